@@ -1,0 +1,42 @@
+// Turns each schemas/<name>.schema.json into a module with its types and its schema, references inlined.
+import { compile } from 'json-schema-to-typescript';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const folder = fileURLToPath(new URL('../schemas/', import.meta.url));
+const output = join(folder, 'generated');
+const read = (file) => JSON.parse(readFileSync(join(folder, file), 'utf8'));
+
+function inline(node, file) {
+  if (Array.isArray(node)) return node.map((item) => inline(item, file));
+  if (node === null || typeof node !== 'object') return node;
+  if (typeof node.$ref === 'string') {
+    const [other, pointer = ''] = node.$ref.split('#');
+    const steps = pointer.split('/').slice(1);
+    return inline(
+      steps.reduce((parent, step) => parent[step], read(other || file)),
+      other || file,
+    );
+  }
+  const isAnnotation = ([key, value]) =>
+    key === 'definitions' || (['$schema', '$id', 'description'].includes(key) && typeof value === 'string');
+  const entries = Object.entries(node).filter((entry) => !isAnnotation(entry));
+  return Object.fromEntries(entries.map(([key, value]) => [key, inline(value, file)]));
+}
+
+rmSync(output, { recursive: true, force: true });
+mkdirSync(output);
+for (const file of readdirSync(folder).filter((name) => name.endsWith('.schema.json'))) {
+  const schema = read(file);
+  const types = await compile(schema, schema.title, {
+    cwd: folder,
+    bannerComment: `// Generated from ${file}.\nimport type { Schema } from '../schema.js';`,
+    additionalProperties: false,
+    unreachableDefinitions: true,
+    format: false,
+  });
+  const name = `${schema.title[0].toLowerCase()}${schema.title.slice(1)}Schema`;
+  const value = `export const ${name}: Schema<${schema.title}> = ${JSON.stringify(inline(read(file), file))};\n`;
+  writeFileSync(join(output, file.replace('.schema.json', '.ts')), `${types}\n${value}`);
+}
