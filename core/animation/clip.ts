@@ -1,0 +1,60 @@
+export type Channel = 'translation' | 'rotation' | 'scale';
+export type Numbers = Float32Array | Float64Array;
+
+export const CHANNELS: readonly Channel[] = ['translation', 'rotation', 'scale'];
+
+/** One channel of one bone, relative to its parent. Before its first key and after its last it holds still. */
+export interface Track {
+  readonly bone: number;
+  readonly channel: Channel;
+  readonly interpolation: 'linear' | 'step' | 'cubic';
+  /** Seconds, never falling, at least one. Tracks keyed alike share one array. */
+  readonly times: Numbers;
+  /** Flat. A cubic key is in-tangent, value, out-tangent, as in glTF. */
+  readonly values: Numbers;
+}
+
+export interface Clip {
+  readonly name: string;
+  /** At most one for each bone and channel. */
+  readonly tracks: readonly Track[];
+  /** Frames a second, where the source states it. */
+  readonly frameRate?: number;
+  /** Free JSON that is stored with the clip. */
+  readonly extras?: Readonly<Record<string, unknown>>;
+}
+
+/** Numbers in one value of the channel. */
+export function widthOf(channel: Channel): number {
+  return channel === 'rotation' ? 4 : 3;
+}
+
+/** A number that identifies a bone's channel, for use as a map key. */
+export function slotOf({ bone, channel }: Pick<Track, 'bone' | 'channel'>): number {
+  return bone * 3 + CHANNELS.indexOf(channel);
+}
+
+/** The clip with `tracks` in place of those on the same bones and channels. */
+export function withTracks(clip: Clip, tracks: readonly Track[]): Clip {
+  const replaced = new Set(tracks.map(slotOf));
+  return { ...clip, tracks: [...clip.tracks.filter((track) => !replaced.has(slotOf(track))), ...tracks] };
+}
+
+/** Whether the value ever changes by more than single-precision noise. */
+export function isMoving({ channel, interpolation, values }: Track): boolean {
+  const width = widthOf(channel);
+  const isCubic = interpolation === 'cubic';
+  const first = isCubic ? width : 0;
+  for (let at = 0; at < values.length; at += width) {
+    const isTangent = isCubic && (at / width) % 3 !== 1;
+    let [apart, apartIfNegated, size] = [0, 0, 1];
+    for (let i = 0; i < width; i++) {
+      const still = isTangent ? 0 : values[first + i];
+      apart = Math.max(apart, Math.abs(values[at + i] - still));
+      apartIfNegated = Math.max(apartIfNegated, Math.abs(values[at + i] + still));
+      size = Math.max(size, Math.abs(still));
+    }
+    if ((channel === 'rotation' ? Math.min(apart, apartIfNegated) : apart) > 2e-6 * size) return true;
+  }
+  return false;
+}

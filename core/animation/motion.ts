@@ -1,0 +1,158 @@
+import type { Quat } from '../math/quat.js';
+import { COLLAPSED, type Transform } from '../math/transform.js';
+import type { Vec3 } from '../math/vec3.js';
+import { CHANNELS, widthOf, type Channel, type Numbers, type Track } from './clip.js';
+
+/** One bone's transform at each of a list of times: ten numbers a frame, laid out as `OFFSET` says. */
+export type Motion = Float64Array;
+
+export const STRIDE = 10;
+export const OFFSET = { translation: 0, rotation: 3, scale: 7 } as const;
+
+/** Short motions are cut from a shared slab, because allocating each by itself costs more than filling it. */
+const SLAB_LENGTH = 1 << 15;
+let slab = new Float64Array(0);
+let slabUsed = 0;
+
+export function emptyMotion(frames: number): Motion {
+  const length = frames * STRIDE;
+  if (length > SLAB_LENGTH / 8) return new Float64Array(length);
+  if (slabUsed + length > slab.length) [slab, slabUsed] = [new Float64Array(SLAB_LENGTH), 0];
+  return slab.subarray(slabUsed, (slabUsed += length));
+}
+
+export function frameCount(motion: Motion): number {
+  return motion.length / STRIDE;
+}
+
+export function motionOf(frames: number, transformAt: (frame: number) => Transform): Motion {
+  const motion = emptyMotion(frames);
+  for (let frame = 0; frame < frames; frame++) setTransform(motion, frame, transformAt(frame));
+  return motion;
+}
+
+export function positionAt(motion: Motion, frame: number): Vec3 {
+  const at = frame * STRIDE;
+  return [motion[at], motion[at + 1], motion[at + 2]];
+}
+
+export function rotationAt(motion: Motion, frame: number): Quat {
+  const at = frame * STRIDE + OFFSET.rotation;
+  return [motion[at], motion[at + 1], motion[at + 2], motion[at + 3]];
+}
+
+export function scaleAt(motion: Motion, frame: number): Vec3 {
+  const at = frame * STRIDE + OFFSET.scale;
+  return [motion[at], motion[at + 1], motion[at + 2]];
+}
+
+export function transformAt(motion: Motion, frame: number): Transform {
+  return {
+    translation: positionAt(motion, frame),
+    rotation: rotationAt(motion, frame),
+    scale: scaleAt(motion, frame),
+  };
+}
+
+export function setTransform(
+  motion: Motion,
+  frame: number,
+  { translation, rotation, scale }: Transform,
+): void {
+  const at = frame * STRIDE;
+  for (let i = 0; i < 3; i++) motion[at + i] = translation[i];
+  for (let i = 0; i < 4; i++) motion[at + OFFSET.rotation + i] = rotation[i];
+  for (let i = 0; i < 3; i++) motion[at + OFFSET.scale + i] = scale[i];
+}
+
+/** `transform.compose` on every frame. It is written out because nearly all of a tool's time is spent here. */
+export function composeMotion(parent: Motion, child: Motion): Motion {
+  const out = emptyMotion(frameCount(child));
+  for (let at = 0; at < out.length; at += STRIDE) {
+    const x = child[at] * parent[at + 7];
+    const y = child[at + 1] * parent[at + 8];
+    const z = child[at + 2] * parent[at + 9];
+    turn(out, at, parent, 1, x, y, z, child);
+    for (let i = 0; i < 3; i++) {
+      out[at + i] += parent[at + i];
+      out[at + 7 + i] = parent[at + 7 + i] * child[at + 7 + i];
+    }
+  }
+  return out;
+}
+
+/** `transform.relative` on every frame. */
+export function relativeMotion(parent: Motion, target: Motion): Motion {
+  const out = emptyMotion(frameCount(target));
+  for (let at = 0; at < out.length; at += STRIDE) {
+    const x = target[at] - parent[at];
+    const y = target[at + 1] - parent[at + 1];
+    const z = target[at + 2] - parent[at + 2];
+    turn(out, at, parent, -1, x, y, z, target);
+    for (let i = 0; i < 3; i++) {
+      const scale = parent[at + 7 + i];
+      const isCollapsed = Math.abs(scale) <= COLLAPSED;
+      out[at + i] = isCollapsed ? 0 : out[at + i] / scale;
+      out[at + 7 + i] = isCollapsed ? 1 : target[at + 7 + i] / scale;
+    }
+  }
+  return out;
+}
+
+/** Writes a vector and `other`'s rotation, each turned by `by`'s rotation (`sense` 1) or by its inverse (-1). */
+function turn(
+  out: Motion,
+  at: number,
+  by: Motion,
+  sense: number,
+  x: number,
+  y: number,
+  z: number,
+  other: Motion,
+): void {
+  const qx = by[at + 3] * sense;
+  const qy = by[at + 4] * sense;
+  const qz = by[at + 5] * sense;
+  const qw = by[at + 6];
+  const tx = 2 * (qy * z - qz * y);
+  const ty = 2 * (qz * x - qx * z);
+  const tz = 2 * (qx * y - qy * x);
+  out[at] = x + qw * tx + qy * tz - qz * ty;
+  out[at + 1] = y + qw * ty + qz * tx - qx * tz;
+  out[at + 2] = z + qw * tz + qx * ty - qy * tx;
+  const ox = other[at + 3];
+  const oy = other[at + 4];
+  const oz = other[at + 5];
+  const ow = other[at + 6];
+  out[at + 3] = qw * ox + qx * ow + qy * oz - qz * oy;
+  out[at + 4] = qw * oy - qx * oz + qy * ow + qz * ox;
+  out[at + 5] = qw * oz + qx * oy - qy * ox + qz * ow;
+  out[at + 6] = qw * ow - qx * ox - qy * oy - qz * oz;
+}
+
+/** Linear tracks for a bone's parent-relative motion, in single precision as every host stores them. */
+export function tracksOf(bone: number, times: Numbers, local: Motion, channels = CHANNELS): Track[] {
+  return channels.map((channel) => {
+    const values = new Float32Array(times.length * widthOf(channel));
+    storeKeys(values, 0, local, channel);
+    return { bone, channel, interpolation: 'linear', times, values };
+  });
+}
+
+/** Copies one channel into keys from `firstKey` on. Rotations get unit length and the sign of the key before. */
+export function storeKeys(values: Numbers, firstKey: number, local: Motion, channel: Channel): void {
+  const width = widthOf(channel);
+  for (let from = OFFSET[channel], to = firstKey * width; from < local.length; from += STRIDE, to += width) {
+    let factor = 1;
+    if (width === 4) {
+      let size = 0;
+      let alongLast = to === 0 ? local[from + 3] : 0;
+      for (let i = 0; i < 4; i++) {
+        size += local[from + i] * local[from + i];
+        if (to > 0) alongLast += local[from + i] * values[to - 4 + i];
+      }
+      factor = (alongLast < 0 ? -1 : 1) / Math.sqrt(size);
+    }
+    for (let i = 0; i < width; i++) values[to + i] = local[from + i] * factor;
+  }
+}

@@ -1,0 +1,165 @@
+import * as affine from '../math/affine.js';
+import type { Affine } from '../math/affine.js';
+import { IDENTITY, type Transform } from '../math/transform.js';
+import { CHANNELS, slotOf, type Clip, type Numbers, type Track } from './clip.js';
+import {
+  composeMotion,
+  emptyMotion,
+  motionOf,
+  OFFSET,
+  relativeMotion,
+  STRIDE,
+  transformAt,
+  type Motion,
+} from './motion.js';
+import { holdValue, sampleTrack } from './sampling.js';
+import { isWithin } from './skeleton.js';
+import type { Rig } from './take.js';
+
+/** The frames evaluated at once by `windows`. It bounds the memory that a long take needs. */
+const WINDOW_FRAMES = 2048;
+
+/**
+ * A clip played on a rig at a list of times. A bone is evaluated when first asked for and then remembered,
+ * so callers must not change the motions that they get. Bone -1 is component space itself.
+ */
+export class Playback {
+  private readonly locals = new Map<number, Motion>();
+  private readonly components = new Map<number, Motion>();
+  private readonly matrices = new Map<number, Affine[]>();
+  private readonly shears = new Map<number, boolean>();
+
+  private constructor(
+    readonly rig: Rig,
+    readonly times: Numbers,
+    private readonly tracks: ReadonlyMap<number, Track>,
+  ) {}
+
+  static of(take: Rig & { readonly clip: Pick<Clip, 'tracks'> }, times: Numbers): Playback {
+    return new Playback(take, times, new Map(take.clip.tracks.map((track) => [slotOf(track), track])));
+  }
+
+  /** One frame of the rest pose. */
+  static atRest(rig: Rig): Playback {
+    return new Playback(rig, new Float32Array(1), new Map());
+  }
+
+  /** The same playback with some tracks replaced. Bones that they do not move are not evaluated again. */
+  with(tracks: readonly Track[]): Playback {
+    const slots = new Map(this.tracks);
+    for (const track of tracks) slots.set(slotOf(track), track);
+    const next = new Playback(this.rig, this.times, slots);
+    const changed = [...new Set(tracks.map((track) => track.bone))];
+    for (const [bone, motion] of this.locals) if (!changed.includes(bone)) next.locals.set(bone, motion);
+    for (const [bone, motion] of this.components) {
+      if (!changed.some((above) => isWithin(this.rig.skeleton, bone, above)))
+        next.components.set(bone, motion);
+    }
+    return next;
+  }
+
+  /** Consecutive stretches of this playback, each with the index of its first frame. */
+  *windows(): Generator<[window: Playback, firstFrame: number]> {
+    if (this.times.length <= WINDOW_FRAMES) return yield [this, 0];
+    for (let first = 0; first < this.times.length; first += WINDOW_FRAMES) {
+      yield [this.window(first, WINDOW_FRAMES), first];
+    }
+  }
+
+  window(firstFrame: number, frames: number): Playback {
+    if (firstFrame === 0 && frames >= this.times.length) return this;
+    return new Playback(this.rig, this.times.subarray(firstFrame, firstFrame + frames), this.tracks);
+  }
+
+  /** The tracks that drive this bone. */
+  tracksOn(bone: number): Track[] {
+    return CHANNELS.flatMap((channel) => this.tracks.get(slotOf({ bone, channel })) ?? []);
+  }
+
+  /** Relative to the parent. */
+  local(bone: number): Motion {
+    let motion = this.locals.get(bone);
+    if (!motion) {
+      motion = emptyMotion(this.times.length);
+      for (const channel of CHANNELS) {
+        const track = this.tracks.get(slotOf({ bone, channel }));
+        if (track) sampleTrack(motion, track, this.times);
+        else holdValue(motion, channel, (bone < 0 ? IDENTITY : this.rig.skeleton[bone].rest)[channel]);
+      }
+      this.locals.set(bone, motion);
+    }
+    return motion;
+  }
+
+  /** In component space. Under shear the position is exact and the rotation is the nearest one. */
+  component(bone: number): Motion {
+    let motion = this.components.get(bone);
+    if (!motion) {
+      const parent = bone < 0 ? -1 : this.rig.skeleton[bone].parent;
+      if (parent < 0) motion = this.local(bone);
+      else if (!this.shearsChildren(parent)) motion = composeMotion(this.component(parent), this.local(bone));
+      else motion = motionOf(this.times.length, (frame) => affine.toTransform(this.matrix(bone)[frame]));
+      this.components.set(bone, motion);
+    }
+    return motion;
+  }
+
+  /** In component space, with any shear. Slow: use it only where `shearsChildren` says so. */
+  matrix(bone: number): Affine[] {
+    let frames = this.matrices.get(bone);
+    if (!frames) {
+      const parent = bone < 0 ? -1 : this.rig.skeleton[bone].parent;
+      const above = this.shearsChildren(parent) ? this.matrix(parent) : undefined;
+      const motion = above ? this.local(bone) : this.component(bone);
+      frames = Array.from(this.times, (_, frame) => {
+        const own = affine.fromTransform(transformAt(motion, frame));
+        return above ? affine.multiply(above[frame], own) : own;
+      });
+      this.matrices.set(bone, frames);
+    }
+    return frames;
+  }
+
+  /** Whether what hangs from this bone needs matrices: it or an ancestor is scaled unevenly, or mirrored. */
+  shearsChildren(bone: number): boolean {
+    if (bone < 0) return false;
+    let shears = this.shears.get(bone);
+    if (shears === undefined) {
+      const needsMatrices = this.rig.space.scaling === 'matrix' ? isUneven : isMirrored;
+      shears = this.shearsChildren(this.rig.skeleton[bone].parent) || needsMatrices(this.local(bone));
+      this.shears.set(bone, shears);
+    }
+    return shears;
+  }
+
+  /** The local motion that puts a child of `parent` at `target`, which is in component space. */
+  relativeTo(parent: number, target: Motion): Motion {
+    if (!this.shearsChildren(parent)) return relativeMotion(this.component(parent), target);
+    const above = this.matrix(parent);
+    return motionOf(above.length, (frame) =>
+      affine.fitChild(above[frame], affine.fromTransform(transformAt(target, frame))),
+    );
+  }
+}
+
+/** Every bone's rest transform in component space. */
+export function restPose(rig: Rig): Transform[] {
+  const rest = Playback.atRest(rig);
+  return rig.skeleton.map((_, bone) => transformAt(rest.component(bone), 0));
+}
+
+function isUneven(motion: Motion): boolean {
+  for (let at = OFFSET.scale; at < motion.length; at += STRIDE) {
+    const spread = Math.abs(motion[at] - motion[at + 1]) + Math.abs(motion[at] - motion[at + 2]);
+    // Exporters leave noise of a few parts in a million on scales that are meant to be even.
+    if (motion[at] < 0 || spread > 1e-5 * motion[at]) return true;
+  }
+  return false;
+}
+
+function isMirrored(motion: Motion): boolean {
+  for (let at = OFFSET.scale; at < motion.length; at += STRIDE) {
+    if (Math.min(motion[at], motion[at + 1], motion[at + 2]) < 0) return true;
+  }
+  return false;
+}

@@ -1,0 +1,95 @@
+import { widthOf, type Channel, type Numbers, type Track } from './clip.js';
+import { OFFSET, STRIDE, type Motion } from './motion.js';
+
+/** Fills one channel of `out` with a value that does not change. */
+export function holdValue(out: Motion, channel: Channel, value: readonly number[]): void {
+  for (let i = 0; i < value.length; i++) {
+    const number = value[i];
+    for (let at = OFFSET[channel] + i; at < out.length; at += STRIDE) out[at] = number;
+  }
+}
+
+/** Fills the track's channel of `out` with its values at the rising `times`, as glTF defines them. */
+export function sampleTrack(out: Motion, track: Track, times: Numbers): void {
+  const { channel, interpolation, times: keys, values } = track;
+  const width = widthOf(channel);
+  const isCubic = interpolation === 'cubic';
+  const last = keys.length - 1;
+  let key = lastKeyAt(keys, times[0]);
+  for (let frame = 0, at = OFFSET[channel]; frame < times.length; frame++, at += STRIDE) {
+    const time = times[frame];
+    while (key < last && keys[key + 1] <= time) key++;
+    if (key === last || time <= keys[key] || interpolation === 'step') {
+      const from = (isCubic ? 3 * key + 1 : key) * width;
+      for (let i = 0; i < width; i++) out[at + i] = values[from + i];
+    } else {
+      const span = keys[key + 1] - keys[key];
+      const weight = (time - keys[key]) / span;
+      if (isCubic) blendCubic(out, at, values, 3 * key * width, width, weight, span);
+      else blendLinear(out, at, values, key * width, width, weight);
+    }
+    if (width === 4) normalizeRotation(out, at);
+  }
+}
+
+/** The last key at or before `time`, or the first key. */
+export function lastKeyAt(keys: Numbers, time: number): number {
+  let low = 0;
+  let high = keys.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (keys[middle] <= time) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+function blendLinear(
+  out: Motion,
+  at: number,
+  values: Numbers,
+  from: number,
+  width: number,
+  weight: number,
+): void {
+  let before = 1 - weight;
+  let after = weight;
+  if (width === 4) {
+    let cosine = 0;
+    for (let i = 0; i < 4; i++) cosine += values[from + i] * values[from + 4 + i];
+    if (Math.abs(cosine) < 1 - 1e-6) {
+      const arc = Math.acos(Math.abs(cosine));
+      before = Math.sin(before * arc);
+      after = Math.sin(after * arc);
+    }
+    if (cosine < 0) after = -after;
+  }
+  for (let i = 0; i < width; i++) out[at + i] = before * values[from + i] + after * values[from + width + i];
+}
+
+function blendCubic(
+  out: Motion,
+  at: number,
+  values: Numbers,
+  from: number,
+  width: number,
+  u: number,
+  span: number,
+): void {
+  const arrived = u * u * (3 - 2 * u);
+  const leaving = span * u * (1 - u) * (1 - u);
+  const arriving = span * u * u * (u - 1);
+  for (let i = 0; i < width; i++) {
+    out[at + i] =
+      (1 - arrived) * values[from + width + i] +
+      leaving * values[from + 2 * width + i] +
+      arriving * values[from + 3 * width + i] +
+      arrived * values[from + 4 * width + i];
+  }
+}
+
+function normalizeRotation(out: Motion, at: number): void {
+  const size = Math.sqrt(out[at] ** 2 + out[at + 1] ** 2 + out[at + 2] ** 2 + out[at + 3] ** 2);
+  if (size === 0) out[at + 3] = 1;
+  else for (let i = 0; i < 4; i++) out[at + i] /= size;
+}

@@ -1,0 +1,114 @@
+import { checkLimit } from '../limits.js';
+import { median } from '../math/scalar.js';
+import type { Clip, Numbers, Track } from './clip.js';
+
+/** Tried in turn on a clip whose keys are too sparse to show their rate. The first is also the fallback. */
+const COMMON_RATES = [30, 24, 25, 60, 50, 48, 30000 / 1001, 24000 / 1001, 60000 / 1001];
+/** Evenly spaced keys outside this range of rates are poses or glitches, not frames. */
+const [SLOWEST_RATE, FASTEST_RATE] = [19.5, 1001];
+/** A key within this share of a frame is on it. */
+const ON_FRAME = 0.02;
+
+/** The times of the clip's first and last keys. Clips need not start at zero. */
+export function timeRange({ tracks }: Pick<Clip, 'tracks'>): { start: number; end: number } {
+  let [start, end] = [Infinity, -Infinity];
+  for (const { times } of tracks) {
+    start = Math.min(start, times[0]);
+    end = Math.max(end, times[times.length - 1]);
+  }
+  return tracks.length > 0 ? { start, end } : { start: 0, end: 0 };
+}
+
+/** Frames a second: as the source states it, else the grid that the keys lie on, else 30. */
+export function frameRateOf(clip: Clip): number {
+  if (clip.frameRate) return clip.frameRate;
+  const lists = timeLists(clip.tracks);
+  const { start } = timeRange(clip);
+  const isGrid = (rate: number): boolean =>
+    lists.every((times) =>
+      times.every((time) => {
+        const frame = (time - start) * rate;
+        return Math.abs(frame - Math.round(frame)) < slack(time, rate);
+      }),
+    );
+  const own = spacingRate(lists.reduce((a, b) => (b.length > a.length ? b : a), new Float32Array(0)));
+  const rates =
+    own > SLOWEST_RATE && own < FASTEST_RATE ? [Math.round(own), own, ...COMMON_RATES] : COMMON_RATES;
+  return rates.find(isGrid) ?? COMMON_RATES[0];
+}
+
+/** Every time at which one of the tracks has a key, rising. */
+export function keyTimes(tracks: readonly Track[]): Numbers {
+  return union(timeLists(tracks));
+}
+
+/**
+ * The times to bake at: every key of `tracks`, the clip's ends, and the clip's frames wherever those are
+ * sparser. A bone that follows another moves on a line while the other swings on arcs, so sparse keys drift.
+ */
+export function bakeTimes(clip: Clip, tracks: readonly Track[] = clip.tracks): Numbers {
+  const { start, end } = timeRange(clip);
+  const rate = frameRateOf(clip);
+  checkLimit('clipSeconds', end - start, `clip "${clip.name}"`);
+  checkLimit('keys', (end - start) * rate, `clip "${clip.name}"`);
+  const isSingle = clip.tracks.every(({ times }) => times instanceof Float32Array);
+  const listOf = (times: number[]): Numbers =>
+    isSingle ? Float32Array.from(times) : Float64Array.from(times);
+
+  const keys = union([...timeLists(tracks), listOf([start, end])]);
+  const frames: number[] = [];
+  for (let key = 1; key < keys.length; key++) {
+    const near = slack(keys[key], rate);
+    const [from, to] = [(keys[key - 1] - start) * rate, (keys[key] - start) * rate];
+    if (to - from <= 1 + 3 * near) continue;
+    for (let frame = Math.ceil(from + near); frame < to - near; frame++) frames.push(start + frame / rate);
+  }
+  return union([keys, listOf(frames)]);
+}
+
+/** In frames. Single-precision times grow coarse late in a long take. */
+function slack(time: number, rate: number): number {
+  return ON_FRAME + Math.abs(time) * rate * 2 ** -23;
+}
+
+/** The rate that the usual spacing of the keys implies, refined over their whole span. */
+function spacingRate(times: Numbers): number {
+  if (times.length < 2) return 0;
+  const early = times.subarray(0, 256);
+  const usual = median(early.subarray(1).map((time, key) => time - early[key]));
+  let frames = 0;
+  for (let key = 1; key < times.length; key++) frames += Math.round((times[key] - times[key - 1]) / usual);
+  return frames / (times[times.length - 1] - times[0]);
+}
+
+function timeLists(tracks: readonly Track[]): Numbers[] {
+  return [...new Set(tracks.map((track) => track.times))];
+}
+
+/** Returns one of the lists itself where it holds every time, so that tracks go on sharing it. */
+function union(lists: readonly Numbers[]): Numbers {
+  const [longest = new Float32Array(1), ...others] = lists.toSorted((a, b) => b.length - a.length);
+  return [longest, ...others].reduce(merge, longest);
+}
+
+function merge(a: Numbers, b: Numbers): Numbers {
+  const isSingle = a instanceof Float32Array && b instanceof Float32Array;
+  const count = walk(a, b);
+  if (count === a.length && walk(a, a) === count) return a;
+  const merged = isSingle ? new Float32Array(count) : new Float64Array(count);
+  walk(a, b, merged);
+  return merged;
+}
+
+/** Counts the distinct times in two rising lists, and writes them to `out` if it is given. */
+function walk(a: Numbers, b: Numbers, out?: Numbers): number {
+  let count = 0;
+  for (let i = 0, j = 0, last = NaN; i < a.length || j < b.length;) {
+    const time = j === b.length || (i < a.length && a[i] <= b[j]) ? a[i++] : b[j++];
+    if (time === last) continue;
+    if (out) out[count] = time;
+    count++;
+    last = time;
+  }
+  return count;
+}

@@ -1,0 +1,126 @@
+import * as quat from './quat.js';
+import type { Quat } from './quat.js';
+import { COLLAPSED, relative, type Transform } from './transform.js';
+import * as vec3 from './vec3.js';
+import type { Vec3 } from './vec3.js';
+
+/** A matrix as its three axes and its origin. Unlike a Transform it can hold the shear that uneven scale leaves. */
+export type Affine = readonly [x: Vec3, y: Vec3, z: Vec3, origin: Vec3];
+
+export const IDENTITY: Affine = [vec3.X, vec3.Y, vec3.Z, vec3.ZERO];
+
+export function fromTransform({ translation, rotation, scale }: Transform): Affine {
+  return [
+    quat.rotate(rotation, [scale[0], 0, 0]),
+    quat.rotate(rotation, [0, scale[1], 0]),
+    quat.rotate(rotation, [0, 0, scale[2]]),
+    translation,
+  ];
+}
+
+/** Reads a column-major 4×4 matrix that starts at `offset`. */
+export function fromMatrix(m: ArrayLike<number>, offset = 0): Affine {
+  const column = (at: number): Vec3 => [m[offset + at], m[offset + at + 1], m[offset + at + 2]];
+  return [column(0), column(4), column(8), column(12)];
+}
+
+export function toMatrix([x, y, z, origin]: Affine): number[] {
+  return [...x, 0, ...y, 0, ...z, 0, ...origin, 1];
+}
+
+export function applyToVector(m: Affine, v: Vec3): Vec3 {
+  return vec3.addScaled(vec3.addScaled(vec3.scale(m[0], v[0]), m[1], v[1]), m[2], v[2]);
+}
+
+export function applyToPoint(m: Affine, point: Vec3): Vec3 {
+  return vec3.add(applyToVector(m, point), m[3]);
+}
+
+export function multiply(parent: Affine, child: Affine): Affine {
+  return [
+    applyToVector(parent, child[0]),
+    applyToVector(parent, child[1]),
+    applyToVector(parent, child[2]),
+    applyToPoint(parent, child[3]),
+  ];
+}
+
+/** Undefined when the matrix has collapsed onto a plane, a line or a point. */
+export function invert(m: Affine): Affine | undefined {
+  if (isCollapsed(m)) return undefined;
+  const [a, b, c] = inverseRows(m);
+  const linear: Affine = [[a[0], b[0], c[0]], [a[1], b[1], c[1]], [a[2], b[2], c[2]], vec3.ZERO];
+  return [linear[0], linear[1], linear[2], applyToVector(linear, vec3.scale(m[3], -1))];
+}
+
+/** The same origin and the nearest rotation. A mirror shows as a negative X scale. */
+export function toTransform(m: Affine): Transform {
+  const rotation = nearestRotation(m);
+  const along = (column: Vec3, axis: Vec3): number => vec3.dot(column, quat.rotate(rotation, axis));
+  return {
+    translation: m[3],
+    rotation,
+    scale: [along(m[0], vec3.X), along(m[1], vec3.Y), along(m[2], vec3.Z)],
+  };
+}
+
+/**
+ * The child transform that comes closest to `target` under `parent`. A child cannot cancel shear, so it
+ * matches the position, and is then turned until its nearest rotation is the target's.
+ */
+export function fitChild(parent: Affine, target: Affine): Transform {
+  const inverse = invert(parent);
+  if (!inverse) return relative(toTransform(parent), toTransform(target));
+  const wanted = nearestRotation(target);
+  let child = toTransform(multiply(inverse, target));
+  let best = { child, miss: Infinity };
+  for (let round = 0; round < 50; round++) {
+    const reached = nearestRotation(multiply(parent, fromTransform(child)));
+    const miss = quat.angle(reached, wanted);
+    if (miss < best.miss) best = { child, miss };
+    if (miss < 1e-8) break;
+    const [x, y, z, w] = quat.multiply(quat.invert(reached), wanted);
+    // A mirror that the child's scale carries reverses the sense of a turn about Y or Z.
+    const sense = child.scale[0] < 0 !== determinant(target) < 0 ? -1 : 1;
+    child = { ...child, rotation: quat.multiply(child.rotation, [x, y * sense, z * sense, w]) };
+  }
+  return best.child;
+}
+
+/** Polar decomposition: averaging a matrix with its inverse transpose converges on its rotation. */
+export function nearestRotation(m: Affine): Quat {
+  if (isCollapsed(m)) return rotationOfCollapsed(m);
+  let axes: Affine = determinant(m) < 0 ? [vec3.scale(m[0], -1), m[1], m[2], m[3]] : m;
+  for (let round = 0, change = 1; round < 40 && change > 1e-9; round++) {
+    const size = Math.cbrt(determinant(axes));
+    const rows = inverseRows(axes);
+    const [x, y, z] = rows.map((row, i) => vec3.addScaled(vec3.scale(axes[i], 0.5 / size), row, 0.5 * size));
+    change = vec3.distance(x, axes[0]) + vec3.distance(y, axes[1]);
+    axes = [x, y, z, vec3.ZERO];
+  }
+  return quat.fromAxes(axes[0], axes[1], axes[2]);
+}
+
+/** Keeps the directions of the axes that are left. */
+function rotationOfCollapsed(m: Affine): Quat {
+  const [first, second] = [0, 1, 2].sort((a, b) => vec3.length(m[b]) - vec3.length(m[a]));
+  const aimed = quat.swing(IDENTITY[first], m[first]);
+  const axis = quat.rotate(aimed, IDENTITY[first]);
+  const roll = vec3.signedAngle(quat.rotate(aimed, IDENTITY[second]), m[second], axis);
+  return vec3.length(m[second]) > COLLAPSED ? quat.multiply(quat.fromAxisAngle(axis, roll), aimed) : aimed;
+}
+
+function determinant(m: Affine): number {
+  return vec3.dot(m[0], vec3.cross(m[1], m[2]));
+}
+
+function isCollapsed(m: Affine): boolean {
+  const longest = Math.max(vec3.length(m[0]), vec3.length(m[1]), vec3.length(m[2]));
+  return longest < COLLAPSED || Math.abs(determinant(m)) < 1e-12 * longest ** 3;
+}
+
+function inverseRows(m: Affine): [Vec3, Vec3, Vec3] {
+  const factor = 1 / determinant(m);
+  const row = (a: Vec3, b: Vec3): Vec3 => vec3.scale(vec3.cross(a, b), factor);
+  return [row(m[1], m[2]), row(m[2], m[0]), row(m[0], m[1])];
+}

@@ -1,0 +1,31 @@
+export function clamp(value: number, low: number, high: number): number {
+  return value < low ? low : value > high ? high : value;
+}
+
+export function lerp(from: number, to: number, weight: number): number {
+  return from + (to - from) * weight;
+}
+
+export function toDegrees(radians: number): number {
+  return (radians * 180) / Math.PI;
+}
+
+export function toRadians(degrees: number): number {
+  return (degrees * Math.PI) / 180;
+}
+
+/** Rounds a figure for a report. */
+export function round(value: number, decimals: number): number {
+  const unit = 10 ** decimals;
+  return Math.round(value * unit) / unit + 0; // Adding zero turns -0 into 0.
+}
+
+/** The value that `share` (0 to 1) of the values lie below, or 0 when there are none. */
+export function quantile(values: ArrayLike<number>, share: number): number {
+  const sorted = Float64Array.from(values).sort();
+  return sorted.length === 0 ? 0 : sorted[Math.round(share * (sorted.length - 1))];
+}
+
+export function median(values: ArrayLike<number>): number {
+  return quantile(values, 0.5);
+}
