@@ -1,0 +1,73 @@
+import type { Track } from '../../../core/animation/clip.js';
+import { positionAt } from '../../../core/animation/motion.js';
+import { Playback } from '../../../core/animation/playback.js';
+import type { Skeleton } from '../../../core/animation/skeleton.js';
+import type { Space } from '../../../core/animation/take.js';
+import { median } from '../../../core/math/scalar.js';
+import * as vec3 from '../../../core/math/vec3.js';
+
+const USUAL_SPACE: Space = { up: 'y', handedness: 'right', cmPerUnit: 1, scaling: 'matrix' };
+const AXIS_NAMES = ['x', 'y', 'z'] as const;
+const POSES_MEASURED = 15;
+
+/** Centimetres, metres, inches, millimetres, decimetres, feet, and the unit of the CMU motion library. */
+const KNOWN_CM_PER_UNIT = [1, 100, 2.54, 0.1, 10, 30.48, 2.54 / 0.45];
+const HUMAN_HEIGHT_CM = { least: 120, usual: 175, most: 225 };
+/** From toe to toe or to fingertip along the bones, over standing height. Unlike height, no pose changes it. */
+const REACH_OVER_HEIGHT = 1.35;
+
+/** BVH states neither an up axis nor a unit, so both are measured from the body as it moves. */
+export function measureSpace(skeleton: Skeleton, tracks: readonly Track[]): Space {
+  const end = tracks[0]?.times.at(-1) ?? 0;
+  const times = new Float64Array(POSES_MEASURED).map((_, pose) => (end * pose) / (POSES_MEASURED - 1));
+  const playback = Playback.of({ space: USUAL_SPACE, skeleton, clip: { tracks } }, times);
+  const height = longestReach(playback) / REACH_OVER_HEIGHT;
+  if (!(height > 1e-6 && height < Infinity)) return USUAL_SPACE;
+  return { ...USUAL_SPACE, up: upAxis(playback, height), cmPerUnit: cmPerUnit(height) };
+}
+
+/** The longest way along the bones from the end of one limb to the end of another. 0 for a single chain. */
+function longestReach(playback: Playback): number {
+  const { skeleton } = playback.rig;
+  const longestLimb = new Float64Array(skeleton.length);
+  let reach = 0;
+  for (let bone = skeleton.length - 1; bone >= 0; bone--) {
+    const { parent } = skeleton[bone];
+    if (parent < 0) continue;
+    const lengths = playback.times.map((_, pose) => vec3.length(positionAt(playback.local(bone), pose)));
+    // Hips or a prop that travel under a fixed root are not joined to it by a bone.
+    if (Math.max(...lengths) > 1.2 * Math.min(...lengths)) continue;
+    const limb = longestLimb[bone] + median(lengths);
+    if (longestLimb[parent] > 0) reach = Math.max(reach, longestLimb[parent] + limb);
+    longestLimb[parent] = Math.max(longestLimb[parent], limb);
+  }
+  return reach;
+}
+
+/** Among the axes on which the body rests near zero, as on a floor, the one along which it is tallest. */
+function upAxis(playback: Playback, height: number): Space['up'] {
+  const { skeleton } = playback.rig;
+  const axes = AXIS_NAMES.map((name, axis) => {
+    const lows = playback.times.map(() => Infinity);
+    const highs = playback.times.map(() => -Infinity);
+    for (let bone = 0; bone < skeleton.length; bone++) {
+      for (let pose = 0; pose < lows.length; pose++) {
+        const coordinate = positionAt(playback.component(bone), pose)[axis];
+        lows[pose] = Math.min(lows[pose], coordinate);
+        highs[pose] = Math.max(highs[pose], coordinate);
+      }
+    }
+    const extent = median(highs.map((high, pose) => high - lows[pose]));
+    const isFloored = median(lows.map(Math.abs)) < 0.15 * extent;
+    // Outstretched arms span about the body's height, so another axis must clearly beat the usual one.
+    const score = (extent / height) * { x: 0.7, y: 1, z: 0.85 }[name];
+    return { name, score: isFloored ? score + 1 : score };
+  });
+  return axes.reduce((best, axis) => (axis.score > best.score ? axis : best), axes[1]).name;
+}
+
+function cmPerUnit(height: number): number {
+  const { least, usual, most } = HUMAN_HEIGHT_CM;
+  const known = KNOWN_CM_PER_UNIT.find((unit) => height * unit >= least && height * unit <= most);
+  return known ?? Number((usual / height).toPrecision(3));
+}

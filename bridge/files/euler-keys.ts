@@ -1,0 +1,35 @@
+import type { Quat } from '../../core/math/quat.js';
+
+/** Indices of X (0), Y (1) and Z (2), outermost turn first: as BVH lists them, and the reverse of FBX's names. */
+export type AxisOrder = readonly number[];
+
+/** @param degrees One angle for each of `axes`, in the same order. */
+export function fromEuler(axes: AxisOrder, degrees: ArrayLike<number>): Quat {
+  const q: [number, number, number, number] = [0, 0, 0, 1];
+  for (let turn = 0; turn < axes.length; turn++) {
+    if (degrees[turn] === 0) continue;
+    const half = degrees[turn] * (Math.PI / 360);
+    const sine = Math.sin(half);
+    const cosine = Math.cos(half);
+    const axis = axes[turn];
+    const next = (axis + 1) % 3;
+    const last = (axis + 2) % 3;
+    const along = q[axis];
+    const across = q[next];
+    q[axis] = along * cosine + q[3] * sine;
+    q[3] = q[3] * cosine - along * sine;
+    q[next] = across * cosine + q[last] * sine;
+    q[last] = q[last] * cosine - across * sine;
+  }
+  return q;
+}
+
+/** Stores a rotation key with the sign of the key before, so that no player goes the long way round. */
+export function storeRotation(values: Float32Array, key: number, q: Quat): void {
+  const at = key * 4;
+  const agreement =
+    key > 0
+      ? q[0] * values[at - 4] + q[1] * values[at - 3] + q[2] * values[at - 2] + q[3] * values[at - 1]
+      : q[3];
+  for (let i = 0; i < 4; i++) values[at + i] = agreement < 0 ? -q[i] : q[i];
+}
