@@ -1,0 +1,23 @@
+import type { Numbers } from '../animation/clip.js';
+import { lineage, type Skeleton } from '../animation/skeleton.js';
+import type { Take } from '../animation/take.js';
+import { bakeTimes } from '../animation/timeline.js';
+import { SIDES, type Body } from '../humanoid/body.js';
+
+/** Every bone that moves a foot, from the top of the hierarchy down to the balls. */
+export function legBones(skeleton: Skeleton, body: Body): number[] {
+  const joints = SIDES.flatMap((side) => {
+    const { knee, ankle, ball = ankle } = body.legs[side];
+    return [knee, ankle, ball];
+  });
+  return [...new Set(joints.flatMap((joint) => lineage(skeleton, joint)))].sort((a, b) => a - b);
+}
+
+/** The times at which the legs are measured and baked: their own keys, and the clip's frames between them. */
+export function legTimes({ skeleton, clip }: Pick<Take, 'skeleton' | 'clip'>, body: Body): Numbers {
+  const bones = new Set(legBones(skeleton, body));
+  return bakeTimes(
+    clip,
+    clip.tracks.filter(({ bone }) => bones.has(bone)),
+  );
+}

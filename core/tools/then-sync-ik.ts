@@ -1,0 +1,24 @@
+import { withTracks, type Track } from '../animation/clip.js';
+import type { Take } from '../animation/take.js';
+import { TakeForgeError } from '../errors.js';
+import { syncIk } from './sync-ik.js';
+
+export interface Synced {
+  /** The tool's own tracks, and those of the IK bones. */
+  readonly tracks: readonly Track[];
+  /** The names of the IK bones that were baked. */
+  readonly bones: string[];
+  readonly notes: string[];
+}
+
+/** Syncs the IK bones to where `tracks` leave the limbs. IK bones that cannot be synced do not undo that work. */
+export function thenSyncIk(take: Take, tracks: readonly Track[]): Synced {
+  try {
+    const { edits, report } = syncIk({ ...take, clip: withTracks(take.clip, tracks) });
+    const bones = report.bones.filter(({ action }) => action === 'baked').map(({ bone }) => bone);
+    return { tracks: [...tracks, ...edits.flatMap((edit) => edit.tracks)], bones, notes: [] };
+  } catch (error) {
+    if (!(error instanceof TakeForgeError) || error.code !== 'ik-naming') throw error;
+    return { tracks, bones: [], notes: [`The IK bones were not synced: ${error.message}`] };
+  }
+}
