@@ -41,12 +41,6 @@ export class Curve {
     return this.keys.times;
   }
 
-  /** From when to when the value may change. */
-  get reach(): [number, number] {
-    const { times } = this;
-    return [this.before ? -Infinity : times[0], this.after ? Infinity : times[times.length - 1]];
-  }
-
   valueAt(time: number): number {
     const { times, values } = this.keys;
     const last = times.length - 1;

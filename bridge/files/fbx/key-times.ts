@@ -1,3 +1,4 @@
+import type { Numbers } from '../../../core/animation/clip.js';
 import { lastKeyAt } from '../../../core/animation/sampling.js';
 import type { Curve } from './curve.js';
 
@@ -9,26 +10,16 @@ export interface Span {
 /** Keys closer than this many seconds are one key that exporters have rounded in two ways. */
 const SAME_TIME = 1e-4;
 
-/** The times of the curves' keys inside `span`, and its ends where a curve goes on past them. */
-export function timesWithin(curves: readonly Curve[], span: Span): Float64Array {
-  const lists = curves.map(({ times, isFlat, reach }) => {
-    const start = Math.max(span.start, Number.isFinite(span.start) ? reach[0] : times[0]);
-    const end = Math.min(span.end, Number.isFinite(span.end) ? reach[1] : times[times.length - 1]);
-    if (start > end + SAME_TIME) return new Float64Array(0);
-    if (isFlat) return Float64Array.of(Math.min(start, end), end);
-    if (start === times[0] && end === times[times.length - 1]) return times;
-    const inside = times.filter((time) => time > start && time < end);
-    const list = new Float64Array(inside.length + 2).fill(end);
-    list.set(inside, 1);
-    list[0] = Math.min(start, end);
-    return list;
-  });
-  const all = merged(lists);
-  const distinct = new Float64Array(all.length);
-  let count = 0;
-  for (const time of all)
-    if (count === 0 || time - distinct[count - 1] >= SAME_TIME) distinct[count++] = time;
-  return distinct.subarray(0, count);
+/** The times at which the curves have keys inside `span`, and its two ends. A flat curve's keys add nothing. */
+export function timesWithin(curves: readonly Curve[], { start, end }: Span): Float64Array {
+  const lists = curves.filter(({ isFlat }) => !isFlat).map(({ times }) => times);
+  const keys = merged(lists);
+  const times = new Float64Array(keys.length + 2).fill(start, 0, 1);
+  let count = 1;
+  for (const time of keys)
+    if (time >= times[count - 1] + SAME_TIME && time <= end - SAME_TIME) times[count++] = time;
+  if (end >= start + SAME_TIME) times[count++] = end;
+  return times.subarray(0, count);
 }
 
 /** Rising, and with repeats unless the lists are alike, as a baked file's are. */
@@ -46,17 +37,26 @@ function merged(lists: readonly Float64Array[]): Float64Array {
   return all.sort();
 }
 
-function areAlike(a: Float64Array, b: Float64Array): boolean {
-  return a.length === b.length && a.every((time, key) => time === b[key]);
+function areAlike(a: Numbers, b: Numbers): boolean {
+  if (a.length !== b.length) return false;
+  for (let key = 0; key < a.length; key++) if (a[key] !== b[key]) return false;
+  return true;
 }
 
-/** Keeps one copy of each list of times, so that tracks keyed alike share it. */
+/** Turns a take's times into its clip's, with one array for all the tracks that are keyed alike. */
 export class TimeLists {
-  private readonly byDigest = new Map<number, Float64Array>();
+  private readonly byDigest = new Map<number, Float32Array>();
 
-  share(times: Float64Array): Float64Array {
+  /** @param origin The time in the take that becomes zero in the clip. */
+  constructor(private readonly origin: number) {}
+
+  share(takeTimes: Float64Array): Float32Array {
+    const times = new Float32Array(takeTimes.length);
     let digest = 0;
-    for (let key = 0; key < times.length; key++) digest += times[key] * Math.sqrt(key + 2);
+    for (let key = 0; key < times.length; key++) {
+      times[key] = takeTimes[key] - this.origin;
+      digest += (times[key] + 1) * Math.sqrt(key + 1);
+    }
     const known = this.byDigest.get(digest);
     if (known && areAlike(known, times)) return known;
     this.byDigest.set(digest, times);

@@ -47,8 +47,7 @@ export function readModels(objects: Objects): Model[] {
   const nodes = objects.ofType('Model');
   checkLimit('bones', nodes.length, 'the scene');
   const parentOf = (node: FbxObject): FbxObject | undefined =>
-    node.targets.findLast(({ object, property }) => object.type === 'Model' && property === undefined)
-      ?.object;
+    node.targets.find(({ object, property }) => object.type === 'Model' && property === undefined)?.object;
   const children = new Map<FbxObject | undefined, FbxObject[]>(
     [undefined, ...nodes].map((node) => [node, []]),
   );

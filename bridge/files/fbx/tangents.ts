@@ -143,13 +143,21 @@ function automaticSlope(keys: Keys, key: number, bias: number): number {
     ...[key - 1, key + 1].map((other) => Math.abs((values[other] ?? Infinity) - values[key])),
   );
   if (flags & FLAT_BESIDE_EQUAL && nearest === 0) return 0;
-  if (before === undefined || after === undefined) return flags & NO_OVERSHOOT ? 0 : (before ?? after ?? 0);
+  // MotionBuilder stores a tangent's velocity as a bias past 500%, which steepens it by a fixed amount.
+  const boost = flags & TIME_INDEPENDENT ? 0 : 40 * Math.max(Math.abs(bias) / 100 - 5, 0) ** 2;
+  if (before === undefined || after === undefined)
+    return flags & NO_OVERSHOOT ? 0 : (before ?? after ?? 0) + Math.sign(bias) * boost;
 
   const share = (times[key] - times[key - 1]) / (times[key + 1] - times[key - 1]);
   // The line through both neighbours, or the mean of the two chords.
   let slope = lerp(after, before, share);
-  if (!(flags & TIME_INDEPENDENT))
-    slope = lerp((before + after) / 2, bias > 0 ? after : before, Math.abs(bias) / 100);
+  if (!(flags & TIME_INDEPENDENT)) {
+    const lean = (Math.sign(bias) * (after - before)) / 2;
+    slope =
+      (before + after) / 2 +
+      (lean * Math.abs(bias)) / 100 +
+      Math.sign(Math.abs(lean) > 1e-5 ? lean : bias) * boost;
+  }
   if (!(flags & NO_OVERSHOOT)) return slope;
   // Neither handle may pass its neighbour's value.
   const sign = Math.sign(slope);
