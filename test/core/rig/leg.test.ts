@@ -178,7 +178,7 @@ const RANGES = {
   toesBrake: [0, 80],
   roll: [-60, 100],
   bank: [-90, 90],
-  twist: [-180, 180],
+  twist: [-90, 90],
   ...Object.fromEntries(
     [
       'heelRoll',
