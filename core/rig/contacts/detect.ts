@@ -1,0 +1,126 @@
+import type { Side } from '../../humanoid/body.js';
+import { median } from '../../math/scalar.js';
+import type { Drift } from './drift.js';
+import { soleHeights, type Path, type Paths } from './paths.js';
+import { rangeOf, ratesOf, runsOf, type Run } from './series.js';
+
+export const PARTS = ['heel', 'ball'] as const;
+
+/** For each step from one frame to the next, whether that part of a foot is planted through it. */
+export type Planted = Readonly<Record<(typeof PARTS)[number], Uint8Array>>;
+
+/** Lengths are leg lengths. A contact needs one step slower than `SURE`, and lasts while it is under `SLOW`. */
+const SURE = { speed: 0.2, ofPace: 0.15 };
+const SLOW = { speed: 0.35, ofPace: 0.2 };
+/** Fast captures are judged as if they had about 30 frames a second, which evens out their jitter. */
+const JITTER_SECONDS = 0.013;
+/** A part that is this far above the sole's lowest point is off the ground, however still. */
+const RAISED = { heel: 0.04, ball: 0.06 };
+/** A sole this far above the usual height of its contact has been lifted. */
+const LIFTED = 0.035;
+/** With its hip less than this above it, a foot carries nothing: the body is lying or tumbling. */
+const UPRIGHT = 0.3;
+/** A still foot within this height of the ground stands on it. Elsewhere it must be seen to carry the body. */
+const NEAR_GROUND = 0.1;
+const [GAP_SECONDS, BLIP_SECONDS, BLIP_DISTANCE] = [0.07, 0.1, 0.1];
+
+export function detectPlanted(paths: Paths, side: Side, drift: Drift): Planted {
+  const { times } = paths;
+  const leg = paths[side];
+  const sole = soleHeights(leg);
+  const speeds = { heel: speedsOf(times, leg.heel, drift), ball: speedsOf(times, leg.ball, drift) };
+  const [heel, ball] = PARTS.map((part) => {
+    const [speed, heights] = [speeds[part], leg[part][1]];
+    const flags = new Uint8Array(times.length - 1);
+    for (let step = 0; step < flags.length; step++) {
+      const isDown = Math.max(heights[step] - sole[step], heights[step + 1] - sole[step + 1]) < RAISED[part];
+      const isSlow = speed[step] < SLOW.speed + SLOW.ofPace * drift.pace[step];
+      flags[step] = Number(isSlow && isDown && leg.hip[1][step] - sole[step] > UPRIGHT);
+    }
+    closeGaps(times, flags);
+    for (const run of runsOf(flags)) dropLifted(flags, run, sole);
+    for (const run of runsOf(flags))
+      if (!isConvincing(times, run, speed, drift)) flags.fill(0, run.first, run.end);
+    return flags;
+  });
+  // A foot that turns on its heel swings its ball round, and holding the ball would drag the heel instead.
+  for (let step = 0; step < ball.length; step++) {
+    const isTurning = speeds.ball[step] > 2 * speeds.heel[step] + 0.1 + SURE.ofPace * drift.pace[step];
+    if (heel[step] && isTurning) ball[step] = 0;
+  }
+  closeGaps(times, ball);
+  for (const run of runsOf(eitherPart({ heel, ball }))) {
+    if (isSupported(paths, side, run, sole, drift)) continue;
+    for (const flags of [heel, ball]) flags.fill(0, run.first, run.end);
+  }
+  return { heel, ball };
+}
+
+export function eitherPart({ heel, ball }: Planted): Uint8Array {
+  const either = ball.slice();
+  for (let step = 0; step < either.length; step++) either[step] |= heel[step];
+  return either;
+}
+
+/** Against the drift. Height counts for less: a foot that lands is already held while it settles. */
+function speedsOf(times: Float64Array, path: Path, drift: Drift): Float64Array {
+  const [x, y, z] = path.map((values) => ratesOf(times, values, JITTER_SECONDS));
+  for (let step = 0; step < x.length; step++) {
+    const [left, up, forward] = [x[step] - drift.left[step], 0.6 * y[step], z[step] - drift.forward[step]];
+    x[step] = Math.sqrt(left * left + up * up + forward * forward);
+  }
+  return x;
+}
+
+function closeGaps(times: Float64Array, flags: Uint8Array): void {
+  runsOf(flags).forEach(({ first }, i, runs) => {
+    if (i > 0 && times[first] - times[runs[i - 1].end] < GAP_SECONDS) flags.fill(1, runs[i - 1].end, first);
+  });
+}
+
+function dropLifted(flags: Uint8Array, { first, end }: Run, sole: Float64Array): void {
+  const [low, high] = rangeOf(sole, first, end);
+  if (high - low <= LIFTED) return;
+  const ceiling = median(sole.subarray(first, end + 1)) + LIFTED;
+  for (let step = first; step < end; step++)
+    if (Math.min(sole[step], sole[step + 1]) > ceiling) flags[step] = 0;
+}
+
+/** A sprint's contact lasts one step, so one that is brief still counts if the body passes far over it. */
+function isConvincing(
+  times: Float64Array,
+  { first, end }: Run,
+  speed: Float64Array,
+  { pace }: Drift,
+): boolean {
+  const seconds = times[end] - times[first];
+  const isCutShort = first === 0 || end === speed.length;
+  if (seconds < BLIP_SECONDS && seconds * pace[first] < BLIP_DISTANCE && !isCutShort) return false;
+  for (let step = first; step < end; step++)
+    if (speed[step] < SURE.speed + SURE.ofPace * pace[step]) return true;
+  return false;
+}
+
+/** A foot on a stair stays while the body moves over it. One that hangs, swims or is held up does not. */
+function isSupported(
+  paths: Paths,
+  side: Side,
+  { first, end }: Run,
+  sole: Float64Array,
+  drift: Drift,
+): boolean {
+  const [low, high] = rangeOf(sole, first, end);
+  if (low < NEAR_GROUND && high > -NEAR_GROUND) return true;
+  const { times, hips } = paths;
+  const extent = ([x, y, z]: Path): number => {
+    let [left, forward, most] = [0, 0, 0];
+    for (let step = first; step < end; step++) {
+      const seconds = times[step + 1] - times[step];
+      left += x[step + 1] - x[step] - drift.left[step] * seconds;
+      forward += z[step + 1] - z[step] - drift.forward[step] * seconds;
+      most = Math.max(most, left ** 2 + (y[step + 1] - y[first]) ** 2 + forward ** 2);
+    }
+    return Math.sqrt(most);
+  };
+  return extent(hips) > 0.1 + 2 * Math.min(extent(paths[side].ball), extent(paths[side].heel));
+}

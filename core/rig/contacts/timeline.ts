@@ -1,0 +1,121 @@
+import { SIDES } from '../../humanoid/body.js';
+import * as quat from '../../math/quat.js';
+import type { Quat } from '../../math/quat.js';
+import * as vec3 from '../../math/vec3.js';
+import type { Vec3 } from '../../math/vec3.js';
+import { emptyPath, mapPaths, pointAt, setPoint, type Path, type Paths } from './paths.js';
+
+/** A clip's paths as a game plays them. A loop has one more cycle on each side, so that its seam is like any frame. */
+export interface Timeline {
+  readonly paths: Paths;
+  /** Where the clip's first frame is among the paths' frames. It is -1 when that frame is no part of the motion. */
+  readonly start: number;
+  /** The frames in one cycle, if the clip loops. */
+  readonly period?: number;
+}
+
+/** The legs are within this many leg lengths of their first pose at the end of a loop. */
+const SEAM = 0.03;
+
+export function timelineOf(clip: Paths): Timeline {
+  const frames = clip.times.length;
+  if (frames < 4) return { paths: clip, start: 0 };
+  if (startsWithReferencePose(clip)) {
+    const rest = ([x, y, z]: Path): Path => [x.subarray(1), y.subarray(1), z.subarray(1)];
+    return { paths: mapPaths(clip, clip.times.subarray(1), rest), start: -1 };
+  }
+  const closed = seamOf(clip, (path) => pointAt(path, frames - 1));
+  // Some exporters leave out the last frame of a cycle, since it would repeat the first.
+  const open = seamOf(clip, (path) => vec3.add(pointAt(path, frames - 1), stepAcrossSeam(path)));
+  if (Math.min(closed.gap, open.gap) > SEAM) return { paths: clip, start: 0 };
+  const isOpen = open.gap < closed.gap / 2 || closed.gap > SEAM;
+  const period = isOpen ? frames : frames - 1;
+  return {
+    paths: repeat(isOpen ? withClosingFrame(clip, open) : clip, (isOpen ? open : closed).turn),
+    start: period,
+    period,
+  };
+}
+
+/** Motion capture often comes with a T pose put in before its first frame. */
+function startsWithReferencePose(paths: Paths): boolean {
+  const jump = (step: number): number =>
+    Math.max(...limbPaths(paths).map((path) => vec3.distance(pointAt(path, step), pointAt(path, step + 1))));
+  return jump(0) > 0.1 && jump(0) > 4 * Math.max(jump(1), jump(2));
+}
+
+function limbPaths(paths: Paths): Path[] {
+  return SIDES.flatMap((side) => [paths[side].knee, paths[side].heel, paths[side].ball]);
+}
+
+/** The mean of the last step and the first. */
+function stepAcrossSeam(path: Path): Vec3 {
+  const step = (from: number): Vec3 => vec3.subtract(pointAt(path, from + 1), pointAt(path, from));
+  return vec3.lerp(step(0), step(path[0].length - 2), 0.5);
+}
+
+interface Seam {
+  /** How far the legs end from their first pose, once the cycle's travel and turn are taken out. */
+  readonly gap: number;
+  readonly turn: Quat;
+  /** Where a point of the first frame is one cycle later. */
+  readonly carry: (point: Vec3) => Vec3;
+}
+
+function seamOf(paths: Paths, endOf: (path: Path) => Vec3): Seam {
+  const across = (at: (path: Path) => Vec3): Vec3 => vec3.subtract(at(paths.left.hip), at(paths.right.hip));
+  const heading = vec3.signedAngle(
+    across((path) => pointAt(path, 0)),
+    across(endOf),
+    vec3.Y,
+  );
+  const [from, to] = [pointAt(paths.hips, 0), endOf(paths.hips)];
+  const [straight, turning] = [quat.IDENTITY, quat.fromAxisAngle(vec3.Y, heading)].map((turn) => {
+    const carry = (point: Vec3): Vec3 => vec3.add(to, quat.rotate(turn, vec3.subtract(point, from)));
+    const gaps = limbPaths(paths).map((path) => vec3.distance(carry(pointAt(path, 0)), endOf(path)));
+    return { gap: Math.max(...gaps), turn, carry };
+  });
+  return straight.gap <= SEAM ? straight : turning;
+}
+
+function withClosingFrame(paths: Paths, { carry }: Seam): Paths {
+  const frames = paths.times.length;
+  const times = new Float64Array(frames + 1);
+  times.set(paths.times);
+  times[frames] = 2 * times[frames - 1] - times[frames - 2];
+  return mapPaths(paths, times, (path) => {
+    const closed = emptyPath(frames + 1);
+    closed.forEach((values, axis) => values.set(path[axis]));
+    setPoint(closed, frames, carry(pointAt(path, 0)));
+    return closed;
+  });
+}
+
+/** Three cycles end to end. Each point carries on from where it ended, so a seam that is not exact leaves no jump. */
+function repeat(paths: Paths, turn: Quat): Paths {
+  const period = paths.times.length - 1;
+  const seconds = paths.times[period] - paths.times[0];
+  const times = new Float64Array(3 * period + 1);
+  for (let frame = 0; frame <= period; frame++) {
+    for (let cycle = 0; cycle < 3; cycle++)
+      times[cycle * period + frame] = paths.times[frame] + (cycle - 1) * seconds;
+  }
+  const [cosine, , sine] = quat.rotate(turn, vec3.X);
+  return mapPaths(paths, times, (path) => {
+    const out = emptyPath(times.length);
+    const [x, y, z] = path;
+    const copy = (at: number, from: number, to: number, sine: number): void => {
+      for (let frame = 0; frame <= period; frame++) {
+        const dx = x[frame] - x[from];
+        const dz = z[frame] - z[from];
+        out[0][at + frame] = x[to] + cosine * dx - sine * dz;
+        out[1][at + frame] = y[to] + y[frame] - y[from];
+        out[2][at + frame] = z[to] + sine * dx + cosine * dz;
+      }
+    };
+    copy(0, period, 0, -sine);
+    copy(2 * period, 0, period, sine);
+    out.forEach((values, axis) => values.set(path[axis], period));
+    return out;
+  });
+}
