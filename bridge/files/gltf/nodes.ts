@@ -1,0 +1,119 @@
+import type { GLTF } from '@gltf-transform/core';
+import type { Bone, Skeleton } from '../../../core/animation/skeleton.js';
+import { checkLimit } from '../../../core/limits.js';
+import * as affine from '../../../core/math/affine.js';
+import * as quat from '../../../core/math/quat.js';
+import type { Quat } from '../../../core/math/quat.js';
+import { IDENTITY, type Transform } from '../../../core/math/transform.js';
+import type { Vec3 } from '../../../core/math/vec3.js';
+import type { Accessors } from './accessors.js';
+import { damaged, entryAt, listOf, type GltfJson } from './json.js';
+import { declaredRoles } from './vrm.js';
+
+/** glTF lists nodes in any order, so bones are numbered apart from them. */
+export interface Hierarchy {
+  readonly skeleton: Skeleton;
+  readonly nodeOfBone: readonly number[];
+  readonly boneOfNode: readonly number[];
+}
+
+export function readHierarchy(json: GltfJson, accessors: Accessors): Hierarchy {
+  const nodes = json.nodes ?? [];
+  checkLimit('bones', nodes.length, 'it');
+  const parents = parentsOf(nodes);
+  const nodeOfBone = parentsFirst(nodes, parents);
+  const boneOfNode = new Array<number>(nodes.length);
+  nodeOfBone.forEach((node, bone) => (boneOfNode[node] = bone));
+
+  const [joints, roles] = [readJoints(json, accessors), declaredRoles(json)];
+  const skeleton = nodeOfBone.map((index): Bone => {
+    const [node, joint] = [nodes[index], joints.get(index)];
+    const isObject = node.camera !== undefined || node.extensions?.KHR_lights_punctual !== undefined;
+    return {
+      name: typeof node.name === 'string' ? node.name : '',
+      parent: parents[index] < 0 ? -1 : boneOfNode[parents[index]],
+      rest: restOf(node, index),
+      kind: joint ? 'joint' : node.mesh !== undefined ? 'mesh' : isObject ? 'object' : undefined,
+      skin: joint?.skin,
+      bind: joint?.bind,
+      declaredRole: roles.get(index),
+    };
+  });
+  return { skeleton, nodeOfBone, boneOfNode };
+}
+
+export function describeNode(node: GLTF.INode, index: number): string {
+  return typeof node.name === 'string' && node.name ? `node "${node.name}"` : `node ${index}`;
+}
+
+function parentsOf(nodes: readonly GLTF.INode[]): Int32Array {
+  const parents = new Int32Array(nodes.length).fill(-1);
+  nodes.forEach((node, index) => {
+    for (const child of listOf(node.children, 'children')) {
+      if (!Number.isInteger(child) || !nodes[child])
+        entryAt(nodes, child, 'child node', describeNode(node, index));
+      if (parents[child] >= 0) {
+        throw damaged(`${describeNode(nodes[child], child)} has two parents, or is part of a cycle`);
+      }
+      parents[child] = index;
+    }
+  });
+  return parents;
+}
+
+function parentsFirst(nodes: readonly GLTF.INode[], parents: Int32Array): number[] {
+  const order: number[] = [];
+  const visit = (node: number, depth: number): void => {
+    checkLimit('depth', depth, 'its hierarchy');
+    order.push(node);
+    for (const child of nodes[node].children ?? []) visit(child, depth + 1);
+  };
+  parents.forEach((parent, node) => parent < 0 && visit(node, 1));
+  if (order.length === nodes.length) return order;
+
+  const reached = new Set(order);
+  let inCycle = nodes.findIndex((_, node) => !reached.has(node));
+  for (let step = 0; step < nodes.length; step++) inCycle = parents[inCycle];
+  throw damaged(`its nodes form a cycle: ${describeNode(nodes[inCycle], inCycle)} is its own ancestor`);
+}
+
+function restOf(node: GLTF.INode, index: number): Transform {
+  const numbers = (field: keyof Transform | 'matrix', count: number): unknown => {
+    const values: unknown = node[field];
+    const isValid = Array.isArray(values) && values.length === count && values.every(isSingle);
+    if (values === undefined || isValid) return values;
+    throw damaged(`the ${field} of ${describeNode(node, index)} is not ${count} finite numbers`);
+  };
+  const matrix = numbers('matrix', 16) as number[] | undefined;
+  // Some exporters write an identity matrix beside the real transform.
+  if (matrix && !(node.translation ?? node.rotation ?? node.scale))
+    return affine.toTransform(affine.fromMatrix(matrix));
+  return {
+    translation: (numbers('translation', 3) as Vec3 | undefined) ?? IDENTITY.translation,
+    rotation: quat.normalize((numbers('rotation', 4) as Quat | undefined) ?? IDENTITY.rotation),
+    scale: (numbers('scale', 3) as Vec3 | undefined) ?? IDENTITY.scale,
+  };
+}
+
+function isSingle(value: unknown): boolean {
+  return typeof value === 'number' && Number.isFinite(Math.fround(value));
+}
+
+function readJoints(json: GltfJson, accessors: Accessors): Map<number, Pick<Bone, 'skin' | 'bind'>> {
+  const joints = new Map<number, Pick<Bone, 'skin' | 'bind'>>();
+  json.skins?.forEach(({ joints: nodes, inverseBindMatrices }, skin) => {
+    const user = `skin ${skin}`;
+    const matrices =
+      inverseBindMatrices === undefined ? [] : accessors.read(inverseBindMatrices, 'MAT4', () => user);
+    listOf(nodes, 'joints').forEach((node, joint) => {
+      entryAt(json.nodes, node, 'node', user);
+      if (joints.has(node)) return;
+      const inverse = affine.fromMatrix(matrices, 16 * joint);
+      const bind = inverse.every((column) => column.every(Number.isFinite))
+        ? affine.invert(inverse)
+        : undefined;
+      joints.set(node, { skin, bind: bind && affine.toTransform(bind) });
+    });
+  });
+  return joints;
+}

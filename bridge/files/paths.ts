@@ -1,0 +1,10 @@
+import { isAbsolute, relative, sep } from 'node:path';
+
+export const GLTF_EXTENSIONS: readonly string[] = ['.glb', '.gltf', '.vrm', '.vrma'];
+export const READABLE_EXTENSIONS: readonly string[] = [...GLTF_EXTENSIONS, '.fbx', '.bvh'];
+
+/** Whether `path` is `folder` or lies below it, going by their names alone. */
+export function isInside(folder: string, path: string): boolean {
+  const steps = relative(folder, path);
+  return steps.split(sep)[0] !== '..' && !isAbsolute(steps);
+}

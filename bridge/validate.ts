@@ -1,0 +1,32 @@
+import { Ajv, type ErrorObject } from 'ajv';
+import type { Schema } from '../schemas/schema.js';
+import { FieldError } from './failure.js';
+
+const ajv = new Ajv({ verbose: true, validateSchema: false, allowUnionTypes: true, strictTypes: false });
+
+/** Returns `value`, typed, or throws a FieldError for its first fault. */
+export function validate<T>(schema: Schema<T>, value: unknown): T {
+  const check = ajv.compile(schema);
+  if (check(value)) return value as T;
+  // Among alternatives, the one that got furthest is most likely the one that was meant.
+  const deepest = check.errors!.reduce((a, b) => (pathOf(b).length > pathOf(a).length ? b : a));
+  throw new FieldError(pathOf(deepest), problemOf(deepest));
+}
+
+function pathOf({ instancePath, params }: ErrorObject): (string | number)[] {
+  const steps = instancePath
+    .split('/')
+    .slice(1)
+    .map((step) => (/^\d+$/.test(step) ? Number(step) : step.replaceAll('~1', '/').replaceAll('~0', '~')));
+  const key = (params.missingProperty ?? params.additionalProperty) as string | undefined;
+  return key === undefined ? steps : [...steps, key];
+}
+
+function problemOf({ keyword, params, message, parentSchema }: ErrorObject): string {
+  const listed = (values: unknown[]): string => values.map((value) => JSON.stringify(value)).join(', ');
+  if (keyword === 'required') return 'is missing';
+  if (keyword === 'enum') return `must be one of ${listed(params.allowedValues as unknown[])}`;
+  if (keyword === 'const') return `must be ${listed([params.allowedValue])}`;
+  if (keyword !== 'additionalProperties') return message ?? 'is not valid';
+  return `is not a known field; use ${listed(Object.keys((parentSchema?.properties as object | undefined) ?? {}))}`;
+}
