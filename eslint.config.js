@@ -34,7 +34,7 @@ function coreLayer(layer, index) {
 }
 
 export default typescript.config(
-  { ignores: ['dist', 'out', 'schemas/generated'] },
+  { ignores: ['dist', 'out', '**/generated'] },
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: globals.node } },

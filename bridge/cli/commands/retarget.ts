@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function declareRetarget(program: Command): void {
+  void program;
+}

@@ -1,0 +1,55 @@
+import { availableParallelism } from 'node:os';
+import { findInputs, type Input } from '../files/inputs.js';
+import { removeUndoLeftovers, trimUndoStore } from '../files/undo-store.js';
+import { VERSION } from '../package.js';
+import { hasFailed, type Operation, type Outcome } from './operation.js';
+import { runInOrder } from './pool.js';
+
+export type Summary = { files: number; failed: number } & Record<string, number>;
+
+/** What `--json` prints for a run. */
+export interface RunDocument<Result> {
+  readonly tool: string;
+  readonly version: string;
+  readonly files: readonly Outcome<Result>[];
+  readonly summary: Summary;
+}
+
+export interface RunOptions<Result> {
+  /** Threads to use at most. All cores by default. */
+  readonly jobs?: number;
+  /** Called in the inputs' order. Nothing else holds an outcome, so memory stays flat over a large folder. */
+  readonly onOutcome: (outcome: Outcome<Result>) => void;
+}
+
+export async function runOnInputs<Options, Result>(
+  operation: Operation<Options, Result>,
+  inputs: readonly Input[],
+  options: Options,
+  { jobs = availableParallelism(), onOutcome }: RunOptions<Result>,
+): Promise<Summary> {
+  const writes = operation.filter(options).clearsLeftovers;
+  if (writes) removeUndoLeftovers();
+  const summary: Summary = { files: inputs.length, failed: 0, ...operation.count() };
+  for await (const outcome of runInOrder(operation, inputs, options, jobs)) {
+    const counts = hasFailed(outcome) ? { failed: 1 } : operation.count(outcome);
+    for (const [name, count] of Object.entries(counts)) summary[name] += count;
+    onOutcome(outcome);
+  }
+  if (writes) trimUndoStore();
+  return summary;
+}
+
+/** Runs an operation on files, folders and wildcards, and gathers the whole document. */
+export async function runOperation<Options, Result>(
+  operation: Operation<Options, Result>,
+  paths: readonly string[],
+  options: Options,
+  inputs = findInputs(paths, operation.filter(options)),
+): Promise<RunDocument<Result>> {
+  const files: Outcome<Result>[] = [];
+  const summary = await runOnInputs(operation, inputs, options, {
+    onOutcome: (outcome) => files.push(outcome),
+  });
+  return { tool: operation.name, version: VERSION, files, summary };
+}
