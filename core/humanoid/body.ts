@@ -1,5 +1,6 @@
 import type { Transform } from '../math/transform.js';
 import type { Vec3 } from '../math/vec3.js';
+import type { Roles } from './roles.js';
 
 export type Side = 'left' | 'right';
 
@@ -47,4 +48,14 @@ export interface Body {
   readonly ground: number;
   /** Thigh plus shin. */
   readonly legLength: number;
+  /** The same bones by the words of a bone map, fingers included. */
+  readonly roles: Roles;
+  readonly stanceFrom: 'rest' | 'bind' | 'rebuilt';
+  /** Whether the rig itself stands on the origin, so that its clips can be trusted to use `ground` as their floor. */
+  readonly isGrounded: boolean;
 }
+
+/** A body's bones, before anything is measured. */
+export type BodyBones = Pick<Body, 'root' | 'hips' | 'spine' | 'neck' | 'head' | 'legs' | 'arms' | 'roles'>;
+
+export type Axes = Pick<Body, 'up' | 'forward' | 'left'>;

@@ -1,0 +1,67 @@
+import { isWithin, type Skeleton } from '../animation/skeleton.js';
+import { TakeForgeError } from '../errors.js';
+import { SIDES } from './body.js';
+import { LEGS, partsOn } from './limbs.js';
+import type { Label } from './names.js';
+import { ARM, FINGERS, LEG, ROLES, type Role, type Roles } from './roles.js';
+
+const REQUIRED: Role[] = SIDES.flatMap((side) => LEG.slice(0, 3).map((part) => `${side}${part}` as const));
+
+/** Roles of which each must lie below the one before. */
+const CHAINS: Role[][] = SIDES.flatMap((side): Role[][] => [
+  ['root', 'hips', 'spine', 'neck', 'head'],
+  ['hips', ...LEG.map((part) => `${side}${part}` as const)],
+  ...FINGERS.map((finger): Role[] => ['hips', ...[...ARM, finger].map((part) => `${side}${part}` as const)]),
+]);
+
+export function notHumanoid(cause: string): TakeForgeError {
+  return new TakeForgeError('not-humanoid', `The rig is not a humanoid that TakeForge can use: ${cause}.`);
+}
+
+/** Refuses a rig without two whole legs, with the likeliest cause. */
+export function checkLegs(skeleton: Skeleton, labels: readonly Label[], roles: Roles): void {
+  const missing = REQUIRED.filter((role) => !roles[role]?.length);
+  if (missing.length === 0) return;
+  const list = `missing roles: ${missing.join(', ')}`;
+  const has = (role: Role): boolean => !missing.includes(role);
+  if (skeleton.every(({ name, kind }) => kind === 'mesh' || name.trim() === '')) {
+    throw notHumanoid(`its bones have no names (${list}). Name them and export it again`);
+  }
+  for (const side of SIDES) {
+    const foot = [...partsOn(side, labels, LEGS)].find(([, part]) => part === 'end')?.[0];
+    if (has(`${side}LowerLeg`) && !has(`${side}Foot`) && foot !== undefined) {
+      throw notHumanoid(
+        `its feet are detached from its legs: "${skeleton[foot].name}" is not below the shin (${list}). ` +
+          'Parent each foot to its shin and export it again',
+      );
+    }
+  }
+  const isKneeless = SIDES.some((side) => has(`${side}UpperLeg`) && !has(`${side}LowerLeg`));
+  throw notHumanoid(
+    `${isKneeless ? 'its legs have no knees' : 'its legs were not found'} (${list}). ` +
+      'If it has these bones under other names, give them in a bone map (--map)',
+  );
+}
+
+/** Refuses roles that contradict each other or the hierarchy, as a mistaken bone map's do. */
+export function checkChains(skeleton: Skeleton, roles: Roles): void {
+  const refuse = (problem: string): never => {
+    throw new TakeForgeError('bone-map', `${problem}. Correct these roles in a bone map (--map).`);
+  };
+  if (!roles.hips?.length) refuse('The role hips needs a bone');
+  const owners = new Map<number, Role>();
+  for (const role of ROLES) {
+    for (const bone of roles[role] ?? []) {
+      if (owners.has(bone)) refuse(`"${skeleton[bone].name}" cannot be both ${owners.get(bone)} and ${role}`);
+      owners.set(bone, role);
+    }
+  }
+  const describe = (bone: number): string => `${owners.get(bone)} ("${skeleton[bone].name}")`;
+  for (const chain of CHAINS) {
+    const bones = chain.flatMap((role) => roles[role] ?? []);
+    bones.slice(1).forEach((bone, above) => {
+      if (!isWithin(skeleton, bone, bones[above]))
+        refuse(`The bone for ${describe(bone)} is not below ${describe(bones[above])}`);
+    });
+  }
+}
