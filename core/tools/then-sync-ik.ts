@@ -1,7 +1,8 @@
 import { withTracks, type Track } from '../animation/clip.js';
+import type { Skeleton } from '../animation/skeleton.js';
 import type { Take } from '../animation/take.js';
 import { TakeForgeError } from '../errors.js';
-import { syncIk } from './sync-ik.js';
+import { syncIk, syncIkBones } from './sync-ik.js';
 
 export interface Synced {
   /** The tool's own tracks, and those of the IK bones. */
@@ -13,12 +14,29 @@ export interface Synced {
 
 /** Syncs the IK bones to where `tracks` leave the limbs. IK bones that cannot be synced do not undo that work. */
 export function thenSyncIk(take: Take, tracks: readonly Track[]): Synced {
+  return unlessMisnamed(
+    (): Synced => {
+      const { edits, report } = syncIk({ ...take, clip: withTracks(take.clip, tracks) });
+      const bones = report.bones.filter(({ action }) => action === 'baked').map(({ bone }) => bone);
+      return { tracks: [...tracks, ...edits.flatMap((edit) => edit.tracks)], bones, notes: [] };
+    },
+    (cause) => ({ tracks, bones: [], notes: [`The IK bones were not synced: ${cause}`] }),
+  );
+}
+
+/** The bones that `thenSyncIk` reads and may write. */
+export function thenSyncIkBones(skeleton: Skeleton): { reads: number[]; writes: number[] } {
+  return unlessMisnamed(
+    () => syncIkBones(skeleton),
+    () => ({ reads: [], writes: [] }),
+  );
+}
+
+function unlessMisnamed<T>(work: () => T, otherwise: (cause: string) => T): T {
   try {
-    const { edits, report } = syncIk({ ...take, clip: withTracks(take.clip, tracks) });
-    const bones = report.bones.filter(({ action }) => action === 'baked').map(({ bone }) => bone);
-    return { tracks: [...tracks, ...edits.flatMap((edit) => edit.tracks)], bones, notes: [] };
+    return work();
   } catch (error) {
-    if (!(error instanceof TakeForgeError) || error.code !== 'ik-naming') throw error;
-    return { tracks, bones: [], notes: [`The IK bones were not synced: ${error.message}`] };
+    if (error instanceof TakeForgeError && error.code === 'ik-naming') return otherwise(error.message);
+    throw error;
   }
 }
