@@ -1,0 +1,27 @@
+// Runs the TypeScript and the Python tests, and closes with one count over both.
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+
+const RESULTS = 'out/jest.json';
+mkdirSync('out', { recursive: true });
+rmSync(RESULTS, { force: true });
+
+const jest = spawnSync(`npm run -s jest -- --json --outputFile=${RESULTS}`, {
+  shell: true,
+  stdio: 'inherit',
+});
+const { numPassedTests, numFailedTests, numPendingTests, numRuntimeErrorTestSuites } = JSON.parse(
+  readFileSync(RESULTS, 'utf8'),
+);
+
+const python = spawnSync(process.execPath, ['scripts/test-python.js'], {
+  encoding: 'utf8',
+  stdio: ['ignore', 'pipe', 'inherit'],
+});
+process.stdout.write(python.stdout);
+const [passed = 0, failed = 1, skipped = 0] =
+  /^python: (\d+) passed, (\d+) failed, (\d+) skipped/m.exec(python.stdout)?.slice(1).map(Number) ?? [];
+
+const failures = numFailedTests + numRuntimeErrorTestSuites + failed;
+console.log(`${numPassedTests + passed} passed, ${failures} failed, ${numPendingTests + skipped} skipped`);
+process.exitCode = failures > 0 || jest.status !== 0 || python.status !== 0 ? 1 : 0;
