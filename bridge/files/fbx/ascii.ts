@@ -40,6 +40,8 @@ function parseRecords(text: Scanner, end: number): FbxRecord[] {
     text.at++;
     const values = parseValues(text);
     skipComments(text);
+    // A whole file ends with a block.
+    if (text.isAtEnd) throw cutShort(text);
     if (text.peek() === '{') {
       const body = ++text.at;
       const bodyEnd = skipBlock(text);
