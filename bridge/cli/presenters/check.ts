@@ -1,0 +1,58 @@
+import type { Finding, SkippedChecks, Span } from '../../../schemas/generated/check-report.js';
+import type { CheckResult } from '../../../schemas/generated/check-run.js';
+import { findingsOf } from '../../operations/check.js';
+import type { Presenter } from '../report-run.js';
+import { counted, indent, plain, styled } from '../terminal.js';
+
+const SEVERITY_STYLES = { error: 'red', warning: 'yellow' } as const;
+const CODE_WIDTH = 'attachment-drift'.length;
+const SPANS_SHOWN = 4;
+
+export const checkPresenter: Presenter<CheckResult> = {
+  file(result) {
+    const commands = new Set(findingsOf(result).flatMap(({ command }) => command ?? []));
+    return [
+      ...findingLines(result.findings),
+      ...result.skipped.map(skippedLine),
+      ...result.clips.flatMap(({ clip, findings, skipped }) => {
+        const lines = [...findingLines(findings), ...skipped.map(skippedLine)];
+        return lines.length > 0 ? [plain(clip), ...indent(lines)] : [];
+      }),
+      ...[...commands].map((command) => `${styled('Repair:', 'green')} ${plain(command)}`),
+    ];
+  },
+  summary({ files, failed, clips, errors, warnings }) {
+    const found =
+      errors + warnings > 0 ? `${counted(errors, 'error')}, ${counted(warnings, 'warning')}` : 'no faults';
+    const failures = failed > 0 ? `; ${counted(failed, 'file')} failed` : '';
+    return [`${counted(files, 'file')}, ${counted(clips, 'clip')}: ${found}${failures}.`];
+  },
+};
+
+/** One line for each code and bone: the worst of its findings, and the frames of them all. */
+function findingLines(findings: readonly Finding[]): string[] {
+  const groups = new Map<string, Finding[]>();
+  for (const finding of findings) {
+    const key = `${finding.code} ${finding.bone}`;
+    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
+  }
+  return [...groups.values()].map((group) => {
+    const { severity, code, message } = group.reduce((a, b) => (b.measured.value > a.measured.value ? b : a));
+    const label = styled(severity.padEnd('warning'.length), SEVERITY_STYLES[severity]);
+    const spans = group.flatMap(({ frames }) => frames ?? []);
+    const where = spans.length > 0 ? ` ${styled(framesText(spans), 'dim')}` : '';
+    return `${label}  ${code.padEnd(CODE_WIDTH)}  ${plain(message)}${where}`;
+  });
+}
+
+function framesText(spans: readonly Span[]): string {
+  const shown = spans
+    .slice(0, SPANS_SHOWN)
+    .map(({ first, last }) => (first === last ? first : `${first}-${last}`));
+  const noun = spans.length === 1 && spans[0].first === spans[0].last ? 'Frame' : 'Frames';
+  return `${noun} ${shown.join(', ')}${spans.length > SPANS_SHOWN ? ` and ${spans.length - SPANS_SHOWN} more spans` : ''}.`;
+}
+
+function skippedLine({ codes, reason }: SkippedChecks): string {
+  return styled(`Skipped ${codes.join(', ')}. ${reason}`, 'dim');
+}

@@ -1,0 +1,82 @@
+import type { BoneMap } from '../../../schemas/generated/bone-map.js';
+import type { CheckCode } from '../../../schemas/generated/check-report.js';
+import type { FollowRule } from '../../../schemas/generated/follow-rules.js';
+import type { Clip } from '../../animation/clip.js';
+import { Playback, restPose } from '../../animation/playback.js';
+import { lastKeyAt } from '../../animation/sampling.js';
+import type { Rig, Take } from '../../animation/take.js';
+import { frameRateOf, keyTimes, timeRange } from '../../animation/timeline.js';
+import { TakeForgeError } from '../../errors.js';
+import type { Body } from '../../humanoid/body.js';
+import { describeBody } from '../../humanoid/describe.js';
+import { checkLimit } from '../../limits.js';
+import * as vec3 from '../../math/vec3.js';
+
+export interface CheckOptions {
+  /** Codes to leave out. */
+  readonly ignore?: readonly CheckCode[];
+  readonly map?: BoneMap;
+  /** What each IK bone follows, in place of the mannequin's rules. */
+  readonly rules?: readonly FollowRule[];
+}
+
+/** A rig, as every check is given it. */
+export interface RigSubject extends Rig {
+  readonly clips: readonly Clip[];
+  readonly rules?: readonly FollowRule[];
+  readonly body?: Body;
+  /** Why there is no body. */
+  readonly refusal?: string;
+  /** What lengths are judged against: the leg's length, or half the height of a rig that is no humanoid. */
+  readonly sizeCm: number;
+}
+
+export interface ClipSubject extends RigSubject {
+  readonly take: Omit<Take, 'fingerprint'>;
+  readonly frameRate: number;
+  /** At every frame. */
+  readonly playback: Playback;
+}
+
+export type Humanoid<Subject> = Subject & { readonly body: Body };
+
+export function rigSubject(rig: Rig, clips: readonly Clip[], { map, rules }: CheckOptions): RigSubject {
+  const { space, skeleton } = rig;
+  const known = { space, skeleton, clips, rules };
+  try {
+    const body = describeBody({ space, skeleton, clip: clips[0] }, map);
+    return { ...known, body, sizeCm: body.legLength * space.cmPerUnit };
+  } catch (error) {
+    if (!(error instanceof TakeForgeError && error.code === 'not-humanoid')) throw error;
+    return { ...known, refusal: error.message, sizeCm: halfExtentCm(rig) };
+  }
+}
+
+export function clipSubject(take: ClipSubject['take'], options: CheckOptions): ClipSubject {
+  const frameRate = frameRateOf(take.clip);
+  const playback = Playback.of(take, frameTimes(take.clip, frameRate));
+  return { ...rigSubject(take, [take.clip], options), take, frameRate, playback };
+}
+
+/** A frame takes the time of a key that is on it, so that rounding never lands just before a stepped key. */
+function frameTimes(clip: Clip, rate: number): Float64Array {
+  const { start, end } = timeRange(clip);
+  checkLimit('keys', (end - start) * rate, `clip "${clip.name}"`);
+  const keys = keyTimes(clip.tracks);
+  const near = 0.1 / rate;
+  return Float64Array.from({ length: Math.round((end - start) * rate) + 1 }, (_, frame) => {
+    const time = Math.min(start + frame / rate, end);
+    const key = keys[lastKeyAt(keys, time + near)];
+    return Math.abs(key - time) <= near ? key : time;
+  });
+}
+
+function halfExtentCm(rig: Rig): number {
+  const adultLegCm = 90;
+  const joints = restPose(rig).filter((_, bone) => rig.skeleton[bone].kind !== 'object');
+  const extent = joints.reduce(
+    (most, { translation }) => Math.max(most, vec3.distance(translation, joints[0].translation)),
+    0,
+  );
+  return (extent * rig.space.cmPerUnit) / 2 || adultLegCm;
+}
