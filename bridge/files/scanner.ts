@@ -105,8 +105,8 @@ export class Scanner {
 
   /** What stands at `at`, up to the next space, quoted for a message. */
   quote(at = this.at): string {
-    const [word] = this.bytes.toString('utf8', at, at + QUOTED_LENGTH).split(/\s/);
-    return JSON.stringify(word);
+    const [word] = this.bytes.toString('utf8', at, at + QUOTED_LENGTH).split(/[ \t\r\n]/);
+    return JSON.stringify(word).replace(/\s/g, '<unusual space>');
   }
 
   /** An error that names the line of `at`. */

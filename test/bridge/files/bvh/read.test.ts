@@ -119,6 +119,7 @@ describe('a BVH', () => {
     ['no text', '', /is empty/],
     ['another format', '{"asset":{}}', /^line 1: a BVH file starts with HIERARCHY/],
     ['an unknown channel', ARM.replace('3 Zrotation', '3 Wrotation'), /^line 9: .*"Wrotation"/],
+    ['a no-break space', ARM.replace('CHANNELS 3', 'CHANNELS\u00a03'), /^line 9: .*CHANNELS<unusual space>3/],
     ['too few channels', ARM.replace('CHANNELS 3', 'CHANNELS 4'), /^line 10: expected 4 channels/],
     ['a missing brace', ARM.replace('}\nMOTION', 'MOTION'), /^line 15: .*closes "Hips"/],
     ['a NaN', ARM.replace('91', 'NaN'), /^line 20: expected a number but found "NaN"/],

@@ -60,7 +60,7 @@ export class FbxBuilder {
     }
   }
 
-  private records() {
+  records() {
     return [
       ['FBXHeaderExtension', [], [['FBXVersion', [this.version]], ...this.header]],
       ['GlobalSettings', [], [properties(this.settings)]],
@@ -69,19 +69,16 @@ export class FbxBuilder {
     ];
   }
 
-  ascii() {
-    return Buffer.from(`; FBX 7.4.0 project file\n${this.records().map(asciiRecord).join('')}`);
+  ascii(records = this.records()) {
+    return Buffer.from(`; FBX 7.4.0 project file\n${records.map(asciiRecord).join('')}`);
   }
 
-  binary() {
+  binary(records = this.records()) {
     const header = Buffer.concat([
       Buffer.from('Kaydara FBX Binary  \0\x1a\0', 'latin1'),
       uint(this.version, 4),
     ]);
-    return Buffer.concat([
-      header,
-      binaryRecords(this.records(), header.length, this.version >= 7500 ? 8 : 4),
-    ]);
+    return Buffer.concat([header, binaryRecords(records, header.length, this.version >= 7500 ? 8 : 4)]);
   }
 }
 

@@ -1,0 +1,40 @@
+// The thread that runs the cases, so that run.ts can stop one that hangs.
+import assert from 'node:assert';
+import { mkdirSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { parentPort, workerData } from 'node:worker_threads';
+import { startBridge } from '../../bridge/http/server.js';
+import { bridgeTarget } from './bridge-target.js';
+import { fileTargets, realFileTarget } from './file-targets.js';
+import { randomFor } from './random.js';
+
+const { seed, first, end, only, realFiles, scratch } = workerData;
+const bridge = await startBridge();
+const targets = Object.entries({
+  ...(await fileTargets()),
+  bridge: bridgeTarget(bridge.greeting),
+  ...Object.fromEntries(realFiles.map((path) => [basename(path), realFileTarget(path)])),
+}).filter(([name]) => name.includes(only));
+
+function emptyFolder(name) {
+  const folder = join(scratch, name);
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder);
+  return folder;
+}
+
+for (const [name, run] of targets)
+  assert.equal(await run(emptyFolder('case')), 'done', `the sound ${name} is refused`);
+
+for (let index = first; index < end; index++) {
+  const [target, run] = targets[index % targets.length];
+  parentPort.postMessage({ index, target });
+  const folder = emptyFolder('case');
+  if (index % 100 === 0) emptyFolder('home');
+  try {
+    parentPort.postMessage({ index, target, ending: await run(folder, randomFor(seed, index)) });
+  } catch (error) {
+    parentPort.postMessage({ index, target, ending: 'fault', cause: error.stack ?? String(error) });
+  }
+}
+await bridge.close();
