@@ -1,5 +1,33 @@
 import type { Command } from 'commander';
+import { FLAGS } from '../flags.js';
+import { printLines } from '../terminal.js';
+
+interface Flags {
+  readonly open: boolean;
+  readonly map?: string;
+}
 
 export function declareReview(program: Command): void {
-  void program;
+  program
+    .command('review')
+    .description('see faults and try repairs on a local page in the browser')
+    .argument('<path>', 'a glTF, FBX or BVH file, or a folder')
+    .option('--no-open', "print the page's address, and start no browser")
+    .addOption(FLAGS.map())
+    .action(run);
+}
+
+async function run(path: string, flags: Flags): Promise<void> {
+  const [{ serveFiles }, { openBrowser }, { readJsonFile }, { boneMapSchema }] = await Promise.all([
+    import('../../review/server/serve-files.js'),
+    import('../../review/server/open-browser.js'),
+    import('../../files/json-file.js'),
+    import('../../../schemas/generated/bone-map.js'),
+  ]);
+  const url = await serveFiles(
+    path,
+    flags.map === undefined ? undefined : await readJsonFile(flags.map, boneMapSchema),
+  );
+  printLines([`Review page: ${url}`, 'Press Ctrl+C to stop.']);
+  if (flags.open) openBrowser(url);
 }

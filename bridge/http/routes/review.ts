@@ -1,4 +1,8 @@
 import { Router } from 'express';
+import { editorRoutes } from '../../review/server/editor-routes.js';
+import { pageFiles } from '../../review/server/page-files.js';
+import { pageRoutes } from '../../review/server/page-routes.js';
+import { Reviews } from '../../review/server/reviews.js';
 import type { Context } from '../route.js';
 
 export interface ReviewRouters {
@@ -8,6 +12,11 @@ export interface ReviewRouters {
   readonly api: (context: Context) => Router;
 }
 
-export function reviewRouters(): ReviewRouters {
-  return { page: Router(), api: () => Router() };
+/** The Review page and its routes, which are internal: they change with the page and the plugin. */
+export function reviewRouters(reviews = new Reviews()): ReviewRouters {
+  return {
+    page: pageFiles(),
+    api: (context) =>
+      Router().use('/review/api', pageRoutes(reviews)).use('/review/editor', editorRoutes(reviews, context)),
+  };
 }

@@ -1,0 +1,65 @@
+import { realpathSync } from 'node:fs';
+import type { Asset } from '../../files/asset.js';
+import type { Container } from '../../files/gltf/container.js';
+import { sideFilePath } from '../../files/gltf/side-files.js';
+import { isInside } from '../../files/paths.js';
+import { readBytes } from '../../files/read-bytes.js';
+import type { Model } from '../shared/messages.js';
+
+/**
+ * An asset's meshes with all that they need, so that the page follows no `uri` of the file's. A side file is
+ * sent only from within `folder`.
+ */
+export function modelOf({ gltf, path }: Asset, folder: string): Model {
+  if (!gltf?.container.json.meshes?.length) return { notes: [] };
+  const { container, nodeOfBone } = gltf;
+  const resources: Uint8Array[] = [];
+  const missing: string[] = [];
+  /** A Buffer would be turned into JSON. */
+  const send = (bytes: Uint8Array): string =>
+    String(resources.push(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength)) - 1);
+  const sendUri = (uri: string): string | undefined => {
+    const bytes = uri.startsWith('data:') ? decodeDataUri(uri) : readWithin(folder, sideFilePath(path, uri));
+    if (!bytes) missing.push(uri);
+    return bytes && send(bytes);
+  };
+
+  const json = ownJson(container);
+  const buffers = json.buffers?.map((buffer, index) => {
+    const embedded = container.embedded[index];
+    return { ...buffer, uri: embedded ? send(embedded) : buffer.uri && sendUri(buffer.uri) };
+  });
+  if (missing.length > 0)
+    return { notes: [`The mesh is not drawn: ${missing[0]} is missing, or outside the reviewed folder.`] };
+  const images = json.images?.map((image) => ({
+    ...image,
+    uri: typeof image.uri === 'string' ? sendUri(image.uri) : undefined,
+  }));
+  return {
+    gltf: {
+      json: JSON.stringify({ ...json, buffers, images, animations: undefined }),
+      resources,
+      nodeOfBone,
+    },
+    notes: missing.length > 0 ? [`Missing, or outside the reviewed folder: ${missing.join(', ')}`] : [],
+  };
+}
+
+/** The container's JSON has lost its data URIs. */
+function ownJson({ text }: Container): Container['json'] {
+  return JSON.parse(new TextDecoder().decode(text)) as Container['json'];
+}
+
+function decodeDataUri(uri: string): Uint8Array {
+  return Buffer.from(uri.slice(uri.indexOf(',') + 1), 'base64');
+}
+
+function readWithin(folder: string, path: string | undefined): Uint8Array | undefined {
+  try {
+    if (path === undefined || !isInside(realpathSync.native(folder), realpathSync.native(path)))
+      return undefined;
+    return readBytes(path).bytes;
+  } catch {
+    return undefined;
+  }
+}

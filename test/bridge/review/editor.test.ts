@@ -1,0 +1,76 @@
+import { afterOrder, pollUntil, startCore, unrealRunner } from './editor-client.js';
+
+const ID = '/Game/Anims/Run';
+const SYNC = { tool: 'sync-ik', options: {} };
+let core;
+
+beforeAll(async () => void (core = await startCore()));
+afterAll(() => core.stop());
+
+async function opened() {
+  const { review, url } = await core.post('/review/editor', { title: '/Game/Anims' });
+  const take = unrealRunner();
+  await core.post(`/review/editor/${review}/take`, { id: ID, take });
+  const apply = (repair, fingerprint = 'first') =>
+    core.post(`/review/api/${review}/apply`, { source: ID, fingerprint, takes: [0], repair });
+  const nextOrder = async () => (await pollUntil(core, review, ({ orders }) => orders.length > 0)).orders[0];
+  const tell = (route, body?) => core.post(`/review/editor/${review}/${route}`, body);
+  return { review, url, take, apply, nextOrder, tell };
+}
+
+test('the one-file core serves the page at the address that it returns', async () => {
+  const page = await fetch((await opened()).url);
+  expect(await page.text()).toContain('<title>TakeForge Review');
+  expect(page.headers.get('content-security-policy')).toContain("default-src 'none'");
+});
+
+test('an Apply reaches the editor once, and ends with its answer', async () => {
+  const { take, apply, nextOrder, tell } = await opened();
+  const applied = apply(SYNC);
+  const order = await nextOrder();
+  const { edits } = await core.post('/v1/sync-ik', { take });
+  expect(order).toEqual({
+    order: 1,
+    id: ID,
+    tool: 'sync-ik',
+    label: 'Sync IK Bones',
+    fingerprint: 'first',
+    edits,
+  });
+  expect((await tell('poll')).orders).toEqual([]);
+
+  await tell('take', { id: ID, take: afterOrder(take, order) });
+  await tell('answer', { order: 1, warnings: ['Mind the skeleton.'] });
+  expect(await applied).toEqual({ status: 200, changed: 1, written: ID, warnings: ['Mind the skeleton.'] });
+  expect((await apply(SYNC)).error.code).toBe('stale');
+  expect((await apply(SYNC, 'second')).changed).toBe(0);
+});
+
+test('a leg bake asks for a duplicate, and a refusal reaches the page', async () => {
+  const { apply, nextOrder, tell } = await opened();
+  const applied = apply({ tool: 'leg-bake', controls: { version: 1, left: { roll: 20 } } });
+  const { order, suffix } = await nextOrder();
+  expect(suffix).toMatch(/^_\w+$/);
+  await tell('answer', { order, error: 'Kim has it locked.' });
+  expect((await applied).error).toEqual({ code: 'editor', message: 'Kim has it locked.' });
+});
+
+test('closing the review ends an Apply that is waiting', async () => {
+  const { apply, nextOrder, tell } = await opened();
+  const applied = apply(SYNC);
+  await nextOrder();
+  await tell('close');
+  expect((await applied).error.message).toContain('closed this review');
+  expect((await tell('poll')).open).toBe(false);
+});
+
+test('the editor learns that the page has closed, but not from a reload', async () => {
+  const { review, tell } = await opened();
+  const page = new AbortController();
+  const headers = { authorization: `Bearer ${core.token}` };
+  await fetch(`${core.url}/review/api/${review}/listing`, { headers, signal: page.signal });
+  page.abort();
+  expect((await tell('poll')).open).toBe(true);
+  await pollUntil(core, review, ({ open }) => !open);
+  expect((await tell('take', { id: ID, error: 'Additive.' })).status).toBe(404);
+});
