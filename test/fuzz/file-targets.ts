@@ -97,7 +97,7 @@ async function syncAndReadAgain(folder, files, name, output, validates) {
   }
   checkFolder(output);
   checkScene(await readAsset(out));
-  if (wasValid) assert.deepEqual(await validatorErrors(out), [], 'a valid input gave an invalid output');
+  if (wasValid) assert.deepEqual(await validatorErrors(out), []);
   return 'done';
 }
 

@@ -72,7 +72,7 @@ export const mutateText = (random, original) =>
       random.pick(WORDS),
       random.pick(parts),
       '',
-      parts[at].repeat(random.pick([2, 2, 200])),
+      parts[at].slice(0, 500).repeat(random.pick([2, 2, 200])),
     ]);
     return parts.with(at, other).join('');
   });

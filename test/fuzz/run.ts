@@ -31,7 +31,7 @@ function record({ index, target, ending, cause = '' }) {
   if (ending !== 'fault' || causesShown.has(kind)) return;
   causesShown.add(kind);
   console.log(
-    `FAULT in ${target}. Run it alone with --from ${index} --cases 1 --keep\n${cause.slice(0, 1200)}\n`,
+    `FAULT in ${target}. To run it alone, add --from ${index} --cases 1 --keep\n${cause.slice(0, 1200)}\n`,
   );
 }
 
