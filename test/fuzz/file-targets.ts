@@ -2,6 +2,7 @@ import assert from 'node:assert';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readAsset } from '../../bridge/files/read.js';
+import { checkAsset } from '../../bridge/operations/check.js';
 import { syncIkOperation } from '../../bridge/operations/sync-ik.js';
 import { widthOf } from '../../core/animation/clip.js';
 import { TakeForgeError } from '../../core/errors.js';
@@ -87,6 +88,7 @@ async function syncAndReadAgain(folder, files, name, output, validates) {
   try {
     const asset = await readAsset(path);
     checkScene(asset);
+    checkFigures(checkAsset(asset));
     wasValid =
       validates && (!asset.gltf || (await validatorErrors(path).catch(() => ['unreadable'])).length === 0);
     await syncIkOperation.run({ path }, output === name ? {} : { out });
@@ -123,4 +125,15 @@ function checkScene({ space, skeleton, clips }) {
     );
     assert(values.every(Number.isFinite), 'a key that is not finite');
   }
+}
+
+function checkFigures(report) {
+  JSON.stringify(report, (field, value) => {
+    assert(typeof value !== 'number' || Number.isFinite(value), `the check reports ${value} as ${field}`);
+    assert(
+      !/\b(NaN|Infinity) (cm|°)/.test(typeof value === 'string' ? value : ''),
+      `the check says "${value}"`,
+    );
+    return value;
+  });
 }
