@@ -27,7 +27,14 @@ const SIDE_AFTER = new RegExp(`^(${STEM})([lr])$`);
 const COMPOUND =
   /^(up|upper|low|lower|fore|in|hand|toe|hip|head|finger)(leg|arm|hand|thumb|index|middle|ring|pinky|base|joint|top|end)$/;
 
-export function labelsOf(skeleton: Skeleton): Label[] {
+const known = new WeakMap<Skeleton, Label[]>();
+
+export function labelsOf(skeleton: Skeleton): readonly Label[] {
+  if (!known.has(skeleton)) known.set(skeleton, readLabels(skeleton));
+  return known.get(skeleton)!;
+}
+
+function readLabels(skeleton: Skeleton): Label[] {
   const names = skeleton.map(({ name }) => wordsOf(name));
   const prefix = sharedPrefix(names.filter((_, bone) => skeleton[bone].kind !== 'mesh'));
   const hasJoints = skeleton.some(({ kind }) => kind === 'joint');

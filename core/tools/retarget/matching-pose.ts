@@ -1,0 +1,170 @@
+import { lineage } from '../../animation/skeleton.js';
+import { SIDES, type Side } from '../../humanoid/body.js';
+import { labelsOf } from '../../humanoid/names.js';
+import { aim } from '../../humanoid/pose.js';
+import { foldOf } from '../../humanoid/rebuild-stance.js';
+import { FINGERS } from '../../humanoid/roles.js';
+import * as quat from '../../math/quat.js';
+import type { Quat } from '../../math/quat.js';
+import * as vec3 from '../../math/vec3.js';
+import type { Vec3 } from '../../math/vec3.js';
+import { carried, endBone, span, type Basis, type Figure } from './figure.js';
+import type { Pairs } from './pairing.js';
+
+/** Which way a part points, and a second direction that fixes its roll. */
+interface Bearing {
+  readonly along: Vec3;
+  readonly side: Vec3;
+}
+
+/**
+ * For each bone of the target, the turn in component space that takes its stance into the source's. Limbs,
+ * hands and fingers are aimed. The trunk, the clavicles and the feet are not: their joints sit differently in
+ * every body, so that aiming them would bend a straight back and tip a flat sole.
+ */
+export function matchPose(
+  source: Figure,
+  target: Figure,
+  pairs: Pairs,
+  basis: Basis,
+  isSameBuild: boolean,
+): Quat[] {
+  const aimed = new Map<number, Quat>();
+  for (const side of SIDES) aimLimbs(aimed, source, target, basis, side);
+  const turns: Quat[] = [];
+  const fingerTips = fingerLinks(source, target, pairs);
+  const landmarks = isSameBuild ? landmarksOf(source, target, pairs) : fingerTips;
+  target.skeleton.forEach(({ parent }, bone) => {
+    const pair = pairs.get(bone);
+    const turn = aimed.get(bone) ?? turns[parent] ?? quat.IDENTITY;
+    const links = (pair && pair.role !== 'root' && landmarks.get(bone)) || [];
+    const wanted = links.map(([, driver]) => carried(basis, span(source, pair!.source, driver)));
+    turns[bone] = fit(
+      turn,
+      links.map(([child]) => span(target, bone, child)),
+      wanted,
+      0.005 * target.body.legLength,
+    );
+  });
+  for (const [bone, { like }] of pairs) if (like !== undefined) turns[bone] = turns[like];
+  return turns;
+}
+
+function aimLimbs(aimed: Map<number, Quat>, source: Figure, target: Figure, basis: Basis, side: Side): void {
+  const [from, to] = [bearingsOf(source, side), bearingsOf(target, side)];
+  const turnOf = (part: keyof typeof from): Quat | undefined => {
+    const [wanted, own] = [from[part], to[part]];
+    return (
+      wanted && own && aim(own.along, carried(basis, wanted.along), own.side, carried(basis, wanted.side))
+    );
+  };
+  const set = (bone: number | undefined, turn: Quat | undefined): void => {
+    if (bone !== undefined && turn) aimed.set(bone, turn);
+  };
+  const { hip, knee, ankle } = target.body.legs[side];
+  set(hip, turnOf('thigh'));
+  set(knee, turnOf('shin'));
+  set(ankle, quat.IDENTITY);
+
+  const { shoulder, elbow, wrist } = target.body.arms[side] ?? {};
+  const [forearm, hand] = [turnOf('forearm'), turnOf('hand')];
+  set(shoulder, turnOf('upperArm'));
+  set(wrist, hand);
+  if (!forearm || !hand || !from.forearm) return;
+  // Where the palms face differently, the elbow and the wrist each take half of the difference.
+  const axis = vec3.normalize(carried(basis, from.forearm.along));
+  const twist = quat.twistAngle(quat.multiply(hand, quat.invert(forearm)), axis);
+  set(elbow, quat.multiply(quat.fromAxisAngle(axis, twist / 2), forearm));
+}
+
+type Bearings = Partial<Record<'thigh' | 'shin' | 'upperArm' | 'forearm' | 'hand', Bearing>>;
+
+function bearingsOf(figure: Figure, side: Side): Bearings {
+  const { legs, arms, up, left, forward, roles } = figure.body;
+  const { hip, knee, ankle } = legs[side];
+  const [thigh, shin] = hinged(figure, [hip, knee, ankle], {
+    along: vec3.scale(up, -1),
+    side: vec3.scale(forward, -1),
+  });
+  const { shoulder, elbow, wrist } = arms[side] ?? {};
+  if (shoulder === undefined) return { thigh, shin };
+
+  const middle = elbow ?? endBone(figure, shoulder);
+  if (middle === undefined) return { thigh, shin };
+  const end = wrist ?? endBone(figure, middle);
+  const inT = { along: vec3.scale(left, side === 'left' ? 1 : -1), side: forward };
+  if (end === undefined) return { thigh, shin, upperArm: swung(inT, span(figure, shoulder, middle)) };
+  const [upperArm, forearm] = hinged(figure, [shoulder, middle, end], inT);
+
+  const knuckles = FINGERS.slice(1).flatMap((finger) => roles[`${side}${finger}`]?.slice(0, 1) ?? []);
+  const reach = knuckles.reduce((sum, knuckle) => vec3.add(sum, span(figure, end, knuckle)), vec3.ZERO);
+  const hand = swung(forearm, vec3.normalize(reach, forearm.along));
+  const thumbward = knuckles.length > 2 ? span(figure, knuckles.at(-1)!, knuckles[0]) : hand.side;
+  return { thigh, shin, upperArm, forearm, hand: { ...hand, side: thumbward } };
+}
+
+/** A limb's two bones, each with the direction in which the joint folds. A straight limb folds as is `usual`. */
+function hinged(figure: Figure, [upper, middle, end]: number[], usual: Bearing): [Bearing, Bearing] {
+  const { stance } = figure.body;
+  const straight = swung(usual, span(figure, upper, middle));
+  const fold = foldOf([(bone) => stance[bone]], upper, middle, end);
+  const first = fold ? { ...straight, side: quat.rotate(stance[upper].rotation, fold) } : straight;
+  return [first, swung(first, span(figure, middle, end))];
+}
+
+function swung(bearing: Bearing, along: Vec3): Bearing {
+  return { along, side: quat.rotate(quat.swing(bearing.along, along), bearing.side) };
+}
+
+/** For each bone of the target, joints that it carries rigidly, each with the same joint of the source. */
+type Landmarks = Map<number, [target: number, source: number][]>;
+
+/** Each finger bone's next joint. A finger of one bone is only a stub, and shows no direction worth taking. */
+function fingerLinks(source: Figure, target: Figure, pairs: Pairs): Landmarks {
+  const links: Landmarks = new Map();
+  for (const [bone, { role, source: driver, like }] of pairs) {
+    if (!role || like !== undefined || !FINGERS.some((finger) => role.endsWith(finger))) continue;
+    const nextOf = (figure: Figure, phalanx: number): number | undefined => {
+      const chain = figure.body.roles[role]!;
+      return chain.length > 1 ? (chain[chain.indexOf(phalanx) + 1] ?? endBone(figure, phalanx)) : undefined;
+    };
+    const [own, wanted] = [nextOf(target, bone), nextOf(source, driver)];
+    if (own !== undefined && wanted !== undefined) links.set(bone, [[own, wanted]]);
+  }
+  return links;
+}
+
+/** On one and the same body the joints sit alike, so every bone can be aimed at the joints below it. */
+function landmarksOf(source: Figure, target: Figure, pairs: Pairs): Landmarks {
+  const landmarks = fingerLinks(source, target, pairs);
+  const labels = labelsOf(target.skeleton);
+  const lengthOn = (figure: Figure, from: number, to: number): number =>
+    vec3.length(span(figure, from, to)) / figure.body.legLength;
+  for (const [child, { role, source: driver, like }] of pairs) {
+    if (like !== undefined || (!role && labels[child].isHelper)) continue;
+    const { parent } = target.skeleton[child];
+    const bone = role ? lineage(target.skeleton, parent).find((above) => pairs.get(above)?.role) : parent;
+    const pair = pairs.get(bone ?? -1);
+    if (bone === undefined || !pair || role === 'hips' || bone < target.body.hips) continue;
+    if (Math.abs(lengthOn(target, bone, child) - lengthOn(source, pair.source, driver)) > 1e-3) continue;
+    landmarks.set(bone, [...(landmarks.get(bone) ?? []), [child, driver]]);
+  }
+  return landmarks;
+}
+
+/** Corrects `turn` so that it takes the longest of `own` onto its `wanted`, and the one most across that as well. */
+function fit(turn: Quat, own: Vec3[], wanted: Vec3[], tiny: number): Quat {
+  const turned = own.map((offset) => quat.rotate(turn, offset));
+  const longestOf = (offsets: Vec3[]): number => {
+    const lengths = offsets.map(vec3.length);
+    return Math.max(...lengths) > tiny ? lengths.indexOf(Math.max(...lengths)) : -1;
+  };
+  const first = longestOf(turned);
+  if (first < 0) return turn;
+  const second = longestOf(turned.map((offset) => vec3.reject(offset, vec3.normalize(turned[first]))));
+  const correction =
+    second < 0
+      ? quat.swing(turned[first], wanted[first])
+      : aim(turned[first], wanted[first], turned[second], wanted[second]);
+  return quat.multiply(correction, turn);
+}

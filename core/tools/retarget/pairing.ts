@@ -1,0 +1,123 @@
+import { splitName } from '../../animation/skeleton.js';
+import { SIDES, type Side } from '../../humanoid/body.js';
+import { ARM, FINGERS, LEG, ROLES, type Finger, type Role } from '../../humanoid/roles.js';
+import * as vec3 from '../../math/vec3.js';
+import { carrierOf, span, type Figure } from './figure.js';
+
+/** What turns one bone of the target. */
+export interface Pair {
+  /** None for a bone that is paired by its name alone: a prop, a cape, a control. */
+  readonly role?: Role;
+  readonly source: number;
+  /** A spine or neck bone that falls between two of the source's takes `weight` of the second's turn. */
+  readonly toward?: { readonly source: number; readonly weight: number };
+  /** For a finger that the source lacks: the target's bone on the neighbouring finger, whose curl it copies. */
+  readonly like?: number;
+}
+
+/** By the target's bone. */
+export type Pairs = ReadonlyMap<number, Pair>;
+
+export function pairBones(source: Figure, target: Figure): Pairs {
+  const pairs = new Map<number, Pair>();
+  const [from, to] = [source.body, target.body];
+  const limbs = SIDES.flatMap((side) => [...LEG, ...ARM].map((part) => `${side}${part}` as const));
+  for (const role of ['root', 'hips', 'head', ...limbs] as const) {
+    const [bone, driver] = [to.roles[role]?.[0], role === 'root' ? carrierOf(source) : from.roles[role]?.[0]];
+    if (bone !== undefined && driver !== undefined) pairs.set(bone, { role, source: driver });
+  }
+
+  const spineOf = ({ body }: Figure): number[] => [body.hips, ...body.spine];
+  const neckOf = ({ body }: Figure): number[] => [
+    body.spine.at(-1) ?? body.hips,
+    ...body.neck,
+    ...(body.roles.head ?? []),
+  ];
+  for (const [role, chainOf] of [
+    ['spine', spineOf],
+    ['neck', neckOf],
+  ] as const) {
+    const shares = shareBend(source, chainOf(source), target, chainOf(target));
+    to[role].forEach((bone, at) => pairs.set(bone, { role, ...shares[at + 1] }));
+  }
+  for (const side of SIDES) pairFingers(pairs, source, target, side);
+  pairByName(pairs, source, target);
+  return pairs;
+}
+
+/** Whether the two are one body, apart from size, pose and bone axes: every link between roles is as long in both. */
+export function isSameBuild(source: Figure, target: Figure): boolean {
+  const lengthsOf = (figure: Figure): number[] => {
+    const { roles, legLength } = figure.body;
+    const chains = SIDES.flatMap((side): Role[][] => [
+      LEG.map((part) => `${side}${part}` as const),
+      ARM.map((part) => `${side}${part}` as const),
+    ]);
+    return [['hips', 'spine', 'neck', 'head'] as const, ...chains].flatMap((chain) => {
+      const bones = chain.flatMap((role) => roles[role] ?? []);
+      return bones.slice(1).map((bone, above) => vec3.length(span(figure, bones[above], bone)) / legLength);
+    });
+  };
+  const [a, b] = [lengthsOf(source), lengthsOf(target)];
+  return a.length === b.length && a.every((length, link) => Math.abs(length - b[link]) < 1e-3);
+}
+
+/** Places each bone of the target's chain on the source's, by how far along its middle lies. The ends are pinned. */
+function shareBend(source: Figure, from: number[], target: Figure, to: number[]): Omit<Pair, 'role'>[] {
+  if (from.length === to.length) return from.map((bone) => ({ source: bone }));
+  const along = placesAlong(source, from);
+  return placesAlong(target, to).map((place) => {
+    const below = along.findLastIndex((other) => other <= place);
+    if (below === from.length - 1) return { source: from[below] };
+    const weight = (place - along[below]) / (along[below + 1] - along[below]);
+    return { source: from[below], toward: { source: from[below + 1], weight } };
+  });
+}
+
+function placesAlong(figure: Figure, chain: number[]): number[] {
+  const lengths = chain.slice(1).map((bone, below) => vec3.length(span(figure, chain[below], bone)));
+  const total = lengths.reduce((sum, length) => sum + length, 0);
+  let start = 0;
+  const middles = lengths.map((length) => ((start += length) - length / 2) / (total || 1));
+  return [...middles.map((place, at) => (at === 0 ? 0 : place)), 1];
+}
+
+function pairFingers(pairs: Map<number, Pair>, source: Figure, target: Figure, side: Side): void {
+  const bonesOf = ({ body }: Figure, finger: Finger): readonly number[] =>
+    body.roles[`${side}${finger}`] ?? [];
+  const [, ...fingers] = FINGERS;
+  for (const finger of FINGERS) {
+    const role = `${side}${finger}` as const;
+    const distanceTo = (other: Finger): number => Math.abs(FINGERS.indexOf(other) - FINGERS.indexOf(finger));
+    const lender = (finger === 'Thumb' ? [finger] : fingers)
+      .filter((other) => bonesOf(source, other).length > 0 && bonesOf(target, other).length > 0)
+      .toSorted((a, b) => distanceTo(a) - distanceTo(b))
+      .at(0);
+    if (!lender) continue;
+    const [from, to] = [bonesOf(source, lender), bonesOf(target, finger)];
+    // A thumb of two bones lacks the one in the palm.
+    const skipped = finger === 'Thumb' && Math.min(from.length, to.length) > 1 ? from.length - to.length : 0;
+    to.forEach((bone, at) => {
+      const like = lender === finger ? undefined : bonesOf(target, lender).at(at);
+      if (from[at + skipped] !== undefined && (like !== undefined || lender === finger))
+        pairs.set(bone, { role, source: from[at + skipped], like });
+    });
+  }
+}
+
+/** Bones without a role that have the same name, and hang from the same place, in both rigs. */
+function pairByName(pairs: Map<number, Pair>, source: Figure, target: Figure): void {
+  const rolesOf = ({ body }: Figure): Set<number> => new Set(ROLES.flatMap((role) => body.roles[role] ?? []));
+  const [taken, kept] = [rolesOf(source), rolesOf(target)];
+  const keyOf = (parent: number, name: string): string => `${parent} ${splitName(name).base}`;
+  const free = new Map<string, number>();
+  source.skeleton.forEach(({ parent, name }, bone) => {
+    if (!taken.has(bone) && name !== '') free.set(keyOf(parent, name), bone);
+  });
+  target.skeleton.forEach(({ parent, name }, bone) => {
+    const above = pairs.get(parent);
+    if (kept.has(bone) || (parent >= 0 && (!above || above.toward || above.like !== undefined))) return;
+    const twin = free.get(keyOf(above?.source ?? -1, name));
+    if (twin !== undefined) pairs.set(bone, { source: twin });
+  });
+}

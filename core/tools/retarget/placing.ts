@@ -1,0 +1,159 @@
+import type { Track } from '../../animation/clip.js';
+import { storeKeys, STRIDE } from '../../animation/motion.js';
+import type { Playback } from '../../animation/playback.js';
+import { SIDES, type Body } from '../../humanoid/body.js';
+import { quantile } from '../../math/scalar.js';
+import * as vec3 from '../../math/vec3.js';
+import type { Vec3 } from '../../math/vec3.js';
+import {
+  inComponentSpace,
+  inPathSpace,
+  soleHeights,
+  tracePaths,
+  type Path,
+  type Paths,
+} from '../../rig/contacts/paths.js';
+import { ease } from '../../rig/contacts/series.js';
+import { carrierOf, type Figure } from './figure.js';
+import type { Plan } from './plan.js';
+import { emptyTrack } from './pose-tracks.js';
+
+// Lengths here are leg lengths, as in the paths, which is what scales the travel.
+
+/** Above this a foot is in the air, and no longer sets the height of the hips. */
+const AIRBORNE = 0.25;
+/** Both feet count while their heights are about this close, so that the hips do not jolt as the weight shifts. */
+const SHARED = 0.015;
+/** A sole that rises or falls slower than this, a second, may be on the floor. */
+const SETTLED = 0.25;
+
+/** How far the floor that the clip walks on lies above the one that the source's stance stands on. */
+export function floorUnder({ body }: Figure, paths: Paths): number {
+  if (body.isGrounded) return 0;
+  const { times } = paths;
+  const lowest = lowestSole(paths);
+  const settled = lowest.filter(
+    (height, frame) =>
+      frame > 1 && Math.abs(height - lowest[frame - 1]) < SETTLED * (times[frame] - times[frame - 1]),
+  );
+  return quantile(settled.length > 0 ? settled : lowest, 0.25);
+}
+
+/** Translation tracks that carry the posed target along the source's travel, with its feet on its own ground. */
+export function placeBody(
+  plan: Plan,
+  source: Playback,
+  from: Paths,
+  floor: number,
+  posed: Playback,
+): Track[] {
+  const { body } = plan.target;
+  const root = placeRoot(plan, source, posed);
+  const rooted = posed.with(root);
+  const to = tracePaths(rooted, body);
+  const [sourceHome, targetHome] = [plan.source, plan.target].map(homeOf);
+  // The same body needs no fitting to the ground: what suited the source suits it.
+  const isAsItWas =
+    plan.isSameBuild && (body.stanceFrom === 'rebuilt' || Math.abs(floor - sourceHome[1]) < 0.15);
+  const lift = isAsItWas ? undefined : liftOf(plan, from, floor, to);
+  const shift = from.hips.map((values, axis) =>
+    values.map((value, frame) => {
+      const offset = axis === 1 && lift ? lift[frame] - floor : targetHome[axis] - sourceHome[axis];
+      return value + offset - to.hips[axis][frame];
+    }),
+  );
+  return [...root, shiftedTrack(rooted, body, body.hips, [shift[0], shift[1], shift[2]])];
+}
+
+/** The translation track that moves a bone by `shift`, a path in leg lengths, from where the playback has it. */
+export function shiftedTrack(playback: Playback, body: Body, bone: number, shift: Path): Track {
+  const track = emptyTrack(bone, 'translation', playback.times);
+  const [left, up, forward] = [vec3.X, vec3.Y, vec3.Z].map((axis) => inComponentSpace(body, axis));
+  for (const [window, firstFrame] of playback.windows()) {
+    const moved = window.component(bone).slice();
+    for (let at = 0, frame = firstFrame; at < moved.length; at += STRIDE, frame++) {
+      for (let i = 0; i < 3; i++)
+        moved[at + i] += left[i] * shift[0][frame] + up[i] * shift[1][frame] + forward[i] * shift[2][frame];
+    }
+    storeKeys(
+      track.values,
+      firstFrame,
+      window.relativeTo(playback.rig.skeleton[bone].parent, moved),
+      'translation',
+    );
+  }
+  return track;
+}
+
+/** How far a bone is from where it is in the stance, on each frame. */
+export function travelOf(playback: Playback, body: Body, bone: number): Path {
+  const home = body.stance[bone].translation;
+  const [left, up, forward] = [body.left, body.up, body.forward].map(([x, y, z]) => {
+    const values = new Float64Array(playback.times.length);
+    for (const [window, firstFrame] of playback.windows()) {
+      const motion = window.component(bone);
+      for (let at = 0, frame = firstFrame; at < motion.length; at += STRIDE, frame++) {
+        const along =
+          (motion[at] - home[0]) * x + (motion[at + 1] - home[1]) * y + (motion[at + 2] - home[2]) * z;
+        values[frame] = along / body.legLength;
+      }
+    }
+    return values;
+  });
+  return [left, up, forward];
+}
+
+function placeRoot({ source, target, drives }: Plan, from: Playback, posed: Playback): Track[] {
+  const { root } = target.body;
+  if (root === undefined || posed.tracksOn(root).length === 0 || !drives.has(root)) return [];
+  const [wanted, own] = [
+    travelOf(from, source.body, drives.get(root)!.source),
+    travelOf(posed, target.body, root),
+  ];
+  wanted.forEach((values, axis) =>
+    values.forEach((value, frame) => (values[frame] = value - own[axis][frame])),
+  );
+  return [shiftedTrack(posed, target.body, root, wanted)];
+}
+
+/** The point that travel is measured from, with its height above the stance's ground. */
+function homeOf(figure: Figure): Vec3 {
+  const { body } = figure;
+  const [left, up, forward] = inPathSpace(
+    body,
+    body.stance[carrierOf(figure) ?? -1]?.translation ?? vec3.ZERO,
+  );
+  return [left, up - body.ground / body.legLength, forward];
+}
+
+/**
+ * How much higher than the source's the target's hips must be. In the air that is the difference between their
+ * ankles' heights. On the ground it is whatever gives the lower sole the source's height, since a crouch or a
+ * raised heel lifts each build differently.
+ */
+function liftOf({ source, target }: Plan, from: Paths, floor: number, to: Paths): Float64Array {
+  const inAir = ankleHeight(target.body) - ankleHeight(source.body);
+  const [wanted, own] = [lowestSole(from), lowestSole(to)];
+  return wanted.map((sole, frame) => {
+    const drop = from.hips[1][frame] - sole;
+    const onGround = to.hips[1][frame] - own[frame] - drop;
+    // Feet say nothing of the hips' height while the body lies on the floor or stands on its hands.
+    const weight = ease(2 - (2 * (sole - floor)) / AIRBORNE) * ease((drop - 0.15) / 0.25);
+    return weight * onGround + (1 - weight) * inAir * ease(drop);
+  });
+}
+
+function ankleHeight({ stance, legs, up, ground, legLength }: Body): number {
+  return (
+    (Math.min(...SIDES.map((side) => vec3.dot(stance[legs[side].ankle].translation, up))) - ground) /
+    legLength
+  );
+}
+
+function lowestSole(paths: Paths): Float64Array {
+  const [left, right] = SIDES.map((side) => soleHeights(paths[side]));
+  return left.map((height, frame) => {
+    const share = 1 / (1 + Math.exp((height - right[frame]) / SHARED));
+    return share * height + (1 - share) * right[frame];
+  });
+}

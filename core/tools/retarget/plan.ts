@@ -1,0 +1,129 @@
+import type { Skeleton } from '../../animation/skeleton.js';
+import { TakeForgeError } from '../../errors.js';
+import type { Body } from '../../humanoid/body.js';
+import { ROLES } from '../../humanoid/roles.js';
+import * as quat from '../../math/quat.js';
+import type { Quat } from '../../math/quat.js';
+import { IDENTITY, relative, type Transform } from '../../math/transform.js';
+import * as vec3 from '../../math/vec3.js';
+import type { Vec3 } from '../../math/vec3.js';
+import { basisBetween, carried, span, type Basis, type Figure } from './figure.js';
+import { matchPose } from './matching-pose.js';
+import { isSameBuild, pairBones, type Pair } from './pairing.js';
+import { findTwistBones, type TwistBone } from './twist-bones.js';
+
+/** A matrix as the images of X, Y and Z. */
+export type Linear = readonly [Vec3, Vec3, Vec3];
+
+/** A pair with the constants that its frames need. */
+export interface Drive extends Pair {
+  /** The source bone's rotation times this is the target bone's, apart from the basis. */
+  readonly offset: Quat;
+  readonly towardOffset: Quat;
+  /** Takes a change in the source bone's translation to one in the target bone's. */
+  readonly shift: Linear;
+  /** How much each axis of the source bone's scale counts on each of the target bone's. */
+  readonly stretch: Linear;
+}
+
+/** All of a retarget that does not depend on the clip. */
+export interface Plan {
+  readonly source: Figure;
+  readonly target: Figure;
+  readonly basis: Basis;
+  readonly isSameBuild: boolean;
+  readonly drives: ReadonlyMap<number, Drive>;
+  readonly twists: ReadonlyMap<number, TwistBone>;
+  /** Each bone's stance, relative to its parent. */
+  readonly sourceLocals: readonly Transform[];
+  readonly targetLocals: readonly Transform[];
+}
+
+const plans = new WeakMap<Body, WeakMap<Body, Plan>>();
+
+export function planOf(source: Figure, target: Figure): Plan {
+  const known = plans.get(source.body) ?? new WeakMap<Body, Plan>();
+  const plan = known.get(target.body) ?? makePlan(source, target);
+  plans.set(source.body, known.set(target.body, plan));
+  return plan;
+}
+
+function makePlan(source: Figure, target: Figure): Plan {
+  refuseMirrored(source, 'source');
+  refuseMirrored(target, 'target');
+  const basis = basisBetween(source, target);
+  const sameBuild = isSameBuild(source, target);
+  const pairs = pairBones(source, target);
+  const turns = matchPose(source, target, pairs, basis, sameBuild);
+  const matched = target.body.stance.map((own, bone) => ({
+    ...own,
+    rotation: quat.multiply(turns[bone], own.rotation),
+  }));
+  // The same body has its twist already worked out, perhaps by hand.
+  const twists = new Map([...findTwistBones(target)].filter(([bone]) => !(sameBuild && pairs.has(bone))));
+
+  const drives = new Map<number, Drive>();
+  for (const [bone, pair] of pairs) {
+    if (twists.has(bone)) continue;
+    const offsetFrom = (driver: number): Quat =>
+      quat.multiply(
+        quat.invert(quat.multiply(basis.turn, source.body.stance[driver].rotation)),
+        matched[bone].rotation,
+      );
+    const offset = offsetFrom(pair.source);
+    const from = source.body.stance[source.skeleton[pair.source].parent] ?? IDENTITY;
+    const to = matched[target.skeleton[bone].parent] ?? IDENTITY;
+    const size = limbRatio(source, target, pair) ?? basis.size;
+    drives.set(bone, {
+      ...pair,
+      offset,
+      towardOffset: offsetFrom(pair.toward?.source ?? pair.source),
+      shift: linear((axis) => {
+        const moved = carried(basis, quat.rotate(from.rotation, vec3.multiply(from.scale, axis)));
+        return relative(
+          { ...to, translation: vec3.ZERO },
+          { ...IDENTITY, translation: vec3.scale(moved, size) },
+        ).translation;
+      }),
+      stretch: linear((axis) => {
+        const turned = quat.rotate(quat.invert(offset), axis);
+        return vec3.multiply(turned, turned);
+      }),
+    });
+  }
+  const [sourceLocals, targetLocals] = [source, target].map(({ skeleton, body }) => localsOf(skeleton, body));
+  return { source, target, basis, isSameBuild: sameBuild, drives, twists, sourceLocals, targetLocals };
+}
+
+function linear(map: (axis: Vec3) => Vec3): Linear {
+  return [map(vec3.X), map(vec3.Y), map(vec3.Z)];
+}
+
+function localsOf(skeleton: Skeleton, { stance, stanceFrom }: Body): Transform[] {
+  return skeleton.map(({ parent, rest }, bone) =>
+    stanceFrom === 'rest'
+      ? rest
+      : { ...relative(stance[parent] ?? IDENTITY, stance[bone]), scale: rest.scale },
+  );
+}
+
+/** A joint in a limb moves in proportion to the bone above it, so that the bone keeps its direction. */
+function limbRatio(source: Figure, target: Figure, { role }: Pair): number | undefined {
+  if (!role || !/Lower|Foot|Hand/.test(role)) return undefined;
+  const [from, to] = [source, target].map((figure) => {
+    const [above, own] = [ROLES[ROLES.indexOf(role) - 1], role].map((each) => figure.body.roles[each]?.[0]);
+    return above === undefined || own === undefined ? 0 : vec3.length(span(figure, above, own));
+  });
+  return from > 0 && to > 0 ? to / from : undefined;
+}
+
+function refuseMirrored({ skeleton, body }: Figure, which: string): void {
+  const bone = ROLES.flatMap((role) => body.roles[role] ?? []).find(
+    (each) => Math.min(...body.stance[each].scale) < 0,
+  );
+  if (bone === undefined) return;
+  throw new TakeForgeError(
+    'mirrored-rig',
+    `the ${which}'s bone "${skeleton[bone].name}" is mirrored by a negative scale. Apply the scale and export it again.`,
+  );
+}

@@ -1,0 +1,162 @@
+import type { Channel, Numbers, Track } from '../../animation/clip.js';
+import { composeMotion, emptyMotion, OFFSET, storeKeys, STRIDE } from '../../animation/motion.js';
+import type { Playback } from '../../animation/playback.js';
+import { lineage } from '../../animation/skeleton.js';
+import * as quat from '../../math/quat.js';
+import * as vec3 from '../../math/vec3.js';
+import type { Drive, Plan } from './plan.js';
+import {
+  blendRotations,
+  fillRotations,
+  multiplyRotations,
+  relativeRotations,
+  shareTwist,
+  type Rotations,
+} from './rotations.js';
+
+/** Less than this share of the leg's length, or of a scale, is an exporter's rounding. */
+const NOISE = 2e-5;
+
+/** The target's pose on every frame of the source's playback. The hips and the root are not yet placed. */
+export function poseTracks(plan: Plan, source: Playback): Track[] {
+  const { times } = source;
+  const drives = new Map([...plan.drives].filter(([, drive]) => isActive(plan, drive, source)));
+  const rotations = [...drives.keys(), ...plan.twists.keys()].map((bone) =>
+    emptyTrack(bone, 'rotation', times),
+  );
+  const offsets = [...drives].flatMap(([bone, drive]) =>
+    (['translation', 'scale'] as const)
+      .filter((channel) => carries(plan, drive, channel, source))
+      .map((channel) => emptyTrack(bone, channel, times)),
+  );
+
+  const twistAngles = new Map<number, number>();
+  for (const [window, firstFrame] of source.windows()) {
+    const rotationsOf = componentRotations(plan, drives, window, twistAngles);
+    const local = emptyMotion(window.times.length);
+    for (const { bone, values } of rotations) {
+      relativeRotations(local, rotationsOf(plan.target.skeleton[bone].parent), rotationsOf(bone));
+      storeKeys(values, firstFrame, local, 'rotation');
+    }
+    for (const track of offsets) carryOffsets(plan, drives.get(track.bone)!, track, window, firstFrame);
+  }
+  return [...stanceTracks(plan, times, [...rotations, ...offsets]), ...rotations, ...offsets];
+}
+
+export function emptyTrack(bone: number, channel: Channel, times: Numbers): Track {
+  const values = new Float32Array(times.length * (channel === 'rotation' ? 4 : 3));
+  return { bone, channel, interpolation: 'linear', times, values };
+}
+
+/** A root, a prop or a control is left as it is unless the clip moves its counterpart. */
+function isActive(plan: Plan, { role, source: bone }: Drive, source: Playback): boolean {
+  const isKeyed = (each: number): boolean => source.tracksOn(each).length > 0;
+  if (role === 'root') return lineage(plan.source.skeleton, bone).some(isKeyed);
+  return role !== undefined || isKeyed(bone);
+}
+
+/** Whether the source bone's translation or scale ever leaves its stance, as a shrugging shoulder's does. */
+function carries(plan: Plan, drive: Drive, channel: 'translation' | 'scale', source: Playback): boolean {
+  const isPlaced = channel === 'translation' && (drive.role === 'hips' || drive.role === 'root');
+  if (isPlaced || drive.toward || drive.like !== undefined) return false;
+  // A scale was made for one body's skin and bone axes. On another it would only shear the limbs.
+  if (channel === 'scale' && drive.role && !plan.isSameBuild) return false;
+  const { skeleton, body } = plan.source;
+  const { parent, rest } = skeleton[drive.source];
+  const still = plan.sourceLocals[drive.source][channel];
+  const track = source.tracksOn(drive.source).find((each) => each.channel === channel);
+  const values = track?.values ?? rest[channel];
+  const unit =
+    channel === 'scale' ? vec3.length(still) : body.legLength / (body.stance[parent]?.scale[0] ?? 1);
+  for (let at = 0; at < values.length; at++)
+    if (Math.abs(values[at] - still[at % 3]) > NOISE * Math.abs(unit)) return true;
+  return false;
+}
+
+/** Each target bone's rotation in the source's component space, worked out when it is first asked for. */
+function componentRotations(
+  plan: Plan,
+  drives: ReadonlyMap<number, Drive>,
+  source: Playback,
+  twistAngles: Map<number, number>,
+): (bone: number) => Rotations {
+  const { skeleton, body } = plan.target;
+  const fresh = (): Rotations => emptyMotion(source.times.length);
+  const known = new Map([[-1, fillRotations(fresh(), quat.invert(plan.basis.turn))]]);
+  const stanceFrom = (base: number, bone: number): quat.Quat =>
+    quat.multiply(quat.invert(body.stance[base].rotation), body.stance[bone].rotation);
+
+  // Where an uneven scale is carried over, the target shears as the source does, so the turns must leave that out.
+  const sourceRotations = (bone: number): Rotations => {
+    const { parent } = plan.source.skeleton[bone];
+    if (!plan.isSameBuild || !source.shearsChildren(parent)) return source.component(bone);
+    return composeMotion(sourceRotations(parent), source.local(bone));
+  };
+  const workOut = (bone: number): Rotations => {
+    const [drive, twist] = [drives.get(bone), plan.twists.get(bone)];
+    if (drive) {
+      const own = multiplyRotations(fresh(), sourceRotations(drive.source), drive.offset);
+      if (!drive.toward) return own;
+      const other = multiplyRotations(fresh(), sourceRotations(drive.toward.source), drive.towardOffset);
+      return blendRotations(own, other, drive.toward.weight);
+    }
+    if (!twist)
+      return multiplyRotations(fresh(), rotationsOf(skeleton[bone].parent), plan.targetLocals[bone].rotation);
+
+    const { segment, joint, base, axis, share } = twist;
+    const [untwisted, twisted] = [base, joint].map((each) =>
+      multiplyRotations(fresh(), rotationsOf(each), stanceFrom(each, segment)),
+    );
+    const out = rotationsOf(segment).slice();
+    const turns = relativeRotations(twisted, untwisted, twisted);
+    twistAngles.set(bone, shareTwist(out, turns, axis, share, twistAngles.get(bone) ?? 0));
+    return multiplyRotations(out, out, stanceFrom(segment, bone));
+  };
+  const rotationsOf = (bone: number): Rotations => {
+    if (!known.has(bone)) known.set(bone, workOut(bone));
+    return known.get(bone)!;
+  };
+  return rotationsOf;
+}
+
+function carryOffsets(
+  plan: Plan,
+  drive: Drive,
+  { bone, channel, values }: Track,
+  source: Playback,
+  firstFrame: number,
+): void {
+  const local = source.local(drive.source);
+  const [from, to] = [plan.sourceLocals[drive.source][channel], plan.targetLocals[bone][channel]];
+  const rows = channel === 'scale' ? drive.stretch : drive.shift;
+  for (let axis = 0; axis < 3; axis++) {
+    const weightOf = (along: number): number =>
+      rows[along][axis] * (channel === 'scale' ? to[axis] / (from[along] || 1) : 1);
+    const [x, y, z] = [0, 1, 2].map(weightOf);
+    const base = to[axis] - x * from[0] - y * from[1] - z * from[2];
+    for (let at = OFFSET[channel], key = 3 * firstFrame + axis; at < local.length; at += STRIDE, key += 3)
+      values[key] = base + x * local[at] + y * local[at + 1] + z * local[at + 2];
+  }
+}
+
+/** A channel without a track holds its rest, so where that is an action pose it needs a key for the stance. */
+function stanceTracks({ target, targetLocals }: Plan, times: Numbers, keyed: readonly Track[]): Track[] {
+  if (target.body.stanceFrom === 'rest') return [];
+  const once = times.slice(0, 1);
+  return target.skeleton.flatMap(({ rest }, bone) => {
+    const { translation, rotation } = targetLocals[bone];
+    const differs = {
+      translation: vec3.distance(translation, rest.translation) > 1e-4 * vec3.length(translation),
+      rotation: quat.angle(rotation, rest.rotation) > 1e-4,
+    };
+    return (['translation', 'rotation'] as const)
+      .filter(
+        (channel) =>
+          differs[channel] && !keyed.some((track) => track.bone === bone && track.channel === channel),
+      )
+      .map((channel) => ({
+        ...emptyTrack(bone, channel, once),
+        values: Float32Array.from(targetLocals[bone][channel]),
+      }));
+  });
+}

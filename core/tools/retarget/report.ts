@@ -1,0 +1,98 @@
+import type { RestDifference, RetargetReport } from '../../../schemas/generated/retarget-report.js';
+import { isMoving, type Clip } from '../../animation/clip.js';
+import { lineage } from '../../animation/skeleton.js';
+import { keyTimes } from '../../animation/timeline.js';
+import { SIDES } from '../../humanoid/body.js';
+import { labelsOf } from '../../humanoid/names.js';
+import { roleNames, ROLES, type Role } from '../../humanoid/roles.js';
+import { round, toDegrees } from '../../math/scalar.js';
+import * as vec3 from '../../math/vec3.js';
+import { carried, span, type Figure } from './figure.js';
+import type { Plan } from './plan.js';
+
+const SEGMENTS = [
+  ['UpperArm', 'LowerArm'],
+  ['LowerArm', 'Hand'],
+  ['UpperLeg', 'LowerLeg'],
+  ['LowerLeg', 'Foot'],
+] as const;
+
+export function reportOn(
+  plan: Plan,
+  from: Clip,
+  made: Clip,
+  notes: string[],
+): Omit<RetargetReport, 'rootMotion' | 'then'> {
+  const { source, target } = plan;
+  const times = keyTimes(made.tracks);
+  const lacks = ({ body }: Figure, other: Figure): Role[] =>
+    ROLES.filter((role) => !body.roles[role]?.length && other.body.roles[role]?.length);
+  return {
+    clip: from.name,
+    name: made.name,
+    keys: times.length,
+    seconds: round(times[times.length - 1] - times[0], 4),
+    scale: round((plan.basis.size * target.space.cmPerUnit) / source.space.cmPerUnit, 4),
+    map: {
+      version: 1,
+      source: roleNames(source.skeleton, source.body.roles),
+      target: roleNames(target.skeleton, target.body.roles),
+    },
+    unmapped: { source: unusedBones(plan, from), target: undrivenJoints(plan, made) },
+    missing: { source: lacks(source, target), target: lacks(target, source) },
+    stance: { source: source.body.stanceFrom, target: target.body.stanceFrom },
+    restDifference: restDifferences(plan),
+    notes: [...notes, ...notesOn(plan)],
+  };
+}
+
+/** A bone above a mapped one counts as used: its turn reaches the target through that one. */
+function unusedBones({ source: { skeleton }, drives }: Plan, clip: Clip): string[] {
+  const used = new Set(
+    [...drives.values()].flatMap((drive) => lineage(skeleton, drive.toward?.source ?? drive.source)),
+  );
+  const unused = clip.tracks
+    .filter((track) => !used.has(track.bone) && isMoving(track))
+    .map(({ bone }) => bone);
+  return [...new Set(unused)].sort((a, b) => a - b).map((bone) => skeleton[bone].name);
+}
+
+function undrivenJoints({ target: { skeleton, body }, drives }: Plan, clip: Clip): string[] {
+  const labels = labelsOf(skeleton);
+  const keyed = new Set(clip.tracks.filter(({ times }) => times.length > 1).map(({ bone }) => bone));
+  const isJoint = (bone: number): boolean =>
+    skeleton[bone].kind === 'joint' ||
+    (!skeleton[bone].kind && lineage(skeleton, bone).includes(body.root ?? body.hips));
+  return skeleton.flatMap(({ name }, bone) =>
+    !drives.has(bone) && !keyed.has(bone) && bone !== body.root && !labels[bone].isEnd && isJoint(bone)
+      ? name
+      : [],
+  );
+}
+
+function restDifferences({ source, target, basis }: Plan): RestDifference[] {
+  return SEGMENTS.flatMap(([upper, lower]) =>
+    SIDES.flatMap((side) => {
+      const [from, to] = [source, target].map((figure) => {
+        const [a, b] = [upper, lower].map((part) => figure.body.roles[`${side}${part}`]?.[0]);
+        return a === undefined || b === undefined ? undefined : span(figure, a, b);
+      });
+      return from && to
+        ? { role: `${side}${upper}`, degrees: round(toDegrees(vec3.angle(carried(basis, from), to)), 1) }
+        : [];
+    }),
+  );
+}
+
+function notesOn({ source, target, drives }: Plan): string[] {
+  const borrowed = new Set(
+    [...drives.values()].filter(({ like }) => like !== undefined).map(({ role }) => role),
+  );
+  return [
+    source.body.stanceFrom === 'rebuilt' &&
+      'The source has no standing pose, so one was rebuilt from its bones and its clip.',
+    target.body.stanceFrom === 'rebuilt' &&
+      'The target has no standing pose, so one was rebuilt from its bones. Look at its feet and hands.',
+    borrowed.size > 0 && 'Fingers that the source lacks curl with their nearest neighbour.',
+  ].filter((note) => note !== false);
+}

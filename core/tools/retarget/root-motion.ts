@@ -1,0 +1,112 @@
+import type { Numbers, Track } from '../../animation/clip.js';
+import { Playback } from '../../animation/playback.js';
+import type { Take } from '../../animation/take.js';
+import { keyTimes } from '../../animation/timeline.js';
+import { TakeForgeError } from '../../errors.js';
+import type { Body } from '../../humanoid/body.js';
+import { lerp } from '../../math/scalar.js';
+import type { Path } from '../../rig/contacts/paths.js';
+import { shiftedTrack, travelOf } from './placing.js';
+
+/** In leg lengths. Hips that stay this near a steady, straight course are only swaying about it. */
+const SWAY = 0.2;
+/** Hips that end this near where they began have not travelled. */
+const STILL = 0.03;
+/** Any other course is averaged over about one step. */
+const SMOOTHING_SECONDS = 0.5;
+
+export function requireRoot(body: Body): number {
+  if (body.root !== undefined) return body.root;
+  throw new TakeForgeError(
+    'no-root',
+    'the target has no root bone to carry root motion. Give it one with add-ik-bones, or name it in a bone map.',
+  );
+}
+
+/**
+ * Tracks that put the level travel on the root, leaving the pose in the world as it was, or that take it out.
+ * Sway, height and turning stay where they are.
+ * @param firstFrame Where the motion begins. A reference pose before it has no say in the course.
+ */
+export function moveTravel(take: Take, body: Body, mode: 'extract' | 'remove', firstFrame: number): Track[] {
+  const times = keyTimes(take.clip.tracks);
+  const playback = Playback.of(take, times);
+  const { root, hips } = body;
+  const still = new Float64Array(times.length);
+  const course = courseOf(times, travelOf(playback, body, hips), firstFrame);
+  const rootTravel = root === undefined ? undefined : travelOf(playback, body, root);
+  const level = (shift: (axis: number, frame: number) => number): Path => [
+    still.map((_, frame) => shift(0, frame)),
+    still,
+    still.map((_, frame) => shift(2, frame)),
+  ];
+  // A root that already carries the body was authored so, and its course is better than any estimate.
+  const isRootDriven =
+    rootTravel !== undefined &&
+    wanders(rootTravel, firstFrame) &&
+    !wanders(
+      courseOf(
+        times,
+        level((axis, frame) => course[axis][frame] - rootTravel[axis][frame]),
+        firstFrame,
+      ),
+      firstFrame,
+      SWAY,
+    );
+  const travel = isRootDriven ? rootTravel : course;
+
+  const rootShift = (axis: number, frame: number): number =>
+    (mode === 'extract' ? travel[axis][frame] : 0) - (rootTravel?.[axis][frame] ?? 0);
+  const rootTracks = root === undefined ? [] : [shiftedTrack(playback, body, root, level(rootShift))];
+  const hipsShift = level((axis, frame) => (rootTravel?.[axis][frame] ?? 0) - travel[axis][frame]);
+  return [...rootTracks, shiftedTrack(playback.with(rootTracks), body, hips, hipsShift)];
+}
+
+function wanders([left, , forward]: Path, firstFrame: number, reach = STILL): boolean {
+  return left.some(
+    (_, frame) =>
+      frame > firstFrame &&
+      Math.hypot(left[frame] - left[firstFrame], forward[frame] - forward[firstFrame]) > reach,
+  );
+}
+
+/** The hips' travel without their sway. It begins and ends where they do, so that a loop still loops. */
+function courseOf(times: Numbers, hips: Path, firstFrame: number): Path {
+  const last = times.length - 1;
+  const seconds = times[last] - times[firstFrame] || 1;
+  const [left, up, forward] = hips.map((values) =>
+    values.map((_, frame) =>
+      lerp(values[firstFrame], values[last], Math.max(0, times[frame] - times[firstFrame]) / seconds),
+    ),
+  );
+  const away = [left, up, forward].map((line, axis) =>
+    line.map((value, frame) => (frame < firstFrame ? 0 : hips[axis][frame] - value)),
+  );
+  if (wanders([away[0], away[1], away[2]], firstFrame, SWAY)) {
+    [left, up, forward].forEach((line, axis) => {
+      const bend = smoothed(times.subarray(firstFrame), away[axis].subarray(firstFrame));
+      bend.forEach((value, frame) => (line[firstFrame + frame] += value));
+    });
+  } else if (!wanders([left, up, forward], firstFrame) && Math.hypot(left[last], forward[last]) < 2 * SWAY) {
+    // A clip that is already in place keeps its lean.
+    [left, up, forward].forEach((line) => line.fill(0));
+  }
+  return [left, up, forward];
+}
+
+/** A weighted mean over time. Its window narrows toward the ends, which therefore stay where they are. */
+function smoothed(times: Numbers, values: Float64Array): Float64Array {
+  const last = times.length - 1;
+  return values.map((value, frame) => {
+    const reach = Math.min(SMOOTHING_SECONDS, times[frame] - times[0], times[last] - times[frame]);
+    let [sum, weights] = [value, 1];
+    for (const step of [-1, 1]) {
+      for (let other = frame + step; Math.abs(times[other] - times[frame]) < reach; other += step) {
+        const weight = 1 - Math.abs(times[other] - times[frame]) / reach;
+        sum += weight * values[other];
+        weights += weight;
+      }
+    }
+    return sum / weights;
+  });
+}

@@ -1,0 +1,82 @@
+import { OFFSET, STRIDE, type Motion } from '../../animation/motion.js';
+import type { Quat } from '../../math/quat.js';
+
+// A transfer spends its time in these loops, so they work on flat arrays and allocate nothing for a frame.
+
+/** One rotation for each frame, where a `Motion` keeps its own. */
+export type Rotations = Motion;
+
+const FIRST = OFFSET.rotation;
+
+export function fillRotations(out: Rotations, q: Quat): Rotations {
+  for (let i = 0; i < 4; i++) for (let at = FIRST + i; at < out.length; at += STRIDE) out[at] = q[i];
+  return out;
+}
+
+/** `from · q` on every frame. */
+export function multiplyRotations(out: Rotations, from: Rotations, [x, y, z, w]: Quat): Rotations {
+  for (let at = FIRST; at < out.length; at += STRIDE) multiplyAt(out, at, from, 1, x, y, z, w);
+  return out;
+}
+
+/** `parent⁻¹ · child` on every frame. */
+export function relativeRotations(out: Rotations, parent: Rotations, child: Rotations): Rotations {
+  for (let at = FIRST; at < out.length; at += STRIDE)
+    multiplyAt(out, at, parent, -1, child[at], child[at + 1], child[at + 2], child[at + 3]);
+  return out;
+}
+
+/** Moves `out` toward `other`. Neighbours in a spine differ little, so a normalised blend is as good as an arc. */
+export function blendRotations(out: Rotations, other: Rotations, weight: number): Rotations {
+  for (let at = FIRST; at < out.length; at += STRIDE) {
+    let cosine = 0;
+    for (let i = at; i < at + 4; i++) cosine += out[i] * other[i];
+    const own = 1 - weight;
+    const size = Math.sqrt(own * own + weight * weight + 2 * own * weight * Math.abs(cosine));
+    for (let i = at; i < at + 4; i++)
+      out[i] = (own * out[i] + (cosine < 0 ? -weight : weight) * other[i]) / size;
+  }
+  return out;
+}
+
+/**
+ * Turns `out` about its own `axis` by a share of how far `turns` twists about it. `last` is the twist on the
+ * frame before, and the twist on the final frame is returned.
+ */
+export function shareTwist(
+  out: Rotations,
+  turns: Rotations,
+  [x, y, z]: readonly number[],
+  share: number,
+  last: number,
+): number {
+  for (let at = FIRST; at < out.length; at += STRIDE) {
+    const angle = 2 * Math.atan2(turns[at] * x + turns[at + 1] * y + turns[at + 2] * z, turns[at + 3]);
+    // It follows the twist through 180° without a flip, but does not stay wound up after an arm has circled.
+    const followed = angle - 2 * Math.PI * Math.round((angle - last) / (2 * Math.PI));
+    last = Math.abs(followed) < 1.5 * Math.PI ? followed : followed - 2 * Math.PI * Math.sign(followed);
+    const sine = Math.sin((share * last) / 2);
+    multiplyAt(out, at, out, 1, x * sine, y * sine, z * sine, Math.cos((share * last) / 2));
+  }
+  return last;
+}
+
+function multiplyAt(
+  out: Rotations,
+  at: number,
+  by: Rotations,
+  sense: number,
+  x: number,
+  y: number,
+  z: number,
+  w: number,
+): void {
+  const qx = by[at] * sense;
+  const qy = by[at + 1] * sense;
+  const qz = by[at + 2] * sense;
+  const qw = by[at + 3];
+  out[at] = qw * x + qx * w + qy * z - qz * y;
+  out[at + 1] = qw * y - qx * z + qy * w + qz * x;
+  out[at + 2] = qw * z + qx * y - qy * x + qz * w;
+  out[at + 3] = qw * w - qx * x - qy * y - qz * z;
+}

@@ -1,0 +1,55 @@
+import { isMoving, withTracks, type Clip, type Track } from '../../animation/clip.js';
+import { Playback } from '../../animation/playback.js';
+import { bakeTimes, keyTimes } from '../../animation/timeline.js';
+import { tracePaths } from '../../rig/contacts/paths.js';
+import { timelineOf } from '../../rig/contacts/timeline.js';
+import { floorUnder, placeBody } from './placing.js';
+import type { Plan } from './plan.js';
+import { poseTracks } from './pose-tracks.js';
+
+export interface Transferred {
+  readonly clip: Clip;
+  readonly source: Playback;
+  /** Whether the first frame is a pose that was put in before the motion. */
+  readonly hasReferencePose: boolean;
+  /** How far the clip's floor lies above the source's stance, in leg lengths. */
+  readonly floor: number;
+}
+
+/** The source's clip on the target, at the source's key times. */
+export function transfer(plan: Plan, clip: Clip): Transferred {
+  // Linear keys cannot follow a curve between its keys, so a cubic clip gains its frames.
+  const times = clip.tracks.some(({ interpolation }) => interpolation === 'cubic')
+    ? bakeTimes(clip)
+    : keyTimes(clip.tracks);
+  const source = Playback.of({ ...plan.source, clip }, times);
+  const posed = { name: clip.name, frameRate: clip.frameRate, tracks: poseTracks(plan, source) };
+  const paths = tracePaths(source, plan.source.body);
+  const floor = floorUnder(plan.source, paths);
+  const placed = withTracks(
+    posed,
+    placeBody(plan, source, paths, floor, Playback.of({ ...plan.target, clip: posed }, times)),
+  );
+  return {
+    clip: { ...placed, tracks: keepSteps(plan, clip, placed.tracks) },
+    source,
+    floor,
+    hasReferencePose: timelineOf(paths).start < 0,
+  };
+}
+
+/** A stepped clip stays stepped. On the same body, so does each stepped track of a mixed one. */
+function keepSteps(
+  { drives, isSameBuild }: Plan,
+  { tracks: source }: Clip,
+  tracks: readonly Track[],
+): readonly Track[] {
+  const steps = source.filter((track) => track.interpolation === 'step' && isMoving(track));
+  if (steps.length === 0) return tracks;
+  const isStepped = source.every((track) => track.interpolation === 'step' || !isMoving(track));
+  const hasSteppedTwin = ({ bone, channel }: Track): boolean =>
+    isSameBuild && steps.some((step) => step.bone === drives.get(bone)?.source && step.channel === channel);
+  return tracks.map((track) =>
+    isStepped || hasSteppedTwin(track) ? { ...track, interpolation: 'step' } : track,
+  );
+}
