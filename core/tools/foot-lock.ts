@@ -10,8 +10,7 @@ import * as vec3 from '../math/vec3.js';
 import { gaitOf, type Gait } from '../rig/contacts/gait.js';
 import { legBones, legTimes } from '../rig/leg-bones.js';
 import { placeBones } from '../rig/place-bones.js';
-import { footOffsets } from './foot-lock/offsets.js';
-import { MOST_STRETCH, pelvisDrop } from './foot-lock/reach.js';
+import { planLock } from './foot-lock/plan.js';
 import { reportOn } from './foot-lock/report.js';
 import { solveLegs } from './foot-lock/solve.js';
 import { thenSyncIk, thenSyncIkBones } from './then-sync-ik.js';
@@ -41,13 +40,11 @@ export function footLock(
   const legCm = body.legLength * take.space.cmPerUnit;
   const gait = atSpeed(gaitOf(playback, body, take.contacts), options.speedCmPerSecond, legCm);
 
-  const feet = { left: footOffsets(gait, 'left'), right: footOffsets(gait, 'right') };
-  const drop = pelvisDrop(gait.paths, feet, stretch ? 1 + MOST_STRETCH : 1);
-  const correction = { feet, drop, stretch };
-  const tracks = placeBones(playback, (part, first) => solveLegs(part, gait.start + first, body, correction));
+  const plan = planLock(gait, stretch);
+  const tracks = placeBones(playback, (part, first) => solveLegs(part, gait.start + first, body, plan));
 
   const synced = syncIk ? thenSyncIk(take, tracks) : { tracks, bones: [], notes: [] };
-  const report = reportOn({ take, body, gait, correction, tracks, playback });
+  const report = reportOn({ take, body, gait, plan, tracks, playback });
   const notes = [...report.notes, ...synced.notes];
   if (options.speedCmPerSecond !== undefined && !report.inPlace)
     notes.push('The clip does not walk in place, so the speed does not apply to it.');

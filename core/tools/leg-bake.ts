@@ -7,7 +7,9 @@ import { frameRateOf, timeRange } from '../animation/timeline.js';
 import { replacing, type ReplaceTracks, type Transaction } from '../animation/transaction.js';
 import type { Body } from '../humanoid/body.js';
 import { legTimes } from '../rig/leg-bones.js';
-import { curvesOf, KeyedLegs } from '../rig/leg/keyed-legs.js';
+import { controlsIn } from '../rig/leg/check-controls.js';
+import { isCurve } from '../rig/leg/curves.js';
+import { KeyedLegs } from '../rig/leg/keyed-legs.js';
 import type { Controls, LegsPose } from '../rig/leg/legs.js';
 import { placeBones } from '../rig/place-bones.js';
 import { thenSyncIk } from './then-sync-ik.js';
@@ -60,7 +62,10 @@ export function poseFrame(take: Take, body: Body, file: ControlsFile, time: numb
 function timesFor(take: Take, body: Body, file: ControlsFile): Numbers {
   const { start, end } = timeRange(take.clip);
   const frameRate = frameRateOf(take.clip);
-  const lastKey = Math.max(end, ...curvesOf(file).map(([, { keys }]) => keys[keys.length - 1][0]));
+  const curves = controlsIn(file)
+    .map(([, control]) => control)
+    .filter(isCurve);
+  const lastKey = Math.max(end, ...curves.map(({ keys }) => keys[keys.length - 1][0]));
   const frames = Math.ceil((lastKey - start) * frameRate - 0.05);
   if ((lastKey - end) * frameRate <= 0.05) return legTimes(take, body);
   const span: Track = {

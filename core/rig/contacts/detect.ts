@@ -22,9 +22,12 @@ const LIFTED = 0.035;
 const UPRIGHT = 0.3;
 /** A still foot within this height of the ground stands on it. Elsewhere it must be seen to carry the body. */
 const NEAR_GROUND = 0.1;
+/** Away from the ground, a sole whose height varies by this much rests on nothing. */
+const UNSTEADY = 0.07;
 const [GAP_SECONDS, BLIP_SECONDS, BLIP_DISTANCE] = [0.07, 0.1, 0.1];
 
-export function detectPlanted(paths: Paths, side: Side, drift: Drift): Planted {
+/** @param floor The height of the ground, where it is flat. */
+export function detectPlanted(paths: Paths, side: Side, drift: Drift, floor: number): Planted {
   const { times } = paths;
   const leg = paths[side];
   const sole = soleHeights(leg);
@@ -50,7 +53,9 @@ export function detectPlanted(paths: Paths, side: Side, drift: Drift): Planted {
   }
   closeGaps(times, ball);
   for (const run of runsOf(eitherPart({ heel, ball }))) {
-    if (isSupported(paths, side, run, sole, drift)) continue;
+    const [low, high] = rangeOf(sole, run.first, run.end);
+    const isOnFloor = low < floor + NEAR_GROUND && high > floor - NEAR_GROUND;
+    if (isOnFloor || (high - low < UNSTEADY && carriesBody(paths, side, run, drift))) continue;
     for (const flags of [heel, ball]) flags.fill(0, run.first, run.end);
   }
   return { heel, ball };
@@ -66,7 +71,7 @@ export function eitherPart({ heel, ball }: Planted): Uint8Array {
 function speedsOf(times: Float64Array, path: Path, drift: Drift): Float64Array {
   const [x, y, z] = path.map((values) => ratesOf(times, values, JITTER_SECONDS));
   for (let step = 0; step < x.length; step++) {
-    const [left, up, forward] = [x[step] - drift.left[step], 0.6 * y[step], z[step] - drift.forward[step]];
+    const [left, up, forward] = [x[step] - drift.left[step], 0.45 * y[step], z[step] - drift.forward[step]];
     x[step] = Math.sqrt(left * left + up * up + forward * forward);
   }
   return x;
@@ -102,15 +107,7 @@ function isConvincing(
 }
 
 /** A foot on a stair stays while the body moves over it. One that hangs, swims or is held up does not. */
-function isSupported(
-  paths: Paths,
-  side: Side,
-  { first, end }: Run,
-  sole: Float64Array,
-  drift: Drift,
-): boolean {
-  const [low, high] = rangeOf(sole, first, end);
-  if (low < NEAR_GROUND && high > -NEAR_GROUND) return true;
+function carriesBody(paths: Paths, side: Side, { first, end }: Run, drift: Drift): boolean {
   const { times, hips } = paths;
   const extent = ([x, y, z]: Path): number => {
     let [left, forward, most] = [0, 0, 0];

@@ -1,7 +1,7 @@
-import { median } from '../../math/scalar.js';
+import { median, quantile } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
-import type { Paths } from './paths.js';
+import type { Path, Paths } from './paths.js';
 import { nearbyMax, rangeOf, ratesOf } from './series.js';
 
 /** What a planted foot is expected to do on each step from one frame to the next, in leg lengths a second. */
@@ -20,6 +20,8 @@ const TRAVEL_SECONDS = 0.15;
 export const STANDING = 0.12;
 /** Low feet that keep up with more than this share of the travel are gliding, not slipping. */
 const GLIDING = 0.55;
+/** A slip is believed only over this many leg lengths of travel, and if the middle half of its samples are this close. */
+const [LEAST_TRAVEL, SPREAD] = [1.2, 0.35];
 
 /** The velocity of the ball that carries the body, on each step where one clearly does. */
 export interface Support {
@@ -28,7 +30,7 @@ export interface Support {
   readonly forward: number[];
 }
 
-export function supportOf({ times, left, right }: Paths): Support {
+export function supportOf({ times, hips, left, right }: Paths): Support {
   const depths = new Float64Array(times.length);
   for (let frame = 0; frame < times.length; frame++)
     depths[frame] = -Math.min(left.ball[1][frame], right.ball[1][frame]);
@@ -41,7 +43,8 @@ export function supportOf({ times, left, right }: Paths): Support {
     const seconds = times[step + 1] - times[step];
     const [dx, dz] = [ball[0][step + 1] - ball[0][step], ball[2][step + 1] - ball[2][step]];
     // In a sprint the ball is down for a frame or two, and a key may miss its lowest point.
-    if (Math.min(leftTop, rightTop) + deepest[step] > LOW + 0.1 * Math.sqrt(dx * dx + dz * dz)) continue;
+    const stride = Math.sqrt((dx - hips[0][step + 1] + hips[0][step]) ** 2 + (dz - hips[2][step + 1] + hips[2][step]) ** 2);
+    if (Math.min(leftTop, rightTop) + deepest[step] > LOW + 0.3 * stride) continue;
     support.steps.push(step);
     support.left.push(dx / seconds);
     support.forward.push(dz / seconds);
@@ -57,10 +60,12 @@ export function treadmillVelocity(paths: Paths, support: Support): Vec3 | undefi
 
 /** Whether the hips cover little of the distance that passes under the feet. */
 export function staysInPlace({ times, hips }: Paths, groundVelocity: Vec3): boolean {
-  const extent = Math.hypot(
-    ...[hips[0], hips[2]].map((values) => rangeOf(values)).map(([low, high]) => high - low),
-  );
-  return extent < 0.25 * vec3.length(groundVelocity) * (times[times.length - 1] - times[0]);
+  return extentOf(hips) < 0.25 * vec3.length(groundVelocity) * (times[times.length - 1] - times[0]);
+}
+
+/** The diagonal of the patch of ground that a path covers. */
+function extentOf([left, , forward]: Path): number {
+  return Math.hypot(...[rangeOf(left), rangeOf(forward)].map(([low, high]) => high - low));
 }
 
 export function steadyDrift({ times }: Paths, velocity: Vec3): Drift {
@@ -77,8 +82,9 @@ export function travelDrift({ times, hips }: Paths, support: Support): Drift {
     if (squared > (2 * STANDING) ** 2)
       shares.push((support.left[i] * left[step] + support.forward[i] * forward[step]) / squared);
   });
-  const usual = median(shares);
-  const share = usual < GLIDING && shares.length > 0.25 * support.steps.length ? usual : 0;
+  const [low, usual, high] = [0.25, 0.5, 0.75].map((rank) => quantile(shares, rank));
+  const isStriding = shares.length > 0.25 * support.steps.length && extentOf(hips) > LEAST_TRAVEL;
+  const share = isStriding && usual < GLIDING && high - low < SPREAD * (1 - usual) ? usual : 0;
   const pace = new Float64Array(left.length);
   for (let step = 0; step < pace.length; step++) {
     pace[step] = (1 - share) * Math.sqrt(left[step] ** 2 + forward[step] ** 2);

@@ -1,34 +1,40 @@
 import type { Playback } from '../../animation/playback.js';
 import type { Contact } from '../../animation/take.js';
 import { SIDES, type Body, type Side } from '../../humanoid/body.js';
+import { quantile } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { detectPlanted, eitherPart, PARTS, type Planted } from './detect.js';
-import { STANDING, staysInPlace, steadyDrift, supportOf, travelDrift, treadmillVelocity } from './drift.js';
-import { tracePaths, type Paths } from './paths.js';
+import { STANDING, staysInPlace, steadyDrift, supportOf, travelDrift, treadmillVelocity, type Drift } from './drift.js';
+import { soleHeights, tracePaths, type Paths } from './paths.js';
 import { runsOf } from './series.js';
-import { timelineOf, type Timeline } from './timeline.js';
+import { repeatCycle, timelineOf, type Timeline } from './timeline.js';
 
 /** How a clip's feet meet the ground, step by step along its timeline. */
 export interface Gait extends Timeline {
   /** The clip's own frames. */
   readonly clip: Paths;
   readonly planted: Readonly<Record<Side, Planted>>;
+  /** Whether the contacts were given, and not found. */
+  readonly isKnown: boolean;
   /** Along the axes of the paths, in leg lengths a second. Zero unless the clip walks in place. */
   readonly groundVelocity: Vec3;
 }
 
 type Feet = Gait['planted'];
 
+/** On moving ground, at least this share of the planted feet's movement is along the ground's own. */
+const AGREEMENT = 0.9;
+/** A game moves a character straight ahead or sideways, so a direction within about 1° of those is taken for them. */
+const NEARLY_STRAIGHT = 0.02;
+
 /** @param known Contacts to trust, in place of finding them. */
 export function gaitOf(playback: Playback, body: Body, known?: readonly Contact[]): Gait {
   const clip = tracePaths(playback, body);
   const timeline = timelineOf(clip);
-  const { paths } = timeline;
-  const planted = known ? plantedBy(known, timeline) : detect(paths);
-  const velocity = plantedVelocity(paths, planted);
-  const isInPlace = vec3.length(velocity) > STANDING && staysInPlace(paths, velocity) && takesSteps(planted);
-  return { ...timeline, clip, planted, groundVelocity: isInPlace ? velocity : vec3.ZERO };
+  const planted = known ? plantedBy(known, timeline) : detect(timeline, body.isGrounded);
+  const groundVelocity = groundVelocityUnder(timeline.paths, planted);
+  return { ...timeline, clip, planted, isKnown: known !== undefined, groundVelocity };
 }
 
 /** The gait's contacts within the clip, in order of time. One that spans a loop's seam is listed at both ends. */
@@ -52,17 +58,21 @@ function forBothFeet(plantedOn: (side: Side) => Planted): Feet {
 }
 
 /** A clip that may be walking in place is taken to be if that explains more of its steps. */
-function detect(paths: Paths): Feet {
+function detect(timeline: Timeline, isGrounded: boolean): Feet {
+  const { paths } = timeline;
+  const floor = isGrounded ? 0 : quantile(soleHeights(paths.left).map((height, frame) => Math.min(height, paths.right.ball[1][frame])), 0.1);
+  const plantedWith = (drift: Drift): Feet =>
+    forBothFeet((side) => {
+      const { heel, ball } = detectPlanted(paths, side, drift, floor);
+      return { heel: repeatCycle(heel, timeline), ball: repeatCycle(ball, timeline) };
+    });
   const support = supportOf(paths);
-  const drift = travelDrift(paths, support);
-  const onStillGround = forBothFeet((side) => detectPlanted(paths, side, drift));
+  const onStillGround = plantedWith(travelDrift(paths, support));
   const velocity = treadmillVelocity(paths, support);
   if (!velocity) return onStillGround;
-  const steady = steadyDrift(paths, velocity);
-  const inPlace = forBothFeet((side) => detectPlanted(paths, side, steady));
-  return takesSteps(inPlace) && plantedSteps(inPlace) >= plantedSteps(onStillGround)
-    ? inPlace
-    : onStillGround;
+  const inPlace = plantedWith(steadyDrift(paths, velocity));
+  const walks = vec3.length(groundVelocityUnder(paths, inPlace)) > 0;
+  return walks && plantedSteps(inPlace) >= plantedSteps(onStillGround) ? inPlace : onStillGround;
 }
 
 function plantedSteps(feet: Feet): number {
@@ -77,8 +87,8 @@ function takesSteps(feet: Feet): boolean {
   return SIDES.map((side) => eitherPart(feet[side])).every((flags) => flags.includes(1) && flags.includes(0));
 }
 
-function plantedBy(contacts: readonly Contact[], { paths, start, period }: Timeline): Feet {
-  const { times } = paths;
+function plantedBy(contacts: readonly Contact[], timeline: Timeline): Feet {
+  const { paths: { times }, start, period } = timeline;
   return forBothFeet((side) => {
     const [heel, ball] = PARTS.map((part) => {
       const spans = contacts
@@ -94,24 +104,33 @@ function plantedBy(contacts: readonly Contact[], { paths, start, period }: Timel
       if (!period) return flags;
       // No contact can name the step that closes a loop whose last frame was left out.
       flags[end - 1] |= flags[end - 2] & flags[first];
-      return flags.copyWithin(0, first, end).copyWithin(end, first, end);
+      return repeatCycle(flags, timeline);
     });
     return { heel, ball };
   });
 }
 
-/** The mean velocity of the planted points: the one that leaves the least to correct. */
-function plantedVelocity(paths: Paths, feet: Feet): Vec3 {
-  let [left, forward, seconds] = [0, 0, 0];
+/** Zero, unless the body steps on the spot and its planted feet agree on one velocity. */
+function groundVelocityUnder(paths: Paths, feet: Feet): Vec3 {
+  if (!takesSteps(feet)) return vec3.ZERO;
+  let [left, forward, distance, seconds] = [0, 0, 0, 0];
   for (const side of SIDES) {
     const { heel, ball } = feet[side];
     for (let step = 0; step < ball.length; step++) {
       if (!ball[step] && !heel[step]) continue;
       const path = ball[step] ? paths[side].ball : paths[side].heel;
-      left += path[0][step + 1] - path[0][step];
-      forward += path[2][step + 1] - path[2][step];
+      const dx = path[0][step + 1] - path[0][step];
+      const dz = path[2][step + 1] - path[2][step];
+      left += dx;
+      forward += dz;
+      distance += Math.sqrt(dx * dx + dz * dz);
       seconds += paths.times[step + 1] - paths.times[step];
     }
   }
-  return seconds > 0 ? [left / seconds, 0, forward / seconds] : vec3.ZERO;
+  // The mean is the velocity that leaves the least to correct.
+  const mean: Vec3 = [left / seconds, 0, forward / seconds];
+  const isSteady = vec3.length(mean) > Math.max(STANDING, (AGREEMENT * distance) / seconds);
+  if (!isSteady || !staysInPlace(paths, mean)) return vec3.ZERO;
+  const straighten = (along: number): number => (Math.abs(along) < NEARLY_STRAIGHT * vec3.length(mean) ? 0 : along);
+  return [straighten(mean[0]), 0, straighten(mean[2])];
 }

@@ -16,6 +16,8 @@ export interface Timeline {
 
 /** The legs are within this many leg lengths of their first pose at the end of a loop. */
 const SEAM = 0.03;
+/** A cycle that was resampled may miss its first pose by this share of one frame's movement as well. */
+const SEAM_OF_STEP = 0.4;
 
 export function timelineOf(clip: Paths): Timeline {
   const frames = clip.times.length;
@@ -27,14 +29,21 @@ export function timelineOf(clip: Paths): Timeline {
   const closed = seamOf(clip, (path) => pointAt(path, frames - 1));
   // Some exporters leave out the last frame of a cycle, since it would repeat the first.
   const open = seamOf(clip, (path) => vec3.add(pointAt(path, frames - 1), stepAcrossSeam(path)));
-  if (Math.min(closed.gap, open.gap) > SEAM) return { paths: clip, start: 0 };
-  const isOpen = open.gap < closed.gap / 2 || closed.gap > SEAM;
+  const isOpen = open.gap < closed.gap / 2;
+  const step = Math.max(...limbPaths(clip).map((path) => vec3.distance(stepAcrossSeam(path), stepAcrossSeam(clip.hips))));
+  if ((isOpen ? open : closed).gap > SEAM + SEAM_OF_STEP * step) return { paths: clip, start: 0 };
   const period = isOpen ? frames : frames - 1;
   return {
     paths: repeat(isOpen ? withClosingFrame(clip, open) : clip, (isOpen ? open : closed).turn),
     start: period,
     period,
   };
+}
+
+/** Makes a loop's outer cycles the same as its middle one, and so its last frame the same as its first. */
+export function repeatCycle<Values extends Uint8Array | Float64Array>(values: Values, { period }: Timeline): Values {
+  if (period) for (const at of [0, 2 * period, 3 * period]) values.copyWithin(at, period, 2 * period);
+  return values;
 }
 
 /** Motion capture often comes with a T pose put in before its first frame. */
@@ -75,7 +84,7 @@ function seamOf(paths: Paths, endOf: (path: Path) => Vec3): Seam {
     const gaps = limbPaths(paths).map((path) => vec3.distance(carry(pointAt(path, 0)), endOf(path)));
     return { gap: Math.max(...gaps), turn, carry };
   });
-  return straight.gap <= SEAM ? straight : turning;
+  return straight.gap > SEAM && turning.gap < straight.gap / 2 ? turning : straight;
 }
 
 function withClosingFrame(paths: Paths, { carry }: Seam): Paths {

@@ -13,9 +13,11 @@ export interface Curve {
 /** A constant is as good as a curve. */
 export type Control = Value | Curve;
 
-/** Times are written to the microsecond, and a key this near a frame is on it. */
+/** Times are written to the microsecond. */
 const TIME_DECIMALS = 6;
-export const SAME_TIME = 1e-4;
+const TICK = 10 ** -TIME_DECIMALS;
+/** A person types a frame's time to about this, and a step must not come a frame late for it. */
+export const SAME_TIME = 1e-3;
 
 export function isCurve(control: unknown): control is Curve {
   return typeof control === 'object' && control !== null && 'keys' in control && !Array.isArray(control);
@@ -25,14 +27,15 @@ export function isCurve(control: unknown): control is Curve {
 export function valueAt(control: Control, time: number): Value {
   if (!isCurve(control)) return control;
   const { keys, interpolation = 'linear' } = control;
+  const near = interpolation === 'step' ? SAME_TIME : TICK;
   let [key, last] = [0, keys.length - 1];
   while (key < last) {
     const middle = (key + last + 1) >> 1;
-    if (keys[middle][0] <= time + SAME_TIME) key = middle;
+    if (keys[middle][0] <= time + near) key = middle;
     else last = middle - 1;
   }
   const [start, from] = keys[key];
-  if (key === keys.length - 1 || time <= start + SAME_TIME || interpolation === 'step') return from;
+  if (key === keys.length - 1 || time <= start + near || interpolation === 'step') return from;
 
   const [end, to] = keys[key + 1];
   const u = (time - start) / (end - start);
@@ -71,7 +74,7 @@ export function controlOf(times: ArrayLike<number>, values: readonly Value[], de
       ? [[round(times[i], TIME_DECIMALS), value]]
       : [],
   );
-  return keys.length === 0 ? rounded[0] : { keys };
+  return keys.length === 0 ? rounded[0] : { keys: keys.filter(([time], i) => time !== keys[i + 1]?.[0]) };
 }
 
 /** The same angles, with whole turns added so that none jumps by more than half a turn. */

@@ -1,10 +1,10 @@
 import type { ControlsFile, LegSwitch } from '../../../schemas/generated/leg-controls.js';
 import { Playback } from '../../animation/playback.js';
 import type { Take } from '../../animation/take.js';
-import { TakeForgeError } from '../../errors.js';
 import { SIDES, type Body, type Side } from '../../humanoid/body.js';
+import { checkControls } from './check-controls.js';
 import type { LegControls } from './controls.js';
-import { addValues, isCurve, SAME_TIME, valueAt, type Control, type Curve, type Value } from './curves.js';
+import { addValues, SAME_TIME, valueAt, type Control, type Value } from './curves.js';
 import { Legs, type Controls } from './legs.js';
 import { switchLeg } from './match.js';
 
@@ -25,7 +25,7 @@ export class KeyedLegs {
     body: Body,
     private readonly file: ControlsFile,
   ) {
-    for (const [name, curve] of curvesOf(file)) checkRising(name, curve);
+    checkControls(file);
     this.legs = new Legs(take, body, file);
     for (const side of SIDES) {
       for (const { time, to } of (file[side]?.switch ?? []).toSorted((a, b) => a.time - b.time)) {
@@ -56,15 +56,6 @@ export class KeyedLegs {
   }
 }
 
-/** Each keyed control of a file, with its place in it, such as `left.roll`. */
-export function curvesOf(file: ControlsFile): [name: string, curve: Curve][] {
-  return (['pelvis', ...SIDES] as const).flatMap((part) =>
-    Object.entries(file[part] ?? {}).flatMap(([name, control]): [string, Curve][] =>
-      isCurve(control) ? [[`${part}.${name}`, control]] : [],
-    ),
-  );
-}
-
 function override<Set extends object>(values: Set, controls: object = {}, time: number): Set {
   const keyed = Object.entries(controls).filter(([name, control]) => name in values && control !== undefined);
   return {
@@ -80,14 +71,5 @@ function combine(a: object, b: object, factor: number): Values {
   );
   return Object.fromEntries(
     shared.map(([name, value]) => [name, addValues(value, (b as Values)[name], factor)]),
-  );
-}
-
-function checkRising(name: string, { keys }: Curve): void {
-  const late = keys.findIndex(([time], key) => key > 0 && time <= keys[key - 1][0]);
-  if (late < 0) return;
-  throw new TakeForgeError(
-    'controls',
-    `${name} has a key at ${keys[late][0]} s after one at ${keys[late - 1][0]} s. Put its keys in rising time.`,
   );
 }

@@ -1,51 +1,62 @@
-import { SIDES, type Side } from '../../humanoid/body.js';
-import * as vec3 from '../../math/vec3.js';
-import { pointAt, type Paths } from '../../rig/contacts/paths.js';
+import type { Side } from '../../humanoid/body.js';
+import type { LegPaths, Path, Paths } from '../../rig/contacts/paths.js';
 import { nearbyMax, nearbyMean } from '../../rig/contacts/series.js';
 import type { FootOffsets } from './offsets.js';
 
 /** Shares of the leg's length. Within this much of straight, a knee swings far for a small move of the foot. */
-const SOFT_REACH = 0.02;
-export const MOST_STRETCH = 0.05;
+const SOFT_REACH = 0.015;
 /** Past this drop the body would crouch, which is worse than a little slide. */
-const MOST_DROP = 0.1;
+const MOST_DROP = 0.12;
 /** The pelvis sinks and rises over twice this long. */
-const DROP_SECONDS = 0.11;
+const DROP_SECONDS = 0.13;
 
-/**
- * How far from the hip the ankle may go before the knee is eased. It is always past where the clip has it, so a
- * leg that needs no correction gets none.
- */
-export function easyReach(length: number, span: number): number {
-  return length - Math.min(0.7 * Math.max(length - span, 0), SOFT_REACH * length);
+/** One leg's lengths on each frame of the clip as it is. `span` is from the hip to the ankle. */
+export type LegSpans = Readonly<Record<'thigh' | 'shin' | 'span', Float64Array>>;
+
+export function spansOf({ hip, knee, ankle }: LegPaths): LegSpans {
+  return { thigh: distances(hip, knee), shin: distances(knee, ankle), span: distances(hip, ankle) };
 }
 
-/** How far to lower the pelvis on each frame, in leg lengths, so that each held foot is within easy reach. */
-export function pelvisDrop(
+function distances([x, y, z]: Path, [toX, toY, toZ]: Path): Float64Array {
+  const out = new Float64Array(x.length);
+  for (let i = 0; i < out.length; i++) out[i] = Math.sqrt((toX[i] - x[i]) ** 2 + (toY[i] - y[i]) ** 2 + (toZ[i] - z[i]) ** 2);
+  return out;
+}
+
+/**
+ * How far from the hip the ankle may go before the knee is eased. It is never short of where the clip has it, so
+ * a leg that needs no correction gets none.
+ */
+export function easyReach({ thigh, shin, span }: LegSpans, frame: number): number {
+  const length = thigh[frame] + shin[frame];
+  return length - Math.min(0.6 * (length - span[frame]), SOFT_REACH * length);
+}
+
+/** Raises `drop` to what brings the leg's held foot within easy reach, on each frame. */
+export function addNeededDrop(
+  drop: Float64Array,
   paths: Paths,
-  feet: Readonly<Record<Side, FootOffsets>>,
-  growth: number,
-): Float64Array {
-  const { times } = paths;
-  const needed = new Float64Array(times.length);
-  for (const side of SIDES) {
-    const leg = paths[side];
-    for (const { first, end } of feet[side].held) {
-      for (let frame = first; frame <= end; frame++) {
-        const hip = pointAt(leg.hip, frame);
-        const knee = pointAt(leg.knee, frame);
-        const ankle = pointAt(leg.ankle, frame);
-        const length = vec3.distance(hip, knee) + vec3.distance(knee, ankle);
-        const reach = growth * easyReach(length, vec3.distance(hip, ankle));
-        const toHip = vec3.subtract(hip, vec3.add(ankle, pointAt(feet[side].offset, frame)));
-        const highest = Math.sqrt(Math.max(reach * reach - toHip[0] * toHip[0] - toHip[2] * toHip[2], 0));
-        // A leg that lies nearly level gains little reach from a drop.
-        if (toHip[1] > 0.5 * length)
-          needed[frame] = Math.max(needed[frame], Math.min(toHip[1] - highest, MOST_DROP));
-      }
+  side: Side,
+  spans: LegSpans,
+  { offset, held }: FootOffsets,
+  mostGrowth: number,
+): void {
+  const { hip, ankle } = paths[side];
+  for (const { first, end } of held) {
+    for (let frame = first; frame <= end; frame++) {
+      const x = hip[0][frame] - ankle[0][frame] - offset[0][frame];
+      const y = hip[1][frame] - ankle[1][frame] - offset[1][frame];
+      const z = hip[2][frame] - ankle[2][frame] - offset[2][frame];
+      const reach = mostGrowth * easyReach(spans, frame);
+      const highest = Math.sqrt(Math.max(reach * reach - x * x - z * z, 0));
+      // A leg that lies nearly level gains little reach from a drop.
+      if (y > 0.5 * reach) drop[frame] = Math.max(drop[frame], Math.min(y - highest, MOST_DROP));
     }
   }
-  // Widening each dip before smoothing it keeps the result at or under what every frame needs.
+}
+
+/** Widening each dip before smoothing it keeps the pelvis at or under what every frame needs. */
+export function smoothDrop(times: Float64Array, needed: Float64Array): Float64Array {
   const widened = nearbyMax(times, needed, DROP_SECONDS);
   return nearbyMean(times, nearbyMean(times, widened, DROP_SECONDS / 2), DROP_SECONDS / 2);
 }

@@ -9,7 +9,7 @@ import { contactsOf, type Gait } from '../../rig/contacts/gait.js';
 import { inComponentSpace, pointAt, tracePaths, type Paths } from '../../rig/contacts/paths.js';
 import { rangeOf } from '../../rig/contacts/series.js';
 import { slideOf } from '../../rig/contacts/slide.js';
-import type { Correction } from './solve.js';
+import type { Plan } from './plan.js';
 
 interface Outcome {
   readonly take: Take;
@@ -17,7 +17,7 @@ interface Outcome {
   /** The take before the lock. */
   readonly playback: Playback;
   readonly gait: Gait;
-  readonly correction: Correction;
+  readonly plan: Plan;
   readonly tracks: readonly Track[];
 }
 
@@ -30,7 +30,7 @@ export function reportOn({
   body,
   playback,
   gait,
-  correction,
+  plan,
   tracks,
 }: Outcome): Omit<FootLockReport, 'ikBones'> {
   const legCm = body.legLength * take.space.cmPerUnit;
@@ -42,10 +42,10 @@ export function reportOn({
   const change = (a: number, b: number): SlideChange => ({ before: round(a, 2), after: round(b, 2) });
   const [x, y, z] = vec3.scale(inComponentSpace(body, gait.groundVelocity), take.space.cmPerUnit);
 
-  const notes = glidingNotes(gait, correction);
+  const notes = glidingNotes(gait, plan);
   if (notes.length === 0 && after.cmPerSecond > STILL_SLIDING * legCm)
     notes.push(
-      'Some slide is left, where a leg cannot reach without a crouch. Stretch may remove more of it.',
+      'Some slide is left: a leg cannot reach without a crouch, or a loop travels without lifting its feet.',
     );
   return {
     clip: take.clip.name,
@@ -56,7 +56,7 @@ export function reportOn({
     groundSpeedCmPerSecond: round(Math.hypot(x, y, z), 2),
     groundVelocityCmPerSecond: [round(x, 2), round(y, 2), round(z, 2)],
     slideCmPerSecond: change(before.cmPerSecond, after.cmPerSecond),
-    pelvisDropCm: round(rangeOf(correction.drop)[1] * legCm, 2),
+    pelvisDropCm: round(rangeOf(plan.drop)[1] * legCm, 2),
     footShiftCm: round(furthestShift(gait.clip, locked) * legCm, 2),
     contacts: contacts.map(({ side, part, start, end }, i) => ({
       side,
@@ -83,10 +83,10 @@ function furthestShift(before: Paths, after: Paths): number {
   return furthest;
 }
 
-function glidingNotes({ paths: { times }, clip }: Gait, { feet }: Correction): string[] {
+function glidingNotes({ paths: { times }, clip }: Gait, plan: Plan): string[] {
   const [start, end] = [clip.times[0], clip.times[clip.times.length - 1]];
   return SIDES.flatMap((side) => {
-    const spans = feet[side].gliding
+    const spans = plan[side].gliding
       .map((run) => [Math.max(times[run.first], start), Math.min(times[run.end], end)])
       .filter(([from, to]) => from < to)
       .map(([from, to]) => `${round(from, 2)} to ${round(to, 2)} s`);

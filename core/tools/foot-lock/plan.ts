@@ -1,0 +1,38 @@
+import { SIDES, type Side } from '../../humanoid/body.js';
+import type { Gait } from '../../rig/contacts/gait.js';
+import { repeatCycle } from '../../rig/contacts/timeline.js';
+import { easeKnee } from './knees.js';
+import { footOffsets, type FootOffsets } from './offsets.js';
+import { addNeededDrop, smoothDrop, spansOf } from './reach.js';
+
+export interface LegPlan extends FootOffsets {
+  /** What the thigh and the shin are multiplied by on each frame. */
+  readonly growth: Float64Array;
+}
+
+/** What to do to a clip, in leg lengths, on each frame of its gait's timeline. Every target is within reach. */
+export interface Plan extends Readonly<Record<Side, LegPlan>> {
+  /** How far the pelvis is lowered. */
+  readonly drop: Float64Array;
+}
+
+const MOST_GROWTH = 1.05;
+
+export function planLock(gait: Gait, stretch: boolean): Plan {
+  const { paths } = gait;
+  const mostGrowth = stretch ? MOST_GROWTH : 1;
+  const needed = new Float64Array(paths.times.length);
+  const legs = SIDES.map((side) => {
+    const spans = spansOf(paths[side]);
+    const foot = footOffsets(gait, side, spans);
+    addNeededDrop(needed, paths, side, spans, foot, mostGrowth);
+    return { side, foot, spans };
+  });
+  const drop = smoothDrop(paths.times, repeatCycle(needed, gait));
+  const [left, right] = legs.map(({ side, foot, spans }) => {
+    const growth = easeKnee(gait, side, spans, foot, drop, mostGrowth);
+    for (const values of [...foot.offset, growth]) repeatCycle(values, gait);
+    return { ...foot, growth };
+  });
+  return { left, right, drop: repeatCycle(drop, gait) };
+}
