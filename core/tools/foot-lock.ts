@@ -43,7 +43,7 @@ export function footLock(
   const plan = planLock(gait, stretch);
   const tracks = placeBones(playback, (part, first) => solveLegs(part, gait.start + first, body, plan));
 
-  const synced = syncIk ? thenSyncIk(take, tracks) : { tracks, bones: [], notes: [] };
+  const synced = syncIk ? thenSyncIk(take, body, tracks) : { tracks, bones: [], notes: [] };
   const report = reportOn({ take, body, gait, plan, tracks, playback });
   const notes = [...report.notes, ...synced.notes];
   if (options.speedCmPerSecond !== undefined && !report.inPlace)
@@ -62,7 +62,7 @@ export function footLockBones(
   options: FootLockOptions = {},
 ): { reads: number[]; writes: number[] } {
   const { syncIk = true, body = describeBody(rig, options.map) } = options;
-  const ik = syncIk ? thenSyncIkBones(rig.skeleton) : { reads: [], writes: [] };
+  const ik = syncIk ? thenSyncIkBones(rig.skeleton, body) : { reads: [], writes: [] };
   const legs = SIDES.map((side) => body.legs[side]).flatMap(({ hip, knee, ankle }) => [hip, knee, ankle]);
   const sorted = (bones: number[]): number[] => [...new Set(bones)].sort((a, b) => a - b);
   return {

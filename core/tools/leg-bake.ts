@@ -29,7 +29,7 @@ export function bakeControls(
       legs.placements(Array.from(stretch.times, (_, frame) => legs.pose(keyed.controlsAt(stretch, frame)))),
     legs.turnedOnly,
   );
-  const synced = thenSyncIk(take, tracks);
+  const synced = thenSyncIk(take, body, tracks);
   const bones = [...new Set(tracks.map(({ bone }) => bone))].map((bone) => take.skeleton[bone].name);
   return {
     label: 'Bake Legs',

@@ -2,6 +2,8 @@ import { withTracks, type Track } from '../animation/clip.js';
 import type { Skeleton } from '../animation/skeleton.js';
 import type { Take } from '../animation/take.js';
 import { TakeForgeError } from '../errors.js';
+import type { Body } from '../humanoid/body.js';
+import { ikRulesOf } from '../rig/ik-bones.js';
 import { syncIk, syncIkBones } from './sync-ik.js';
 
 export interface Synced {
@@ -13,10 +15,13 @@ export interface Synced {
 }
 
 /** Syncs the IK bones to where `tracks` leave the limbs. IK bones that cannot be synced do not undo that work. */
-export function thenSyncIk(take: Take, tracks: readonly Track[]): Synced {
+export function thenSyncIk(take: Take, body: Body, tracks: readonly Track[]): Synced {
   return unlessMisnamed(
     (): Synced => {
-      const { edits, report } = syncIk({ ...take, clip: withTracks(take.clip, tracks) });
+      const { edits, report } = syncIk(
+        { ...take, clip: withTracks(take.clip, tracks) },
+        { rules: ikRulesOf({ ...take, body }) },
+      );
       const bones = report.bones.filter(({ action }) => action === 'baked').map(({ bone }) => bone);
       return { tracks: [...tracks, ...edits.flatMap((edit) => edit.tracks)], bones, notes: [] };
     },
@@ -25,9 +30,9 @@ export function thenSyncIk(take: Take, tracks: readonly Track[]): Synced {
 }
 
 /** The bones that `thenSyncIk` reads and may write. */
-export function thenSyncIkBones(skeleton: Skeleton): { reads: number[]; writes: number[] } {
+export function thenSyncIkBones(skeleton: Skeleton, body: Body): { reads: number[]; writes: number[] } {
   return unlessMisnamed(
-    () => syncIkBones(skeleton),
+    () => syncIkBones(skeleton, { rules: ikRulesOf({ skeleton, body }) }),
     () => ({ reads: [], writes: [] }),
   );
 }

@@ -43,7 +43,9 @@ export function supportOf({ times, hips, left, right }: Paths): Support {
     const seconds = times[step + 1] - times[step];
     const [dx, dz] = [ball[0][step + 1] - ball[0][step], ball[2][step + 1] - ball[2][step]];
     // In a sprint the ball is down for a frame or two, and a key may miss its lowest point.
-    const stride = Math.sqrt((dx - hips[0][step + 1] + hips[0][step]) ** 2 + (dz - hips[2][step + 1] + hips[2][step]) ** 2);
+    const stride = Math.sqrt(
+      (dx - hips[0][step + 1] + hips[0][step]) ** 2 + (dz - hips[2][step + 1] + hips[2][step]) ** 2,
+    );
     if (Math.min(leftTop, rightTop) + deepest[step] > LOW + 0.3 * stride) continue;
     support.steps.push(step);
     support.left.push(dx / seconds);

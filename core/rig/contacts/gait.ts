@@ -5,7 +5,15 @@ import { quantile } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { detectPlanted, eitherPart, PARTS, type Planted } from './detect.js';
-import { STANDING, staysInPlace, steadyDrift, supportOf, travelDrift, treadmillVelocity, type Drift } from './drift.js';
+import {
+  STANDING,
+  staysInPlace,
+  steadyDrift,
+  supportOf,
+  travelDrift,
+  treadmillVelocity,
+  type Drift,
+} from './drift.js';
 import { soleHeights, tracePaths, type Paths } from './paths.js';
 import { runsOf } from './series.js';
 import { repeatCycle, timelineOf, type Timeline } from './timeline.js';
@@ -60,7 +68,12 @@ function forBothFeet(plantedOn: (side: Side) => Planted): Feet {
 /** A clip that may be walking in place is taken to be if that explains more of its steps. */
 function detect(timeline: Timeline, isGrounded: boolean): Feet {
   const { paths } = timeline;
-  const floor = isGrounded ? 0 : quantile(soleHeights(paths.left).map((height, frame) => Math.min(height, paths.right.ball[1][frame])), 0.1);
+  const floor = isGrounded
+    ? 0
+    : quantile(
+        soleHeights(paths.left).map((height, frame) => Math.min(height, paths.right.ball[1][frame])),
+        0.1,
+      );
   const plantedWith = (drift: Drift): Feet =>
     forBothFeet((side) => {
       const { heel, ball } = detectPlanted(paths, side, drift, floor);
@@ -88,7 +101,11 @@ function takesSteps(feet: Feet): boolean {
 }
 
 function plantedBy(contacts: readonly Contact[], timeline: Timeline): Feet {
-  const { paths: { times }, start, period } = timeline;
+  const {
+    paths: { times },
+    start,
+    period,
+  } = timeline;
   return forBothFeet((side) => {
     const [heel, ball] = PARTS.map((part) => {
       const spans = contacts
@@ -131,6 +148,7 @@ function groundVelocityUnder(paths: Paths, feet: Feet): Vec3 {
   const mean: Vec3 = [left / seconds, 0, forward / seconds];
   const isSteady = vec3.length(mean) > Math.max(STANDING, (AGREEMENT * distance) / seconds);
   if (!isSteady || !staysInPlace(paths, mean)) return vec3.ZERO;
-  const straighten = (along: number): number => (Math.abs(along) < NEARLY_STRAIGHT * vec3.length(mean) ? 0 : along);
+  const straighten = (along: number): number =>
+    Math.abs(along) < NEARLY_STRAIGHT * vec3.length(mean) ? 0 : along;
   return [straighten(mean[0]), 0, straighten(mean[2])];
 }

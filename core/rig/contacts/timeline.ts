@@ -30,7 +30,9 @@ export function timelineOf(clip: Paths): Timeline {
   // Some exporters leave out the last frame of a cycle, since it would repeat the first.
   const open = seamOf(clip, (path) => vec3.add(pointAt(path, frames - 1), stepAcrossSeam(path)));
   const isOpen = open.gap < closed.gap / 2;
-  const step = Math.max(...limbPaths(clip).map((path) => vec3.distance(stepAcrossSeam(path), stepAcrossSeam(clip.hips))));
+  const step = Math.max(
+    ...limbPaths(clip).map((path) => vec3.distance(stepAcrossSeam(path), stepAcrossSeam(clip.hips))),
+  );
   if ((isOpen ? open : closed).gap > SEAM + SEAM_OF_STEP * step) return { paths: clip, start: 0 };
   const period = isOpen ? frames : frames - 1;
   return {
@@ -41,7 +43,10 @@ export function timelineOf(clip: Paths): Timeline {
 }
 
 /** Makes a loop's outer cycles the same as its middle one, and so its last frame the same as its first. */
-export function repeatCycle<Values extends Uint8Array | Float64Array>(values: Values, { period }: Timeline): Values {
+export function repeatCycle<Values extends Uint8Array | Float64Array>(
+  values: Values,
+  { period }: Timeline,
+): Values {
   if (period) for (const at of [0, 2 * period, 3 * period]) values.copyWithin(at, period, 2 * period);
   return values;
 }

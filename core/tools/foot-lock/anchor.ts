@@ -27,7 +27,10 @@ export function anchorOf(slip: Path, gait: Gait, side: Side, spans: LegSpans, pl
   const middle: Vec3 = [(lowX + highX) / 2, 0, (lowZ + highZ) / 2];
   const travel = travelOver(gait, plant);
   const stride = Math.max(travel - STRIDING, 0);
-  const furthest = Math.min(gait.isKnown ? Infinity : FURTHEST.standing + FURTHEST.ofStride * stride, FURTHEST.ever);
+  const furthest = Math.min(
+    gait.isKnown ? Infinity : FURTHEST.standing + FURTHEST.ofStride * stride,
+    FURTHEST.ever,
+  );
   const leeway = furthest - Math.hypot(highX - lowX, highZ - lowZ) / 2;
   if (leeway < 0) return undefined;
 
@@ -56,7 +59,14 @@ function clipEndIn({ paths, period, groundVelocity }: Gait, { first, end }: Run)
 }
 
 /** A leg is seldom as straight at both ends of a plant, so the anchor gives way toward the end with reach to spare. */
-function withinReach(slip: Path, { paths }: Gait, side: Side, spans: LegSpans, { first, end }: Run, middle: Vec3): Vec3 {
+function withinReach(
+  slip: Path,
+  { paths }: Gait,
+  side: Side,
+  spans: LegSpans,
+  { first, end }: Run,
+  middle: Vec3,
+): Vec3 {
   const { hip, ankle } = paths[side];
   const overreachWith = ([anchorX, , anchorZ]: Vec3): number => {
     let most = 0;

@@ -18,7 +18,7 @@ const MOST_SWEEPS = 60;
  */
 export function easeKnee(
   timeline: Timeline,
- side: Side,
+  side: Side,
   spans: LegSpans,
   { offset, held }: FootOffsets,
   drop: Float64Array,
@@ -47,7 +47,9 @@ export function easeKnee(
   const give = new Float64Array(frames).fill(GIVE.lifted);
   for (const { first, end } of held) give.fill(GIVE.planted, first, end + 1);
   const bendIfRaised = (frame: number, rise: number): number =>
-    height[frame] < 0.3 * level[frame] ? now[frame] : bendAt(Math.hypot(level[frame], height[frame] - rise), spans, frame);
+    height[frame] < 0.3 * level[frame]
+      ? now[frame]
+      : bendAt(Math.hypot(level[frame], height[frame] - rise), spans, frame);
   const eased = withoutJolts(now, joltLimits(timeline, was), (frame) => [
     bendIfRaised(frame, -GIVE.down),
     bendIfRaised(frame, give[frame]),
@@ -92,7 +94,8 @@ function joltAt(bends: Float64Array, frame: number): number {
 function joltLimits(timeline: Timeline, bends: Float64Array): Float64Array {
   const { paths, period } = timeline;
   const jolts = new Float64Array(bends.length);
-  for (let frame = 1; frame < bends.length - 1; frame++) jolts[frame] = JOLT.factor * Math.abs(joltAt(bends, frame)) + JOLT.radians;
+  for (let frame = 1; frame < bends.length - 1; frame++)
+    jolts[frame] = JOLT.factor * Math.abs(joltAt(bends, frame)) + JOLT.radians;
   if (!period) return nearbyMax(paths.times, jolts, JOLT.seconds);
   // A jolt at a loop's seam may stay, but it is no excuse for others. The outer cycles are only there as neighbours.
   const atSeam = Math.max(jolts[period], jolts[2 * period]);

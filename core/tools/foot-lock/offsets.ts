@@ -2,7 +2,7 @@ import type { Side } from '../../humanoid/body.js';
 import { median } from '../../math/scalar.js';
 import { eitherPart } from '../../rig/contacts/detect.js';
 import type { Gait } from '../../rig/contacts/gait.js';
-import { emptyPath,  type Path } from '../../rig/contacts/paths.js';
+import { emptyPath, type Path } from '../../rig/contacts/paths.js';
 import { ease, rangeOf, runsOf, type Run } from '../../rig/contacts/series.js';
 import { anchorOf } from './anchor.js';
 import type { LegSpans } from './reach.js';
@@ -34,14 +34,16 @@ export function footOffsets(gait: Gait, side: Side, spans: LegSpans): FootOffset
     (anchor ? held : gliding).push(plant);
     for (const axis of [0, 2]) {
       const values = offset[axis];
-      for (let frame = plant.first; frame <= plant.end; frame++) values[frame] = anchor ? values[frame] - anchor[axis] : 0;
+      for (let frame = plant.first; frame <= plant.end; frame++)
+        values[frame] = anchor ? values[frame] - anchor[axis] : 0;
     }
   }
   for (const values of [offset[0], offset[2]]) {
     for (let i = 0; i <= plants.length; i++) bridge(times, values, plants[i - 1], plants[i]);
   }
   for (const plant of held) level(offset[1], gait, side, plant);
-  if (offset.every((values) => values.every((value) => Math.abs(value) < STILL))) for (const values of offset) values.fill(0);
+  if (offset.every((values) => values.every((value) => Math.abs(value) < STILL)))
+    for (const values of offset) values.fill(0);
   return { offset, held, gliding };
 }
 

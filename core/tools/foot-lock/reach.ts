@@ -19,7 +19,8 @@ export function spansOf({ hip, knee, ankle }: LegPaths): LegSpans {
 
 function distances([x, y, z]: Path, [toX, toY, toZ]: Path): Float64Array {
   const out = new Float64Array(x.length);
-  for (let i = 0; i < out.length; i++) out[i] = Math.sqrt((toX[i] - x[i]) ** 2 + (toY[i] - y[i]) ** 2 + (toZ[i] - z[i]) ** 2);
+  for (let i = 0; i < out.length; i++)
+    out[i] = Math.sqrt((toX[i] - x[i]) ** 2 + (toY[i] - y[i]) ** 2 + (toZ[i] - z[i]) ** 2);
   return out;
 }
 

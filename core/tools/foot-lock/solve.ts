@@ -14,13 +14,26 @@ export function solveLegs(playback: Playback, start: number, body: Body, plan: P
   const hips = playback.component(body.hips);
   const lowered = hips.slice();
   for (let frame = Math.max(-start, 0); frame < playback.times.length; frame++) {
-    const position = vec3.addScaled(positionAt(hips, frame), body.up, -plan.drop[start + frame] * body.legLength);
+    const position = vec3.addScaled(
+      positionAt(hips, frame),
+      body.up,
+      -plan.drop[start + frame] * body.legLength,
+    );
     place(lowered, frame, position, rotationAt(hips, frame));
   }
-  return new Map([[body.hips, lowered], ...SIDES.flatMap((side) => solveLeg(playback, start, body, side, plan))]);
+  return new Map([
+    [body.hips, lowered],
+    ...SIDES.flatMap((side) => solveLeg(playback, start, body, side, plan)),
+  ]);
 }
 
-function solveLeg(playback: Playback, start: number, body: Body, side: Side, plan: Plan): [bone: number, placement: Motion][] {
+function solveLeg(
+  playback: Playback,
+  start: number,
+  body: Body,
+  side: Side,
+  plan: Plan,
+): [bone: number, placement: Motion][] {
   const { hip, knee, ankle } = body.legs[side];
   const { offset, growth } = plan[side];
   const was = [hip, knee, ankle].map((bone) => playback.component(bone));

@@ -79,6 +79,8 @@ export function biped({
     left,
     ground: 0,
     legLength,
+    roles: {},
+    isGrounded: true,
   };
   const take: any = { space, skeleton, clip: { name: 'Clip', tracks: [] }, fingerprint: 'print' };
   return { take, body, direction, point };
