@@ -1,0 +1,146 @@
+import { createHash } from 'node:crypto';
+import { basename, dirname, extname, join, parse, resolve } from 'node:path';
+import { TakeForgeError } from '../../core/errors.js';
+import { roleNames } from '../../core/humanoid/roles.js';
+import { retarget, type RetargetOptions } from '../../core/tools/retarget.js';
+import { figureOf, figuresOf } from '../../core/tools/retarget/figures.js';
+import { requireRoot } from '../../core/tools/retarget/root-motion.js';
+import type { BoneMap } from '../../schemas/generated/bone-map.js';
+import type { Origin } from '../../schemas/generated/provenance.js';
+import type { RetargetResult } from '../../schemas/generated/retarget-run.js';
+import { changesOf, requireClips, takesOf, type Asset, type AssetTake } from '../files/asset.js';
+import { readSideBuffer } from '../files/gltf/side-files.js';
+import { outputPath, type Input } from '../files/inputs.js';
+import { GLTF_EXTENSIONS, READABLE_EXTENSIONS } from '../files/paths.js';
+import { readAsset } from '../files/read.js';
+import { naming } from '../files/system-errors.js';
+import { writeCopy } from '../files/write.js';
+import { VERSION } from '../package.js';
+import type { Operation } from './operation.js';
+
+const SUFFIX = '_Retarget';
+/** What exporters call a clip that nobody named. */
+const UNNAMED =
+  /^(|mixamo\.com|take ?0*1|unreal take|anim(ation)?[ _]?0*|armature(action)?|.*\|mixamo\.com(\|layer0)?)$/i;
+
+export interface RetargetFileOptions extends Omit<RetargetOptions, 'origins'> {
+  /** The path of the glTF character. */
+  readonly target: string;
+  readonly clip?: string;
+  readonly out?: string;
+  readonly force?: boolean;
+}
+
+/** Each source gives one copy of the target, with the source's clips added. */
+export const retargetOperation: Operation<RetargetFileOptions, RetargetResult> = {
+  name: 'retarget',
+
+  filter: ({ out }) => ({
+    extensions: READABLE_EXTENSIONS,
+    skipSuffix: SUFFIX,
+    skipFolder: out,
+    clearsLeftovers: true,
+  }),
+
+  async run(input, options) {
+    if (input.mirror !== undefined && resolve(input.path) === resolve(options.target)) return { clips: [] };
+    const target = await readTarget(options);
+    const source = await readAsset(input.path);
+    const takes = movingTakes(source, options.clip);
+    const names = clipNames(takes, source, target.asset, options.name);
+    const origins = { source: originOf(source), target: target.origin, toolVersion: VERSION };
+    const transactions = takes.map((take, at) =>
+      retarget(take, target.asset, { ...options, name: names[at], origins }),
+    );
+    const output =
+      options.out === undefined
+        ? besideTarget(input, options.target)
+        : outputPath(input, SUFFIX, options.out);
+    await writeCopy(
+      target.asset,
+      takes.flatMap((take, at) => changesOf(take, transactions[at])),
+      output,
+      options,
+    );
+    return { output, clips: transactions.map(({ report }) => report) };
+  },
+
+  count: (result) => ({ written: result?.output === undefined ? 0 : 1, clips: result?.clips.length ?? 0 }),
+};
+
+interface Target {
+  readonly asset: Asset;
+  readonly origin: Origin;
+}
+
+/** By the options of the run, so that a run reads its target once and the next run reads it afresh. */
+const targets = new WeakMap<RetargetFileOptions, Promise<Target>>();
+
+/** Reads the target and checks that it can take a clip. Errors name it. */
+export function readTarget(options: RetargetFileOptions): Promise<Target> {
+  const read = async (): Promise<Target> => {
+    const asset = await readAsset(options.target);
+    if (!asset.gltf) {
+      throw new TakeForgeError(
+        'not-writable',
+        `the target must be a glTF character, and this is ${asset.format.toUpperCase()}. Export it as .glb, or retarget in Unreal.`,
+      );
+    }
+    const { body } = figureOf(asset, 'target', options.map);
+    if (options.rootMotion === 'extract') requireRoot(body);
+    return { asset, origin: originOf(asset) };
+  };
+  if (!targets.has(options)) targets.set(options, naming(options.target, read));
+  return targets.get(options)!;
+}
+
+/** The roles that a run would use for this source and its target. */
+export async function boneMapFor(sourcePath: string, options: RetargetFileOptions): Promise<BoneMap> {
+  const [take] = movingTakes(await readAsset(sourcePath), options.clip);
+  const figures = figuresOf(take, (await readTarget(options)).asset, options.map);
+  const [source, target] = figures.map(({ skeleton, body }) => roleNames(skeleton, body.roles));
+  return { version: 1, source, target };
+}
+
+/** An FBX often holds an empty take beside its real one. */
+function movingTakes(source: Asset, name: string | undefined): AssetTake[] {
+  const takes = takesOf(source, name);
+  const moving = takes.filter(({ clip }) => clip.tracks.length > 0);
+  if (moving.length === 0 && name === undefined) requireClips({ ...source, clips: [] });
+  return moving.length > 0 ? moving : takes;
+}
+
+/** Names that tell the new clips from each other and from those that the target has. */
+function clipNames(
+  takes: readonly AssetTake[],
+  source: Asset,
+  target: Asset,
+  label: string | undefined,
+): string[] {
+  const taken = new Set(target.clips.map(({ name }) => name));
+  return takes.map(({ clip }) => {
+    const own = UNNAMED.test(clip.name) ? parse(source.path).name : clip.name;
+    const wanted = label === undefined ? own : takes.length > 1 ? `${label}_${own}` : label;
+    let name = wanted;
+    for (let count = 1; taken.has(name); count++) name = `${wanted}${SUFFIX}${count > 1 ? count : ''}`;
+    taken.add(name);
+    return name;
+  });
+}
+
+/** `mannequin_run_Retarget.glb`. A source's subfolders go into the name, so that two `run`s do not collide. */
+function besideTarget({ path, mirror = basename(path) }: Input, target: string): string {
+  const source = mirror.slice(0, mirror.length - extname(mirror).length).replace(/[\\/]/g, '_');
+  const { name, ext } = parse(target);
+  return join(
+    dirname(target),
+    `${name}_${source}${SUFFIX}${GLTF_EXTENSIONS.includes(ext.toLowerCase()) ? ext : '.glb'}`,
+  );
+}
+
+function originOf({ path, bytes, gltf }: Asset): Origin {
+  const hash = createHash('sha256').update(bytes);
+  for (const { uri } of gltf?.container.json.buffers ?? [])
+    if (uri !== undefined && !uri.startsWith('data:')) hash.update(readSideBuffer(path, uri));
+  return { name: basename(path), sha256: hash.digest('hex') };
+}
