@@ -71,7 +71,9 @@ export function eitherPart({ heel, ball }: Planted): Uint8Array {
 function speedsOf(times: Float64Array, path: Path, drift: Drift): Float64Array {
   const [x, y, z] = path.map((values) => ratesOf(times, values, JITTER_SECONDS));
   for (let step = 0; step < x.length; step++) {
-    const [left, up, forward] = [x[step] - drift.left[step], 0.45 * y[step], z[step] - drift.forward[step]];
+    const left = x[step] - drift.left[step];
+    const up = 0.45 * y[step];
+    const forward = z[step] - drift.forward[step];
     x[step] = Math.sqrt(left * left + up * up + forward * forward);
   }
   return x;

@@ -1,8 +1,9 @@
-import { median, quantile } from '../../math/scalar.js';
+import { median } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import type { Path, Paths } from './paths.js';
-import { nearbyMax, rangeOf, ratesOf } from './series.js';
+import { nearbyMax, rangeOf, ratesOf, zeros } from './series.js';
+import { ownFrames, type Timeline } from './timeline.js';
 
 /** What a planted foot is expected to do on each step from one frame to the next, in leg lengths a second. */
 export interface Drift {
@@ -30,18 +31,21 @@ export interface Support {
   readonly forward: number[];
 }
 
-export function supportOf({ times, hips, left, right }: Paths): Support {
-  const depths = new Float64Array(times.length);
+export function supportOf(timeline: Timeline): Support {
+  const { times, hips, left, right } = timeline.paths;
+  const { first, end } = ownFrames(timeline);
+  const depths = zeros(times.length);
   for (let frame = 0; frame < times.length; frame++)
     depths[frame] = -Math.min(left.ball[1][frame], right.ball[1][frame]);
   const deepest = nearbyMax(times, depths, LOW_SECONDS);
   const support: Support = { steps: [], left: [], forward: [] };
-  for (let step = 0; step < times.length - 1; step++) {
+  for (let step = first; step < end - 1; step++) {
     const leftTop = Math.max(left.ball[1][step], left.ball[1][step + 1]);
     const rightTop = Math.max(right.ball[1][step], right.ball[1][step + 1]);
     const { ball } = leftTop < rightTop ? left : right;
     const seconds = times[step + 1] - times[step];
-    const [dx, dz] = [ball[0][step + 1] - ball[0][step], ball[2][step + 1] - ball[2][step]];
+    const dx = ball[0][step + 1] - ball[0][step];
+    const dz = ball[2][step + 1] - ball[2][step];
     // In a sprint the ball is down for a frame or two, and a key may miss its lowest point.
     const stride = Math.sqrt(
       (dx - hips[0][step + 1] + hips[0][step]) ** 2 + (dz - hips[2][step + 1] + hips[2][step]) ** 2,
@@ -71,7 +75,7 @@ function extentOf([left, , forward]: Path): number {
 }
 
 export function steadyDrift({ times }: Paths, velocity: Vec3): Drift {
-  const steady = (value: number): Float64Array => new Float64Array(times.length - 1).fill(value);
+  const steady = (value: number): Float64Array => zeros(times.length - 1).fill(value);
   return { left: steady(velocity[0]), forward: steady(velocity[2]), pace: steady(vec3.length(velocity)) };
 }
 
@@ -84,10 +88,11 @@ export function travelDrift({ times, hips }: Paths, support: Support): Drift {
     if (squared > (2 * STANDING) ** 2)
       shares.push((support.left[i] * left[step] + support.forward[i] * forward[step]) / squared);
   });
-  const [low, usual, high] = [0.25, 0.5, 0.75].map((rank) => quantile(shares, rank));
+  const sorted = Float64Array.from(shares).sort();
+  const [low, usual, high] = [0.25, 0.5, 0.75].map((rank) => sorted[Math.round(rank * (sorted.length - 1))]);
   const isStriding = shares.length > 0.25 * support.steps.length && extentOf(hips) > LEAST_TRAVEL;
   const share = isStriding && usual < GLIDING && high - low < SPREAD * (1 - usual) ? usual : 0;
-  const pace = new Float64Array(left.length);
+  const pace = zeros(left.length);
   for (let step = 0; step < pace.length; step++) {
     pace[step] = (1 - share) * Math.sqrt(left[step] ** 2 + forward[step] ** 2);
     left[step] *= share;

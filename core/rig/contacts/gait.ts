@@ -79,7 +79,7 @@ function detect(timeline: Timeline, isGrounded: boolean): Feet {
       const { heel, ball } = detectPlanted(paths, side, drift, floor);
       return { heel: repeatCycle(heel, timeline), ball: repeatCycle(ball, timeline) };
     });
-  const support = supportOf(paths);
+  const support = supportOf(timeline);
   const onStillGround = plantedWith(travelDrift(paths, support));
   const velocity = treadmillVelocity(paths, support);
   if (!velocity) return onStillGround;

@@ -1,10 +1,11 @@
-import { positionAt, rotationAt } from '../../animation/motion.js';
+import { STRIDE, type Motion } from '../../animation/motion.js';
 import type { Playback } from '../../animation/playback.js';
 import { SIDES, type Body, type Side } from '../../humanoid/body.js';
 import * as quat from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { estimateSole } from '../sole.js';
+import { zeros } from './series.js';
 
 /** A point on each frame, in leg lengths: to the body's left, above the ground, and forward. */
 export type Path = readonly [left: Float64Array, up: Float64Array, forward: Float64Array];
@@ -22,8 +23,7 @@ export interface Paths extends Readonly<Record<Side, LegPaths>> {
 }
 
 export function emptyPath(frames: number): Path {
-  const all = new Float64Array(3 * frames);
-  return [all.subarray(0, frames), all.subarray(frames, 2 * frames), all.subarray(2 * frames)];
+  return [zeros(frames), zeros(frames), zeros(frames)];
 }
 
 export function pointAt(path: Path, frame: number): Vec3 {
@@ -77,17 +77,11 @@ function traceLeg(paths: LegPaths, firstFrame: number, playback: Playback, body:
   const { hip, knee, ankle, ball = ankle } = body.legs[side];
   const sole = estimateSole(body, side);
   const trace = (path: Path, bone: number, fromAnkle?: Vec3): void => {
-    const motion = playback.component(bone);
-    const standing = fromAnkle && vec3.add(body.stance[ankle].translation, fromAnkle);
     const { translation, rotation } = body.stance[bone];
-    const arm = standing && quat.rotate(quat.invert(rotation), vec3.subtract(standing, translation));
-    const zero = (standing ? vec3.dot(standing, body.up) : body.ground) / body.legLength;
-    for (let frame = 0; frame < playback.times.length; frame++) {
-      const joint = positionAt(motion, frame);
-      const point = arm ? vec3.add(joint, quat.rotate(rotationAt(motion, frame), arm)) : joint;
-      setPoint(path, firstFrame + frame, inPathSpace(body, point));
-      path[1][firstFrame + frame] -= zero;
-    }
+    const standing = fromAnkle ? vec3.add(body.stance[ankle].translation, fromAnkle) : translation;
+    const arm = quat.rotate(quat.invert(rotation), vec3.subtract(standing, translation));
+    const floor = fromAnkle ? vec3.dot(standing, body.up) : body.ground;
+    tracePoint(path, firstFrame, playback.component(bone), arm, body, floor);
   };
   trace(paths.hip, hip);
   trace(paths.knee, knee);
@@ -97,9 +91,39 @@ function traceLeg(paths: LegPaths, firstFrame: number, playback: Playback, body:
   trace(paths.tip, ball, sole.tip);
 }
 
+/** Follows the point at `arm` from a bone. It is written out because every tool that looks at feet starts here. */
+function tracePoint(
+  path: Path,
+  firstFrame: number,
+  motion: Motion,
+  arm: Vec3,
+  body: Body,
+  floor: number,
+): void {
+  const [lefts, heights, forwards] = path;
+  const [ax, ay, az] = arm;
+  const [[lx, ly, lz], [ux, uy, uz], [fx, fy, fz]] = [body.left, body.up, body.forward];
+  const perUnit = 1 / body.legLength;
+  for (let at = 0, frame = firstFrame; at < motion.length; at += STRIDE, frame++) {
+    const qx = motion[at + 3];
+    const qy = motion[at + 4];
+    const qz = motion[at + 5];
+    const qw = motion[at + 6];
+    const tx = 2 * (qy * az - qz * ay);
+    const ty = 2 * (qz * ax - qx * az);
+    const tz = 2 * (qx * ay - qy * ax);
+    const x = motion[at] + ax + qw * tx + qy * tz - qz * ty;
+    const y = motion[at + 1] + ay + qw * ty + qz * tx - qx * tz;
+    const z = motion[at + 2] + az + qw * tz + qx * ty - qy * tx;
+    lefts[frame] = (x * lx + y * ly + z * lz) * perUnit;
+    heights[frame] = (x * ux + y * uy + z * uz - floor) * perUnit;
+    forwards[frame] = (x * fx + y * fy + z * fz) * perUnit;
+  }
+}
+
 /** On each frame, the height of the sole's lowest point. */
 export function soleHeights({ heel, ball, tip }: LegPaths): Float64Array {
-  const heights = new Float64Array(ball[1].length);
+  const heights = zeros(ball[1].length);
   for (let frame = 0; frame < heights.length; frame++)
     heights[frame] = Math.min(heel[1][frame], ball[1][frame], tip[1][frame]);
   return heights;

@@ -1,9 +1,16 @@
-/** Tools for values that are sampled at rising, and not always even, times. Each takes time linear in their number. */
+import { emptyMotion, STRIDE } from '../../animation/motion.js';
+
+// Tools for values that are sampled at rising, and not always even, times. Each takes time linear in their number.
 
 /** The indices from `first` up to, but not including, `end`. */
 export interface Run {
   readonly first: number;
   readonly end: number;
+}
+
+/** A short series is cut from the same slab as a motion, because allocating it by itself costs more than filling it. */
+export function zeros(length: number): Float64Array {
+  return emptyMotion(Math.ceil(length / STRIDE)).subarray(0, length);
 }
 
 /** Each stretch of set flags. */
@@ -21,9 +28,9 @@ export function runsOf(flags: Uint8Array): Run[] {
 
 /** The largest value within `seconds` of each sample. */
 export function nearbyMax(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
-  const out = new Float64Array(values.length);
+  const out = zeros(values.length);
   // The samples that could still be a window's largest, in falling order of value.
-  const queue = new Int32Array(values.length);
+  const queue: number[] = [];
   for (let i = 0, next = 0, head = 0, tail = 0; i < values.length; i++) {
     for (; next < values.length && times[next] <= times[i] + seconds; next++) {
       while (tail > head && values[queue[tail - 1]] <= values[next]) tail--;
@@ -37,7 +44,7 @@ export function nearbyMax(times: Float64Array, values: Float64Array, seconds: nu
 
 /** The mean of the values within `seconds` of each sample. */
 export function nearbyMean(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
-  const out = new Float64Array(values.length);
+  const out = zeros(values.length);
   for (let i = 0, first = 0, end = 0, sum = 0; i < values.length; i++) {
     while (end < values.length && times[end] <= times[i] + seconds) sum += values[end++];
     while (times[first] < times[i] - seconds) sum -= values[first++];
@@ -48,7 +55,7 @@ export function nearbyMean(times: Float64Array, values: Float64Array, seconds: n
 
 /** The rate of change over each step from one sample to the next, widened by up to `seconds` on each side. */
 export function ratesOf(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
-  const out = new Float64Array(Math.max(values.length - 1, 0));
+  const out = zeros(Math.max(values.length - 1, 0));
   for (let step = 0, first = 0, last = 0; step < out.length; step++) {
     while (times[first] < times[step] - seconds) first++;
     while (last < out.length && times[last + 1] <= times[step + 1] + seconds) last++;

@@ -4,6 +4,7 @@ import type { Quat } from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { emptyPath, mapPaths, pointAt, setPoint, type Path, type Paths } from './paths.js';
+import type { Run } from './series.js';
 
 /** A clip's paths as a game plays them. A loop has one more cycle on each side, so that its seam is like any frame. */
 export interface Timeline {
@@ -40,6 +41,11 @@ export function timelineOf(clip: Paths): Timeline {
     start: period,
     period,
   };
+}
+
+/** The frames of the paths that are the clip's own: all of them, or a loop's middle cycle with both its ends. */
+export function ownFrames({ paths, period }: Timeline): Run {
+  return period ? { first: period, end: 2 * period + 1 } : { first: 0, end: paths.times.length };
 }
 
 /** Makes a loop's outer cycles the same as its middle one, and so its last frame the same as its first. */

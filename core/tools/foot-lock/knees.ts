@@ -1,8 +1,8 @@
 import type { Side } from '../../humanoid/body.js';
 import { clamp, toRadians } from '../../math/scalar.js';
 import type { Path } from '../../rig/contacts/paths.js';
-import { nearbyMax } from '../../rig/contacts/series.js';
-import { repeatCycle, type Timeline } from '../../rig/contacts/timeline.js';
+import { nearbyMax, zeros, type Run } from '../../rig/contacts/series.js';
+import { ownFrames, repeatCycle, type Timeline } from '../../rig/contacts/timeline.js';
 import type { FootOffsets } from './offsets.js';
 import { easyReach, type LegSpans } from './reach.js';
 
@@ -27,9 +27,12 @@ export function easeKnee(
   const { paths } = timeline;
   const { hip, ankle } = paths[side];
   const frames = paths.times.length;
-  const growth = new Float64Array(frames);
-  const [was, now, level, height] = [0, 1, 2, 3].map(() => new Float64Array(frames));
-  for (let frame = 0; frame < frames; frame++) {
+  const own = ownFrames(timeline);
+  // A loop's seam needs one neighbour on each side.
+  const [first, end] = [Math.max(own.first - 1, 0), Math.min(own.end + 1, frames)];
+  const growth = zeros(frames);
+  const [was, now, level, height] = [0, 1, 2, 3].map(() => zeros(frames));
+  for (let frame = first; frame < end; frame++) {
     const x = ankle[0][frame] + offset[0][frame] - hip[0][frame];
     const y = ankle[1][frame] + offset[1][frame] - hip[1][frame] + drop[frame];
     const z = ankle[2][frame] + offset[2][frame] - hip[2][frame];
@@ -44,17 +47,17 @@ export function easeKnee(
     now[frame] = bendAt(span, spans, frame);
   }
 
-  const give = new Float64Array(frames).fill(GIVE.lifted);
-  for (const { first, end } of held) give.fill(GIVE.planted, first, end + 1);
+  const give = zeros(frames).fill(GIVE.lifted);
+  for (const plant of held) give.fill(GIVE.planted, plant.first, plant.end + 1);
   const bendIfRaised = (frame: number, rise: number): number =>
     height[frame] < 0.3 * level[frame]
       ? now[frame]
       : bendAt(Math.hypot(level[frame], height[frame] - rise), spans, frame);
-  const eased = withoutJolts(now, joltLimits(timeline, was), (frame) => [
+  const eased = withoutJolts(now, { first, end }, joltLimits(timeline, was), (frame) => [
     bendIfRaised(frame, -GIVE.down),
     bendIfRaised(frame, give[frame]),
   ]);
-  for (let frame = 0; frame < frames; frame++) {
+  for (let frame = first; frame < end; frame++) {
     if (eased[frame] === now[frame]) continue;
     const squared = spanAt(eased[frame], spans, frame) ** 2 - level[frame] ** 2;
     offset[1][frame] += (height[frame] - Math.sqrt(Math.max(squared, 0))) * growth[frame];
@@ -93,26 +96,29 @@ function joltAt(bends: Float64Array, frame: number): number {
 
 function joltLimits(timeline: Timeline, bends: Float64Array): Float64Array {
   const { paths, period } = timeline;
-  const jolts = new Float64Array(bends.length);
+  const jolts = zeros(bends.length);
   for (let frame = 1; frame < bends.length - 1; frame++)
     jolts[frame] = JOLT.factor * Math.abs(joltAt(bends, frame)) + JOLT.radians;
   if (!period) return nearbyMax(paths.times, jolts, JOLT.seconds);
-  // A jolt at a loop's seam may stay, but it is no excuse for others. The outer cycles are only there as neighbours.
+  // A jolt at a loop's seam may stay, but it is no excuse for others.
   const atSeam = Math.max(jolts[period], jolts[2 * period]);
   jolts[period] = 0;
   const limits = nearbyMax(paths.times, repeatCycle(jolts, timeline), JOLT.seconds);
   for (const frame of [period, 2 * period]) limits[frame] = Math.max(limits[frame], atSeam);
-  return limits.fill(Infinity, 0, period).fill(Infinity, 2 * period + 1);
+  return limits;
 }
 
 /** Shares out each jolt's excess among its three frames, as far as their ranges let, until none is left. */
 function withoutJolts(
   bends: Float64Array,
+  { first, end }: Run,
   limits: Float64Array,
   rangeAt: (frame: number) => readonly [low: number, high: number],
 ): Float64Array {
-  const eased = bends.slice();
-  let suspects = Array.from({ length: Math.max(bends.length - 2, 0) }, (_, i) => i + 1);
+  const eased = zeros(bends.length);
+  eased.set(bends);
+  let suspects: number[] = [];
+  for (let frame = first + 1; frame < end - 1; frame++) suspects.push(frame);
   for (let sweep = 0; sweep < MOST_SWEEPS && suspects.length > 0; sweep++) {
     const next: number[] = [];
     for (const frame of suspects) {
@@ -122,8 +128,8 @@ function withoutJolts(
       for (let at = frame - 1; at <= frame + 1; at++) {
         eased[at] = clamp(eased[at] + (at === frame ? excess / 3 : -excess / 6), ...rangeAt(at));
       }
-      const last = Math.min(frame + 2, bends.length - 2);
-      for (let at = Math.max(frame - 2, (next.at(-1) ?? 0) + 1); at <= last; at++) next.push(at);
+      const last = Math.min(frame + 2, end - 2);
+      for (let at = Math.max(frame - 2, (next.at(-1) ?? first) + 1); at <= last; at++) next.push(at);
     }
     suspects = next;
   }

@@ -42,8 +42,10 @@ export function footOffsets(gait: Gait, side: Side, spans: LegSpans): FootOffset
     for (let i = 0; i <= plants.length; i++) bridge(times, values, plants[i - 1], plants[i]);
   }
   for (const plant of held) level(offset[1], gait, side, plant);
-  if (offset.every((values) => values.every((value) => Math.abs(value) < STILL)))
-    for (const values of offset) values.fill(0);
+  const isStill = offset
+    .map((values) => rangeOf(values))
+    .every(([low, high]) => Math.max(-low, high) < STILL);
+  if (isStill) for (const values of offset) values.fill(0);
   return { offset, held, gliding };
 }
 

@@ -1,5 +1,6 @@
 import { SIDES, type Side } from '../../humanoid/body.js';
 import type { Gait } from '../../rig/contacts/gait.js';
+import { zeros } from '../../rig/contacts/series.js';
 import { repeatCycle } from '../../rig/contacts/timeline.js';
 import { easeKnee } from './knees.js';
 import { footOffsets, type FootOffsets } from './offsets.js';
@@ -21,7 +22,7 @@ const MOST_GROWTH = 1.05;
 export function planLock(gait: Gait, stretch: boolean): Plan {
   const { paths } = gait;
   const mostGrowth = stretch ? MOST_GROWTH : 1;
-  const needed = new Float64Array(paths.times.length);
+  const needed = zeros(paths.times.length);
   const legs = SIDES.map((side) => {
     const spans = spansOf(paths[side]);
     const foot = footOffsets(gait, side, spans);

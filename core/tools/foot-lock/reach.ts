@@ -1,6 +1,6 @@
 import type { Side } from '../../humanoid/body.js';
 import type { LegPaths, Path, Paths } from '../../rig/contacts/paths.js';
-import { nearbyMax, nearbyMean } from '../../rig/contacts/series.js';
+import { nearbyMax, nearbyMean, zeros } from '../../rig/contacts/series.js';
 import type { FootOffsets } from './offsets.js';
 
 /** Shares of the leg's length. Within this much of straight, a knee swings far for a small move of the foot. */
@@ -18,7 +18,7 @@ export function spansOf({ hip, knee, ankle }: LegPaths): LegSpans {
 }
 
 function distances([x, y, z]: Path, [toX, toY, toZ]: Path): Float64Array {
-  const out = new Float64Array(x.length);
+  const out = zeros(x.length);
   for (let i = 0; i < out.length; i++)
     out[i] = Math.sqrt((toX[i] - x[i]) ** 2 + (toY[i] - y[i]) ** 2 + (toZ[i] - z[i]) ** 2);
   return out;
