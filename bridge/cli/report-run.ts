@@ -3,7 +3,7 @@ import { hasFailed, type Operation, type Outcome } from '../operations/operation
 import { runOnInputs, type Summary } from '../operations/run.js';
 import { VERSION } from '../package.js';
 import { Progress } from './progress.js';
-import { indent, printError, printLines, styled } from './terminal.js';
+import { indent, printError, printLines, printWarning, styled } from './terminal.js';
 
 export interface RunFlags {
   readonly json?: boolean;
@@ -40,6 +40,7 @@ export async function reportRun<Options, Result>(
   const progress = new Progress(inputs.length);
   const summary = await runOnInputs(operation, inputs, options, {
     jobs,
+    onWarning: printWarning,
     onOutcome: (outcome) => progress.advance(() => print(outcome)),
   });
   if (json) printLines([`\n],"summary":${JSON.stringify(summary)}}`]);

@@ -64,3 +64,7 @@ export function printError(message: string): void {
     `${styled('error:', 'red', process.stderr)} ${process.env.TAKEFORGE_DEBUG ? message : plain(message)}\n`,
   );
 }
+
+export function printWarning(message: string): void {
+  process.stderr.write(`${styled('warning:', 'yellow', process.stderr)} ${plain(message)}\n`);
+}

@@ -37,21 +37,21 @@ export function patchJson(source: Buffer, before: object, after: object): Buffer
     const isAlike = isContainer(old) && isContainer(next) && Array.isArray(old) === isList;
     const members = isAlike ? membersAt(source, from) : [];
     const keys = members.map((member, index) => (isList ? index : keyOf(source, member)));
-    const lastKept = isAlike ? keys.findLastIndex((key) => next[key] !== undefined) : -1;
+    const lastKept = isAlike ? keys.findLastIndex((key) => has(next, key)) : -1;
     if (!isAlike || lastKept < 0)
       return void splices.push({ start: from, end: to, text: print(next, lineStart) });
 
     const inner = source.toString('latin1', from + 1, members[0].start);
     members.forEach(({ start, valueStart, end }, index) => {
       const key = keys[index];
-      if (next[key] !== undefined) patch(valueStart, end, old[key], next[key], inner);
+      if (has(next, key)) patch(valueStart, end, old[key], next[key], inner);
       else if (index < lastKept) splices.push({ start, end: members[index + 1].start, text: '' });
       else splices.push({ start: members[index - 1].end, end, text: '' });
     });
     const added = isList
       ? next.slice(members.length).map((value) => print(value, inner))
       : Object.keys(next)
-          .filter((key) => old[key] === undefined && next[key] !== undefined)
+          .filter((key) => !has(old, key) && has(next, key))
           .map((key) => `${JSON.stringify(key)}:${inner && ' '}${print(next[key], inner)}`);
     const { end } = members[members.length - 1];
     if (added.length > 0) splices.push({ start: end, end, text: `,${inner}${added.join(`,${inner}`)}` });
@@ -79,6 +79,10 @@ function applySplices(source: Buffer, splices: readonly Splice[]): Buffer {
 
 function isContainer(value: unknown): value is Record<string | number, unknown> {
   return typeof value === 'object' && value !== null;
+}
+
+function has(container: Record<string | number, unknown>, key: string | number): boolean {
+  return Object.hasOwn(container, key) && container[key] !== undefined;
 }
 
 function keyOf(source: Buffer, { start, keyEnd }: Member): string {

@@ -73,13 +73,25 @@ export function readUndoCopy({ file, ownHash }: UndoCopy): Buffer | undefined {
   return hashOf([bytes]) === ownHash ? bytes : undefined;
 }
 
-/** Drops the oldest copies until the store fits its cap. The newest always stays. */
-export function trimUndoStore(): void {
+/** Drops the oldest copies until the store fits its cap, and returns those that stay. The newest always does. */
+export function trimUndoStore(): UndoCopy[] {
   bytesSinceTrim = 0;
   let room = capBytes();
-  undoCopies().forEach(({ file, bytes }, index) => {
-    if ((room -= bytes) < 0 && index > 0) rmSync(file, { force: true });
+  return undoCopies().filter(({ file, bytes }, index) => {
+    const stays = (room -= bytes) >= 0 || index === 0;
+    if (!stays) rmSync(file, { force: true });
+    return stays;
   });
+}
+
+/** Trims the store, and says whether what was kept since `time` fills it, so that older copies of that run are gone. */
+export function isUndoStoreOutgrown(time: number): boolean {
+  const kept = trimUndoStore();
+  const [total, largest] = kept.reduce(
+    ([sum, most], { bytes }) => [sum + bytes, Math.max(most, bytes)],
+    [0, 0],
+  );
+  return kept.length > 0 && kept.every((copy) => copy.time >= time) && total + largest > capBytes();
 }
 
 export function removeUndoLeftovers(): void {
@@ -87,7 +99,7 @@ export function removeUndoLeftovers(): void {
   for (const name of namesIn(folder)) removeIfLeftover(folder, name);
 }
 
-export function capBytes(): number {
+function capBytes(): number {
   const megabytes = Number(process.env.TAKEFORGE_UNDO_MB);
   return (megabytes > 0 ? megabytes : DEFAULT_CAP_MB) * 2 ** 20;
 }

@@ -1,9 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { findInputs, type Input } from '../files/inputs.js';
-import { removeUndoLeftovers, trimUndoStore } from '../files/undo-store.js';
+import { isUndoStoreOutgrown, removeUndoLeftovers } from '../files/undo-store.js';
 import { VERSION } from '../package.js';
 import { hasFailed, type Operation, type Outcome } from './operation.js';
 import { runInOrder } from './pool.js';
+
+const UNDO_OUTGROWN =
+  'this run filled the undo store, so its earliest files may have no undo. TAKEFORGE_UNDO_MB raises the cap.';
 
 export type Summary = { files: number; failed: number } & Record<string, number>;
 
@@ -20,15 +23,17 @@ export interface RunOptions<Result> {
   readonly jobs?: number;
   /** Called in the inputs' order. Nothing else holds an outcome, so memory stays flat over a large folder. */
   readonly onOutcome: (outcome: Outcome<Result>) => void;
+  readonly onWarning?: (message: string) => void;
 }
 
 export async function runOnInputs<Options, Result>(
   operation: Operation<Options, Result>,
   inputs: readonly Input[],
   options: Options,
-  { jobs = availableParallelism(), onOutcome }: RunOptions<Result>,
+  { jobs = availableParallelism(), onOutcome, onWarning }: RunOptions<Result>,
 ): Promise<Summary> {
   const writes = operation.filter(options).clearsLeftovers;
+  const started = Date.now();
   if (writes) removeUndoLeftovers();
   const summary: Summary = { files: inputs.length, failed: 0, ...operation.count() };
   for await (const outcome of runInOrder(operation, inputs, options, jobs)) {
@@ -36,7 +41,7 @@ export async function runOnInputs<Options, Result>(
     for (const [name, count] of Object.entries(counts)) summary[name] += count;
     onOutcome(outcome);
   }
-  if (writes) trimUndoStore();
+  if (writes && isUndoStoreOutgrown(started) && inputs.length > 1) onWarning?.(UNDO_OUTGROWN);
   return summary;
 }
 

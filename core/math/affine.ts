@@ -73,18 +73,22 @@ export function fitChild(parent: Affine, target: Affine): Transform {
   if (!inverse) return relative(toTransform(parent), toTransform(target));
   const wanted = nearestRotation(target);
   let child = toTransform(multiply(inverse, target));
-  let best = { child, miss: Infinity };
-  for (let round = 0; round < 50; round++) {
-    const reached = nearestRotation(multiply(parent, fromTransform(child)));
-    const miss = quat.angle(reached, wanted);
-    if (miss < best.miss) best = { child, miss };
-    if (miss < 1e-8) break;
-    const [x, y, z, w] = quat.multiply(quat.invert(reached), wanted);
-    // A mirror that the child's scale carries reverses the sense of a turn about Y or Z.
-    const sense = child.scale[0] < 0 !== determinant(target) < 0 ? -1 : 1;
-    child = { ...child, rotation: quat.multiply(child.rotation, [x, y * sense, z * sense, w]) };
+  const turnLeft = (candidate: Transform): Quat =>
+    quat.multiply(quat.invert(nearestRotation(multiply(parent, fromTransform(candidate)))), wanted);
+  const sizeOf = (turn: Quat): number => quat.angle(turn, quat.IDENTITY);
+  // A mirror that only one side carries reverses the sense of a turn about Y or Z.
+  const sense = child.scale[0] < 0 !== determinant(target) < 0 ? -1 : 1;
+
+  let turn = turnLeft(child);
+  for (let round = 0, share = 1; round < 100 && sizeOf(turn) > 1e-8; round++) {
+    const [x, y, z, w] = quat.slerp(quat.IDENTITY, turn, share);
+    const next = { ...child, rotation: quat.multiply(child.rotation, [x, y * sense, z * sense, w]) };
+    const left = turnLeft(next);
+    // Strong shear amplifies a turn, so a full step can overshoot.
+    share = sizeOf(left) < (1 - share / 4) * sizeOf(turn) ? Math.min(1, 1.5 * share) : share / 2;
+    if (sizeOf(left) < sizeOf(turn)) [child, turn] = [next, left];
   }
-  return best.child;
+  return child;
 }
 
 /** Polar decomposition: averaging a matrix with its inverse transpose converges on its rotation. */

@@ -3,7 +3,7 @@ import validator from 'gltf-validator';
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Quaternion, Vector3 } from 'three';
+import { Matrix3, Matrix4, Quaternion, Vector3 } from 'three';
 import { GLTFLoader } from 'three/examples/jsm/loaders/GLTFLoader.js';
 import { readGltfFile } from './gltf-file.js';
 
@@ -56,7 +56,7 @@ export async function loadOracle(path) {
       if (!matrix) throw new Error(`${path} has no node ${node}`);
       const [position, rotation, scale] = [new Vector3(), new Quaternion(), new Vector3()];
       matrix.decompose(position, rotation, scale);
-      return { position, rotation: rotation.normalize(), scale, matrix };
+      return { position, rotation: unsheared(matrix) ?? rotation.normalize(), scale, matrix };
     };
   };
   const clips = gltf.animations.map((clip) => {
@@ -86,6 +86,19 @@ export async function loadOracle(path) {
     clip: (which) => (typeof which === 'number' ? clips[which] : clips.find((clip) => clip.name === which)),
     rest: poseWith([], 0),
   };
+}
+
+/** `decompose` assumes square axes. For a sheared matrix, this is the rotation of its polar decomposition. */
+function unsheared(matrix) {
+  const [x, y, z] = [0, 1, 2].map((column) => new Vector3().setFromMatrixColumn(matrix, column).normalize());
+  const skew = Math.abs(x.dot(y)) + Math.abs(y.dot(z)) + Math.abs(z.dot(x));
+  if (skew < 1e-5 || matrix.determinant() <= 0) return undefined;
+  const polar = new Matrix3().setFromMatrix4(matrix);
+  for (let round = 0; round < 30; round++) {
+    const { elements } = polar.clone().invert().transpose();
+    polar.fromArray(polar.elements.map((value, i) => (value + elements[i]) / 2));
+  }
+  return new Quaternion().setFromRotationMatrix(new Matrix4().setFromMatrix3(polar));
 }
 
 /** Precise for tiny angles, unlike three's `angleTo`. */
