@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
+import { existsSync, readdirSync, statSync, type Dirent } from 'node:fs';
 import { dirname, extname, join, parse, relative, resolve } from 'node:path';
 import { TakeForgeError } from '../../core/errors.js';
 import { removeIfLeftover } from './atomic.js';
-import { GLTF_EXTENSIONS, isInside } from './paths.js';
+import { GLTF_EXTENSIONS, isInside, realPathOf } from './paths.js';
 import { explained } from './system-errors.js';
 import { expandWildcards } from './wildcards.js';
 
@@ -121,14 +121,5 @@ function clearLeftovers(folder: string): void {
     for (const name of readdirSync(folder)) removeIfLeftover(folder, name);
   } catch {
     // Reading the file itself will say what is wrong with its folder.
-  }
-}
-
-/** A path that does not resolve stands for itself. Reading it will give the cause. */
-function realPathOf(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return resolve(path);
   }
 }

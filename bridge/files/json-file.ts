@@ -40,7 +40,8 @@ export function readJsonFile<T>(path: string, schema: Schema<T>, options: JsonFi
   });
 }
 
-function parseJson<T>(source: string, schema: Schema<T>, { bareList }: JsonFileOptions): T {
+/** `readJsonFile` for text that is already in hand. */
+export function parseJson<T>(source: string, schema: Schema<T>, { bareList }: JsonFileOptions = {}): T {
   const isBare =
     bareList !== undefined &&
     /^(?:\s|\/\/[^\r\n]*[\r\n]|\/\*(?:(?!\*\/)[^])*\*\/)*\[/.test(source.slice(0, 10_000));

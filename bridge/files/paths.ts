@@ -1,4 +1,5 @@
-import { isAbsolute, relative, sep } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 export const GLTF_EXTENSIONS: readonly string[] = ['.glb', '.gltf', '.vrm', '.vrma'];
 export const READABLE_EXTENSIONS: readonly string[] = [...GLTF_EXTENSIONS, '.fbx', '.bvh'];
@@ -7,4 +8,14 @@ export const READABLE_EXTENSIONS: readonly string[] = [...GLTF_EXTENSIONS, '.fbx
 export function isInside(folder: string, path: string): boolean {
   const steps = relative(folder, path);
   return steps.split(sep)[0] !== '..' && !isAbsolute(steps);
+}
+
+/** The path with every link resolved, as far as it exists. */
+export function realPathOf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    const whole = resolve(path);
+    return dirname(whole) === whole ? whole : join(realPathOf(dirname(whole)), basename(whole));
+  }
 }

@@ -3,6 +3,7 @@ import { dirname, extname } from 'node:path';
 import { TakeForgeError } from '../../core/errors.js';
 import { changedMeanwhile, type Asset, type Change } from './asset.js';
 import { writeAtomically } from './atomic.js';
+import { refuseIfOutside } from './confinement.js';
 import { writeSceneAsGltf } from './gltf/from-scene.js';
 import { relocate } from './gltf/side-files.js';
 import { writeGltf } from './gltf/write.js';
@@ -40,7 +41,7 @@ export async function writeCopy(
   const parts = asset.gltf
     ? writeGltf(asset.gltf, changes, { isBinary, relink })
     : await writeSceneAsGltf(asset, changes, isBinary);
-  await naming(path, () => refuseToOverwrite(path, force));
+  await naming(path, () => checkOutput(path, force));
   // Side files go first, so that the copy never exists without them.
   for (const [from, to] of sideCopies) await writeOutput(to, [readBytes(from).bytes]);
   await writeOutput(path, parts, { force });
@@ -54,10 +55,10 @@ export function writeOutput(
 ): Promise<void> {
   return naming(path, () =>
     explained(() => {
-      refuseToOverwrite(path, force);
+      checkOutput(path, force);
       if (existsSync(path)) return replaceFile(path, readBytes(path), parts);
       mkdirSync(dirname(path), { recursive: true });
-      writeAtomically(path, parts, { beforeRename: () => refuseToOverwrite(path, force) });
+      writeAtomically(path, parts, { beforeRename: () => checkOutput(path, force) });
     }),
   );
 }
@@ -72,6 +73,7 @@ export function replaceFile(
   explained(() => {
     const real = realpathSync.native(path);
     const stats = statSync(real);
+    refuseIfOutside(real);
     refuseReadOnly(real, stats);
     const checkUnchanged = (): void => {
       if (fingerprintOf(statSync(real)) !== read.fingerprint) throw changedMeanwhile();
@@ -88,7 +90,8 @@ export function replaceFile(
   }, 'it was left as it is, because ');
 }
 
-function refuseToOverwrite(path: string, force: boolean): void {
+function checkOutput(path: string, force: boolean): void {
+  refuseIfOutside(path);
   if (!force && existsSync(path)) {
     throw new TakeForgeError(
       'exists',

@@ -45,15 +45,16 @@ export async function runOnInputs<Options, Result>(
   return summary;
 }
 
-/** Runs an operation on files, folders and wildcards, and gathers the whole document. */
+/** Runs an operation on files, folders and wildcards, on this thread, and gathers the whole document. */
 export async function runOperation<Options, Result>(
   operation: Operation<Options, Result>,
   paths: readonly string[],
   options: Options,
-  inputs = findInputs(paths, operation.filter(options)),
 ): Promise<RunDocument<Result>> {
   const files: Outcome<Result>[] = [];
+  const inputs = findInputs(paths, operation.filter(options));
   const summary = await runOnInputs(operation, inputs, options, {
+    jobs: 1,
     onOutcome: (outcome) => files.push(outcome),
   });
   return { tool: operation.name, version: VERSION, files, summary };

@@ -14,7 +14,7 @@ export interface Container {
   readonly text: Buffer;
   /** For each buffer, its bytes where they are in this file. */
   readonly embedded: readonly (Uint8Array | undefined)[];
-  /** The `uri`s that name other files. glTF-Transform has replaced each data URI with a made-up name. */
+  /** The `uri`s that name other files. */
   readonly sideFiles: ReadonlySet<string>;
   /** Chunks of other types, headers included. */
   readonly otherChunks: readonly Uint8Array[];
@@ -42,6 +42,10 @@ export async function openContainer(file: Buffer): Promise<Container> {
     if (uri === undefined) return index === 0 ? resources[GLB_BUFFER] : undefined;
     return io.sideFiles.has(uri) || !Object.hasOwn(resources, uri) ? undefined : resources[uri];
   });
+  // glTF-Transform has put a made-up file name in place of each data URI. `text` still has the whole of it.
+  for (const resource of [...(json.buffers ?? []), ...(json.images ?? [])]) {
+    if (resource.uri && !io.sideFiles.has(resource.uri)) resource.uri = 'data:';
+  }
   return { isBinary, json, text, embedded, sideFiles: io.sideFiles, otherChunks };
 }
 

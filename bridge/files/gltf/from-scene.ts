@@ -17,7 +17,7 @@ export async function writeSceneAsGltf(
     asset: { version: '2.0', generator: 'TakeForge' },
     scene: 0,
     scenes: [{ nodes: [] }],
-    skins: [{ joints: [] }],
+    skins: scene.skeleton.some(isJoint) ? [{ joints: [] }] : undefined,
   };
   const { gltf } = await readGltf(Buffer.from(JSON.stringify(blank)), () => new Uint8Array(0));
   const all: Change[] = [
@@ -31,6 +31,10 @@ export async function writeSceneAsGltf(
   });
 }
 
+function isJoint({ kind }: Bone): boolean {
+  return kind !== 'mesh' && kind !== 'object';
+}
+
 function scaled(change: Change, factor: number): Change {
   const scaleTracks = (tracks: readonly Track[]): Track[] =>
     tracks.map((track) =>
@@ -41,7 +45,7 @@ function scaled(change: Change, factor: number): Change {
   const scaleBone = <Added extends Bone>(bone: Added): Added => ({
     ...bone,
     rest: { ...bone.rest, translation: vec3.scale(bone.rest.translation, factor) },
-    skin: bone.kind === 'mesh' || bone.kind === 'object' ? undefined : 0,
+    skin: isJoint(bone) ? 0 : undefined,
   });
   if (change.kind === 'add-bones') return { ...change, bones: change.bones.map(scaleBone) };
   if (change.kind === 'add-clip')

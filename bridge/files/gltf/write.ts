@@ -47,10 +47,7 @@ export function writeGltf(
   const buffers = draft.list('buffers');
   const target = isBinary ? 0 : embeddedBuffer(gltf);
   const hasData = container.embedded[target] !== undefined || buffers[target]?.uri !== undefined;
-  const stored = hasData
-    ? accessors.buffer(target).subarray(0, buffers[target].byteLength)
-    : new Uint8Array(0);
-  const parts = storage.flush(target, stored);
+  const parts = storage.flush(target, hasData ? accessors.buffer(target) : new Uint8Array(0));
   const byteLength = byteLengthOf(parts);
   checkLimit('fileBytes', byteLength, 'the result');
   if (byteLength > 0 && (isBinary || container.isBinary || !storage.isEmpty)) {

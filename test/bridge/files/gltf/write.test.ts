@@ -215,6 +215,13 @@ test('a sampler that an IK bone shares with another bone is left to that bone', 
   await expectOnDrivers(path);
 });
 
+test('a buffer that is longer than it declares loses nothing', async () => {
+  const path = editGlb(await small(), (json) => (json.buffers[0].byteLength = 8));
+  await sync(path);
+  await expectOnDrivers(path);
+  expect(await validatorErrors(path)).toEqual([]);
+});
+
 describe('replaced data does not pile up', () => {
   test('within a buffer view that other tracks share', async () => {
     const times = Array.from({ length: 31 }, (_, frame) => frame / 30);
