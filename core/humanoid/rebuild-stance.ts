@@ -1,6 +1,6 @@
 import type { Rig } from '../animation/take.js';
 import * as quat from '../math/quat.js';
-import { clamp, quantile, toRadians } from '../math/scalar.js';
+import { clamp, median, quantile, toRadians } from '../math/scalar.js';
 import type { Transform } from '../math/transform.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
@@ -53,7 +53,8 @@ export function rebuildStance(rig: Rig, rest: Pose, bones: BodyBones, axes: Axes
   for (const side of SIDES) {
     builder.straightenLeg(bones.legs[side], isNeutral ? [] : poses);
     if (!isNeutral) builder.flattenFoot(bones.legs[side], samples.length > 0 ? samples : poses);
-    if (!isTrunkNeutral) builder.spreadArm(side, poses);
+    if (isTrunkNeutral) builder.rollArm(side, poses);
+    else builder.spreadArm(side, poses);
   }
   return builder.pose;
 }
@@ -152,7 +153,14 @@ class StanceBuilder {
     if (ball === undefined) return this.turn(ankle, quat.swing(soleUp, up));
 
     const foot = between(pose, ankle, ball);
-    const seenPitch = vec3.angle(foot, soleUp) - Math.PI / 2;
+    const pitchOf = (sample: Sample, from: number, to: number): number =>
+      vec3.angle(vec3.subtract(sample(to).translation, sample(from).translation), up) - Math.PI / 2;
+    // Toes lie level in the stance, so the angle that they make with the foot holds on tiptoe too.
+    const seenPitch = median(
+      planted.map(
+        (sample) => pitchOf(sample, ankle, ball) - (tip === undefined ? 0 : pitchOf(sample, ball, tip)),
+      ),
+    );
     const isSeen = planted.length > 0 && clamp(seenPitch, FOOT_PITCH.least, FOOT_PITCH.most) === seenPitch;
     const pitch = isSeen ? seenPitch : FOOT_PITCH.usual;
     const slope = vec3.addScaled(vec3.scale(forward, Math.cos(pitch)), up, -Math.sin(pitch));
@@ -160,6 +168,17 @@ class StanceBuilder {
     else this.aim(ankle, foot, slope, left, left);
     const toes = tip === undefined ? this.ownAxisNear(ball, forward, 45) : between(pose, ball, tip);
     this.turn(ball, quat.swing(toes, forward));
+  }
+
+  /** Rolls a straight arm until its elbow folds forward, as a T pose's is taken to. The hand stays as it was. */
+  rollArm(side: Side, poses: Sample[]): void {
+    const { pose } = this;
+    const { shoulder, elbow, wrist } = this.bones.arms[side] ?? {};
+    if (shoulder === undefined || elbow === undefined || wrist === undefined) return;
+    const hand = pose[wrist].rotation;
+    this.straighten(shoulder, elbow, wrist, between(pose, shoulder, elbow), this.axes.forward, poses);
+    if (!foldOf(poses.slice(0, 1), shoulder, elbow, wrist))
+      this.turn(wrist, quat.multiply(hand, quat.invert(pose[wrist].rotation)));
   }
 
   /** Into a T, palm down. */

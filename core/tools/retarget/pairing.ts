@@ -1,5 +1,6 @@
 import { splitName } from '../../animation/skeleton.js';
 import { SIDES, type Side } from '../../humanoid/body.js';
+import { labelsOf, says } from '../../humanoid/names.js';
 import { ARM, FINGERS, LEG, ROLES, type Finger, type Role } from '../../humanoid/roles.js';
 import * as vec3 from '../../math/vec3.js';
 import { carrierOf, span, type Figure } from './figure.js';
@@ -9,7 +10,7 @@ export interface Pair {
   /** None for a bone that is paired by its name alone: a prop, a cape, a control. */
   readonly role?: Role;
   readonly source: number;
-  /** A spine or neck bone that falls between two of the source's takes `weight` of the second's turn. */
+  /** A bone that stands for two of the source's, as in a spine of another length, takes `weight` of the second's turn. */
   readonly toward?: { readonly source: number; readonly weight: number };
   /** For a finger that the source lacks: the target's bone on the neighbouring finger, whose curl it copies. */
   readonly like?: number;
@@ -40,7 +41,10 @@ export function pairBones(source: Figure, target: Figure): Pairs {
     const shares = shareBend(source, chainOf(source), target, chainOf(target));
     to[role].forEach((bone, at) => pairs.set(bone, { role, ...shares[at + 1] }));
   }
-  for (const side of SIDES) pairFingers(pairs, source, target, side);
+  for (const side of SIDES) {
+    pairPalm(pairs, source, target, side);
+    pairFingers(pairs, source, target, side);
+  }
   pairByName(pairs, source, target);
   return pairs;
 }
@@ -80,6 +84,20 @@ function placesAlong(figure: Figure, chain: number[]): number[] {
   let start = 0;
   const middles = lengths.map((length) => ((start += length) - length / 2) / (total || 1));
   return [...middles.map((place, at) => (at === 0 ? 0 : place)), 1];
+}
+
+/** Where only the source has a hand bone beyond its wrist bone, the target's hand takes the turn of both. */
+function pairPalm(pairs: Map<number, Pair>, source: Figure, target: Figure, side: Side): void {
+  const [palm, own] = [source, target].map(({ skeleton, body }) => {
+    const [wrist, labels] = [body.arms[side]?.wrist, labelsOf(skeleton)];
+    if (wrist === undefined || !says(labels[wrist], 'wrist')) return -1;
+    return labels.findIndex(
+      (label, bone) => skeleton[bone].parent === wrist && label.words.at(-1) === 'hand',
+    );
+  });
+  const hand = target.body.arms[side]?.wrist ?? -1;
+  if (palm >= 0 && own < 0 && pairs.has(hand))
+    pairs.set(hand, { ...pairs.get(hand)!, toward: { source: palm, weight: 1 } });
 }
 
 function pairFingers(pairs: Map<number, Pair>, source: Figure, target: Figure, side: Side): void {

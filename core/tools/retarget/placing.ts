@@ -2,13 +2,12 @@ import type { Track } from '../../animation/clip.js';
 import { storeKeys, STRIDE } from '../../animation/motion.js';
 import type { Playback } from '../../animation/playback.js';
 import { SIDES, type Body } from '../../humanoid/body.js';
-import { quantile } from '../../math/scalar.js';
+import { median, quantile } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import {
   inComponentSpace,
   inPathSpace,
-  soleHeights,
   tracePaths,
   type Path,
   type Paths,
@@ -26,6 +25,8 @@ const AIRBORNE = 0.25;
 const SHARED = 0.015;
 /** A sole that rises or falls slower than this, a second, may be on the floor. */
 const SETTLED = 0.25;
+/** Soles this near the lowest stand on the floor, which a capture never has quite level. Higher ones are on steps. */
+const ONE_LEVEL = 0.06;
 
 /** How far the floor that the clip walks on lies above the one that the source's stance stands on. */
 export function floorUnder({ body }: Figure, paths: Paths): number {
@@ -36,7 +37,9 @@ export function floorUnder({ body }: Figure, paths: Paths): number {
     (height, frame) =>
       frame > 1 && Math.abs(height - lowest[frame - 1]) < SETTLED * (times[frame] - times[frame - 1]),
   );
-  return quantile(settled.length > 0 ? settled : lowest, 0.25);
+  const heights = settled.length > 0 ? settled : lowest;
+  const bottom = quantile(heights, 0.05);
+  return median(heights.filter((height) => height < bottom + ONE_LEVEL));
 }
 
 /** Translation tracks that carry the posed target along the source's travel, with its feet on its own ground. */
@@ -150,8 +153,12 @@ function ankleHeight({ stance, legs, up, ground, legLength }: Body): number {
   );
 }
 
+/** The lower foot's heel or ball. The tips are left out: captured toes often dip through the floor. */
 function lowestSole(paths: Paths): Float64Array {
-  const [left, right] = SIDES.map((side) => soleHeights(paths[side]));
+  const [left, right] = SIDES.map((side) => {
+    const [heel, ball] = [paths[side].heel[1], paths[side].ball[1]];
+    return heel.map((height, frame) => Math.min(height, ball[frame]));
+  });
   return left.map((height, frame) => {
     const share = 1 / (1 + Math.exp((height - right[frame]) / SHARED));
     return share * height + (1 - share) * right[frame];

@@ -1,6 +1,7 @@
 import type { Skeleton } from '../../animation/skeleton.js';
 import { TakeForgeError } from '../../errors.js';
 import type { Body } from '../../humanoid/body.js';
+import { midway, topOf } from '../../humanoid/pose.js';
 import { ROLES } from '../../humanoid/roles.js';
 import * as quat from '../../math/quat.js';
 import type { Quat } from '../../math/quat.js';
@@ -62,6 +63,9 @@ function makePlan(source: Figure, target: Figure): Plan {
   // The same body has its twist already worked out, perhaps by hand.
   const twists = new Map([...findTwistBones(target)].filter(([bone]) => !(sameBuild && pairs.has(bone))));
 
+  // A shrug is in proportion to the trunk. By the legs, a stubby figure's would pull a tall one apart.
+  const [fromTrunk, toTrunk] = [source, target].map(trunkLength);
+  const trunkRatio = !sameBuild && fromTrunk > 0 && toTrunk > 0 ? toTrunk / fromTrunk : basis.size;
   const drives = new Map<number, Drive>();
   for (const [bone, pair] of pairs) {
     if (twists.has(bone)) continue;
@@ -73,7 +77,7 @@ function makePlan(source: Figure, target: Figure): Plan {
     const offset = offsetFrom(pair.source);
     const from = source.body.stance[source.skeleton[pair.source].parent] ?? IDENTITY;
     const to = matched[target.skeleton[bone].parent] ?? IDENTITY;
-    const size = limbRatio(source, target, pair) ?? basis.size;
+    const size = limbRatio(source, target, pair) ?? (bone > target.body.hips ? trunkRatio : basis.size);
     drives.set(bone, {
       ...pair,
       offset,
@@ -93,6 +97,14 @@ function makePlan(source: Figure, target: Figure): Plan {
   }
   const [sourceLocals, targetLocals] = [source, target].map(({ skeleton, body }) => localsOf(skeleton, body));
   return { source, target, basis, isSameBuild: sameBuild, drives, twists, sourceLocals, targetLocals };
+}
+
+function trunkLength({ body }: Figure): number {
+  const { stance } = body;
+  return vec3.distance(
+    stance[topOf(body)].translation,
+    midway((bone) => stance[bone], body, 'hip'),
+  );
 }
 
 function linear(map: (axis: Vec3) => Vec3): Linear {

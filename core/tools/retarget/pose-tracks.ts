@@ -1,12 +1,14 @@
-import type { Channel, Numbers, Track } from '../../animation/clip.js';
-import { composeMotion, emptyMotion, OFFSET, storeKeys, STRIDE } from '../../animation/motion.js';
+import { isMoving, type Channel, type Numbers, type Track } from '../../animation/clip.js';
+import { emptyMotion, OFFSET, storeKeys, STRIDE } from '../../animation/motion.js';
 import type { Playback } from '../../animation/playback.js';
-import { lineage } from '../../animation/skeleton.js';
 import * as quat from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
+import { drivesFor } from './clip-drives.js';
 import type { Drive, Plan } from './plan.js';
 import {
   blendRotations,
+  convertKeys,
+  type Keys,
   fillRotations,
   multiplyRotations,
   relativeRotations,
@@ -20,7 +22,7 @@ const NOISE = 2e-5;
 /** The target's pose on every frame of the source's playback. The hips and the root are not yet placed. */
 export function poseTracks(plan: Plan, source: Playback): Track[] {
   const { times } = source;
-  const drives = new Map([...plan.drives].filter(([, drive]) => isActive(plan, drive, source)));
+  const drives = drivesFor(plan, source);
   const rotations = [...drives.keys(), ...plan.twists.keys()].map((bone) =>
     emptyTrack(bone, 'rotation', times),
   );
@@ -31,12 +33,34 @@ export function poseTracks(plan: Plan, source: Playback): Track[] {
   );
 
   const twistAngles = new Map<number, number>();
+  const isEven = evenBones(plan, source);
   for (const [window, firstFrame] of source.windows()) {
     const rotationsOf = componentRotations(plan, drives, window, twistAngles);
     const local = emptyMotion(window.times.length);
     for (const { bone, values } of rotations) {
-      relativeRotations(local, rotationsOf(plan.target.skeleton[bone].parent), rotationsOf(bone));
-      storeKeys(values, firstFrame, local, 'rotation');
+      const { parent } = plan.target.skeleton[bone];
+      const [drive, above] = [drives.get(bone), drives.get(parent)];
+      const isLinked =
+        drive &&
+        above?.source === plan.source.skeleton[drive.source].parent &&
+        !drive.toward &&
+        !above.toward;
+      // Most bones hang alike in both rigs. Their keys convert one by one, with no pose to evaluate.
+      if (isLinked && (plan.isSameBuild || isEven[above.source])) {
+        convertKeys(
+          values,
+          firstFrame,
+          localKeys(source, window, firstFrame, drive.source),
+          above.offset,
+          drive.offset,
+        );
+      } else
+        storeKeys(
+          values,
+          firstFrame,
+          relativeRotations(local, rotationsOf(parent), rotationsOf(bone)),
+          'rotation',
+        );
     }
     for (const track of offsets) carryOffsets(plan, drives.get(track.bone)!, track, window, firstFrame);
   }
@@ -48,17 +72,36 @@ export function emptyTrack(bone: number, channel: Channel, times: Numbers): Trac
   return { bone, channel, interpolation: 'linear', times, values };
 }
 
-/** A root, a prop or a control is left as it is unless the clip moves its counterpart. */
-function isActive(plan: Plan, { role, source: bone }: Drive, source: Playback): boolean {
-  const isKeyed = (each: number): boolean => source.tracksOn(each).length > 0;
-  if (role === 'root') return lineage(plan.source.skeleton, bone).some(isKeyed);
-  return role !== undefined || isKeyed(bone);
+/** A bone's rotation keys for one window: the track's own numbers where it has a key on every frame. */
+function localKeys(source: Playback, window: Playback, firstFrame: number, bone: number): Keys {
+  const frames = window.times.length;
+  const track = source.tracksOn(bone).find(({ channel }) => channel === 'rotation');
+  if (!track) return { values: source.rig.skeleton[bone].rest.rotation, first: 0, stride: 0, frames };
+  // The frames are all the times at which any track has a key, so a track with as many keys has those.
+  if (track.times.length === source.times.length && track.interpolation !== 'cubic')
+    return { values: track.values, first: 4 * firstFrame, stride: 4, frames };
+  if (track.interpolation !== 'cubic' && !isMoving(track))
+    return { values: track.values, first: 0, stride: 0, frames };
+  return { values: window.local(bone), first: OFFSET.rotation, stride: STRIDE, frames };
+}
+
+/** For each source bone, whether it and all above it keep an even scale, and so shear nothing. */
+function evenBones({ source: { skeleton } }: Plan, source: Playback): boolean[] {
+  const isEven: boolean[] = [];
+  skeleton.forEach(({ parent, rest }, bone) => {
+    const scales = source.tracksOn(bone).find(({ channel }) => channel === 'scale')?.values ?? rest.scale;
+    isEven[bone] = isEven[parent] ?? true;
+    for (let at = 0; at < scales.length && isEven[bone]; at++)
+      isEven[bone] = Math.abs(scales[at] - scales[at - (at % 3)]) <= 1e-3 * Math.abs(scales[at]);
+  });
+  return isEven;
 }
 
 /** Whether the source bone's translation or scale ever leaves its stance, as a shrugging shoulder's does. */
 function carries(plan: Plan, drive: Drive, channel: 'translation' | 'scale', source: Playback): boolean {
   const isPlaced = channel === 'translation' && (drive.role === 'hips' || drive.role === 'root');
-  if (isPlaced || drive.toward || drive.like !== undefined) return false;
+  const hasOwnJoint = drive.like === undefined && (!drive.toward || drive.toward.weight === 1);
+  if (isPlaced || !hasOwnJoint) return false;
   // A scale was made for one body's skin and bone axes. On another it would only shear the limbs.
   if (channel === 'scale' && drive.role && !plan.isSameBuild) return false;
   const { skeleton, body } = plan.source;
@@ -86,18 +129,12 @@ function componentRotations(
   const stanceFrom = (base: number, bone: number): quat.Quat =>
     quat.multiply(quat.invert(body.stance[base].rotation), body.stance[bone].rotation);
 
-  // Where an uneven scale is carried over, the target shears as the source does, so the turns must leave that out.
-  const sourceRotations = (bone: number): Rotations => {
-    const { parent } = plan.source.skeleton[bone];
-    if (!plan.isSameBuild || !source.shearsChildren(parent)) return source.component(bone);
-    return composeMotion(sourceRotations(parent), source.local(bone));
-  };
   const workOut = (bone: number): Rotations => {
     const [drive, twist] = [drives.get(bone), plan.twists.get(bone)];
     if (drive) {
-      const own = multiplyRotations(fresh(), sourceRotations(drive.source), drive.offset);
+      const own = multiplyRotations(fresh(), source.component(drive.source), drive.offset);
       if (!drive.toward) return own;
-      const other = multiplyRotations(fresh(), sourceRotations(drive.toward.source), drive.towardOffset);
+      const other = multiplyRotations(fresh(), source.component(drive.toward.source), drive.towardOffset);
       return blendRotations(own, other, drive.toward.weight);
     }
     if (!twist)

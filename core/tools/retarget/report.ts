@@ -10,7 +10,7 @@ import * as vec3 from '../../math/vec3.js';
 import { carried, span, type Figure } from './figure.js';
 import type { Plan } from './plan.js';
 
-const SEGMENTS = [
+export const SEGMENTS = [
   ['UpperArm', 'LowerArm'],
   ['LowerArm', 'Hand'],
   ['UpperLeg', 'LowerLeg'],

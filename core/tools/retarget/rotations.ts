@@ -1,5 +1,6 @@
 import { OFFSET, STRIDE, type Motion } from '../../animation/motion.js';
-import type { Quat } from '../../math/quat.js';
+import type { Numbers } from '../../animation/clip.js';
+import { invert, multiply, type Quat } from '../../math/quat.js';
 
 // A transfer spends its time in these loops, so they work on flat arrays and allocate nothing for a frame.
 
@@ -7,6 +8,46 @@ import type { Quat } from '../../math/quat.js';
 export type Rotations = Motion;
 
 const FIRST = OFFSET.rotation;
+const UNIT_KEYS: Quat[] = [
+  [1, 0, 0, 0],
+  [0, 1, 0, 0],
+  [0, 0, 1, 0],
+  [0, 0, 0, 1],
+];
+
+/** Rotations at any spacing in a list of numbers. A stride of 0 holds one for every frame. */
+export interface Keys {
+  readonly values: ArrayLike<number>;
+  readonly first: number;
+  readonly stride: number;
+  readonly frames: number;
+}
+
+/** Writes `before⁻¹ · key · after` for each key, at unit length and with the sign of the key before it. */
+export function convertKeys(out: Numbers, firstKey: number, keys: Keys, before: Quat, after: Quat): void {
+  const { values, first, stride, frames } = keys;
+  // The product is linear in the key, so it is a matrix whose columns are what the four unit keys become.
+  const [[ax, ay, az, aw], [bx, by, bz, bw], [cx, cy, cz, cw], [dx, dy, dz, dw]] = UNIT_KEYS.map((unit) =>
+    multiply(multiply(invert(before), unit), after),
+  );
+  for (let from = first, to = 4 * firstKey, end = to + 4 * frames; to < end; from += stride, to += 4) {
+    const a = values[from];
+    const b = values[from + 1];
+    const c = values[from + 2];
+    const size = Math.sqrt(a * a + b * b + c * c + values[from + 3] * values[from + 3]) || 1;
+    const d = values[from + 3] || (a || b || c ? 0 : 1);
+    const x = ax * a + bx * b + cx * c + dx * d;
+    const y = ay * a + by * b + cy * c + dy * d;
+    const z = az * a + bz * b + cz * c + dz * d;
+    const w = aw * a + bw * b + cw * c + dw * d;
+    const alongLast = to === 0 ? w : x * out[to - 4] + y * out[to - 3] + z * out[to - 2] + w * out[to - 1];
+    const factor = (alongLast < 0 ? -1 : 1) / size;
+    out[to] = x * factor;
+    out[to + 1] = y * factor;
+    out[to + 2] = z * factor;
+    out[to + 3] = w * factor;
+  }
+}
 
 export function fillRotations(out: Rotations, q: Quat): Rotations {
   for (let i = 0; i < 4; i++) for (let at = FIRST + i; at < out.length; at += STRIDE) out[at] = q[i];
