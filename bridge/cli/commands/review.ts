@@ -18,16 +18,12 @@ export function declareReview(program: Command): void {
 }
 
 async function run(path: string, flags: Flags): Promise<void> {
-  const [{ serveFiles }, { openBrowser }, { readJsonFile }, { boneMapSchema }] = await Promise.all([
+  const [{ serveFiles }, { openBrowser }, { readBoneMap }] = await Promise.all([
     import('../../review/server/serve-files.js'),
     import('../../review/server/open-browser.js'),
-    import('../../files/json-file.js'),
-    import('../../../schemas/generated/bone-map.js'),
+    import('../../files/bone-map.js'),
   ]);
-  const url = await serveFiles(
-    path,
-    flags.map === undefined ? undefined : await readJsonFile(flags.map, boneMapSchema),
-  );
+  const url = await serveFiles(path, flags.map === undefined ? undefined : await readBoneMap(flags.map));
   printLines([`Review page: ${url}`, 'Press Ctrl+C to stop.']);
   if (flags.open) openBrowser(url);
 }

@@ -5,9 +5,10 @@ import type { ReviewApplyRequest } from '../../../schemas/generated/review-apply
 import type { ReviewOrder, ReviewPollReply } from '../../../schemas/generated/review-poll-reply.js';
 import { transactionToWire, type FramedTake } from '../../http/wire.js';
 import type { Model, Subject } from '../shared/messages.js';
-import { runRepair, SUFFIXES } from '../shared/repair.js';
+import { runRepair } from '../shared/repair.js';
 import { Listing } from './listing.js';
 import { changedSincePreview, notListed, type Review } from './review.js';
+import { SUFFIXES } from './suffixes.js';
 import { faultsOf } from './triage.js';
 
 /** How long a browser may take to open the page, and to come back when the page is reloaded. */

@@ -15,10 +15,11 @@ import { readAsset } from '../../files/read.js';
 import { trimUndoStore } from '../../files/undo-store.js';
 import { writeCopy, writeInPlace } from '../../files/write.js';
 import type { Model, Subject } from '../shared/messages.js';
-import { runRepair, SUFFIXES } from '../shared/repair.js';
+import { runRepair } from '../shared/repair.js';
 import { Listing } from './listing.js';
 import { modelOf } from './model.js';
 import { changedSincePreview, notListed, type Review } from './review.js';
+import { SUFFIXES } from './suffixes.js';
 import { faultsOf } from './triage.js';
 
 /** A file or a folder under review. The page names sources by id alone, so it reaches no other file. */

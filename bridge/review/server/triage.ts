@@ -1,14 +1,18 @@
-import { syncIk } from '../../../core/tools/sync-ik.js';
+import { check } from '../../../core/tools/check/check.js';
 import type { ListedFault } from '../../../schemas/generated/review-listing.js';
 import { failureOf } from '../../failure.js';
 import type { Subject } from '../shared/messages.js';
 
-/** What the list needs to know of a take's findings. */
-export function faultsOf({ take }: Subject): ListedFault[] {
+/** What the list needs to know of a take's findings. One that cannot be checked gets that failure's code. */
+export function faultsOf({ take, map }: Subject): ListedFault[] {
   try {
-    const count = syncIk(take).report.bones.filter(({ state }) => state === 'parked').length;
-    return count > 0 ? [{ code: 'ik-parked', severity: 'error', count }] : [];
+    const faults = new Map<string, ListedFault>();
+    for (const { code, severity, measured } of check(take, { map }).findings) {
+      const cm = measured.unit === 'cm' ? Math.max(measured.value, faults.get(code)?.cm ?? 0) : undefined;
+      faults.set(code, { code, severity, cm: cm ?? faults.get(code)?.cm });
+    }
+    return [...faults.values()];
   } catch (error) {
-    return [{ code: failureOf(error).code, severity: 'error', count: 1 }];
+    return [{ code: failureOf(error).code, severity: 'error' }];
   }
 }

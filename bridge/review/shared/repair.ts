@@ -17,13 +17,6 @@ export interface Reports {
   readonly 'leg-bake': LegBakeReport;
 }
 
-/** How the name of each tool's copy ends. Sync IK Bones makes one only of a file that it cannot edit. */
-export const SUFFIXES: Readonly<Record<Tool, string>> = {
-  'sync-ik': '_Synced',
-  'foot-lock': '_FootLock',
-  'leg-bake': '_Leg',
-};
-
 /** The page's preview and the bridge's Apply both come from here, so that what was seen is what is written. */
 export function runRepair({ take, map }: Subject, repair: Repair): Transaction<Reports[Tool], ReplaceTracks> {
   switch (repair.tool) {

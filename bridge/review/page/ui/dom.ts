@@ -1,0 +1,62 @@
+export type Child = Node | string | false | undefined;
+
+type Attributes = Readonly<Record<string, string | number | boolean | undefined>>;
+
+/** An element. Strings become text nodes, so nothing that a user named is ever read as markup. */
+export function el<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  classOrAttributes: string | Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  setAttributes(
+    element,
+    typeof classOrAttributes === 'string' ? { class: classOrAttributes } : classOrAttributes,
+  );
+  fill(element, ...children);
+  return element;
+}
+
+export function svg(tag: string, attributes: Attributes, ...children: Child[]): SVGElement {
+  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  setAttributes(element, attributes);
+  fill(element, ...children);
+  return element;
+}
+
+export function fill(element: Element, ...children: Child[]): void {
+  element.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
+}
+
+export function button(
+  attributes: string | Attributes,
+  act: () => void,
+  ...children: Child[]
+): HTMLButtonElement {
+  const element = el('button', attributes, ...children);
+  element.addEventListener('click', act);
+  return element;
+}
+
+/** Follows the pointer from a press on `element` to its release. `start` returns what to do on the way. */
+export function onDrag(
+  element: HTMLElement,
+  start: (press: PointerEvent) => { move(event: PointerEvent): void; end?(): void } | undefined,
+): void {
+  element.addEventListener('pointerdown', (press) => {
+    const drag = press.button === 0 ? start(press) : undefined;
+    if (!drag) return;
+    element.setPointerCapture(press.pointerId);
+    element.onpointermove = drag.move;
+    element.onlostpointercapture = () => {
+      element.onpointermove = null;
+      drag.end?.();
+    };
+  });
+}
+
+function setAttributes(element: Element, attributes: Attributes): void {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined) element.setAttribute(name, String(value));
+  }
+}

@@ -1,0 +1,47 @@
+import { button, el, type Child } from './dom.js';
+import { icon } from './icons.js';
+
+const SUCCESS_MS = 7000;
+
+export const notices = el('div', { class: 'notices', role: 'status' });
+
+/** Tells how an Apply went. Bad news stays until it is dismissed or replaced. */
+export function notify(
+  kind: 'clean' | 'warning' | 'error',
+  title: string,
+  lines: readonly string[] = [],
+): void {
+  const notice = el(
+    'div',
+    `notice ${kind}`,
+    icon(kind),
+    el('div', 'notice-text', el('strong', {}, title), ...lines.map((line) => el('p', {}, line))),
+    button({ class: 'quiet', 'aria-label': 'Dismiss' }, () => notice.remove(), icon('close')),
+  );
+  notices.replaceChildren(notice);
+  if (kind === 'clean') setTimeout(() => notice.remove(), SUCCESS_MS);
+}
+
+/** A modal dialog. It resolves to whether `action` was chosen. */
+export function dialog(title: string, body: Child, action?: string): Promise<boolean> {
+  const box = el(
+    'dialog',
+    { 'aria-label': title },
+    el('h2', {}, title),
+    body,
+    el(
+      'footer',
+      {},
+      button('secondary', () => box.close(), action ? 'Cancel' : 'Close'),
+      action && button('primary', () => box.close('yes'), action),
+    ),
+  );
+  document.body.append(box);
+  box.showModal();
+  return new Promise((resolve) =>
+    box.addEventListener('close', () => {
+      box.remove();
+      resolve(box.returnValue === 'yes');
+    }),
+  );
+}

@@ -1,0 +1,23 @@
+/** `1 take`, `1,000 takes` */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** With as many decimals as its size calls for. */
+export function figure(value: number): string {
+  const size = Math.abs(value);
+  return size < 0.005 ? '0' : value.toFixed(size >= 100 ? 0 : size >= 1 ? 1 : 2);
+}
+
+/** The bridge's messages are written to follow a file's name. */
+export function sentence(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}

@@ -1,0 +1,119 @@
+import {
+  Color,
+  Group,
+  InstancedMesh,
+  LatheGeometry,
+  Matrix4,
+  MeshStandardMaterial,
+  Quaternion,
+  SphereGeometry,
+  Vector2,
+  Vector3,
+  type BufferGeometry,
+} from 'three';
+import { rotationAt } from '../../../../core/animation/motion.js';
+import type { Playback } from '../../../../core/animation/playback.js';
+import { isWithin } from '../../../../core/animation/skeleton.js';
+import { SIDES } from '../../../../core/humanoid/body.js';
+import * as quat from '../../../../core/math/quat.js';
+import * as vec3 from '../../../../core/math/vec3.js';
+import type { Shown } from '../app/state.js';
+import { colourOf } from './colours.js';
+import type { Staging } from './staging.js';
+import type { Strokes } from './strokes.js';
+
+const SPIKE = new LatheGeometry([new Vector2(0, 0), new Vector2(1, 0.16), new Vector2(0.22, 1)], 4);
+const BALL = new SphereGeometry(1, 14, 10);
+const IVORY = new Color('#c9ced8');
+const MATERIALS = {
+  spike: new MeshStandardMaterial({ roughness: 0.55, flatShading: true }),
+  ball: new MeshStandardMaterial({ roughness: 0.45 }),
+};
+
+/** A skeleton, drawn as a spike from each joint to its children. The legs have their sides' colours. */
+export class Bones {
+  readonly group = new Group();
+  private readonly links: readonly number[];
+  private readonly spikes: InstancedMesh;
+  private readonly balls: InstancedMesh;
+
+  constructor(
+    private readonly shown: Shown,
+    private readonly staging: Staging,
+  ) {
+    const { drawn } = shown.cast;
+    const { skeleton } = shown.take;
+    const isDrawn = new Set(drawn);
+    this.links = drawn.filter((bone) => isDrawn.has(skeleton[bone].parent));
+    this.spikes = this.instances(
+      SPIKE,
+      MATERIALS.spike,
+      this.links.map((bone) => skeleton[bone].parent),
+    );
+    this.balls = this.instances(BALL, MATERIALS.ball, drawn);
+  }
+
+  pose(pose: Playback): void {
+    const { staging, shown } = this;
+    const { size } = staging;
+    const matrix = new Matrix4();
+    const radii = new Map<number, number>();
+    this.links.forEach((bone, instance) => {
+      const { parent } = shown.take.skeleton[bone];
+      const from = staging.jointIn(pose, parent);
+      const along = staging.jointIn(pose, bone).sub(from);
+      const width = Math.min(0.17 * along.length(), 0.052 * size);
+      const [x, z] = this.across(pose, parent, along);
+      this.spikes.setMatrixAt(
+        instance,
+        matrix.makeBasis(x.setLength(width), along, z.setLength(width)).setPosition(from),
+      );
+      for (const end of [parent, bone]) radii.set(end, Math.max(radii.get(end) ?? 0, 0.5 * width));
+    });
+    shown.cast.drawn.forEach((bone, instance) => {
+      const scale = new Vector3().setScalar(radii.get(bone) ?? 0.02 * size);
+      this.balls.setMatrixAt(instance, matrix.compose(staging.jointIn(pose, bone), new Quaternion(), scale));
+    });
+    this.spikes.instanceMatrix.needsUpdate = this.balls.instanceMatrix.needsUpdate = true;
+  }
+
+  /** As lines, to be seen through a mesh. */
+  trace(strokes: Strokes, pose: Playback): void {
+    for (const bone of this.links) {
+      const { parent } = this.shown.take.skeleton[bone];
+      strokes.line(this.staging.jointIn(pose, parent), this.staging.jointIn(pose, bone), colourOf('accent'));
+    }
+  }
+
+  dispose(): void {
+    this.spikes.dispose();
+    this.balls.dispose();
+  }
+
+  /** Two directions across a spike. They turn with the bone, so that its twist shows. */
+  private across(pose: Playback, bone: number, along: Vector3): [Vector3, Vector3] {
+    const rotation = rotationAt(pose.component(bone), 0);
+    const [first, second] = [vec3.X, vec3.Z].map((axis) =>
+      this.staging.turn(quat.rotate(rotation, axis)).cross(along),
+    );
+    const z = first.lengthSq() > 0.3 * second.lengthSq() ? first : second;
+    return [along.clone().cross(z), z];
+  }
+
+  private instances(
+    geometry: BufferGeometry,
+    material: MeshStandardMaterial,
+    bones: readonly number[],
+  ): InstancedMesh {
+    const { take, cast } = this.shown;
+    const mesh = new InstancedMesh(geometry, material, bones.length);
+    bones.forEach((bone, instance) => {
+      const side = SIDES.find((each) => cast.body && isWithin(take.skeleton, bone, cast.body.legs[each].hip));
+      mesh.setColorAt(instance, side ? colourOf(side).clone().lerp(IVORY, 0.25) : IVORY);
+    });
+    mesh.castShadow = true;
+    mesh.frustumCulled = false;
+    this.group.add(mesh);
+    return mesh;
+  }
+}

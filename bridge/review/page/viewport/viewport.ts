@@ -1,0 +1,107 @@
+import { store } from '../app/state.js';
+import { el, fill } from '../ui/dom.js';
+import { Camera } from './camera.js';
+import { captionOf, legendOf, placeholderOf } from './captions.js';
+import { Handles } from './handles.js';
+import { isPosingLegs, panesOf } from './panes.js';
+import { Scenery } from './scenery.js';
+import type { Staging } from './staging.js';
+
+const ARRANGEMENT = ['shown', 'preview', 'refusal', 'tool', 'compare', 'inGame', 'showsIk'] as const;
+const LOOK = [
+  'frame',
+  'legEdits',
+  'side',
+  'isPosing',
+  'isPreviewing',
+  'showsMesh',
+  'showsClay',
+  'showsBones',
+  'showsTrails',
+] as const;
+
+/** The 3D view. It draws only when something has changed. */
+export class Viewport {
+  private readonly canvas = el('canvas', { role: 'img', 'aria-label': 'The take in 3D' });
+  private readonly captions = { original: el('div'), preview: el('div') };
+  private readonly panes = {
+    original: el('div', 'pane original', this.captions.original),
+    preview: el('div', 'pane preview', this.captions.preview),
+  };
+  private readonly legend = el('div', 'legend');
+  private readonly cover = el('div', 'cover');
+  readonly element = el(
+    'div',
+    'viewport',
+    this.canvas,
+    el('div', 'panes', this.panes.original, this.panes.preview),
+    this.legend,
+    this.cover,
+  );
+  readonly camera = new Camera(this.canvas, () => this.redraw());
+  private readonly handles = new Handles(this.camera.lens);
+  private readonly scenery?: Scenery;
+  private staging?: Staging;
+  private isDue = false;
+
+  constructor() {
+    const context = this.canvas.getContext('webgl2', { antialias: true });
+    if (context) this.scenery = new Scenery(this.canvas, context);
+    this.panes.preview.append(this.handles.element);
+    this.canvas.addEventListener('webglcontextrestored', () => this.redraw());
+    new ResizeObserver(() => this.redraw()).observe(this.element);
+
+    let source: string | undefined;
+    store.watch(['shown'], ({ shown }) => {
+      this.staging = shown && this.scenery?.put(shown);
+      if (this.staging) this.camera.follow(this.staging.bounds, shown!.row.source.id !== source);
+      source = shown?.row.source.id;
+    });
+    store.watch(ARRANGEMENT, () => this.arrange());
+    store.watch([...ARRANGEMENT, ...LOOK], () => this.redraw());
+    store.watch(['isLoading'], ({ isLoading }) => (this.element.ariaBusy = String(isLoading)));
+    store.watch(['shown', 'failure', 'listing', 'lost'], (state) =>
+      fill(
+        this.cover,
+        placeholderOf(state) ??
+          (!context &&
+            el(
+              'p',
+              'placeholder',
+              'This browser has no WebGL 2, so nothing can be drawn. The rest of the page works.',
+            )),
+      ),
+    );
+  }
+
+  private arrange(): void {
+    const { state } = store;
+    const { shown } = state;
+    const shownPanes = panesOf(state);
+    for (const kind of ['original', 'preview'] as const) {
+      this.panes[kind].hidden = !shownPanes.includes(kind);
+      fill(this.captions[kind], shown && captionOf(kind, state, shown));
+    }
+    this.handles.element.hidden = !(this.staging && isPosingLegs(state));
+    fill(this.legend, ...(shown && this.scenery ? legendOf(state, shown, this.scenery.stage.cell) : []));
+  }
+
+  private redraw(): void {
+    if (this.isDue) return;
+    this.isDue = true;
+    requestAnimationFrame(() => {
+      this.isDue = false;
+      this.draw();
+    });
+  }
+
+  private draw(): void {
+    const { state } = store;
+    const { clientWidth: width, clientHeight: height } = this.element;
+    const panes = panesOf(state);
+    if (width === 0 || height === 0) return;
+    this.camera.setAspect(width / Math.max(panes.length, 1) / height);
+    this.scenery?.draw(state, panes, this.camera.lens, width, height);
+    if (!this.handles.element.hidden) this.handles.update(state, this.staging!);
+  }
+}
