@@ -1,0 +1,216 @@
+import copy
+
+from editor_state import EditorCrash, editor, watched
+
+from ._animation import AnimSequence
+from ._objects import Name, Object, Package, Text
+
+
+def _add(asset, is_new=True):
+    editor.assets[asset._package] = asset
+    if is_new:
+        editor.loaded.add(asset._package)
+        editor.dirty.add(asset._package)
+    return asset
+
+
+def _under(folder):
+    return [package for package in editor.assets if package.lower().startswith(f"{folder}/".lower())]
+
+
+def load_asset(name, type=Object, follow_redirectors=True):
+    package = name.partition(".")[0]
+    if getattr(editor.assets.get(package), "_is_corrupt", package not in editor.assets):
+        return None
+    editor.loaded.add(package)
+    editor.most_loaded = max(editor.most_loaded, len(editor.loaded))
+    return editor.assets[package]
+
+
+class TopLevelAssetPath:
+    __slots__ = ("asset_name",)
+
+
+class AssetData:
+    __slots__ = ("asset_class_path", "package_name")
+
+    @classmethod
+    def _of(cls, package):
+        data = cls()
+        data.package_name, data.asset_class_path = Name(package), TopLevelAssetPath()
+        data.asset_class_path.asset_name = Name(type(editor.assets[package]).__name__)
+        return data
+
+    def is_asset_loaded(self):
+        return str(self.package_name) in editor.loaded
+
+    def get_asset(self):
+        return load_asset(str(self.package_name))
+
+
+class AssetRegistry:
+    def is_loading_assets(self):
+        return not editor.calls["wait_for_completion"]
+
+    @watched
+    def wait_for_completion(self):
+        pass
+
+    @watched
+    def scan_paths_synchronous(self, paths, force_rescan=False, ignore_deny_list_scan_filters=False):
+        pass
+
+    def get_assets_by_path(self, package_path, recursive=False, include_only_on_disk_assets=False):
+        is_scanned = editor.calls[
+            "scan_paths_synchronous" if "-run=" in editor.command_line else "wait_for_completion"
+        ]
+        packages = [
+            p for p in _under(package_path) if recursive or p.count("/") == package_path.count("/") + 1
+        ]
+        return [AssetData._of(package) for package in reversed(packages) if is_scanned] or None
+
+
+class AssetRegistryHelpers:
+    @staticmethod
+    def get_asset_registry():
+        return AssetRegistry()
+
+
+class AnimSequenceFactory(Object):
+    _editor_properties = {"target_skeleton": None}
+
+
+class AssetTools:
+    @watched
+    def create_asset(self, asset_name, package_path, asset_class, factory, calling_context="None"):
+        if f"{package_path}/{asset_name}" in editor.assets:
+            raise EditorCrash("the editor asks whether to overwrite an asset")
+        sequence = AnimSequence._at(f"{package_path}/{asset_name}")
+        sequence._values["skeleton"] = factory.get_editor_property("target_skeleton")
+        return _add(sequence)
+
+
+class AssetToolsHelpers:
+    @staticmethod
+    def get_asset_tools():
+        return AssetTools()
+
+
+class EditorAssetSubsystem:
+    def does_asset_exist(self, asset_path):
+        return asset_path in editor.assets
+
+    def does_directory_exist(self, directory_path):
+        return directory_path == "/Game" or bool(_under(directory_path))
+
+    def duplicate_loaded_asset(self, source_asset, destination_asset_path):
+        if destination_asset_path in editor.assets:
+            return None
+        duplicate = AnimSequence._at(destination_asset_path)
+        vars(duplicate).update({k: copy.copy(v) for k, v in vars(source_asset).items() if k != "_package"})
+        return _add(duplicate)
+
+    @watched
+    def delete_loaded_asset(self, asset_to_delete):
+        if editor.depth:
+            raise EditorCrash("deleting an asset resets the undo buffer under an open transaction")
+        del editor.assets[asset_to_delete._package]
+        editor.dirty.discard(asset_to_delete._package)
+        return True
+
+    @watched
+    def save_loaded_asset(self, asset_to_save, only_if_is_dirty=True):
+        package = asset_to_save._package
+        if editor.depot is not None and SourceControl.query_file_state(package).can_check_out:
+            return False  # The file is read-only.
+        if package in editor.dirty or not only_if_is_dirty:
+            editor.dirty.discard(package)
+            editor.saved.append(package)
+        return True
+
+    def set_dirty_flag(self, object, dirty_state):
+        (editor.dirty.add if dirty_state else editor.dirty.discard)(object._package)
+        return True
+
+
+class EditorLoadingAndSavingUtils:
+    @staticmethod
+    def get_dirty_content_packages():
+        return [Package._at(package) for package in editor.dirty]
+
+    @staticmethod
+    def unload_packages(packages_to_unload):
+        packages = [package.get_name() for package in packages_to_unload]
+        if editor.depth or editor.dirty.intersection(packages):
+            raise EditorCrash("unloading would lose unsaved work")
+        editor.loaded.difference_update(packages)
+        editor.unloaded += packages
+        editor.undo_stack.clear()
+        return True, Text()
+
+
+class SourceControlState:
+    __slots__ = (
+        "can_check_out",
+        "checked_out_other",
+        "is_added",
+        "is_checked_out_other",
+        "is_current",
+        "is_source_controlled",
+    )
+
+
+class SourceControl:
+    """Perforce: a file is read-only until it is checked out."""
+
+    @staticmethod
+    def is_enabled():
+        return editor.depot is not None
+
+    @staticmethod
+    @watched
+    def query_file_state(file, silent=False):
+        state, facts = SourceControlState(), editor.depot.get(file, {})
+        state.checked_out_other = facts.get("locked_by", "")
+        state.is_checked_out_other = bool(state.checked_out_other)
+        state.is_source_controlled, state.is_added = not facts.get("is_new"), False
+        state.is_current = state.is_source_controlled and not facts.get("is_behind")
+        state.can_check_out = (
+            state.is_current and not state.is_checked_out_other and file not in editor.checked_out
+        )
+        return state
+
+    @staticmethod
+    @watched
+    def check_out_file(file, silent=False):
+        can = SourceControl.query_file_state(file).can_check_out
+        editor.checked_out += [file] * can
+        return can
+
+    @staticmethod
+    def last_error_msg():
+        return Text("Connect to server failed")
+
+
+class Paths:
+    @staticmethod
+    def project_dir():
+        return "../../../Game/"
+
+    @staticmethod
+    def project_saved_dir():
+        return "../../../Game/Saved/"
+
+    @staticmethod
+    def convert_relative_path_to_full(path, base_path=""):
+        return path.replace("../../../Game", editor.project).replace("../../../", "/Epic/UE_5.5/")
+
+
+class PluginBlueprintLibrary:
+    @staticmethod
+    def get_enabled_plugin_names():
+        return list(editor.plugins)
+
+    @staticmethod
+    def get_plugin_base_dir(plugin_name):
+        return editor.plugins.get(plugin_name)

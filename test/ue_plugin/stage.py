@@ -1,0 +1,73 @@
+"""Sets the double up as a project, and plays the user. Importing it puts the double on the path."""
+
+import runpy
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+CHECKOUT = HERE.parents[1]
+sys.path.insert(0, str(HERE / "double"))
+
+import key_maths  # noqa: E402
+import unreal  # noqa: E402
+from editor_state import editor  # noqa: E402
+
+MAIN = "LevelEditor.MainMenu"
+FOLDER = "ContentBrowser.FolderContextMenu"
+SEQUENCE = "ContentBrowser.AssetContextMenu.AnimSequence"
+
+
+def start_plugin(folder=CHECKOUT / "ue_plugin" / "TakeForge"):
+    """As the editor does."""
+    scripts = Path(folder) / "Content" / "Python"
+    if str(scripts) not in sys.path:
+        sys.path.append(str(scripts))
+    runpy.run_path(str(scripts / "init_unreal.py"))
+
+
+def close_editor():
+    for callback in editor.shutdown_callbacks:
+        callback()
+
+
+def add_skeleton(package, bones):
+    """`bones` lists (name, parent's name or None, rest key)."""
+    editor.assets[package] = skeleton = unreal.Skeleton._at(package)
+    skeleton._define(bones)
+    return skeleton
+
+
+def add_sequence(package, skeleton, tracks, rate=30):
+    """A saved take that is not loaded yet. `tracks` gives each bone's keys."""
+    editor.assets[package] = sequence = unreal.AnimSequence._at(package)
+    sequence._values["skeleton"] = skeleton
+    sequence._rate, sequence._key_count = Fraction(rate), max(map(len, tracks.values()))
+    sequence._tracks = {bone.lower(): key_maths.stored(keys) for bone, keys in tracks.items()}
+    return sequence
+
+
+def entries(menu):
+    """Each entry below a menu as ("TakeForge > Review > Sync IK Bones", its script)."""
+    for _, label, item in (editor.menus[menu] if isinstance(menu, str) else menu)._items:
+        if isinstance(item, unreal.ToolMenu):
+            yield from ((f"{label} > {path}", script) for path, script in entries(item))
+        else:
+            yield label, item()
+
+
+def click(menu, path, on=(), answers=()):
+    """Clicks an entry with the folders or assets `on` selected, answers its dialogs, and ticks."""
+    editor.selected_assets = [each for each in on if each in editor.assets]
+    editor.selected_folders = [each for each in on if each not in editor.assets]
+    editor.answers = list(answers)
+    context = unreal.ToolMenuContext()
+    if menu == FOLDER:
+        context._objects = [unreal.ContentBrowserFolderContext()]
+        context._objects[0].selected_package_paths = list(on)
+    elif menu == SEQUENCE:
+        context._objects = [unreal.ContentBrowserAssetContextMenuContext()]
+        context._objects[0].selected_assets = [unreal.AssetData._of(package) for package in on]
+    dict(entries(menu))[f"TakeForge > {path}"].execute(context)
+    assert not editor.answers, f"no dialog asked for {editor.answers}: {editor.dialogs}"
+    editor.tick(0)

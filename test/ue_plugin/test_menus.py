@@ -1,0 +1,160 @@
+"""Start-up, the entries, the panel and the self-test."""
+
+import json
+import sys
+from unittest import mock
+
+import stage
+from stage import FOLDER, MAIN, SEQUENCE, click, editor, unreal
+from support import CANCEL, NO, YES, EditorTest, gap, key, library, mannequin_bones
+
+from takeforge import plugin
+from takeforge.core import client
+from takeforge.ui import actions, blueprints
+
+PANEL, UTILITY = "Review > Sync IK Bones", "Utilities > Sync IK Bones"
+
+
+class StartUp(EditorTest):
+    def test_twice_adds_no_second_entry_and_starts_no_process(self):
+        client.stop()
+        with mock.patch("subprocess.Popen") as start:
+            stage.start_plugin()
+        start.assert_not_called()
+        for menu in (MAIN, FOLDER, SEQUENCE):
+            paths = [path for path, _ in stage.entries(menu)]
+            self.assertEqual(sum(path.endswith("Sync IK Bones") for path in paths), 1)
+        self.assertEqual((editor.warnings, editor.loaded), ([], set()))
+
+    def test_a_commandlet_gets_no_menus(self):
+        editor.command_line = "Game.uproject -Run=PythonScript"
+        stage.start_plugin()
+        self.assertEqual(editor.calls["get"], 0)
+
+    def test_the_library_survives_an_engine_that_refuses_our_classes(self):
+        del unreal.TakeForgeLibrary
+        with mock.patch.dict(sys.modules), mock.patch.object(unreal, "uclass", side_effect=Exception("no")):
+            del sys.modules["takeforge.ui.menus"], sys.modules["takeforge.ui.blueprints"]
+            stage.start_plugin()
+        self.assertEqual(len(editor.warnings), 2)
+        self.assertEqual(unreal.TakeForgeLibrary.sync_ik_bones(self.walk()), (True, ""))
+
+    def test_the_plugin_has_the_packages_version(self):
+        self.assertEqual(
+            plugin.version(), json.loads((stage.CHECKOUT / "package.json").read_bytes())["version"]
+        )
+
+    def test_blueprints_get_every_call(self):
+        nodes = blueprints.TakeForgeBlueprintLibrary
+        self.assertLessEqual({name for name in vars(library) if name[0] != "_"}, set(vars(nodes)))
+        self.assertEqual(nodes.sync_ik_bones(self.walk(), True), "")
+        self.assertIn("AnimSequence", nodes.sync_ik_bones(None, True))
+        self.assertEqual(json.loads(nodes.sync_ik_bones_in_folder("/Game", True))["counts"]["in-sync"], 1)
+
+
+class RightClick(EditorTest):
+    def test_runs_at_once_on_several_folders_and_notifies(self):
+        walks = [self.walk("/Game/A/Walk"), self.walk("/Game/B/C/Walk")]
+        click(FOLDER, UTILITY, ["/Game/A", "/Game/B"])
+        self.assertLess(max(map(gap, walks)), 0.001)
+        self.assertRegex(
+            *editor.toasts, "2 repaired, 0 already in sync, 0 with no IK bones, 0 failed.*ik_foot_l"
+        )
+        self.assertEqual((editor.dialogs, editor.tasks), ([], []))
+
+    def test_on_sequences_in_an_engine_without_toasts(self):
+        self.walk()
+        with mock.patch.object(unreal, "EditorUtilityTask", unreal.Object):
+            click(SEQUENCE, UTILITY, ["/Game/Takes/Walk"])
+        self.assertRegex(*editor.dialogs, "1 repaired")
+
+    def test_with_no_takes_says_what_to_select(self):
+        click(FOLDER, UTILITY, [])
+        click(MAIN, PANEL, ["/Game/SK_Mannequin"])
+        self.assertEqual(sum("Select takes" in text for text in editor.dialogs), 2)
+
+    def test_asks_once_before_replacing_motion(self):
+        gun = {"ik_hand_gun": [key(frame, 20, 100) for frame in range(9)]}
+        for answer, has_feet, has_gun in ((YES, True, False), (NO, True, True), (CANCEL, False, False)):
+            with self.subTest(answer):
+                walks = [self.walk(f"/Game/Takes/{name}", extra=gun) for name in "AB"]
+                click(FOLDER, UTILITY, ["/Game/Takes"], [answer])
+                self.assertIn("B: ik_hand_gun", editor.dialogs[-1])
+                for walk in walks:
+                    self.assertEqual(gap(walk, {"ik_foot_l": "foot_l"}) < 0.001, has_feet)
+                    self.assertEqual(gap(walk, {"ik_hand_gun": "hand_r"}) < 0.001, has_gun)
+
+    def test_a_large_library_is_offered_batches(self):
+        for answer, saved, dirty in ((CANCEL, 0, 0), (NO, 0, 3), (YES, 3, 0)):
+            self.setUp()
+            for name in "ABC":
+                self.walk(f"/Game/Takes/{name}")
+            with mock.patch.object(actions, "MOST_TAKES_AT_ONCE", 2):
+                click(FOLDER, UTILITY, ["/Game/Takes"], [answer])
+            self.assertIn("cannot be undone", editor.dialogs[0])
+            self.assertEqual(
+                (len(editor.saved), len(editor.unloaded), len(editor.dirty)), (saved, saved, dirty)
+            )
+
+
+class Panel(EditorTest):
+    def test_remembers_its_settings_but_not_a_cancel(self):
+        walk = self.walk()
+        click(MAIN, PANEL, ["/Game/Takes/Walk"], [None])
+        self.assertEqual(editor.dirty, set())
+        click(MAIN, PANEL, ["/Game/Takes"], [{"include_hands": False}])
+        click(MAIN, PANEL, ["/Game/Takes"], [None])
+        defaults = {"include_hands": True, "only_parked": False, "preview": False}
+        self.assertEqual(
+            [shown for _, shown in editor.dialogs], [defaults, defaults, {**defaults, "include_hands": False}]
+        )
+        self.assertEqual(("ik_foot_l" in walk._tracks, "ik_hand_l" in walk._tracks), (True, False))
+
+    def test_damaged_settings_mean_the_defaults(self):
+        self.walk()
+        (self.project / "Saved" / "Config").mkdir(parents=True)
+        (self.project / "Saved" / "Config" / "TakeForge.json").write_text('{"panels": [')
+        click(MAIN, PANEL, ["/Game/Takes"], [{}])
+        self.assertEqual(self.reports()[0]["counts"]["repaired"], 1)
+
+    def test_preview_counts_and_then_offers(self):
+        self.walk()
+        click(MAIN, PANEL, ["/Game/Takes"], [{"preview": True}, NO])
+        self.assertRegex(editor.dialogs[-1], r"(?s)1 repaired.*Apply\?")
+        self.assertEqual(editor.dirty, set())
+
+    def test_a_take_that_changes_during_the_preview_is_planned_again(self):
+        walk = self.walk()
+
+        def edit_and_agree():
+            walk._tracks["pelvis"] = [key(z=50)] * 9
+            return YES
+
+        click(MAIN, PANEL, ["/Game/Takes"], [{"preview": True}, edit_and_agree])
+        self.assertLess(gap(walk), 0.001)
+
+
+class SelfTest(EditorTest):
+    def verdicts(self, walk):
+        before, assets = dict(walk._tracks), set(editor.assets)
+        click(MAIN, "Run Self-Test", ["/Game/Takes/Walk"])
+        self.assertEqual((walk._tracks, set(editor.assets), editor.dirty), (before, assets, set()))
+        self.assertIn(editor.log[-1], editor.dialogs[-1])
+        return "".join(line[0] for line in editor.log[-1].splitlines()[2:])
+
+    def test_passes_with_versions(self):
+        self.assertEqual(self.verdicts(self.walk()), "PPPPPPPP")
+        self.assertRegex(editor.log[-1], r"(?s)passed.*TakeForge \d.*Unreal 5\.5.*Python 3.*Node\.js \d")
+
+    def test_an_undo_command_that_does_nothing_is_not_checked(self):
+        editor.hooks["execute_console_command"] = lambda *_: False
+        self.assertEqual(self.verdicts(self.walk()), "PPPPPnnP")
+
+    def test_never_undoes_unless_its_own_write_succeeded(self):
+        editor.hooks["set_bone_track_keys"] = lambda *_: editor.calls["set_bone_track_keys"] != 6 and None
+        self.assertEqual(self.verdicts(self.walk()), "PPPFnnnP")
+        self.assertEqual(editor.calls["execute_console_command"], 0)
+
+    def test_needs_ik_bones(self):
+        walk = self.walk(skeleton=stage.add_skeleton("/Game/SK", mannequin_bones(ik=False)))
+        self.assertEqual(self.verdicts(walk), "PPFnnnnP")

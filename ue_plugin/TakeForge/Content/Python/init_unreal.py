@@ -1,0 +1,5 @@
+"""The editor runs this file at start-up."""
+
+import takeforge
+
+takeforge.start()

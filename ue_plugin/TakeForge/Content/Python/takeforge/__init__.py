@@ -1,0 +1,28 @@
+"""TakeForge in the Unreal editor: it reads takes, calls the core and applies the replies.
+
+`core` talks to the Node process, `editor` reads and writes assets, `tools` joins the two, `run` takes a
+tool over many takes, and `library` and `ui` are the doors. Only `unreal.TakeForgeLibrary` is public.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+
+def start() -> None:
+    """Safe to call again. It loads no asset and starts no process."""
+    import unreal
+
+    from .core import client
+    from .editor import host
+    from .library import TakeForgeLibrary
+
+    setattr(unreal, "TakeForgeLibrary", TakeForgeLibrary)  # noqa: B010
+    with host.optional("stop the core when the editor closes"):
+        unreal.register_python_shutdown_callback(client.stop)
+    # These modules declare engine classes as they are imported, so each may fail by itself.
+    with host.optional("add its Blueprint nodes"):
+        import_module(".ui.blueprints", __name__)
+    with host.optional("add its menus"):
+        if not host.is_commandlet():
+            import_module(".ui.menus", __name__).register()

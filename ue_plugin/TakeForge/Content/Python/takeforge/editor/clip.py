@@ -1,0 +1,93 @@
+"""Reads an animation sequence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+import unreal
+
+from ..core.take import Take, Track
+from ..errors import Skipped, TakeForgeError
+from .rig import Rig, bone_pose, skeleton_of
+
+
+class Clip:
+    """A sequence that holds plain keys on a skeleton. Anything else is refused as this is made."""
+
+    def __init__(self, sequence: unreal.AnimSequence, rigs: dict[str, Rig] | None = None) -> None:
+        """`rigs` lets the takes of one run share the reading of their skeletons."""
+        skeleton = skeleton_of(sequence).get_path_name()
+        if sequence.get_editor_property("additive_anim_type") != unreal.AdditiveAnimationType.AAT_NONE:
+            raise Skipped(
+                "The take is additive, so the editor does not give its stored keys. "
+                "Set Additive Anim Type to No additive, run this again, and set it back."
+            )
+        rigs = {} if rigs is None else rigs
+        if skeleton not in rigs:
+            rigs[skeleton] = Rig(sequence)
+        self.sequence = sequence
+        self.rig = rigs[skeleton]
+
+    @property
+    def key_count(self) -> int:
+        return self.sequence.data_model_interface.get_number_of_keys()
+
+    @property
+    def frame_rate(self) -> Fraction:
+        rate = self.sequence.data_model_interface.get_frame_rate()
+        return Fraction(rate.numerator, rate.denominator)
+
+    def tracked_bones(self) -> set[str]:
+        """In lower case, as the engine's names ignore case."""
+        return {str(name).lower() for name in self.sequence.data_model_interface.get_bone_track_names()}
+
+    def layered_bones(self) -> set[str]:
+        """In lower case."""
+        curves = unreal.RawCurveTrackTypes.RCT_TRANSFORM
+        names = unreal.AnimationLibrary.get_animation_curve_names(self.sequence, curves)
+        return {str(name).lower() for name in names}
+
+    def refuse_layers_on(self, bones: Iterable[str]) -> None:
+        layered = self.layered_bones()
+        names = [bone for bone in bones if bone.lower() in layered]
+        if names:
+            raise TakeForgeError(
+                f"An additive layer curve on {', '.join(names)} would move the baked keys off target. "
+                "Remove it under Additive Layer Tracks in the animation editor."
+            )
+
+    def read(self, bones: Iterable[str]) -> Take:
+        """The bones as the animator sees them, layers included, for one pose evaluation a key.
+
+        For a bone without a layer, these are also its stored keys.
+        """
+        key_count = self.key_count
+        if key_count < 1:
+            raise TakeForgeError("The take has no keys. Reimport it.")
+        animated = self.tracked_bones() | self.layered_bones()
+        tracks = [Track(bone) for bone in bones if bone.lower() in animated]
+        for pose in self.poses():
+            for track in tracks:
+                for values, key in zip(track.channels.values(), bone_pose(pose, track.bone)):
+                    values.extend(key)
+        for track in tracks:
+            track.check(key_count)
+        return Take(self.sequence.get_name(), float(self.frame_rate), key_count, self.rig.bones, tracks)
+
+    def poses(self) -> Iterable[unreal.AnimPose]:
+        # Every option is set, because the engine's defaults retarget and are not those that its stub shows.
+        options = unreal.AnimPoseEvaluationOptions()
+        options.evaluation_type = unreal.AnimDataEvalType.RAW
+        options.should_retarget = False
+        options.extract_root_motion = False
+        options.incorporate_root_motion_into_pose = True
+        options.optional_skeletal_mesh = None
+        options.retrieve_additive_as_full_pose = True
+        options.evaluate_curves = False
+        for key in range(self.key_count):
+            pose = unreal.AnimPoseExtensions.get_anim_pose_at_frame(self.sequence, key, options)
+            # An invalid pose would read as identity on every bone.
+            if not unreal.AnimPoseExtensions.is_valid(pose):
+                raise TakeForgeError(f"The editor could not evaluate key {key}. Reimport the take.")
+            yield pose

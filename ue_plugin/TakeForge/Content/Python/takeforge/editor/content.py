@@ -1,0 +1,145 @@
+"""Finds takes through the asset registry, and loads none of them until it is asked to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+import unreal
+
+from ..errors import Skipped, TakeForgeError
+from . import host
+
+
+class Asset:
+    """An animation sequence that may not be loaded yet."""
+
+    def __init__(
+        self, package: str, data: unreal.AssetData = None, sequence: unreal.AnimSequence = None
+    ) -> None:
+        self.package = package
+        self.name = package.rpartition("/")[2]
+        self._data = data
+        self._sequence = sequence
+        self._was_loaded: bool | None = True if data is None else None
+
+    @staticmethod
+    def of(sequence: unreal.AnimSequence) -> Asset:
+        if not isinstance(sequence, unreal.AnimSequence):
+            given = "None" if sequence is None else type(sequence).__name__
+            raise TakeForgeError(f"Expected an AnimSequence, but got {given}. See unreal.load_asset(path).")
+        return Asset(package_of(sequence), sequence=sequence)
+
+    def load(self) -> unreal.AnimSequence:
+        if self._sequence is None:
+            if self._was_loaded is None:
+                self._was_loaded = self._data.is_asset_loaded()
+            self._sequence = self._data.get_asset()
+        if self._sequence is None:
+            raise TakeForgeError("The take could not be loaded. The Output Log may say why.")
+        return self._sequence
+
+    def release(self) -> unreal.Package | None:
+        """Lets go of a sequence that only we had loaded, and returns the package to unload."""
+        if self._was_loaded or self._sequence is None:
+            return None
+        sequence, self._sequence = self._sequence, None
+        return sequence.get_outermost()
+
+
+def subsystem() -> unreal.EditorAssetSubsystem:
+    return unreal.get_editor_subsystem(unreal.EditorAssetSubsystem)
+
+
+def package_of(asset: unreal.Object) -> str:
+    return asset.get_path_name().partition(".")[0]
+
+
+def takes_among(assets: Iterable[unreal.AssetData]) -> list[Asset]:
+    """Each sequence once, in the order of their paths."""
+    found = {
+        str(data.package_name): data
+        for data in assets
+        if str(data.asset_class_path.asset_name) == "AnimSequence"
+    }
+    return [Asset(package, found[package]) for package in sorted(found, key=str.lower)]
+
+
+def assets_under(folders: Iterable[str]) -> list[unreal.AssetData]:
+    registry = unreal.AssetRegistryHelpers.get_asset_registry()
+    assets = []
+    for folder in map(real_folder, folders):
+        if host.is_commandlet():
+            registry.scan_paths_synchronous([folder])
+        if registry.is_loading_assets():
+            registry.wait_for_completion()
+        found = registry.get_assets_by_path(folder, recursive=True) or []
+        if not found and not subsystem().does_directory_exist(folder):
+            raise TakeForgeError(
+                f"There is no folder {folder}. Give a content path, such as /Game/Animations."
+            )
+        assets += found
+    return assets
+
+
+def real_folder(path: str) -> str:
+    """`/All/Game/Run/` is `/Game/Run`, and `/All/Plugins/Hero/Run` is `/Hero/Run`."""
+    parts = [part for part in str(path).strip().replace("\\", "/").split("/") if part]
+    for virtual in ("all", "enginedata"):
+        if parts and parts[0].lower() == virtual:
+            parts.pop(0)
+    if parts and parts[0].lower() == "plugins":
+        parts = _from_plugin_on(parts[1:])
+    if not parts:
+        raise TakeForgeError(f'"{path}" is not a content folder. Choose Content (/Game) or a folder in it.')
+    return "/" + "/".join(parts)
+
+
+def _from_plugin_on(parts: list[str]) -> list[str]:
+    """The Content Browser may group plugins, as in `GameFeatures/Hero/Run`."""
+    with suppress(Exception):
+        plugins = {str(name).lower() for name in unreal.PluginBlueprintLibrary.get_enabled_plugin_names()}
+        return next(parts[at:] for at, part in enumerate(parts) if part.lower() in plugins)
+    return parts
+
+
+def selection() -> list[unreal.AssetData]:
+    """What is selected in the Content Browser, with all that is under the selected folders."""
+    library = unreal.EditorUtilityLibrary
+    assets, folders = list(library.get_selected_asset_data()), list(library.get_selected_folder_paths())
+    if not assets and not folders and hasattr(library, "get_selected_path_view_folder_paths"):
+        folders = list(library.get_selected_path_view_folder_paths())
+    return assets + assets_under(folders)
+
+
+def refuse_engine_content(package: str) -> None:
+    mount = package.split("/")[1]
+    is_engine = mount.lower() == "engine"
+    if mount.lower() not in ("game", "engine"):
+        with suppress(Exception):
+            folder = unreal.PluginBlueprintLibrary.get_plugin_base_dir(mount)
+            is_engine = "/Engine/Plugins/" in unreal.Paths.convert_relative_path_to_full(folder)
+    if is_engine:
+        raise Skipped("The take is Engine content, which all projects share. Copy it into your project.")
+
+
+def dirty_packages() -> set[str] | None:
+    """None if the editor does not say."""
+    with suppress(Exception):
+        packages = unreal.EditorLoadingAndSavingUtils.get_dirty_content_packages()
+        return {package.get_name() for package in packages}
+    return None
+
+
+def mark_clean(sequence: unreal.AnimSequence) -> None:
+    # Older engines lack the call. A take that stays dirty does no harm.
+    with suppress(Exception):
+        subsystem().set_dirty_flag(sequence, False)
+
+
+def unload(assets: Sequence[Asset]) -> None:
+    """It clears the editor's undo history."""
+    packages = [package for package in (asset.release() for asset in assets) if package is not None]
+    if packages:
+        with host.optional("unload a batch"):
+            unreal.EditorLoadingAndSavingUtils.unload_packages(packages)

@@ -1,0 +1,38 @@
+"""Facts about the editor that we run in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import unreal
+
+from ..errors import explain
+
+
+def is_commandlet() -> bool:
+    return "-run=" in unreal.SystemLibrary.get_command_line().lower()
+
+
+def engine_version() -> str:
+    with optional("read the engine's version"):
+        return str(unreal.SystemLibrary.get_engine_version())
+    return "unknown"
+
+
+def project_folder() -> Path:
+    return Path(unreal.Paths.convert_relative_path_to_full(unreal.Paths.project_dir()))
+
+
+def saved_folder() -> Path:
+    return Path(unreal.Paths.convert_relative_path_to_full(unreal.Paths.project_saved_dir()))
+
+
+@contextmanager
+def optional(purpose: str) -> Iterator[None]:
+    """Logs a failure and goes on. It is for steps that an engine version may lack and the job can spare."""
+    try:
+        yield
+    except Exception as error:
+        unreal.log_warning(f"TakeForge could not {purpose}. {explain(error)}")

@@ -1,0 +1,1 @@
+"""What the animator clicks: menus, panels, dialogs and Blueprint nodes."""
