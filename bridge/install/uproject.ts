@@ -1,0 +1,72 @@
+import { readdirSync, statSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { TakeForgeError } from '../../core/errors.js';
+import { patchJson } from '../files/json-patch.js';
+
+interface Descriptor {
+  readonly Plugins?: readonly { readonly Name?: unknown; readonly Enabled?: unknown }[];
+}
+
+/** The .uproject that `path` is, or the one in that folder. */
+export function findProjectFile(path: string): string {
+  const isProject = (name: string): boolean => extname(name).toLowerCase() === '.uproject';
+  if (!statSync(path).isDirectory()) {
+    if (isProject(path)) return path;
+    throw new TakeForgeError(
+      'not-a-project',
+      "it is not a .uproject. Give that file or the project's folder.",
+    );
+  }
+  // macOS leaves `._Name.uproject` beside the file on shared disks.
+  const names = readdirSync(path).filter((name) => isProject(name) && !name.startsWith('._'));
+  if (names.length === 1) return join(path, names[0]);
+  throw new TakeForgeError(
+    'not-a-project',
+    names.length === 0
+      ? "it holds no .uproject. Give the Unreal project's own folder."
+      : `it holds several projects: ${names.join(', ')}. Give the one that you mean.`,
+  );
+}
+
+/** The project file with these plugins enabled. Its encoding, line ends and layout stay as they are. */
+export function withPluginsEnabled(bytes: Buffer, names: readonly string[]): Buffer {
+  const { toUtf8, fromUtf8 } = codecOf(bytes);
+  const source = toUtf8(bytes);
+  const before = parse(source);
+  const plugins = [...(before.Plugins ?? [])];
+  for (const name of names) {
+    const at = plugins.findIndex(({ Name }) => String(Name).toLowerCase() === name.toLowerCase());
+    if (at < 0) plugins.push({ Name: name, Enabled: true });
+    else plugins[at] = { ...plugins[at], Enabled: true };
+  }
+  return fromUtf8(patchJson(source, before, { ...before, Plugins: plugins }));
+}
+
+/** The editor saves a project file as UTF-16 once it holds a letter outside ASCII. */
+function codecOf([first, second]: Buffer): Record<'toUtf8' | 'fromUtf8', (bytes: Buffer) => Buffer> {
+  const isBigEndian = (first === 0xfe && second === 0xff) || first === 0;
+  const isLittleEndian = (first === 0xff && second === 0xfe) || second === 0;
+  if (!isBigEndian && !isLittleEndian) return { toUtf8: (bytes) => bytes, fromUtf8: (bytes) => bytes };
+  const ordered = (bytes: Buffer): Buffer =>
+    isBigEndian ? Buffer.from(bytes.subarray(0, bytes.length & ~1)).swap16() : bytes;
+  return {
+    toUtf8: (bytes) => Buffer.from(ordered(bytes).toString('utf16le')),
+    fromUtf8: (bytes) => ordered(Buffer.from(bytes.toString(), 'utf16le')),
+  };
+}
+
+function parse(source: Buffer): Descriptor {
+  const isObject = (value: unknown): boolean => value instanceof Object && !Array.isArray(value);
+  let cause = 'it is not laid out as one';
+  try {
+    const descriptor = JSON.parse(new TextDecoder().decode(source)) as Descriptor;
+    const { Plugins = [] } = descriptor;
+    if (isObject(descriptor) && Array.isArray(Plugins) && Plugins.every(isObject)) return descriptor;
+  } catch (error) {
+    cause = (error as Error).message;
+  }
+  throw new TakeForgeError(
+    'invalid-file',
+    `it is not a valid project file (${cause}). Correct it, or restore it from source control.`,
+  );
+}
