@@ -6,7 +6,7 @@ import { counted, indent, plain, styled } from '../terminal.js';
 
 const SEVERITY_STYLES = { error: 'red', warning: 'yellow' } as const;
 const CODE_WIDTH = 'attachment-drift'.length;
-const SPANS_SHOWN = 4;
+const LISTED = 4;
 
 export const checkPresenter: Presenter<CheckResult> = {
   file(result) {
@@ -29,28 +29,39 @@ export const checkPresenter: Presenter<CheckResult> = {
   },
 };
 
-/** One line for each code and bone: the worst of its findings, and the frames of them all. */
+/**
+ * One line for each code and bone: the worst of its findings, and the frames of them all. A control rig has dozens
+ * of bones with the same fault, so those share a line.
+ */
 function findingLines(findings: readonly Finding[]): string[] {
   const groups = new Map<string, Finding[]>();
   for (const finding of findings) {
-    const key = `${finding.code} ${finding.bone}`;
+    const key = finding.code === 'export-bones' ? finding.code : `${finding.code} ${finding.bone}`;
     if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
   }
   return [...groups.values()].map((group) => {
-    const { severity, code, message } = group.reduce((a, b) => (b.measured.value > a.measured.value ? b : a));
-    const label = styled(severity.padEnd('warning'.length), SEVERITY_STYLES[severity]);
-    const spans = group.flatMap(({ frames }) => frames ?? []);
-    const where = spans.length > 0 ? ` ${styled(framesText(spans), 'dim')}` : '';
-    return `${label}  ${code.padEnd(CODE_WIDTH)}  ${plain(message)}${where}`;
+    const { severity, code, bone, message } = group.reduce((a, b) =>
+      b.measured.value > a.measured.value ? b : a,
+    );
+    const spans = group.flatMap(({ frames }) => frames ?? []).sort((a, b) => a.first - b.first);
+    const others = group.flatMap((finding) => (finding.bone === bone ? [] : (finding.bone ?? [])));
+    return [
+      `${styled(severity.padEnd('warning'.length), SEVERITY_STYLES[severity])}  ${code.padEnd(CODE_WIDTH)}  ${plain(message)}`,
+      ...(spans.length > 0 ? [styled(framesText(spans), 'dim')] : []),
+      ...(others.length > 0 ? [styled(`Also ${shortList(others)}.`, 'dim')] : []),
+    ].join(' ');
   });
 }
 
 function framesText(spans: readonly Span[]): string {
-  const shown = spans
-    .slice(0, SPANS_SHOWN)
-    .map(({ first, last }) => (first === last ? first : `${first}-${last}`));
   const noun = spans.length === 1 && spans[0].first === spans[0].last ? 'Frame' : 'Frames';
-  return `${noun} ${shown.join(', ')}${spans.length > SPANS_SHOWN ? ` and ${spans.length - SPANS_SHOWN} more spans` : ''}.`;
+  return `${noun} ${shortList(spans.map(({ first, last }) => (first === last ? `${first}` : `${first}-${last}`)))}.`;
+}
+
+function shortList(items: readonly string[]): string {
+  return (
+    items.slice(0, LISTED).join(', ') + (items.length > LISTED ? ` and ${items.length - LISTED} more` : '')
+  );
 }
 
 function skippedLine({ codes, reason }: SkippedChecks): string {

@@ -77,7 +77,7 @@ function skippedOn({ refusal }: RigSubject, { ignore = [] }: CheckOptions): Skip
 }
 
 function findingOf(
-  { code, bone, measured, says }: Fault,
+  { code, bone, measured, says, needsArtist }: Fault,
   { skeleton }: Rig,
   place: Partial<Finding> = {},
 ): Finding {
@@ -90,7 +90,7 @@ function findingOf(
     ...place,
     measured,
     message: name ? `${name} ${says}` : says,
-    ...(repair && { repair }),
+    ...(repair && !needsArtist && { repair }),
   };
 }
 

@@ -12,6 +12,8 @@ export interface Fault {
   readonly measured: Measured;
   /** Goes after the bone's name: `slides 4.0 cm while it is planted.` */
   readonly says: string;
+  /** The tool that repairs this code would leave this case. */
+  readonly needsArtist?: boolean;
 }
 
 /** A stretch of a clip in which a figure is past its limit. */

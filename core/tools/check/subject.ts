@@ -9,6 +9,7 @@ import { frameRateOf, keyTimes, timeRange } from '../../animation/timeline.js';
 import { TakeForgeError } from '../../errors.js';
 import type { Body } from '../../humanoid/body.js';
 import { describeBody } from '../../humanoid/describe.js';
+import { topOf } from '../../humanoid/pose.js';
 import { checkLimit } from '../../limits.js';
 import * as vec3 from '../../math/vec3.js';
 
@@ -27,7 +28,7 @@ export interface RigSubject extends Rig {
   readonly body?: Body;
   /** Why there is no body. */
   readonly refusal?: string;
-  /** What lengths are judged against: the leg's length, or half the height of a rig that is no humanoid. */
+  /** What lengths are judged against: about the length of an adult's leg, scaled to this rig. */
   readonly sizeCm: number;
 }
 
@@ -45,7 +46,7 @@ export function rigSubject(rig: Rig, clips: readonly Clip[], { map, rules }: Che
   const known = { space, skeleton, clips, rules };
   try {
     const body = describeBody({ space, skeleton, clip: clips[0] }, map);
-    return { ...known, body, sizeCm: body.legLength * space.cmPerUnit };
+    return { ...known, body, sizeCm: sizeOf(body) * space.cmPerUnit };
   } catch (error) {
     if (!(error instanceof TakeForgeError && error.code === 'not-humanoid')) throw error;
     return { ...known, refusal: error.message, sizeCm: halfExtentCm(rig) };
@@ -69,6 +70,12 @@ function frameTimes(clip: Clip, rate: number): Float64Array {
     const key = keys[lastKeyAt(keys, time + near)];
     return Math.abs(key - time) <= near ? key : time;
   });
+}
+
+/** A stubby character is seen at the size of its body, not of its legs. */
+function sizeOf(body: Body): number {
+  const height = vec3.dot(body.stance[topOf(body)].translation, body.up) - body.ground;
+  return Math.max(body.legLength, height / 2);
 }
 
 function halfExtentCm(rig: Rig): number {

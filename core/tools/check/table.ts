@@ -1,8 +1,17 @@
 import type { CheckCode } from '../../../schemas/generated/check-report.js';
+import { findAttachmentDrift } from './attachments.js';
+import { findControlBones, findNoClips, findScaledArmatures } from './export.js';
 import type { Fault } from './fault.js';
+import { findHeightFaults } from './foot-height.js';
+import { findSlides } from './foot-slide.js';
 import { findIkFaults, findNamingFaults } from './ik.js';
-import { findNoClips } from './no-clips.js';
+import { findJointFaults } from './joint-range.js';
+import { findLoopSeams } from './loop-seam.js';
+import { findPops } from './pop.js';
+import { findRestPoseFault } from './rest-pose.js';
+import { findRootScale } from './root-scale.js';
 import type { ClipSubject, Humanoid, RigSubject } from './subject.js';
+import { findUnbakedLimbs } from './unbaked.js';
 
 export type Check<Subject> = { readonly codes: readonly CheckCode[] } & (
   | { readonly onAnyRig: (subject: Subject) => Fault[] }
@@ -12,9 +21,20 @@ export type Check<Subject> = { readonly codes: readonly CheckCode[] } & (
 /** Run once for a file. */
 export const RIG_CHECKS: readonly Check<RigSubject>[] = [
   { codes: ['ik-naming'], onAnyRig: findNamingFaults },
+  { codes: ['export-scale'], onAnyRig: findScaledArmatures },
+  { codes: ['export-bones'], onAnyRig: findControlBones },
+  { codes: ['export-rest-pose'], onHumanoid: findRestPoseFault },
   { codes: ['no-clips'], onAnyRig: findNoClips },
 ];
 
 export const CLIP_CHECKS: readonly Check<ClipSubject>[] = [
   { codes: ['ik-parked', 'ik-drift'], onAnyRig: findIkFaults },
+  { codes: ['export-unbaked'], onHumanoid: findUnbakedLimbs },
+  { codes: ['root-scale'], onHumanoid: findRootScale },
+  { codes: ['foot-slide'], onHumanoid: findSlides },
+  { codes: ['foot-float', 'foot-sink'], onHumanoid: findHeightFaults },
+  { codes: ['joint-range'], onHumanoid: findJointFaults },
+  { codes: ['attachment-drift'], onHumanoid: findAttachmentDrift },
+  { codes: ['pop'], onAnyRig: findPops },
+  { codes: ['loop-seam'], onAnyRig: findLoopSeams },
 ];

@@ -1,0 +1,113 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { takesOf, type Asset } from '../bridge/files/asset.js';
+import { findInputs } from '../bridge/files/inputs.js';
+import { READABLE_EXTENSIONS } from '../bridge/files/paths.js';
+import { readAsset } from '../bridge/files/read.js';
+import { checkAsset } from '../bridge/operations/check.js';
+import { packageRoot } from '../bridge/package.js';
+import { runCycle } from '../bridge/demo/run-cycle.js';
+import { FIGURE } from '../bridge/demo/figure.js';
+import type { Take } from '../core/animation/take.js';
+import { applyEdits } from '../core/animation/transaction.js';
+import { checkClip } from '../core/tools/check/check.js';
+import { ALL_CODES } from '../core/tools/check/codes.js';
+import { footLock } from '../core/tools/foot-lock.js';
+import type { Finding } from '../schemas/generated/check-report.js';
+import type { CheckResult } from '../schemas/generated/check-run.js';
+import { runTrials } from './check/trials.js';
+import type { Row } from './row.js';
+
+const DATA = join(packageRoot(), '..', 'shared', 'data');
+/** The artists' own files. Those in `parked/`, and the compressed ones, are made from them. */
+const FOLDERS = ['mannequin-named', 'rigs', 'mocap', 'gltf-spec'];
+const [TRIALS, SEED] = [300, 2026];
+
+export async function run(): Promise<Row[]> {
+  if (!existsSync(DATA)) return [{ measure: 'check', value: 'skipped: ../shared/data is absent' }, scaling()];
+  const assets: Asset[] = [];
+  for (const { path } of findInputs(
+    FOLDERS.map((folder) => join(DATA, folder)),
+    { extensions: READABLE_EXTENSIONS },
+  )) {
+    if (!/-(draco|meshopt)\./.test(path)) assets.push(await readAsset(path));
+  }
+  const results = assets.map((asset) => checkAsset(asset));
+  const humanoids = assets
+    .filter((_, i) => results[i].skipped.length === 0)
+    .flatMap((asset) => takesOf(asset));
+  return [...alarms(results), ...detection(humanoids), repairs(humanoids), scaling()];
+}
+
+function alarms(results: readonly CheckResult[]): Row[] {
+  const clips = results.flatMap(({ clips, findings }) =>
+    clips.map((clip) => ({ own: clip.findings, rig: findings })),
+  );
+  const wrong = clips.filter(({ own, rig }) =>
+    [...own, ...rig].some(({ severity }) => severity === 'error'),
+  ).length;
+  const byCode = ALL_CODES.flatMap((code): Row[] => {
+    const has = (findings: readonly Finding[]): boolean => findings.some((finding) => finding.code === code);
+    const [inClips, inFiles] = [
+      clips.filter(({ own }) => has(own)).length,
+      results.filter(({ findings }) => has(findings)).length,
+    ];
+    if (inFiles > 0) return [{ measure: `  files with ${code}`, value: share(inFiles, results.length) }];
+    return inClips > 0 ? [{ measure: `  clips with ${code}`, value: share(inClips, clips.length) }] : [];
+  });
+  return [
+    {
+      measure: "artists' clips with an error",
+      value: share(wrong, clips.length),
+      target: { text: 'at most 2%', met: wrong <= 0.02 * clips.length },
+    },
+    {
+      measure: "artists' clips with a warning of their own",
+      value: share(clips.filter(({ own }) => own.length > 0).length, clips.length),
+    },
+    ...byCode,
+  ];
+}
+
+function detection(takes: readonly Take[]): Row[] {
+  const trials = ALL_CODES.map((code) => runTrials(code, takes, TRIALS, SEED));
+  const found = trials.map((list) => list.filter(({ isFound }) => isFound).length);
+  const [allFound, all] = [found.reduce((a, b) => a + b), trials.flat().length];
+  return [
+    {
+      measure: 'injected faults found at their bone and frame',
+      value: share(allFound, all),
+      target: { text: 'at least 95%', met: allFound >= 0.95 * all },
+    },
+    ...ALL_CODES.map((code, i) => ({ measure: `  ${code}`, value: share(found[i], trials[i].length) })),
+  ];
+}
+
+function repairs(takes: readonly Take[]): Row {
+  const ignore = ALL_CODES.filter((code) => code !== 'foot-slide');
+  const slides = takes.flatMap((take) => checkClip(take, { ignore }).findings);
+  const left = takes.flatMap(
+    (take) => checkClip(applyEdits(take, footLock(take).edits), { ignore }).findings,
+  );
+  const named = slides.filter(({ repair }) => repair).length;
+  return {
+    measure: "artists' slides: found, offered Foot Lock, left after it",
+    value: `${slides.length}, ${named}, ${left.length}`,
+  };
+}
+
+function scaling(): Row {
+  const space = { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' } as const;
+  const [, short, long] = [60, 60, 600].map((seconds) => {
+    const take = { space, skeleton: FIGURE, clip: runCycle({ seconds, frameRate: 120, rootMotion: true }) };
+    const start = process.cpuUsage();
+    checkClip(take);
+    return process.cpuUsage(start).user / 1000;
+  });
+  const value = `${(long / short).toFixed(1)}× the time (${long.toFixed(0)} ms for 72,000 frames)`;
+  return { measure: 'ten times the frames', value, target: { text: 'at most 11×', met: long <= 11 * short } };
+}
+
+function share(count: number, of: number): string {
+  return `${count} of ${of} (${((100 * count) / of).toFixed(1)}%)`;
+}

@@ -1,0 +1,165 @@
+import { isMoving } from '../../core/animation/clip.js';
+import { largestGap } from '../../core/animation/gaps.js';
+import { rotationAt, tracksOf } from '../../core/animation/motion.js';
+import { Playback } from '../../core/animation/playback.js';
+import { SIDES } from '../../core/humanoid/body.js';
+import { between } from '../../core/humanoid/pose.js';
+import * as quat from '../../core/math/quat.js';
+import { toRadians } from '../../core/math/scalar.js';
+import * as vec3 from '../../core/math/vec3.js';
+import { ramp, swell, type Frames, type Injector, type Patient } from './patient.js';
+
+/** Every part of the body but the root and the fingers. */
+function mainBones({ body }: Patient): number[] {
+  const limbs = SIDES.flatMap((side) => [
+    body.legs[side].hip,
+    body.legs[side].knee,
+    body.legs[side].ankle,
+    ...Object.values(body.arms[side] ?? {}),
+  ]);
+  return [body.hips, ...body.spine, ...body.neck, body.head, ...limbs].filter((bone) => bone !== undefined);
+}
+
+/** A joint is forced, for a while, into a pose that no body can take. */
+export const overbend: Injector = (patient) => {
+  const { stance, legs, arms, left, forward } = patient.body;
+  const side = patient.pick(SIDES);
+  const { hip, knee, ankle } = legs[side];
+  const { shoulder, elbow, wrist } = arms[side] ?? {};
+  const across = (from: number, to: number, toward: vec3.Vec3): vec3.Vec3 =>
+    vec3.normalize(vec3.cross(between(stance, from, to), toward));
+  const choices = [
+    {
+      above: hip,
+      bone: knee,
+      end: ankle,
+      axis: across(knee, ankle, forward),
+      degrees: patient.between(20, 70),
+    },
+    {
+      above: knee,
+      bone: ankle,
+      axis: vec3.scale(left, patient.pick([1, -1])),
+      degrees: patient.between(85, 130),
+    },
+    { above: knee, bone: ankle, axis: patient.direction(), degrees: patient.between(100, 170) },
+    ...(shoulder === undefined || elbow === undefined || wrist === undefined
+      ? []
+      : [
+          {
+            above: shoulder,
+            bone: elbow,
+            end: wrist,
+            axis: across(elbow, wrist, vec3.scale(forward, -1)),
+            degrees: patient.between(25, 80),
+          },
+          {
+            above: elbow,
+            bone: wrist,
+            axis: across(elbow, wrist, patient.direction()),
+            degrees: patient.between(105, 160),
+          },
+        ]),
+  ];
+  const { above, bone, end, axis, degrees } = patient.pick(choices);
+  const straighten =
+    end === undefined ? quat.IDENTITY : quat.swing(between(stance, bone, end), between(stance, above, bone));
+  const bent = quat.multiply(
+    quat.multiply(quat.fromAxisAngle(axis, toRadians(degrees)), straighten),
+    stance[bone].rotation,
+  );
+  const local = quat.multiply(quat.invert(stance[patient.take.skeleton[bone].parent].rotation), bent);
+  const frames = patient.span(0.2, 1);
+  const take = patient.edited(bone, 'rotation', ({ rotation }, frame) => ({
+    rotation: quat.slerp(rotation, local, swell(frame, frames)),
+  }));
+  const hand = take.skeleton.flatMap(({ parent, name }, child) =>
+    parent === wrist && bone === wrist && /^hand/i.test(name) ? [child] : [],
+  );
+  return { take, bones: [bone, ...hand], frames, note: `${degrees.toFixed(0)}°` };
+};
+
+/** A bone jumps by 15° to 90°, or the hips by 6 to 40 cm: for one frame, or for good. */
+export const jump: Injector = (patient) => {
+  const at = Math.round(patient.between(2, patient.last - 2));
+  const returns = patient.random() < 0.5;
+  const weight = (frame: number): number => Number(returns ? frame === at : frame >= at);
+  const place = { frames: [at, at] as Frames, kind: returns ? 'for one frame' : 'for good' };
+  if (patient.random() < 0.2) {
+    const [cm, direction] = [patient.between(6, 40), patient.direction()];
+    const take = patient.shifted(patient.body.hips, (frame) =>
+      vec3.scale(direction, cm * patient.cm * weight(frame)),
+    );
+    return {
+      take,
+      bones: [patient.body.hips],
+      frames: place.frames,
+      note: `${cm.toFixed(0)} cm ${place.kind}`,
+    };
+  }
+  // Small jumps are as likely as large ones, by ratio.
+  const [bone, degrees] = [patient.pick(mainBones(patient)), 15 * 6 ** patient.random()];
+  const take = patient.turned(bone, patient.direction(), (frame) => degrees * weight(frame));
+  return { take, bones: [bone], frames: place.frames, note: `${degrees.toFixed(0)}° ${place.kind}` };
+};
+
+/** A clip that ends exactly as it began has one bone end 4° to 20° off, or loses its last frames. */
+export const openLoop: Injector = (patient) => {
+  const { take, playback, last } = patient;
+  const bones = mainBones(patient);
+  const degreesAt = (bone: number, frame: number): number =>
+    quat.angle(rotationAt(playback.local(bone), 0), rotationAt(playback.local(bone), frame)) / toRadians(1);
+  const moving = bones.filter(
+    (bone) =>
+      playback.tracksOn(bone).some(isMoving) &&
+      largestGap(playback.local(bone), playback.window(0, 1).local(bone)).degrees > 3,
+  );
+  if (moving.length < 4 || bones.some((bone) => degreesAt(bone, last) > 0.5)) return undefined;
+
+  if (/loop|walk|run/i.test(take.clip.name) && patient.random() < 0.5) {
+    const end = last - patient.pick([3, 4]);
+    const gaping = bones.filter((bone) => degreesAt(bone, end) > 2);
+    if (!gaping.some((bone) => degreesAt(bone, end) > 8)) return undefined;
+    const cut = Playback.of(take, playback.times.subarray(0, end + 1));
+    const tracks = take.clip.tracks.flatMap(({ bone, channel }) =>
+      tracksOf(bone, cut.times, cut.local(bone), [channel]),
+    );
+    return {
+      take: { ...take, clip: { ...take.clip, tracks } },
+      bones: gaping,
+      frames: [end, end],
+      note: `cut by ${last - end} frames`,
+    };
+  }
+  const [bone, degrees] = [patient.pick(bones), patient.between(4, 20)];
+  const frames: Frames = [patient.pick([0, Math.max(last - 8, 0)]), last];
+  const damaged = patient.turned(bone, patient.direction(), (frame) => degrees * ramp(frame, frames));
+  return { take: damaged, bones: [bone], frames: [last, last], note: `${degrees.toFixed(0)}°` };
+};
+
+/** A prop is added, under its carrier or keyed beside it, and then moves 8 to 50 cm away. */
+export const dropProp: Injector = (original) => {
+  const { root = -1, arms, spine } = original.body;
+  const carrier = original.pick(
+    [arms.left?.wrist, arms.right?.wrist, spine.at(-1)].filter((bone) => bone !== undefined),
+  );
+  const name = original.pick(['weapon_r', 'Sword', 'prop_01', 'Backpack', 'Lantern']);
+  const isChild = original.random() < 0.5;
+  const patient = original.withFollower(name, isChild ? carrier : root, carrier);
+  const bone = original.take.skeleton.length;
+  const [cm, direction, frames] = [
+    patient.between(8, 50),
+    patient.direction(),
+    patient.span(0.3, 2, [Math.ceil(patient.last / 5), patient.last]),
+  ];
+  const shape = patient.pick([ramp, swell]);
+  const take = patient.shifted(bone, (frame) =>
+    vec3.scale(direction, cm * patient.cm * shape(frame, frames)),
+  );
+  return {
+    take,
+    bones: [bone],
+    frames,
+    note: `${name} under ${isChild ? 'its carrier' : 'the root'}, ${cm.toFixed(0)} cm`,
+  };
+};

@@ -1,0 +1,86 @@
+import type { Take } from '../../core/animation/take.js';
+import { check } from '../../core/tools/check/check.js';
+import { ALL_CODES } from '../../core/tools/check/codes.js';
+import type { CheckCode, Finding } from '../../schemas/generated/check-report.js';
+import { moveOffGround, scaleTravel, slideFoot } from './foot-faults.js';
+import { dropProp, jump, openLoop, overbend } from './motion-faults.js';
+import { Patient, type Injected, type Injector } from './patient.js';
+import {
+  addControl,
+  bendRestPose,
+  driftIkBone,
+  parkIkBone,
+  removeKeys,
+  renameDriver,
+  scaleArmature,
+  unbake,
+} from './rig-faults.js';
+
+const INJECTORS: Record<CheckCode, Injector> = {
+  'ik-parked': parkIkBone,
+  'ik-drift': driftIkBone,
+  'ik-naming': renameDriver,
+  'foot-slide': slideFoot,
+  'foot-float': moveOffGround(1),
+  'foot-sink': moveOffGround(-1),
+  'joint-range': overbend,
+  pop: jump,
+  'loop-seam': openLoop,
+  'attachment-drift': dropProp,
+  'root-scale': scaleTravel,
+  'export-scale': scaleArmature,
+  'export-bones': addControl,
+  'export-unbaked': unbake,
+  'export-rest-pose': bendRestPose,
+  'no-clips': removeKeys,
+};
+
+export interface Trial {
+  readonly isFound: boolean;
+  readonly description: string;
+}
+
+/** Too few frames leave no room for a fault and its surroundings. */
+const LEAST_FRAMES = 10;
+
+/** Injects faults of one code into takes chosen by chance, until `count` have been placed. The takes are humanoids'. */
+export function runTrials(code: CheckCode, takes: readonly Take[], count: number, seed: number): Trial[] {
+  const random = seeded(seed);
+  const options = { ignore: ALL_CODES.filter((other) => other !== code) };
+  const trials: Trial[] = [];
+  for (let tries = 0; trials.length < count && tries < 50 * count; tries++) {
+    const take = takes[Math.floor(random() * takes.length)];
+    const patient = new Patient(take, random);
+    const injected = patient.last >= LEAST_FRAMES ? INJECTORS[code](patient) : undefined;
+    if (!injected) continue;
+    const isAtFault = (finding: Finding): boolean => isRightPlace(finding, injected);
+    // Where the artist's clip has that finding already, finding it again would prove nothing.
+    if (check(take, options).findings.some(isAtFault)) continue;
+    const where = `${injected.take.skeleton[injected.bones[0]]?.name ?? ''} ${injected.frames?.join('-') ?? ''}`;
+    trials.push({
+      isFound: check(injected.take, options).findings.some(isAtFault),
+      description: `${take.clip.name}: ${where}, ${injected.note}`,
+    });
+  }
+  return trials;
+}
+
+function isRightPlace({ bone, frames }: Finding, injected: Injected): boolean {
+  const names = injected.bones.map((index) => injected.take.skeleton[index].name);
+  const [first, last] = injected.frames ?? [];
+  const isRightBone = bone === undefined ? names.length === 0 : names.includes(bone);
+  return (
+    isRightBone &&
+    (first === undefined || (frames !== undefined && frames.first <= last! && frames.last >= first))
+  );
+}
+
+/** Numbers from 0 to 1, the same for the same seed. */
+function seeded(seed: number): () => number {
+  let state = seed;
+  return () => {
+    state = (state + 0x9e3779b9) | 0;
+    const mixed = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
+    return (Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35) >>> 0) / 2 ** 32;
+  };
+}

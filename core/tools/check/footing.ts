@@ -1,0 +1,64 @@
+import { Playback } from '../../animation/playback.js';
+import { applyEdits } from '../../animation/transaction.js';
+import { SIDES, type Body } from '../../humanoid/body.js';
+import { quantile } from '../../math/scalar.js';
+import * as vec3 from '../../math/vec3.js';
+import { gaitOf, type Gait } from '../../rig/contacts/gait.js';
+import { soleHeights } from '../../rig/contacts/paths.js';
+import { legTimes } from '../../rig/leg-bones.js';
+import { footLock } from '../foot-lock.js';
+import type { ClipSubject, Humanoid } from './subject.js';
+
+/** A clip's gait as Foot Lock sees it, so that what one reports the other repairs. */
+export interface Footing {
+  readonly gait: Gait;
+  /** In leg lengths above the rig's ground: the level that the clip itself walks on. */
+  readonly level: number;
+  /** The gait on that level. A clip that is far off the ground has plants only there. */
+  readonly gaitOnLevel: Gait;
+  readonly legCm: number;
+}
+
+/** Contacts are found up to about twice this many leg lengths from the ground. */
+const NEAR_GROUND = 0.05;
+
+const footings = new WeakMap<Playback, Footing>();
+
+export function footingOf({ take, body, playback: frames }: Humanoid<ClipSubject>): Footing {
+  let footing = footings.get(frames);
+  if (!footing) {
+    const playback = Playback.of(take, legTimes(take, body));
+    const gait = gaitOf(playback, body, take.contacts);
+    const [left, right] = SIDES.map((side) => soleHeights(gait.clip[side]));
+    const usual = quantile(
+      left.map((height, frame) => Math.min(height, right[frame])),
+      0.2,
+    );
+    const level = Math.abs(usual) > NEAR_GROUND ? usual : 0;
+    const gaitOnLevel = level === 0 ? gait : gaitOf(playback, raised(body, level), take.contacts);
+    footing = { gait, level, gaitOnLevel, legCm: body.legLength * take.space.cmPerUnit };
+    footings.set(frames, footing);
+  }
+  return footing;
+}
+
+/** The clip as Foot Lock would leave it. A finding names that repair only if it has been seen to work. */
+export function afterFootLock(subject: Humanoid<ClipSubject>): Humanoid<ClipSubject> {
+  const take = { ...subject.take, fingerprint: '' };
+  const locked = applyEdits(take, footLock(take, { body: subject.body, syncIk: false }).edits);
+  return { ...subject, take: locked, playback: Playback.of(locked, subject.playback.times) };
+}
+
+/** The steps of a gait's timeline that are the clip's own, and not a repeat of its loop. */
+export function ownSteps({ start, clip }: Gait): { first: number; end: number } {
+  return { first: Math.max(start, 0), end: start + clip.times.length - 1 };
+}
+
+function raised(body: Body, legs: number): Body {
+  const rise = legs * body.legLength;
+  const stance = body.stance.map((joint) => ({
+    ...joint,
+    translation: vec3.addScaled(joint.translation, body.up, rise),
+  }));
+  return { ...body, stance, ground: body.ground + rise };
+}

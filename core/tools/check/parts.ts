@@ -1,0 +1,80 @@
+import { positionAt, rotationAt } from '../../animation/motion.js';
+import type { Playback } from '../../animation/playback.js';
+import { lineage, splitName, type Skeleton } from '../../animation/skeleton.js';
+import type { Body } from '../../humanoid/body.js';
+import { labelsOf, says, type Label } from '../../humanoid/names.js';
+import * as quat from '../../math/quat.js';
+import * as vec3 from '../../math/vec3.js';
+import type { Vec3 } from '../../math/vec3.js';
+import { MANNEQUIN_RULES } from '../../rig/follow/mannequin.js';
+import type { RigSubject } from './subject.js';
+
+/** What animators call the bones that they pose a rig with, and that no game needs. */
+const CONTROL_WORDS = [
+  'ctrl',
+  'ctl',
+  'control',
+  'controller',
+  'ik',
+  'fk',
+  'pole',
+  'poletarget',
+  'pv',
+  'effector',
+  'mch',
+  'org',
+  'tweak',
+];
+
+const knownLabels = new WeakMap<Skeleton, readonly Label[]>();
+
+/** A file's clips share one skeleton, so its names are read once. */
+export function labelsFor(skeleton: Skeleton): readonly Label[] {
+  if (!knownLabels.has(skeleton)) knownLabels.set(skeleton, labelsOf(skeleton));
+  return knownLabels.get(skeleton)!;
+}
+
+/** The bones that play a role in the body, and all that those hang from. */
+export function frameOf(skeleton: Skeleton, body: Body | undefined): Set<number> {
+  return new Set(
+    Object.values(body?.roles ?? {})
+      .flat()
+      .flatMap((bone) => lineage(skeleton, bone)),
+  );
+}
+
+/** Bones and nodes that are named as controls and carry no part of the body. The game's own IK bones are among them. */
+export function controlsOf({ skeleton, body }: RigSubject): number[] {
+  const frame = frameOf(skeleton, body);
+  return labelsFor(skeleton).flatMap((label, bone) =>
+    says(label, ...CONTROL_WORDS) && !label.isEnd && !frame.has(bone) ? [bone] : [],
+  );
+}
+
+/** Whether the game reads this bone: a rule drives it, or it is in one of the mannequin's IK branches. */
+export function isGameIkBone({ skeleton, rules = [] }: RigSubject, bone: number): boolean {
+  const [base, ...above] = lineage(skeleton, bone).map((each) => splitName(skeleton[each].name).base);
+  return (
+    [...MANNEQUIN_RULES, ...rules].some((rule) => splitName(rule.bone).base === base) ||
+    [base, ...above].some((name) => /^ik_\w+_root$|^vb /.test(name))
+  );
+}
+
+/** Some rigs put a bone named for the wrist before the hand, and bend either. */
+export function handOf(skeleton: Skeleton, wrist: number): number {
+  const labels = labelsFor(skeleton);
+  const hand = skeleton.findIndex(
+    ({ parent }, bone) => parent === wrist && labels[bone].words.at(-1) === 'hand' && !labels[bone].isHelper,
+  );
+  return hand >= 0 && says(labels[wrist], 'wrist') ? hand : wrist;
+}
+
+/** Where a bone is on each frame, from another and along that one's axes, in component-space units. */
+export function offsetsOf(playback: Playback, bone: number, from: number): (frame: number) => Vec3 {
+  const [own, other] = [playback.component(bone), playback.component(from)];
+  return (frame) =>
+    quat.rotate(
+      quat.invert(rotationAt(other, frame)),
+      vec3.subtract(positionAt(own, frame), positionAt(other, frame)),
+    );
+}
