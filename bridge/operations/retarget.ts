@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { basename, dirname, extname, join, parse, resolve } from 'node:path';
+import type { AddClip, Transaction } from '../../core/animation/transaction.js';
 import { TakeForgeError } from '../../core/errors.js';
 import { roleNames } from '../../core/humanoid/roles.js';
 import { retarget, type RetargetOptions } from '../../core/tools/retarget.js';
@@ -7,8 +8,9 @@ import { figureOf, figuresOf } from '../../core/tools/retarget/figures.js';
 import { requireRoot } from '../../core/tools/retarget/root-motion.js';
 import type { BoneMap } from '../../schemas/generated/bone-map.js';
 import type { Origin } from '../../schemas/generated/provenance.js';
+import type { RetargetReport } from '../../schemas/generated/retarget-report.js';
 import type { RetargetResult } from '../../schemas/generated/retarget-run.js';
-import { changesOf, requireClips, takesOf, type Asset, type AssetTake } from '../files/asset.js';
+import { requireClips, takesOf, type Asset, type AssetTake } from '../files/asset.js';
 import { readSideBuffer } from '../files/gltf/side-files.js';
 import { outputPath, type Input } from '../files/inputs.js';
 import { GLTF_EXTENSIONS, READABLE_EXTENSIONS } from '../files/paths.js';
@@ -45,20 +47,14 @@ export const retargetOperation: Operation<RetargetFileOptions, RetargetResult> =
   async run(input, options) {
     if (input.mirror !== undefined && resolve(input.path) === resolve(options.target)) return { clips: [] };
     const target = await readTarget(options);
-    const source = await readAsset(input.path);
-    const takes = movingTakes(source, options.clip);
-    const names = clipNames(takes, source, target.asset, options.name);
-    const origins = { source: originOf(source), target: target.origin, toolVersion: VERSION };
-    const transactions = takes.map((take, at) =>
-      retarget(take, target.asset, { ...options, name: names[at], origins }),
-    );
+    const transactions = retargetAsset(await readAsset(input.path), target, options);
     const output =
       options.out === undefined
         ? besideTarget(input, options.target)
         : outputPath(input, SUFFIX, options.out);
     await writeCopy(
-      target.asset,
-      takes.flatMap((take, at) => changesOf(take, transactions[at])),
+      target,
+      transactions.flatMap(({ edits }) => edits),
       output,
       options,
     );
@@ -68,17 +64,24 @@ export const retargetOperation: Operation<RetargetFileOptions, RetargetResult> =
   count: (result) => ({ written: result?.output === undefined ? 0 : 1, clips: result?.clips.length ?? 0 }),
 };
 
-interface Target {
-  readonly asset: Asset;
-  readonly origin: Origin;
+/** A new clip for the target from each of the source's, named and with its provenance. */
+export function retargetAsset(
+  source: Asset,
+  target: Asset,
+  options: Omit<RetargetOptions, 'origins'> & { readonly clip?: string } = {},
+): Transaction<RetargetReport, AddClip>[] {
+  const takes = movingTakes(source, options.clip);
+  const names = clipNames(takes, source, target, options.name);
+  const origins = { source: originOf(source), target: originOf(target), toolVersion: VERSION };
+  return takes.map((take, at) => retarget(take, target, { ...options, name: names[at], origins }));
 }
 
 /** By the options of the run, so that a run reads its target once and the next run reads it afresh. */
-const targets = new WeakMap<RetargetFileOptions, Promise<Target>>();
+const targets = new WeakMap<RetargetFileOptions, Promise<Asset>>();
 
 /** Reads the target and checks that it can take a clip. Errors name it. */
-export function readTarget(options: RetargetFileOptions): Promise<Target> {
-  const read = async (): Promise<Target> => {
+export function readTarget(options: RetargetFileOptions): Promise<Asset> {
+  const read = async (): Promise<Asset> => {
     const asset = await readAsset(options.target);
     if (!asset.gltf) {
       throw new TakeForgeError(
@@ -88,7 +91,7 @@ export function readTarget(options: RetargetFileOptions): Promise<Target> {
     }
     const { body } = figureOf(asset, 'target', options.map);
     if (options.rootMotion === 'extract') requireRoot(body);
-    return { asset, origin: originOf(asset) };
+    return asset;
   };
   if (!targets.has(options)) targets.set(options, naming(options.target, read));
   return targets.get(options)!;
@@ -97,7 +100,7 @@ export function readTarget(options: RetargetFileOptions): Promise<Target> {
 /** The roles that a run would use for this source and its target. */
 export async function boneMapFor(sourcePath: string, options: RetargetFileOptions): Promise<BoneMap> {
   const [take] = movingTakes(await readAsset(sourcePath), options.clip);
-  const figures = figuresOf(take, (await readTarget(options)).asset, options.map);
+  const figures = figuresOf(take, await readTarget(options), options.map);
   const [source, target] = figures.map(({ skeleton, body }) => roleNames(skeleton, body.roles));
   return { version: 1, source, target };
 }
@@ -138,9 +141,16 @@ function besideTarget({ path, mirror = basename(path) }: Input, target: string):
   );
 }
 
-function originOf({ path, bytes, gltf }: Asset): Origin {
+const hashes = new WeakMap<Buffer, string>();
+
+function originOf(asset: Asset): Origin {
+  if (!hashes.has(asset.bytes)) hashes.set(asset.bytes, hashOf(asset));
+  return { name: basename(asset.path), sha256: hashes.get(asset.bytes) };
+}
+
+function hashOf({ path, bytes, gltf }: Asset): string {
   const hash = createHash('sha256').update(bytes);
   for (const { uri } of gltf?.container.json.buffers ?? [])
     if (uri !== undefined && !uri.startsWith('data:')) hash.update(readSideBuffer(path, uri));
-  return { name: basename(path), sha256: hash.digest('hex') };
+  return hash.digest('hex');
 }
