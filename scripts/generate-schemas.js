@@ -19,9 +19,9 @@ function inline(node, file) {
       other || file,
     );
   }
-  const isAnnotation = ([key, value]) =>
-    key === 'definitions' || (['$schema', '$id', 'description'].includes(key) && typeof value === 'string');
-  const entries = Object.entries(node).filter((entry) => !isAnnotation(entry));
+  const isSpent = ([key, value]) =>
+    key === 'definitions' || (['$schema', '$id'].includes(key) && typeof value === 'string');
+  const entries = Object.entries(node).filter((entry) => !isSpent(entry));
   return Object.fromEntries(entries.map(([key, value]) => [key, inline(value, file)]));
 }
 

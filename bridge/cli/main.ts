@@ -3,6 +3,7 @@ import { declareCheck } from './commands/check.js';
 import { declareFootLock } from './commands/foot-lock.js';
 import { declareInstallPlugin } from './commands/install-plugin.js';
 import { declareLeg } from './commands/leg.js';
+import { declareMcp } from './commands/mcp.js';
 import { declareRetarget } from './commands/retarget.js';
 import { declareReview } from './commands/review.js';
 import { declareServe } from './commands/serve.js';
@@ -21,4 +22,5 @@ await runProgram([
   declareUndo,
   declareInstallPlugin,
   declareServe,
+  declareMcp,
 ]);
