@@ -3,6 +3,7 @@ import { build } from 'esbuild';
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { buildReviewPage } from './build-review-page.js';
+import { writeDeclarations } from './declarations.js';
 import { noticesFor } from './notices.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -25,7 +26,11 @@ const page = await buildReviewPage();
 // Split, so that each command loads only its own code.
 const program = await build({
   ...common,
-  entryPoints: { takeforge: 'bridge/cli/main.ts', worker: 'bridge/operations/worker.ts' },
+  entryPoints: {
+    takeforge: 'bridge/cli/main.ts',
+    worker: 'bridge/operations/worker.ts',
+    api: 'bridge/api/index.ts',
+  },
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   format: 'esm',
@@ -36,6 +41,7 @@ const program = await build({
   },
 });
 chmodSync('dist/takeforge.js', 0o755);
+writeDeclarations('bridge/api/index.ts', 'dist/types');
 
 const core = await build({
   ...common,
