@@ -2,7 +2,11 @@
 import { printLines, styled, table, type Cell } from '../bridge/cli/terminal.js';
 import type { Row } from './row.js';
 
-const BENCHMARKS: Record<string, () => Promise<{ run(): Promise<Row[]> }>> = {};
+const BENCHMARKS: Record<string, () => Promise<{ run(): Promise<Row[]> }>> = {
+  'sync-ik': () => import('./sync-ik.js'),
+  check: () => import('./check.js'),
+  readers: () => import('./readers.js'),
+};
 
 const asked = process.argv.slice(2);
 for (const name of asked.length > 0 ? asked : Object.keys(BENCHMARKS)) {
