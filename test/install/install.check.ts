@@ -1,0 +1,109 @@
+// npm run test:install. Apart from `npm test`, because it needs the npm registry and rebuilds dist/.
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { execSync, spawn, spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { pathToFileURL } from 'node:url';
+import { scratchFolder } from '../support/cli.js';
+import { expectOnDrivers, writeRunner } from '../support/rigs.js';
+import { PROJECT } from '../support/shared.js';
+
+function tarball() {
+  const folder = scratchFolder();
+  execSync(`npm pack --silent --pack-destination "${folder}"`, { cwd: PROJECT });
+  return join(folder, readdirSync(folder)[0]);
+}
+
+describe.each([
+  ['a tarball', tarball],
+  ['a git URL', () => `git+${pathToFileURL(PROJECT).href.replace(/\/$/, '')}`],
+])('installed from %s', (_, source) => {
+  let cwd, program;
+  const shell = (command) => spawnSync(command, { cwd, shell: true, encoding: 'utf8' });
+
+  async function firstLineOf(args, use) {
+    const child = spawn(process.execPath, [program, ...args], { cwd, stdio: ['pipe', 'pipe', 'inherit'] });
+    try {
+      await use((await createInterface(child.stdout)[Symbol.asyncIterator]().next()).value);
+    } finally {
+      child.kill();
+    }
+  }
+
+  beforeAll(async () => {
+    cwd = scratchFolder();
+    program = join(cwd, 'node_modules', 'takeforge', 'dist', 'takeforge.js');
+    writeFileSync(join(cwd, 'package.json'), '{"type": "module"}');
+    writeFileSync(join(cwd, 'Game.uproject'), '{"FileVersion": 3}');
+    execSync(`npm install --silent "${source()}"`, { cwd });
+    await writeRunner(join(cwd, 'run.glb'));
+  }, 900_000);
+
+  test('it brings no other package, and has its licence and notices', () => {
+    expect(readdirSync(join(cwd, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual([
+      'takeforge',
+    ]);
+    const read = (path) => readFileSync(join(cwd, 'node_modules', 'takeforge', path), 'utf8');
+    expect(read('LICENSE')).toContain('MIT License');
+    for (const name of ['express', 'three', 'ajv', '@gltf-transform/core'])
+      expect(read('dist/THIRD_PARTY_NOTICES.txt')).toContain(`\n${name} `);
+  });
+
+  test.each([
+    ['check run.glb', 1, 'run.glb'],
+    ['sync-ik run.glb', 0, 'run.glb'],
+    ['undo run.glb', 0, 'run.glb'],
+    ['foot-lock run.glb', 0, 'run_FootLock.glb'],
+    ['retarget run.glb --to run_FootLock.glb --out moved.glb', 0, 'moved.glb'],
+    ['add-ik-bones run.glb', 0, 'run.glb'],
+    ['leg extract run.glb --clip Run --out legs.json', 0, 'legs.json'],
+    ['leg bake run.glb --controls legs.json --out baked.glb', 0, 'baked.glb'],
+    ['install-plugin Game.uproject', 0, 'Plugins/TakeForge/TakeForge.uplugin'],
+  ])('takeforge %s', (command, status, output) => {
+    expect(shell(`npx --no-install takeforge ${command}`)).toMatchObject({ status, stderr: '' });
+    expect(existsSync(join(cwd, output))).toBe(true);
+  });
+
+  test('takeforge serve', () =>
+    firstLineOf(['serve'], async (line) => {
+      const { url, token } = JSON.parse(line);
+      const reply = await fetch(`${url}/v1/version`, { headers: { authorization: `Bearer ${token}` } });
+      expect(await reply.json()).toMatchObject({ protocol: 1 });
+    }));
+
+  test('takeforge review', () =>
+    firstLineOf(['review', 'run.glb', '--no-open'], async (line) => {
+      const page = /http\S+/.exec(line)[0];
+      const script = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(page)).text())[1];
+      expect(await (await fetch(new URL(script, page))).text()).toContain('WebGLRenderer');
+    }));
+
+  test('takeforge mcp', async () => {
+    const client = new Client({ name: 'test', version: '1' });
+    await client.connect(
+      new StdioClientTransport({ command: process.execPath, args: [program, 'mcp'], cwd }),
+    );
+    const { structuredContent } = await client.callTool({ name: 'check', arguments: { path: 'run.glb' } });
+    await client.close();
+    expect(structuredContent).toMatchObject({ summary: { files: 1, failed: 0 } });
+  });
+
+  test('a strict TypeScript program compiles against the API, and runs', async () => {
+    const lines = [
+      "import { read, syncIk, write } from 'takeforge';",
+      "const { file, reports } = syncIk(await read('run.glb'), { includeHands: true });",
+      '// @ts-expect-error A gap is a number.',
+      'export const gap: string = reports[0].bones[0].gapCm.after;',
+      "await write(file, 'api.glb');",
+    ];
+    writeFileSync(join(cwd, 'use.ts'), lines.join('\n'));
+    const tsc = join(PROJECT, 'node_modules', 'typescript', 'bin', 'tsc');
+    expect(shell(`node "${tsc}" --strict --module nodenext use.ts && node use.js`)).toMatchObject({
+      status: 0,
+      stdout: '',
+    });
+    await expectOnDrivers(join(cwd, 'api.glb'));
+  });
+});
