@@ -46,11 +46,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   ]);
   const { clip, ignore, map: mapPath, rules: rulesPath, strict = false } = flags;
   const map =
-    mapPath === undefined
-      ? undefined
-      : await (
-          await import('../../files/json-file.js')
-        ).readJsonFile(mapPath, (await import('../../../schemas/generated/bone-map.js')).boneMapSchema);
+    mapPath === undefined ? undefined : await (await import('../../files/bone-map.js')).readBoneMap(mapPath);
   const rules =
     rulesPath === undefined
       ? undefined

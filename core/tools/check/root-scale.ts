@@ -51,7 +51,8 @@ export function findRootScale(subject: Subject): Fault[] {
 }
 
 /** The hips' speed over the ground, against their speed over the foot that carries them. */
-function travelOf(subject: Subject, { paths, clip }: Gait): Misfit | undefined {
+function travelOf(subject: Subject, gait: Gait): Misfit | undefined {
+  const { paths, clip } = gait;
   const { times, hips } = paths;
   const [left, forward] = [hips[0], hips[2]].map((values) => ratesOf(times, values, 0));
   const fromHips = ([x, y, z]: Path): Path => [
@@ -59,7 +60,7 @@ function travelOf(subject: Subject, { paths, clip }: Gait): Misfit | undefined {
     y,
     z.map((at, i) => at - hips[2][i]),
   ];
-  const support = supportOf(mapPaths(paths, times, fromHips));
+  const support = supportOf({ ...gait, paths: mapPaths(paths, times, fromHips) });
   const shares = support.steps.flatMap((step, i) => {
     const squared = left[step] ** 2 + forward[step] ** 2;
     return squared < MOVING ** 2
