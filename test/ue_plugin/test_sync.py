@@ -132,7 +132,7 @@ class Rules(EditorTest):
     def test_come_as_a_list_a_document_or_a_file_in_any_encoding(self):
         document = {"version": 1, "rules": self.RULES}
         (self.project / "a.json").write_text(json.dumps(document), "utf-16")
-        (self.project / "b.json").write_text(json.dumps(self.RULES), "utf-8-sig")
+        (self.project / "b.json").write_text("// The gun\n" + json.dumps(self.RULES).upper(), "utf-8-sig")
         for rules in (self.RULES, document, self.project / "a.json", "b.json"):
             with self.subTest(rules):
                 walk = self.walk()
@@ -144,7 +144,7 @@ class Rules(EditorTest):
         (self.project / "bad.json").write_text('[\n{"bone" "x"}]')
         for rules, cause in (
             ("missing.json", "missing.json"),
-            ("bad.json", "line 2"),
+            ("bad.json", "bad.json: Line 2"),
             ([{"bone": "ik_foot_l"}], "driver"),
             ({"version": 2, "rules": []}, "version"),
             (5, "rules"),

@@ -1,13 +1,19 @@
 import { check } from '../../../core/tools/check/check.js';
 import { footLock, footLockBones } from '../../../core/tools/foot-lock.js';
+import { boneMapSchema } from '../../../schemas/generated/bone-map.js';
 import type { BonesReply } from '../../../schemas/generated/bones-reply.js';
 import type { CheckReport } from '../../../schemas/generated/check-report.js';
 import { checkRequestSchema } from '../../../schemas/generated/check-request.js';
+import { followRulesFileSchema } from '../../../schemas/generated/follow-rules.js';
 import { footLockBonesRequestSchema } from '../../../schemas/generated/foot-lock-bones-request.js';
 import type { FootLockReply } from '../../../schemas/generated/foot-lock-reply.js';
 import { footLockRequestSchema } from '../../../schemas/generated/foot-lock-request.js';
+import { parseRequestSchema } from '../../../schemas/generated/parse-request.js';
+import { parseJson } from '../../files/json-file.js';
+import { decodeText } from '../../files/text.js';
 import { post, type Route } from '../route.js';
 import { skeletonFromWire, takeFromWire, transactionToWire } from '../wire.js';
+import { RETARGET_ROUTE } from './retarget.js';
 
 export const EDITOR_TOOL_ROUTES: readonly Route[] = [
   post('/foot-lock/bones', footLockBonesRequestSchema, ({ space, skeleton, options }): BonesReply => {
@@ -22,7 +28,16 @@ export const EDITOR_TOOL_ROUTES: readonly Route[] = [
     return transactionToWire(take, footLock(take, request.options));
   }),
 
+  RETARGET_ROUTE,
+
   post('/check', checkRequestSchema, ({ take, options }, { pieces }): CheckReport =>
     check(takeFromWire(take, pieces), options),
   ),
+
+  post('/parse', parseRequestSchema, ({ format, base64 }) => {
+    const text = decodeText(Buffer.from(base64, 'base64'));
+    return format === 'bone-map'
+      ? parseJson(text, boneMapSchema)
+      : parseJson(text, followRulesFileSchema, { bareList: 'rules' });
+  }),
 ];

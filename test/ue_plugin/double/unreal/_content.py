@@ -128,6 +128,9 @@ class EditorAssetSubsystem:
             editor.saved.append(package)
         return True
 
+    def set_metadata_tag(self, object, tag, value):
+        object._tags = {tag: value}
+
     def set_dirty_flag(self, object, dirty_state):
         (editor.dirty.add if dirty_state else editor.dirty.discard)(object._package)
         return True

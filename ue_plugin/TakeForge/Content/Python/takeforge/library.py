@@ -14,6 +14,7 @@ from .errors import explain
 from .run import Item, Run
 from .tools.check import Check
 from .tools.foot_lock import FootLock
+from .tools.retarget import Retarget
 from .tools.sync_ik import SyncIkBones
 from .tools.tool import Tool
 
@@ -69,6 +70,25 @@ class TakeForgeLibrary:
     ) -> tuple[unreal.AnimSequence | None, str]:
         """Holds planted feet still in a `_FootLock` copy. Returns (the copy, "") or (None, reason)."""
         return _created(_on_take(FootLock, seq, stretch=stretch, bone_map=bone_map, always_copies=True))
+
+    @staticmethod
+    def retarget(
+        seq: unreal.AnimSequence,
+        target_skeleton: unreal.Skeleton,
+        *,
+        foot_lock: bool = True,
+        sync_ik_bones: bool = True,
+        root_motion: str = "keep",
+        bone_map: object = None,
+    ) -> tuple[unreal.AnimSequence | None, str]:
+        """Makes the take anew on another skeleton. Returns (the new take, "") or (None, reason).
+
+        `root_motion` is "keep", "extract" (from the hips to the root bone) or "remove".
+        """
+        settings = {"foot_lock": foot_lock, "sync_ik_bones": sync_ik_bones, "root_motion": root_motion}
+        return _created(
+            _on_take(Retarget, seq, target_skeleton=target_skeleton, bone_map=bone_map, **settings)
+        )
 
     @staticmethod
     def check(seq: unreal.AnimSequence, *, ignore: Iterable[str] = (), bone_map: object = None) -> Json:

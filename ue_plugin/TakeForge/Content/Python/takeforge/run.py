@@ -106,6 +106,8 @@ class Run:
     def _plan(self, item: Item) -> None:
         if self.tool.effect != "read":
             content.refuse_engine_content(item.asset.package)
+        if self.tool.suffix and item.asset.name.endswith(self.tool.suffix) and len(self.items) > 1:
+            raise Skipped(f"The take is a result of {self.tool.label} already.")
         item.plan = self.tool.plan(Clip(item.asset.load(), self.tool.rigs))
         item.is_pending = item.plan.apply is not None
         # Each query is a round trip to the server, so only takes that would change are asked about.

@@ -65,7 +65,7 @@ class CoreProcess:
         if response.status >= 400:
             # The core's messages are written to follow a file's name.
             message: str = reply["error"]["message"]
-            is_word = message.partition(" ")[0].isalpha()
+            is_word = message.partition(" ")[0].isalpha() and "field" not in reply["error"]
             raise TakeForgeError(message[0].upper() + message[1:] if is_word else message)
         return reply
 

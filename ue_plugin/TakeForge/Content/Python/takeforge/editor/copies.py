@@ -25,6 +25,15 @@ def duplicate(sequence: unreal.AnimSequence, path: str) -> unreal.AnimSequence:
     return _made(content.subsystem().duplicate_loaded_asset(sequence, path), path)
 
 
+def create(skeleton: unreal.Skeleton, path: str) -> unreal.AnimSequence:
+    """An empty sequence of one frame, at the project's frame rate."""
+    factory = unreal.AnimSequenceFactory()
+    factory.set_editor_property("target_skeleton", skeleton)
+    folder, _, name = path.rpartition("/")
+    tools = unreal.AssetToolsHelpers.get_asset_tools()
+    return _made(tools.create_asset(name, folder, unreal.AnimSequence, factory), path)
+
+
 def with_tracks(clip: Clip, path: str, label: str, tracks: Sequence[Track]) -> unreal.AnimSequence:
     """A duplicate, with its notifies and curves, that holds these tracks in place of its own."""
     bones = [track.bone for track in tracks]

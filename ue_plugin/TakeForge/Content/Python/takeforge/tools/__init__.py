@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from .check import Check
 from .foot_lock import FootLock
+from .retarget import Retarget
 from .sync_ik import SyncIkBones
 from .tool import Tool
 
-TOOLS: tuple[type[Tool], ...] = (SyncIkBones, FootLock, Check)
+TOOLS: tuple[type[Tool], ...] = (SyncIkBones, FootLock, Retarget, Check)

@@ -6,17 +6,15 @@ from ..core import client
 from ..core.take import SPACE, Json, tracks_of_edits
 from ..editor import copies
 from ..editor.clip import Clip
-from ..errors import Skipped
 from . import stored
 from .tool import Plan, Setting, Tool, table
-
-SUFFIX = "_FootLock"
 
 
 class FootLock(Tool):
     name = "foot-lock"
     label = "Foot Lock"
-    tip = f"Hold planted feet still, in a {SUFFIX} copy."
+    tip = "Hold planted feet still, in a _FootLock copy."
+    suffix = "_FootLock"
     effect = "copy"
     settings = (
         Setting("stretch", "Stretch", "Let a leg lengthen a little before the pelvis is lowered.", False),
@@ -29,9 +27,7 @@ class FootLock(Tool):
         self._always_copies = always_copies
 
     def plan(self, clip: Clip) -> Plan:
-        if clip.sequence.get_name().endswith(SUFFIX) and not self._always_copies:
-            raise Skipped("The take is a result of Foot Lock already.")
-        path = copies.free_path(clip.sequence, SUFFIX)
+        path = copies.free_path(clip.sequence, self.suffix)
         take = clip.read(self.bones(clip.rig, space=SPACE)["reads"])
         reply = client.post_take("/v1/foot-lock", take, options=self.options)
         tracks = tracks_of_edits(reply["edits"])

@@ -28,9 +28,8 @@ class SyncIkBones(Tool):
     }
 
     def __init__(self, include_hands: bool = True, only_parked: bool = False, rules: object = None) -> None:
-        super().__init__({"includeHands": bool(include_hands), "onlyParked": bool(only_parked)})
-        if rules is not None:
-            self.options["rules"] = stored.rules_from(rules)
+        switches = {"includeHands": bool(include_hands), "onlyParked": bool(only_parked)}
+        super().__init__({**switches, **stored.rules_option(rules)})
 
     def plan(self, clip: Clip) -> Plan:
         bones = self.bones(clip.rig)

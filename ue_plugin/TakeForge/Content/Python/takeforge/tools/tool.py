@@ -55,6 +55,8 @@ class Tool(ABC):
     statuses: ClassVar[dict[str, str]]
     # "edit" changes the take itself, "copy" makes a new asset beside it, and "read" changes nothing.
     effect: Literal["edit", "copy", "read"]
+    # How the names of its copies end.
+    suffix: ClassVar[str] = ""
 
     def __init__(self, options: Json) -> None:
         # As the core's route takes them.

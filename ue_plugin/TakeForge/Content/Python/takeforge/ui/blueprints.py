@@ -34,6 +34,13 @@ class TakeForgeBlueprintLibrary(unreal.BlueprintFunctionLibrary):
         """Holds planted feet still in a copy. Returns the copy, or None with the reason in the Output Log."""
         return TakeForgeLibrary.foot_lock(sequence)[0]
 
+    @unreal.ufunction(
+        static=True, params=[unreal.AnimSequence, unreal.Skeleton], ret=unreal.AnimSequence, meta=_META
+    )
+    def retarget(sequence: unreal.AnimSequence, target_skeleton: unreal.Skeleton) -> unreal.AnimSequence:
+        """Makes the take anew on a skeleton. Returns it, or None with the reason in the Output Log."""
+        return TakeForgeLibrary.retarget(sequence, target_skeleton)[0]
+
     @unreal.ufunction(static=True, params=[unreal.AnimSequence], ret=str, meta=_META)
     def check(sequence: unreal.AnimSequence) -> str:
         """Finds the take's faults. Returns the report as JSON."""

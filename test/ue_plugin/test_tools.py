@@ -1,0 +1,184 @@
+"""Foot Lock, Retarget and Check in the editor."""
+
+import json
+import math
+from fractions import Fraction
+from unittest import mock
+
+import stage
+from stage import FOLDER, MAIN, SEQUENCE, click, editor, unreal
+from support import PAIRS, EditorTest, gap, key, library, mannequin_bones, world
+
+
+def slide(sequence):
+    """How far the left ball moves while `walk_tracks` has it planted for the second time."""
+    balls = [at for at, _, _ in world(sequence, "ball_l")]
+    return math.dist(balls[33], balls[45])
+
+
+class FootLock(EditorTest):
+    def sliding(self, package="/Game/Takes/Walk"):
+        return self.walk(package, key_count=76, travel=1.15)
+
+    def test_makes_a_copy_with_still_feet_and_synced_ik_bones(self):
+        walk = self.sliding()
+        walk._notifies = ["Step"]
+        before = dict(walk._tracks)
+        locked, error = library.foot_lock(walk)
+        self.assertEqual((error, locked.get_name(), locked._notifies), ("", "Walk_FootLock", ["Step"]))
+        self.assertGreater(slide(walk), 5)
+        self.assertLess(slide(locked), 0.1 * slide(walk))
+        self.assertLess(gap(locked), 0.001)
+        for bone in ("root", "upperarm_l"):
+            self.assertEqual(locked._tracks[bone], before[bone])
+        self.assertEqual((walk._tracks, editor.dirty), (before, {"/Game/Takes/Walk_FootLock"}))
+
+    def test_applies_a_layer_once(self):
+        plain, layered = self.sliding("/Game/A"), self.sliding("/Game/B")
+        layered._tracks["calf_l"] = [
+            stage.key_maths.compose(key(yaw=-10), each) for each in plain._tracks["calf_l"]
+        ]
+        layered._layers["calf_l"] = key(yaw=10)
+        expected, found = (world(library.foot_lock(take)[0], "ball_l") for take in (plain, layered))
+        self.assertLess(max(math.dist(a[0], b[0]) for a, b in zip(expected, found)), 0.01)
+
+    def test_never_overwrites(self):
+        walk = self.sliding()
+        library.foot_lock(walk)
+        self.assertEqual(library.foot_lock(walk)[0], None)
+        self.assertIn("Walk_FootLock exists already", editor.warnings[-1])
+
+    def test_a_failed_write_leaves_no_asset(self):
+        editor.hooks["set_bone_track_keys"] = lambda *_: False
+        self.assertRegex(library.foot_lock(self.sliding())[1], "refused the keys")
+        self.assertNotIn("/Game/Takes/Walk_FootLock", editor.assets)
+
+    def test_refuses_what_is_not_a_humanoid(self):
+        skeleton = stage.add_skeleton("/Game/SK_Door", [("root", None, key()), ("hinge", "root", key(z=1))])
+        made, error = library.foot_lock(
+            stage.add_sequence("/Game/Open", skeleton, {"hinge": [key(), key(yaw=9)]})
+        )
+        self.assertIsNone(made)
+        self.assertIn("humanoid", error)
+
+    def test_a_folder_skips_its_own_results(self):
+        self.sliding()
+        click(FOLDER, "Utilities > Foot Lock", ["/Game/Takes"])
+        self.sliding("/Game/Takes/Run")
+        click(MAIN, "Review > Foot Lock", ["/Game/Takes"], [{"stretch": True}])
+        first, second = self.reports()
+        self.assertEqual(first["takes"][0]["created"], "/Game/Takes/Walk_FootLock")
+        self.assertEqual([take["status"] for take in second["takes"]], ["locked", "skipped", "skipped"])
+
+
+class Retarget(EditorTest):
+    def setUp(self):
+        super().setUp()
+        self.source = stage.add_skeleton("/Game/SK_Source", mannequin_bones(ik=False))
+        self.target = stage.add_skeleton("/Game/SK_Tall", mannequin_bones(size=1.25))
+
+    def test_makes_a_game_ready_take_with_what_the_source_carried(self):
+        walk = self.walk(skeleton=self.source, key_count=76)
+        walk._notifies, walk._curves = ["Step"], {"Speed": ([0, 1], [100, 90])}
+        walk._values["enable_root_motion"] = True
+        made, error = library.retarget(walk, self.target)
+        self.assertEqual((error, editor.warnings), ("", []))
+        self.assertEqual(made._package, "/Game/Takes/Walk_SK_Tall_Retarget")
+        self.assertIs(made.get_editor_property("skeleton"), self.target)
+        self.assertEqual((made._key_count, made._notifies, made._curves), (76, ["Step"], walk._curves))
+        self.assertTrue(made.get_editor_property("enable_root_motion"))
+        self.assertEqual(json.loads(made._tags["TakeForge"])["target"]["name"], "SK_Tall")
+        self.assertAlmostEqual(world(made, "pelvis")[-1][0][1], 250 * 1.25, delta=2)
+        self.assertLess(gap(made), 0.001)
+        self.assertLess(slide(made), 0.3)
+
+    def test_left_stays_left(self):
+        # The target faces +X, so in this left-handed space its left is -Y.
+        turned = [("root", None, key(yaw=-90)), *mannequin_bones()[1:]]
+        target = stage.add_skeleton("/Game/SK_Turned", turned)
+        wave = {"upperarm_l": [key(14, pitch=70, roll=20)] * 2, "thigh_r": [key(-10, 0, -4, roll=-60)] * 2}
+        take = stage.add_sequence("/Game/Wave", self.source, wave)
+        made, _ = library.retarget(take, target, foot_lock=False)
+        for bone in ("hand_l", "hand_r", "foot_l", "foot_r"):
+            x, y, z = world(take, bone)[0][0]
+            self.assertLess(math.dist(world(made, bone)[0][0], (y, -x, z)), 0.5, bone)
+        self.assertGreater(world(made, "hand_l")[0][0][2], world(made, "hand_r")[0][0][2] + 40)
+        self.assertGreater(world(made, "foot_r")[0][0][0], 60)
+
+    def test_keeps_the_frame_rate_or_the_nearest(self):
+        for rate, expected in ((24, 24), (25, 25), (15, 15), (60, 60), (Fraction(30000, 1001), 30)):
+            with self.subTest(rate):
+                walk = self.walk(f"/Game/At{round(rate)}", self.source, rate, key_count=12)
+                made, _ = library.retarget(walk, self.source, foot_lock=False)
+                self.assertEqual((made._rate, made._key_count), (expected, 12))
+                ends = zip(world(made, "foot_l"), world(walk, "foot_l"))
+                self.assertLess(max(math.dist(a[0], b[0]) for a, b in ends), 0.01)
+        self.assertRegex(*editor.warnings, "resampled from 29.97 to 30")
+
+    def test_resamples_if_the_engine_will_not_change_the_rate(self):
+        editor.hooks["set_frame_rate"] = mock.Mock(side_effect=RuntimeError("Incompatible frame rate"))
+        made, _ = library.retarget(self.walk(skeleton=self.source, rate=24, key_count=25), self.target)
+        self.assertEqual((made._rate, made._key_count), (30, 31))
+        self.assertLess(gap(made), 0.001)
+        self.assertRegex(*editor.warnings, "resampled from 24 to 30")
+
+    def test_a_pose_of_one_key(self):
+        made, error = library.retarget(self.walk(skeleton=self.source, key_count=1), self.target)
+        self.assertEqual((error, made._key_count), ("", 2))
+
+    def test_a_refusal_leaves_no_asset(self):
+        walk = self.walk(skeleton=self.source)
+        door = stage.add_skeleton("/Game/SK_Door", [("root", None, key())])
+        assets = set(editor.assets)
+        for target, options, cause in (
+            (door, {}, "humanoid"),
+            (None, {}, "must be a Skeleton"),
+            (self.target, {"root_motion": "some"}, "rootMotion"),
+        ):
+            made, error = library.retarget(walk, target, **options)
+            self.assertEqual((made, set(editor.assets)), (None, assets))
+            self.assertIn(cause, error)
+
+    def test_the_right_click_entry_opens_a_panel_that_remembers_the_skeleton(self):
+        self.walk(skeleton=self.source)
+        click(
+            SEQUENCE,
+            "Utilities > Retarget",
+            ["/Game/Takes/Walk"],
+            [{"target_skeleton": self.target, "sync_ik_bones": False}],
+        )
+        self.assertFalse(set(editor.assets["/Game/Takes/Walk_SK_Tall_Retarget"]._tracks) & set(PAIRS))
+        click(MAIN, "Review > Retarget", ["/Game/Takes/Walk"], [None])
+        self.assertEqual(
+            editor.dialogs[-1][1], {"target_skeleton": self.target, "foot_lock": True, "sync_ik_bones": False}
+        )
+
+
+class Check(EditorTest):
+    def test_finds_parked_bones_until_they_are_synced(self):
+        walk = self.walk(key_count=31)
+        found = library.check(walk)
+        parked = {finding["bone"] for finding in found["findings"] if finding["code"] == "ik-parked"}
+        self.assertLessEqual({"ik_foot_l", "ik_foot_r"}, parked)
+        self.assertEqual((found["ok"], found["error"], editor.dirty), (False, None, set()))
+        self.assertTrue(library.check(walk, ignore=["ik-parked", "ik-drift"])["ok"])
+        library.sync_ik_bones(walk)
+        self.assertEqual(library.check(walk)["findings"], [])
+
+    def test_a_bad_asset_gives_a_dict_that_is_not_ok(self):
+        found = library.check(None)
+        self.assertEqual((found["ok"], found["findings"]), (False, []))
+        self.assertIn("AnimSequence", found["error"])
+
+    def test_entries_count_and_name_the_repair_even_in_engine_content(self):
+        self.walk("/Engine/Takes/Walk")
+        additive = self.walk("/Engine/Takes/Lean")
+        additive._values["additive_anim_type"] = unreal.AdditiveAnimationType.AAT_LOCAL_SPACE_BASE
+        click(MAIN, "Review > Check Takes", ["/Engine/Takes"])
+        click(FOLDER, "Utilities > Check Takes", ["/Engine/Takes"])
+        for toast in editor.toasts:
+            self.assertRegex(toast, "1 with errors.*1 skipped.*ik-parked in 1")
+        self.assertEqual(len(editor.toasts), 2)
+        self.assertRegex(
+            "\n".join(editor.log), r"error ik-parked \(frames 0 to 8\): ik_foot_l .* Run Sync IK Bones"
+        )
