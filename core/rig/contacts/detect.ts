@@ -3,6 +3,7 @@ import { median } from '../../math/scalar.js';
 import type { Drift } from './drift.js';
 import { soleHeights, type Path, type Paths } from './paths.js';
 import { rangeOf, ratesOf, runsOf, type Run } from './series.js';
+import { restsOnGround } from './support.js';
 
 export const PARTS = ['heel', 'ball'] as const;
 
@@ -12,6 +13,8 @@ export type Planted = Readonly<Record<(typeof PARTS)[number], Uint8Array>>;
 /** Lengths are leg lengths. A contact needs one step slower than `SURE`, and lasts while it is under `SLOW`. */
 const SURE = { speed: 0.2, ofPace: 0.15 };
 const SLOW = { speed: 0.35, ofPace: 0.2 };
+/** The first and last steps of a contact are also under this, which grows with the contact's own usual speed. */
+const EDGE = { speed: 0.25, ofPace: 0.02, ofUsual: 3.5, seconds: 0.05 };
 /** Fast captures are judged as if they had about 30 frames a second, which evens out their jitter. */
 const JITTER_SECONDS = 0.013;
 /** A part that is this far above the sole's lowest point is off the ground, however still. */
@@ -20,10 +23,6 @@ const RAISED = { heel: 0.04, ball: 0.06 };
 const LIFTED = 0.035;
 /** With its hip less than this above it, a foot carries nothing: the body is lying or tumbling. */
 const UPRIGHT = 0.3;
-/** A still foot within this height of the ground stands on it. Elsewhere it must be seen to carry the body. */
-const NEAR_GROUND = 0.1;
-/** Away from the ground, a sole whose height varies by this much rests on nothing. */
-const UNSTEADY = 0.07;
 const [GAP_SECONDS, BLIP_SECONDS, BLIP_DISTANCE] = [0.07, 0.1, 0.1];
 
 /** @param floor The height of the ground, where it is flat. */
@@ -42,20 +41,19 @@ export function detectPlanted(paths: Paths, side: Side, drift: Drift, floor: num
     }
     closeGaps(times, flags);
     for (const run of runsOf(flags)) dropLifted(flags, run, sole);
+    for (const run of runsOf(flags)) trimEdges(times, flags, run, speed, drift);
     for (const run of runsOf(flags))
       if (!isConvincing(times, run, speed, drift)) flags.fill(0, run.first, run.end);
     return flags;
   });
   // A foot that turns on its heel swings its ball round, and holding the ball would drag the heel instead.
   for (let step = 0; step < ball.length; step++) {
-    const isTurning = speeds.ball[step] > 2 * speeds.heel[step] + 0.1 + SURE.ofPace * drift.pace[step];
+    const isTurning = speeds.ball[step] > 2 * speeds.heel[step] + 0.06 + SURE.ofPace * drift.pace[step];
     if (heel[step] && isTurning) ball[step] = 0;
   }
   closeGaps(times, ball);
   for (const run of runsOf(eitherPart({ heel, ball }))) {
-    const [low, high] = rangeOf(sole, run.first, run.end);
-    const isOnFloor = low < floor + NEAR_GROUND && high > floor - NEAR_GROUND;
-    if (isOnFloor || (high - low < UNSTEADY && carriesBody(paths, side, run, drift))) continue;
+    if (restsOnGround(paths, side, run, sole, drift, floor)) continue;
     for (const flags of [heel, ball]) flags.fill(0, run.first, run.end);
   }
   return { heel, ball };
@@ -93,6 +91,25 @@ function dropLifted(flags: Uint8Array, { first, end }: Run, sole: Float64Array):
     if (Math.min(sole[step], sole[step + 1]) > ceiling) flags[step] = 0;
 }
 
+/**
+ * The thresholds allow for noisy motion, and so take in the step on which an exactly held foot lands or leaves.
+ * Such a step stands out from the rest. A longer stretch of slow movement is a slip, and stays.
+ */
+function trimEdges(
+  times: Float64Array,
+  flags: Uint8Array,
+  { first, end }: Run,
+  speed: Float64Array,
+  { pace }: Drift,
+): void {
+  const limit = EDGE.speed + EDGE.ofPace * pace[first] + EDGE.ofUsual * median(speed.subarray(first, end));
+  let [from, to] = [first, end];
+  while (speed[from] > limit) from++;
+  while (speed[to - 1] > limit) to--;
+  if (times[from] - times[first] < EDGE.seconds) flags.fill(0, first, from);
+  if (times[end] - times[to] < EDGE.seconds) flags.fill(0, to, end);
+}
+
 /** A sprint's contact lasts one step, so one that is brief still counts if the body passes far over it. */
 function isConvincing(
   times: Float64Array,
@@ -106,20 +123,4 @@ function isConvincing(
   for (let step = first; step < end; step++)
     if (speed[step] < SURE.speed + SURE.ofPace * pace[step]) return true;
   return false;
-}
-
-/** A foot on a stair stays while the body moves over it. One that hangs, swims or is held up does not. */
-function carriesBody(paths: Paths, side: Side, { first, end }: Run, drift: Drift): boolean {
-  const { times, hips } = paths;
-  const extent = ([x, y, z]: Path): number => {
-    let [left, forward, most] = [0, 0, 0];
-    for (let step = first; step < end; step++) {
-      const seconds = times[step + 1] - times[step];
-      left += x[step + 1] - x[step] - drift.left[step] * seconds;
-      forward += z[step + 1] - z[step] - drift.forward[step] * seconds;
-      most = Math.max(most, left ** 2 + (y[step + 1] - y[first]) ** 2 + forward ** 2);
-    }
-    return Math.sqrt(most);
-  };
-  return extent(hips) > 0.1 + 2 * Math.min(extent(paths[side].ball), extent(paths[side].heel));
 }

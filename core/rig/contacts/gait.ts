@@ -84,8 +84,16 @@ function detect(timeline: Timeline, isGrounded: boolean): Feet {
   const velocity = treadmillVelocity(paths, support);
   if (!velocity) return onStillGround;
   const inPlace = plantedWith(steadyDrift(paths, velocity));
-  const walks = vec3.length(groundVelocityUnder(paths, inPlace)) > 0;
+  const speed = vec3.length(groundVelocityUnder(paths, inPlace));
+  // A slow gait has no flight. Legs that tread water sweep back like a walk's, but only now and then.
+  const walks = speed > 0 && supportedShare(inPlace) > Math.min(0.9 - 0.3 * speed, 0.7);
   return walks && plantedSteps(inPlace) >= plantedSteps(onStillGround) ? inPlace : onStillGround;
+}
+
+/** The share of the steps on which some foot is planted. */
+function supportedShare({ left, right }: Feet): number {
+  const supported = eitherPart({ heel: eitherPart(left), ball: eitherPart(right) });
+  return supported.reduce((sum, flag) => sum + flag, 0) / supported.length;
 }
 
 function plantedSteps(feet: Feet): number {

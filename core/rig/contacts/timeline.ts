@@ -13,6 +13,8 @@ export interface Timeline {
   readonly start: number;
   /** The frames in one cycle, if the clip loops. */
   readonly period?: number;
+  /** How far the body turns in that cycle. */
+  readonly turn?: Quat;
 }
 
 /** The legs are within this many leg lengths of their first pose at the end of a loop. */
@@ -36,11 +38,8 @@ export function timelineOf(clip: Paths): Timeline {
   );
   if ((isOpen ? open : closed).gap > SEAM + SEAM_OF_STEP * step) return { paths: clip, start: 0 };
   const period = isOpen ? frames : frames - 1;
-  return {
-    paths: repeat(isOpen ? withClosingFrame(clip, open) : clip, (isOpen ? open : closed).turn),
-    start: period,
-    period,
-  };
+  const { turn } = isOpen ? open : closed;
+  return { paths: repeat(isOpen ? withClosingFrame(clip, open) : clip, turn), start: period, period, turn };
 }
 
 /** The frames of the paths that are the clip's own: all of them, or a loop's middle cycle with both its ends. */

@@ -15,7 +15,7 @@ const STRIDING = 0.5;
  */
 const FURTHEST = { standing: 0.12, ofStride: 0.4, ever: 0.35 };
 /** How much overreach it takes to be worth moving a plant one unit from its middle. */
-const SHIFT_COST = 0.4;
+const SHIFT_COST = 0.5;
 
 /**
  * Chooses where a plant is held. `slip` has the offsets that hold it where it landed, and the result is to be taken
@@ -25,7 +25,7 @@ export function anchorOf(slip: Path, gait: Gait, side: Side, spans: LegSpans, pl
   const { first, end } = plant;
   const [[lowX, highX], [lowZ, highZ]] = [rangeOf(slip[0], first, end), rangeOf(slip[2], first, end)];
   const middle: Vec3 = [(lowX + highX) / 2, 0, (lowZ + highZ) / 2];
-  const travel = travelOver(gait, plant);
+  const travel = travelOver(gait, side, plant);
   const stride = Math.max(travel - STRIDING, 0);
   const furthest = Math.min(
     gait.isKnown ? Infinity : FURTHEST.standing + FURTHEST.ofStride * stride,
@@ -45,11 +45,14 @@ export function anchorOf(slip: Path, gait: Gait, side: Side, spans: LegSpans, pl
   return vec3.addScaled(middle, toEnd, clamp(leeway / (vec3.length(toEnd) || 1), 0, 1));
 }
 
-/** How far the hips go over the ground. */
-function travelOver({ paths: { times, hips }, groundVelocity }: Gait, { first, end }: Run): number {
-  const travel = vec3.subtract(pointAt(hips, end), pointAt(hips, first));
-  const [x, , z] = vec3.addScaled(travel, groundVelocity, times[first] - times[end]);
-  return Math.hypot(x, z);
+/** How far the hips go over the ground, or past the foot if that is further. */
+function travelOver({ paths, groundVelocity }: Gait, side: Side, { first, end }: Run): number {
+  const moved = (path: Path): Vec3 => vec3.subtract(pointAt(path, end), pointAt(path, first));
+  const ground = vec3.scale(groundVelocity, paths.times[end] - paths.times[first]);
+  const distances = [ground, moved(paths[side].ankle)].map((under) =>
+    vec3.subtract(moved(paths.hips), under),
+  );
+  return Math.max(...distances.map(([x, , z]) => Math.hypot(x, z)));
 }
 
 /** The clip's first or last frame, if the plant has one of them and the clip is no walk cycle. */
@@ -81,7 +84,7 @@ function withinReach(
   const along = vec3.subtract(pointAt(slip, end), pointAt(slip, first));
   let best = { anchor: middle, cost: overreachWith(middle) };
   for (const sense of [-1, 1]) {
-    for (let share = 0.1; share < 0.55; share += 0.1) {
+    for (let share = 0.1; share < 0.35; share += 0.1) {
       const anchor = vec3.addScaled(middle, along, sense * share);
       const cost = overreachWith(anchor) + SHIFT_COST * share * vec3.length(along);
       if (cost >= best.cost) break;

@@ -1,5 +1,7 @@
 import { SIDES, type Side } from '../../humanoid/body.js';
+import * as quat from '../../math/quat.js';
 import type { Gait } from '../../rig/contacts/gait.js';
+import { pointAt, setPoint } from '../../rig/contacts/paths.js';
 import { zeros } from '../../rig/contacts/series.js';
 import { repeatCycle } from '../../rig/contacts/timeline.js';
 import { easeKnee } from './knees.js';
@@ -11,7 +13,7 @@ export interface LegPlan extends FootOffsets {
   readonly growth: Float64Array;
 }
 
-/** What to do to a clip, in leg lengths, on each frame of its gait's timeline. Every target is within reach. */
+/** What to do to a clip, in leg lengths, on each of its own frames along its gait's timeline. Every target is within reach. */
 export interface Plan extends Readonly<Record<Side, LegPlan>> {
   /** How far the pelvis is lowered. */
   readonly drop: Float64Array;
@@ -20,7 +22,7 @@ export interface Plan extends Readonly<Record<Side, LegPlan>> {
 const MOST_GROWTH = 1.05;
 
 export function planLock(gait: Gait, stretch: boolean): Plan {
-  const { paths } = gait;
+  const { paths, period, turn } = gait;
   const mostGrowth = stretch ? MOST_GROWTH : 1;
   const needed = zeros(paths.times.length);
   const legs = SIDES.map((side) => {
@@ -32,8 +34,8 @@ export function planLock(gait: Gait, stretch: boolean): Plan {
   const drop = smoothDrop(paths.times, repeatCycle(needed, gait));
   const [left, right] = legs.map(({ side, foot, spans }) => {
     const growth = easeKnee(gait, side, spans, foot, drop, mostGrowth);
-    for (const values of [...foot.offset, growth]) repeatCycle(values, gait);
-    return { ...foot, growth };
+    if (period && turn) setPoint(foot.offset, 2 * period, quat.rotate(turn, pointAt(foot.offset, period)));
+    return { ...foot, growth: repeatCycle(growth, gait) };
   });
   return { left, right, drop: repeatCycle(drop, gait) };
 }

@@ -1,0 +1,73 @@
+import { Vector3 } from 'three';
+import type { Take } from '../../core/animation/take.js';
+import { bakeTimes } from '../../core/animation/timeline.js';
+import { applyEdits } from '../../core/animation/transaction.js';
+import type { Body } from '../../core/humanoid/body.js';
+import * as vec3 from '../../core/math/vec3.js';
+import type { Vec3 } from '../../core/math/vec3.js';
+import { footLock, type FootLockOptions } from '../../core/tools/foot-lock.js';
+import type { FootLockReport } from '../../schemas/generated/foot-lock-report.js';
+import { harmDone, labelContacts, playLegs, slide, type Harm } from './judge.js';
+
+/** Three ways to say when a ball is planted: under a speed in cm/s, and within a height in cm of its lowest. */
+const LABELLINGS = { strict: [15, 5], loose: [40, 5], byHeight: [120, 2] } as const;
+
+export interface Trial {
+  readonly report: FootLockReport;
+  readonly harm: Harm;
+  /** In cm/s, for each labelling that finds a contact. */
+  readonly slides: {
+    readonly labelling: string;
+    readonly untouched: number;
+    readonly faulty: number;
+    readonly locked: number;
+  }[];
+}
+
+/**
+ * Locks `faulty`, and judges it over the contacts of `untouched`.
+ * @param ground The ground's velocity under `untouched`, in component space. The others are judged against the
+ * velocity that Foot Lock reports.
+ */
+export function tryLock(
+  untouched: Take,
+  faulty: Take,
+  body: Body,
+  ground?: Vec3,
+  options: FootLockOptions = {},
+): Trial {
+  const { report, edits } = footLock(faulty, options);
+  const times = bakeTimes(untouched.clip);
+  const [was, bad, now] = [untouched, faulty, applyEdits(faulty, edits)].map((take) =>
+    playLegs(take, body, times),
+  );
+  const reported = new Vector3(...report.groundVelocityCmPerSecond);
+  const known = ground ? new Vector3(...vec3.scale(ground, untouched.space.cmPerUnit)) : reported;
+  const labels = Object.entries(LABELLINGS).map(([labelling, [speed, height]]) => ({
+    labelling,
+    frames: labelContacts(was, known, speed, height),
+  }));
+  const slides = labels
+    .filter(({ frames }) => frames.flat().length > 0)
+    .map(({ labelling, frames }) => ({
+      labelling,
+      untouched: slide(was, frames, known),
+      faulty: slide(bad, frames, reported),
+      locked: slide(now, frames, reported),
+    }));
+  return { report, harm: harmDone(bad, now, labels[1].frames), slides };
+}
+
+/** The share of the added slide that was removed, by the labelling that shows the least. Above 1, some of the clip's own went too. */
+export function shareRemoved({ slides }: Trial): number {
+  const worsened = slides.filter(({ untouched, faulty }) => faulty > untouched + 0.5);
+  return Math.min(
+    ...worsened.map(({ untouched, faulty, locked }) => (faulty - locked) / (faulty - untouched)),
+  );
+}
+
+/** In cm/s. Height alone would count a shuffling step, which has to go faster once its ends are held. */
+export function slideGrowth({ slides }: Trial): number {
+  const planted = slides.filter(({ labelling }) => labelling !== 'byHeight');
+  return Math.max(0, ...planted.map(({ untouched, locked }) => locked - untouched));
+}
