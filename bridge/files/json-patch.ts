@@ -5,13 +5,7 @@ interface Splice {
   readonly text: string;
 }
 
-/** Where an object's member or an array's element lies. `start` includes the key. */
-interface Member {
-  readonly start: number;
-  readonly keyEnd: number;
-  readonly valueStart: number;
-  readonly end: number;
-}
+type Container = Record<string | number, unknown>;
 
 const [QUOTE, COMMA, BACKSLASH, SPACE] = [0x22, 0x2c, 0x5c, 0x20];
 const [OPEN_OBJECT, CLOSE_OBJECT] = [0x7b, 0x7d];
@@ -31,33 +25,48 @@ export function patchJson(source: Buffer, before: object, after: object): Buffer
       ? JSON.stringify(value, null, layout[2]).replaceAll('\n', lineStart)
       : JSON.stringify(value);
 
-  const patch = (from: number, to: number, old: unknown, next: unknown, lineStart: string): void => {
-    if (old === next) return;
-    const isList = Array.isArray(next);
-    const isAlike = isContainer(old) && isContainer(next) && Array.isArray(old) === isList;
-    const members = isAlike ? membersAt(source, from) : [];
-    const keys = members.map((member, index) => (isList ? index : keyOf(source, member)));
-    const lastKept = isAlike ? keys.findLastIndex((key) => has(next, key)) : -1;
-    if (!isAlike || lastKept < 0)
-      return void splices.push({ start: from, end: to, text: print(next, lineStart) });
+  /** Patches the value that starts at `from`, and returns where it ends. */
+  const patch = (from: number, old: unknown, next: unknown, lineStart: string): number => {
+    if (old === next) return skipValue(source, from);
+    const isAlike = isContainer(old) && isContainer(next) && Array.isArray(old) === Array.isArray(next);
+    if (isAlike && !isClosing(source[skipSpace(source, from + 1)])) return patchMembers(from, old, next);
+    const end = skipValue(source, from);
+    splices.push({ start: from, end, text: print(next, lineStart) });
+    return end;
+  };
 
-    const inner = source.toString('latin1', from + 1, members[0].start);
-    members.forEach(({ start, valueStart, end }, index) => {
-      const key = keys[index];
-      if (has(next, key)) patch(valueStart, end, old[key], next[key], inner);
-      else if (index < lastKept) splices.push({ start, end: members[index + 1].start, text: '' });
-      else splices.push({ start: members[index - 1].end, end, text: '' });
-    });
+  const patchMembers = (open: number, old: Container, next: Container): number => {
+    const isList = Array.isArray(next);
+    let at = skipSpace(source, open + 1);
+    const inner = at > open + 1 ? source.toString('latin1', open + 1, at) : '';
+    let [count, end, isAnyKept] = [0, at, false];
+    for (; !isClosing(source[at]); count++) {
+      const [start, lastEnd] = [at, end];
+      let key: string | number = count;
+      if (!isList) {
+        key = keyAt(source, start, (at = skipValue(source, at)));
+        at = skipSpace(source, skipSpace(source, at) + 1);
+      }
+      const isKept = isList ? count < next.length : has(next, key);
+      end = isKept ? patch(at, old[key], next[key], inner) : skipValue(source, at);
+      at = skipSpace(source, end);
+      if (source[at] === COMMA) at = skipSpace(source, at + 1);
+      // A removed member takes one comma with it: the one before it, or for a leading member the one after.
+      if (!isKept)
+        splices.push(isAnyKept ? { start: lastEnd, end, text: '' } : { start, end: (end = at), text: '' });
+      isAnyKept ||= isKept;
+    }
     const added = isList
-      ? next.slice(members.length).map((value) => print(value, inner))
+      ? next.slice(count).map((value) => print(value, inner))
       : Object.keys(next)
           .filter((key) => !has(old, key) && has(next, key))
           .map((key) => `${JSON.stringify(key)}:${inner && ' '}${print(next[key], inner)}`);
-    const { end } = members[members.length - 1];
-    if (added.length > 0) splices.push({ start: end, end, text: `,${inner}${added.join(`,${inner}`)}` });
+    if (added.length > 0)
+      splices.push({ start: end, end, text: (isAnyKept ? ['', ...added] : added).join(`,${inner}`) });
+    return at + 1;
   };
 
-  patch(start, source.lastIndexOf(CLOSE_OBJECT) + 1, before, after, '');
+  patch(start, before, after, '');
   return applySplices(source, splices);
 }
 
@@ -77,32 +86,21 @@ function applySplices(source: Buffer, splices: readonly Splice[]): Buffer {
   return result;
 }
 
-function isContainer(value: unknown): value is Record<string | number, unknown> {
+function isContainer(value: unknown): value is Container {
   return typeof value === 'object' && value !== null;
 }
 
-function has(container: Record<string | number, unknown>, key: string | number): boolean {
+function has(container: Container, key: string | number): boolean {
   return Object.hasOwn(container, key) && container[key] !== undefined;
 }
 
-function keyOf(source: Buffer, { start, keyEnd }: Member): string {
-  const key = source.toString('utf8', start + 1, keyEnd - 1);
+function keyAt(source: Buffer, start: number, end: number): string {
+  const key = source.toString('utf8', start + 1, end - 1);
   return key.includes('\\') ? (JSON.parse(`"${key}"`) as string) : key;
 }
 
-/** The source has already been parsed, so these scanners need not check it. */
-function membersAt(source: Buffer, open: number): Member[] {
-  const members: Member[] = [];
-  let start = skipSpace(source, open + 1);
-  while ((source[start] | AS_BRACE) !== CLOSE_OBJECT) {
-    const keyEnd = source[open] === OPEN_OBJECT ? skipValue(source, start) : start;
-    const valueStart = keyEnd > start ? skipSpace(source, skipSpace(source, keyEnd) + 1) : start;
-    const end = skipValue(source, valueStart);
-    members.push({ start, keyEnd, valueStart, end });
-    start = skipSpace(source, end);
-    if (source[start] === COMMA) start = skipSpace(source, start + 1);
-  }
-  return members;
+function isClosing(byte: number): boolean {
+  return (byte | AS_BRACE) === CLOSE_OBJECT;
 }
 
 function skipSpace(source: Buffer, from: number): number {
@@ -111,10 +109,11 @@ function skipSpace(source: Buffer, from: number): number {
   return at;
 }
 
+/** The source has already been parsed, so this need not check it. */
 function skipValue(source: Buffer, from: number): number {
   let at = from;
   if (source[at] !== QUOTE && (source[at] | AS_BRACE) !== OPEN_OBJECT) {
-    while (source[at] > SPACE && source[at] !== COMMA && (source[at] | AS_BRACE) !== CLOSE_OBJECT) at++;
+    while (source[at] > SPACE && source[at] !== COMMA && !isClosing(source[at])) at++;
     return at;
   }
   let depth = 0;
@@ -123,7 +122,7 @@ function skipValue(source: Buffer, from: number): number {
     if (byte === QUOTE) {
       for (let inside = source[at++]; inside !== QUOTE; inside = source[at++]) if (inside === BACKSLASH) at++;
     } else if ((byte | AS_BRACE) === OPEN_OBJECT) depth++;
-    else if ((byte | AS_BRACE) === CLOSE_OBJECT) depth--;
+    else if (isClosing(byte)) depth--;
   } while (depth > 0);
   return at;
 }

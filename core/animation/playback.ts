@@ -32,23 +32,22 @@ export class Playback {
   private constructor(
     readonly rig: Rig,
     readonly times: Numbers,
-    private readonly tracks: ReadonlyMap<number, Track>,
+    /** By `slotOf`. */
+    private readonly tracks: readonly (Track | undefined)[],
   ) {}
 
   static of(take: Rig & { readonly clip: Pick<Clip, 'tracks'> }, times: Numbers): Playback {
-    return new Playback(take, times, new Map(take.clip.tracks.map((track) => [slotOf(track), track])));
+    return new Playback(take, times, slotted(new Array(3 * take.skeleton.length), take.clip.tracks));
   }
 
   /** One frame of the rest pose. */
   static atRest(rig: Rig): Playback {
-    return new Playback(rig, new Float32Array(1), new Map());
+    return new Playback(rig, new Float32Array(1), []);
   }
 
   /** The same playback with some tracks replaced. Bones that they do not move are not evaluated again. */
   with(tracks: readonly Track[]): Playback {
-    const slots = new Map(this.tracks);
-    for (const track of tracks) slots.set(slotOf(track), track);
-    const next = new Playback(this.rig, this.times, slots);
+    const next = new Playback(this.rig, this.times, slotted(this.tracks.slice(), tracks));
     const changed = [...new Set(tracks.map((track) => track.bone))];
     for (const [bone, motion] of this.locals) if (!changed.includes(bone)) next.locals.set(bone, motion);
     for (const [bone, motion] of this.components) {
@@ -73,7 +72,9 @@ export class Playback {
 
   /** The tracks that drive this bone. */
   tracksOn(bone: number): Track[] {
-    return CHANNELS.flatMap((channel) => this.tracks.get(slotOf({ bone, channel })) ?? []);
+    return CHANNELS.map((channel) => this.tracks[slotOf({ bone, channel })]).filter(
+      (track) => track !== undefined,
+    );
   }
 
   /** Relative to the parent. */
@@ -82,7 +83,7 @@ export class Playback {
     if (!motion) {
       motion = emptyMotion(this.times.length);
       for (const channel of CHANNELS) {
-        const track = this.tracks.get(slotOf({ bone, channel }));
+        const track = bone < 0 ? undefined : this.tracks[slotOf({ bone, channel })];
         if (track) sampleTrack(motion, track, this.times);
         else holdValue(motion, channel, (bone < 0 ? IDENTITY : this.rig.skeleton[bone].rest)[channel]);
       }
@@ -146,6 +147,11 @@ export class Playback {
 export function restPose(rig: Rig): Transform[] {
   const rest = Playback.atRest(rig);
   return rig.skeleton.map((_, bone) => transformAt(rest.component(bone), 0));
+}
+
+function slotted(slots: (Track | undefined)[], tracks: readonly Track[]): (Track | undefined)[] {
+  for (const track of tracks) slots[slotOf(track)] = track;
+  return slots;
 }
 
 function isUneven(motion: Motion): boolean {

@@ -62,16 +62,27 @@ export function splitName(name: string): { namespace: string; base: string } {
   return { namespace: leaf.slice(0, Math.max(colon, 0)), base: leaf.slice(colon + 1) };
 }
 
+const bonesByBaseName = new WeakMap<Skeleton, Map<string, number[]>>();
+
 /** The bones that a user's `name` means: in any letter case, and in any namespace unless it gives one. */
 export function findBones(skeleton: Skeleton, name: string): number[] {
-  const wanted = splitName(name);
-  const found: number[] = [];
-  skeleton.forEach((bone, index) => {
-    if (bone.name.length < wanted.base.length) return;
-    const { namespace, base } = splitName(bone.name);
-    if (base === wanted.base && (!wanted.namespace || namespace === wanted.namespace)) found.push(index);
-  });
+  let index = bonesByBaseName.get(skeleton);
+  if (!index) bonesByBaseName.set(skeleton, (index = indexByBaseName(skeleton)));
+  const { namespace, base } = splitName(name);
+  const found = (index.get(base) ?? []).filter(
+    (bone) => !namespace || splitName(skeleton[bone].name).namespace === namespace,
+  );
   // A rigid part is often named after the joint that carries it.
   const joints = found.filter((bone) => skeleton[bone].kind !== 'mesh');
   return joints.length > 0 ? joints : found;
+}
+
+function indexByBaseName(skeleton: Skeleton): Map<string, number[]> {
+  const index = new Map<string, number[]>();
+  skeleton.forEach(({ name }, bone) => {
+    const { base } = splitName(name);
+    if (!index.has(base)) index.set(base, []);
+    index.get(base)!.push(bone);
+  });
+  return index;
 }
