@@ -4,6 +4,7 @@ import {
   fchownSync,
   fsyncSync,
   openSync,
+  readdirSync,
   renameSync,
   rmSync,
   statSync,
@@ -12,9 +13,13 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { threadId } from 'node:worker_threads';
+import { quietly } from './system-errors.js';
 
 const LEFTOVER = /^\.takeforge-(\d+)-\d+\.tmp$/;
 const ABANDONED_AFTER_MS = 3600_000;
+const STARTED_MS = Date.now() - 1000 * process.uptime();
+
+const clearedFolders = new Set<string>();
 
 export interface AtomicOptions {
   /** The file being replaced, whose mode and owner carry over. */
@@ -29,6 +34,7 @@ export function writeAtomically(
   parts: readonly Uint8Array[],
   { like, beforeRename }: AtomicOptions = {},
 ): void {
+  clearLeftovers(dirname(path));
   const temporary = join(dirname(path), `.takeforge-${process.pid}-${threadId}.tmp`);
   const file = openSync(temporary, 'wx');
   try {
@@ -40,23 +46,39 @@ export function writeAtomically(
       closeSync(file);
     }
     beforeRename?.();
-    renameSync(temporary, path);
+    rename(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
   }
 }
 
-/** Removes `name` from `folder` if it is the temporary file of a run that was killed. Call it before writing. */
-export function removeIfLeftover(folder: string, name: string): void {
-  const pid = Number(LEFTOVER.exec(name)?.[1]);
-  if (!pid) return;
-  try {
+/** Removes the temporary files that killed runs left in a folder, whose `names` the caller may have already. */
+export function clearLeftovers(folder: string, names?: readonly string[]): void {
+  if (!names && clearedFolders.has(folder)) return;
+  clearedFolders.add(folder);
+  for (const name of names ?? quietly(() => readdirSync(folder)) ?? []) {
+    const pid = Number(LEFTOVER.exec(name)?.[1]);
     const path = join(folder, name);
-    if (pid === process.pid || !isRunning(pid) || Date.now() - statSync(path).mtimeMs > ABANDONED_AFTER_MS)
-      rmSync(path);
-  } catch {
-    // Another run has just finished with it or removed it.
+    if (pid) quietly(() => isAbandoned(pid, statSync(path).mtimeMs) && rmSync(path));
+  }
+}
+
+/** Process ids are reused, in containers on every run. */
+function isAbandoned(pid: number, writtenMs: number): boolean {
+  if (pid === process.pid) return writtenMs < STARTED_MS;
+  return !isRunning(pid) || Date.now() - writtenMs > ABANDONED_AFTER_MS;
+}
+
+/** On Windows a virus scanner or an indexer holds a new file for a moment. */
+function rename(from: string, to: string, triesLeft = process.platform === 'win32' ? 20 : 0): void {
+  try {
+    renameSync(from, to);
+  } catch (error) {
+    if (triesLeft === 0 || !/^(EPERM|EBUSY|EACCES)$/.test((error as NodeJS.ErrnoException).code ?? ''))
+      throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+    rename(from, to, triesLeft - 1);
   }
 }
 
@@ -73,17 +95,10 @@ function writeAll(file: number, parts: readonly Uint8Array[]): void {
   }
 }
 
+/** Only an administrator may give a file away, and some network shares have no modes. */
 function copyAccess(file: number, { mode, uid, gid }: Stats): void {
-  try {
-    if (uid !== process.getuid?.() || gid !== process.getgid?.()) fchownSync(file, uid, gid);
-  } catch {
-    // Only an administrator may give a file away.
-  }
-  try {
-    fchmodSync(file, mode & 0o7777);
-  } catch {
-    // Some network shares have no modes.
-  }
+  if (uid !== process.getuid?.() || gid !== process.getgid?.()) quietly(() => fchownSync(file, uid, gid));
+  quietly(() => fchmodSync(file, mode & 0o7777));
 }
 
 function isRunning(pid: number): boolean {

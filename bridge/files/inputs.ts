@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, statSync, type Dirent } from 'node:fs';
 import { dirname, extname, join, parse, relative, resolve } from 'node:path';
 import { TakeForgeError } from '../../core/errors.js';
-import { removeIfLeftover } from './atomic.js';
+import { clearLeftovers } from './atomic.js';
 import { GLTF_EXTENSIONS, isInside, realPathOf } from './paths.js';
-import { explained } from './system-errors.js';
+import { explained, quietly } from './system-errors.js';
 import { expandWildcards } from './wildcards.js';
 
 /** One file of a run. */
@@ -49,8 +49,12 @@ export function findInputs(patterns: readonly string[], filter: InputFilter): In
       if (!(error instanceof TakeForgeError)) throw error;
       return void inputs.push({ path: folder, failure: { code: error.code, message: error.message } });
     }
+    if (filter.clearsLeftovers)
+      clearLeftovers(
+        folder,
+        entries.map(({ name }) => name),
+      );
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-      if (filter.clearsLeftovers) removeIfLeftover(folder, entry.name);
       // Hidden entries are version control's own, or the "._" twins that macOS leaves on shared drives.
       if (entry.name.startsWith('.')) continue;
       const path = join(folder, entry.name);
@@ -64,9 +68,9 @@ export function findInputs(patterns: readonly string[], filter: InputFilter): In
   for (const path of paths) {
     if (folders.has(path)) walk(path, realPathOf(path));
     else if (isNew(realPathOf(path))) inputs.push({ path });
+    if (filter.clearsLeftovers && !folders.has(path)) clearLeftovers(dirname(path));
   }
   const homes = new Set(paths.map((path) => resolve(folders.has(path) ? path : dirname(path))));
-  if (filter.clearsLeftovers) for (const home of homes) if (!seen.has(realPathOf(home))) clearLeftovers(home);
   const isSingleFile = patterns.length === 1 && paths[0] === patterns[0] && folders.size === 0;
   return isSingleFile ? inputs : withMirrors(inputs, [...homes].reduce(commonFolder));
 }
@@ -88,11 +92,7 @@ export function outputPath(input: Input, suffix: string, out?: string): string {
 }
 
 export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+  return quietly(() => statSync(path).isDirectory()) ?? false;
 }
 
 /** `run.fbx` beside `run.bvh` or `run.glb` is mirrored as `run_fbx`, so that their outputs do not collide. */
@@ -114,12 +114,4 @@ function commonFolder(a: string, b: string): string {
   let folder = a;
   while (!isInside(folder, b) && folder !== dirname(folder)) folder = dirname(folder);
   return folder;
-}
-
-function clearLeftovers(folder: string): void {
-  try {
-    for (const name of readdirSync(folder)) removeIfLeftover(folder, name);
-  } catch {
-    // Reading the file itself will say what is wrong with its folder.
-  }
 }

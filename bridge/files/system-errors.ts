@@ -47,3 +47,12 @@ export async function naming<T>(path: string, action: () => T | Promise<T>): Pro
       : error;
   }
 }
+
+/** For a step whose failure does no harm, or that a later step will report. */
+export function quietly<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

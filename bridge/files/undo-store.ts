@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, type Stats } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { removeIfLeftover, writeAtomically } from './atomic.js';
+import { writeAtomically } from './atomic.js';
+import { quietly } from './system-errors.js';
 
 /**
  * Version 1 of the store: a folder of plain copies, each named
@@ -44,10 +45,10 @@ export function hashOf(parts: readonly (Uint8Array | string)[]): string {
 /** Keeps `old`, the content of the file at the real path `path`, which `next` is about to replace. */
 export function keepUndoCopy(path: string, stats: Stats, old: Uint8Array, next: readonly Uint8Array[]): void {
   const folder = undoFolder();
-  if (bytesSinceTrim === 0) mkdirSync(folder, { recursive: true, mode: 0o700 });
   const copy = join(folder, [Date.now(), old.length, hashOf([path]), hashOf(next), hashOf([old])].join('-'));
   // The old file is about to lose its only name. Giving it another saves writing it a second time.
-  if (stats.nlink > 1 || !tryLink(path, copy)) {
+  const isLinked = stats.nlink === 1 && quietly(() => (linkSync(path, copy), true));
+  if (!isLinked) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     writeAtomically(copy, [old]);
   }
@@ -57,7 +58,7 @@ export function keepUndoCopy(path: string, stats: Stats, old: Uint8Array, next: 
 /** Newest first. */
 export function undoCopies(): UndoCopy[] {
   const folder = undoFolder();
-  const copies = namesIn(folder).flatMap((name): UndoCopy[] => {
+  const copies = (quietly(() => readdirSync(folder)) ?? []).flatMap((name): UndoCopy[] => {
     const [, time, bytes, pathHash, newHash, ownHash] = RECORD.exec(name) ?? [];
     if (!time) return [];
     return [
@@ -94,29 +95,7 @@ export function isUndoStoreOutgrown(time: number): boolean {
   return kept.length > 0 && kept.every((copy) => copy.time >= time) && total + largest > capBytes();
 }
 
-export function removeUndoLeftovers(): void {
-  const folder = undoFolder();
-  for (const name of namesIn(folder)) removeIfLeftover(folder, name);
-}
-
 function capBytes(): number {
   const megabytes = Number(process.env.TAKEFORGE_UNDO_MB);
   return (megabytes > 0 ? megabytes : DEFAULT_CAP_MB) * 2 ** 20;
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
-
-function tryLink(path: string, link: string): boolean {
-  try {
-    linkSync(path, link);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { findInputs, type Input } from '../files/inputs.js';
-import { isUndoStoreOutgrown, removeUndoLeftovers } from '../files/undo-store.js';
+import { isUndoStoreOutgrown } from '../files/undo-store.js';
 import { VERSION } from '../package.js';
 import { hasFailed, type Operation, type Outcome } from './operation.js';
 import { runInOrder } from './pool.js';
@@ -34,7 +34,6 @@ export async function runOnInputs<Options, Result>(
 ): Promise<Summary> {
   const writes = operation.filter(options).clearsLeftovers;
   const started = Date.now();
-  if (writes) removeUndoLeftovers();
   const summary: Summary = { files: inputs.length, failed: 0, ...operation.count() };
   for await (const outcome of runInOrder(operation, inputs, options, jobs)) {
     const counts = hasFailed(outcome) ? { failed: 1 } : operation.count(outcome);

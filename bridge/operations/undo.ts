@@ -28,8 +28,8 @@ export const undoOperation: Operation<UndoOptions, UndoResult> = {
     const current = readBytes(path);
     const hash = hashOf([current.bytes]);
     const copies = options.copies.get(hashOf([realpathSync.native(path)])) ?? [];
-    const copy = copies.find(({ newHash }) => newHash === hash);
-    if (!copy) {
+    const matching = copies.filter(({ newHash }) => newHash === hash);
+    if (matching.length === 0) {
       const changedSince = copies.find(({ ownHash }) => ownHash !== hash);
       if (changedSince) {
         throw new TakeForgeError(
@@ -44,14 +44,19 @@ export const undoOperation: Operation<UndoOptions, UndoResult> = {
         `there is nothing to undo: ${undoFolder()} holds no earlier state of this path.`,
       );
     }
-    const original = readUndoCopy(copy);
+    // Two runs at once can each leave a copy of the same state.
+    const original = matching.reduce<Buffer | undefined>(
+      (found, copy) => found ?? readUndoCopy(copy),
+      undefined,
+    );
     if (!original)
       throw new TakeForgeError(
         'no-undo',
-        `its undo copy ${copy.file} is damaged. Restore it from source control.`,
+        `its undo copy ${matching[0].file} is damaged. Restore it from source control.`,
       );
     replaceFile(path, current, [original], { keepUndo: false });
-    rmSync(copy.file, { force: true });
+    const restoredHash = hashOf([original]);
+    for (const { file, ownHash } of matching) if (ownHash === restoredHash) rmSync(file, { force: true });
     return { restored: true };
   },
 };

@@ -26,8 +26,8 @@ export function isGlb(bytes: Buffer): boolean {
 
 export async function openContainer(file: Buffer): Promise<Container> {
   const isBinary = isGlb(file);
-  const { text, otherChunks } = isBinary ? splitGlb(file) : { text: asUtf8(file), otherChunks: [] };
-  const io = new MemoryIO(isBinary ? file : text);
+  const { text, otherChunks, regular } = isBinary ? splitGlb(file) : { text: asUtf8(file), otherChunks: [] };
+  const io = new MemoryIO(regular ?? text);
   let document: JSONDocument;
   try {
     document = await io.readAsJSON(MemoryIO.FILE);
@@ -100,8 +100,11 @@ class MemoryIO extends PlatformIO {
   }
 }
 
-/** glTF-Transform trusts the lengths in a .glb, and passes over chunks that it does not know. */
-function splitGlb(file: Buffer): Pick<Container, 'text' | 'otherChunks'> {
+/**
+ * glTF-Transform trusts the lengths in a .glb, passes over chunks that it does not know, and needs the JSON
+ * padded by the rules, which `regular` is.
+ */
+function splitGlb(file: Buffer): Pick<Container, 'text' | 'otherChunks'> & { regular: Buffer } {
   const cutShort = (needed: number): Error =>
     damaged(`it is truncated: it has ${file.length} of ${needed} bytes`);
   if (file.length < HEADER_BYTES + CHUNK_HEADER_BYTES) throw cutShort(HEADER_BYTES + CHUNK_HEADER_BYTES);
@@ -118,17 +121,19 @@ function splitGlb(file: Buffer): Pick<Container, 'text' | 'otherChunks'> {
   }
   const [first, ...others] = chunks;
   if (first?.readUInt32LE(4) !== JSON_CHUNK) throw damaged('it does not start with a JSON chunk');
-  if (first.length % 4 !== 0) throw damaged('its JSON chunk is not padded to four bytes');
-  const hasBinary = others[0]?.readUInt32LE(4) === BIN_CHUNK;
+  const text = withoutPadding(first.subarray(CHUNK_HEADER_BYTES));
+  const binary = others[0]?.readUInt32LE(4) === BIN_CHUNK ? [others[0].subarray(CHUNK_HEADER_BYTES)] : [];
+  const isRegular = first.length % 4 === 0 && first[first.length - 1] !== 0;
   return {
-    text: withoutPadding(first.subarray(CHUNK_HEADER_BYTES)),
-    otherChunks: others.slice(hasBinary ? 1 : 0),
+    text,
+    otherChunks: others.slice(binary.length),
+    regular: isRegular ? file : Buffer.concat(packGlb(text, binary, [])),
   };
 }
 
 function withoutPadding(text: Buffer): Buffer {
   let end = text.length;
-  while (text[end - 1] === 0x20) end--;
+  while (text[end - 1] === 0x20 || text[end - 1] === 0) end--;
   return text.subarray(0, end);
 }
 

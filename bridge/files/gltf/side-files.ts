@@ -1,17 +1,21 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { TakeForgeError } from '../../../core/errors.js';
-import { isInside } from '../paths.js';
+import { isInside, realPathOf } from '../paths.js';
 import { readBytes } from '../read-bytes.js';
+import { quietly } from '../system-errors.js';
 
 /** The local file that a `uri` in the glTF at `owner` names. Undefined for a URL or a network share. */
 export function sideFilePath(owner: string, uri: string): string | undefined {
-  const path = decodeUri(uri).replaceAll('\\', '/');
+  const path = (quietly(() => decodeURIComponent(uri)) ?? uri).replaceAll('\\', '/');
   if (/^([a-z][a-z0-9+.-]+:|\/\/)/i.test(path) || path.includes('\0')) return undefined;
-  const decoded = resolve(dirname(owner), path);
-  // Some exporters do not escape their names, so "100%25.bin" may be meant to the letter.
-  const literal = resolve(dirname(owner), uri);
-  return existsSync(decoded) || !existsSync(literal) ? decoded : literal;
+  // Some exporters do not escape their names, and an owner that is a link may have its files beside its target.
+  const candidates = [
+    resolve(dirname(owner), path),
+    resolve(dirname(owner), uri),
+    resolve(dirname(realPathOf(owner)), path),
+  ];
+  return candidates.find((candidate) => existsSync(candidate)) ?? candidates[0];
 }
 
 export function readSideBuffer(owner: string, uri: string): Uint8Array {
@@ -48,12 +52,4 @@ export function relocate(
     if (readBytes(from).bytes.equals(readFileSync(to))) return { uri };
   }
   return { uri: relative(dirname(destination), from).split(sep).map(encodeURIComponent).join('/') };
-}
-
-function decodeUri(uri: string): string {
-  try {
-    return decodeURIComponent(uri);
-  } catch {
-    return uri;
-  }
 }

@@ -222,6 +222,21 @@ test('a buffer that is longer than it declares loses nothing', async () => {
   expect(await validatorErrors(path)).toEqual([]);
 });
 
+test.each([
+  ['is not padded', ' '],
+  ['is padded with zeros', '\0\0\0\0'],
+])('a .glb whose JSON %s is repaired', async (_, padding) => {
+  const path = await small();
+  const glb = readFileSync(path);
+  const jsonEnd = 20 + glb.readUInt32LE(12);
+  const odd = Buffer.concat([glb.subarray(0, jsonEnd), Buffer.from(padding), glb.subarray(jsonEnd)]);
+  for (const at of [8, 12]) odd.writeUInt32LE(glb.readUInt32LE(at) + padding.length, at);
+  writeFileSync(path, odd);
+  await sync(path);
+  await expectOnDrivers(path);
+  expect(await validatorErrors(path)).toEqual([]);
+});
+
 describe('replaced data does not pile up', () => {
   test('within a buffer view that other tracks share', async () => {
     const times = Array.from({ length: 31 }, (_, frame) => frame / 30);
