@@ -2,7 +2,6 @@ import { isMoving } from '../../animation/clip.js';
 import { Playback } from '../../animation/playback.js';
 import { lineage } from '../../animation/skeleton.js';
 import { SIDES } from '../../humanoid/body.js';
-import { says } from '../../humanoid/names.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { episodesOf, inCm, joined, peakOf, seriesOf, spoken, type Fault } from './fault.js';
@@ -13,23 +12,9 @@ import type { ClipSubject, Humanoid } from './subject.js';
 const [DRIFT, REACH] = [0.05, 0.3];
 const PROP =
   /^(props?|item|tool|attach(ment)?|socket|holster|sheath|quiver|backpack|torch|gun|rifle|pistol|sword|shield|axe|bow|staff|spear|knife|dagger)$|weapon|slot$/;
-/** Bones that hang from a carrier and are part of the body, or of what it wears. */
-const FLESH = [
-  'palm',
-  'metacarpal',
-  'breast',
-  'belly',
-  'pelvis',
-  'scapula',
-  'tail',
-  'wing',
-  'hair',
-  'cape',
-  'skirt',
-  'cloth',
-  'helper',
-  'corrective',
-];
+/** Bones that move about near a carrier and are no prop: flesh, clothes, and markers for the game. */
+const NO_PROP =
+  /^(palm|metacarpal|wrist|spine|clavicle|scapula|pelvis|breast|belly|tail|wing|hair|cape|skirt|cloth|helper|corrective|mass|com|cog|camera|target|interaction|footsteps)$/;
 
 type Subject = Humanoid<ClipSubject>;
 
@@ -57,12 +42,13 @@ export function findAttachmentDrift(subject: Subject): Fault[] {
     if (notProps.has(bone) || drifting.has(bone) || kind === 'object' || label.isTwist || label.isEnd)
       return [];
     const isNamed = label.words.some((word) => PROP.test(word));
+    if (!isNamed && label.words.some((word) => NO_PROP.test(word))) return [];
     const slides = playback
       .tracksOn(bone)
       .some((track) => track.channel === 'translation' && isMoving(track));
     const holder = lineage(skeleton, parent).find((above) => frame.has(above) || carriers.includes(above));
     const isOnBody = holder !== undefined && lineage(skeleton, holder).includes(body.hips);
-    const isProp = isNamed || kind === 'mesh' || (carriers.includes(parent) && !says(label, ...FLESH));
+    const isProp = isNamed || kind === 'mesh' || carriers.includes(parent);
     const grip = isOnBody
       ? isProp && slides && parentGrip(subject, bone, holder)
       : (isNamed || (slides && !label.side)) && nearestGrip(subject, bone, carriers, slides, isNamed);

@@ -8,7 +8,7 @@ import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import type { Measured } from '../../../schemas/generated/check-report.js';
 import { inCm, inDegrees } from './fault.js';
-import { controlsOf, isGameIkBone } from './parts.js';
+import { controlsOf } from './parts.js';
 import type { ClipSubject } from './subject.js';
 
 /** One track on every frame, as changes that can be added and compared whatever its channel. */
@@ -22,7 +22,8 @@ export interface Curve {
 /** The bones' moving rotations and translations, sampled one at a time so that a long take fits in memory. */
 export function* curvesOf(subject: ClipSubject): Generator<Curve> {
   const { take, skeleton, space, playback } = subject;
-  const unseen = new Set(controlsOf(subject).filter((bone) => !isGameIkBone(subject, bone)));
+  // Nobody sees a control, and an IK bone would only repeat its driver's faults.
+  const unseen = new Set(controlsOf(subject));
   const rest = Playback.atRest(take);
   for (const track of take.clip.tracks) {
     const { parent, kind } = skeleton[track.bone];

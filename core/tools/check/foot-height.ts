@@ -9,11 +9,11 @@ import { footingOf, ownSteps } from './footing.js';
 import type { ClipSubject, Humanoid } from './subject.js';
 
 /** How far from the ground a planted sole may be, in body sizes. */
-const HEIGHT = 0.035;
+const HEIGHT = 0.04;
 /** In leg lengths. A rig that does not stand on its floor hides how thick its soles are, or where that floor is. */
 const UNKNOWN = { sole: 0.06, floor: 0.5 };
 /** A flat foot under an upright body stands, wherever it is, if it holds its height for this long. */
-const STANDING = { seconds: 0.25, legs: 0.01, tilt: 0.05, hipAbove: 0.6 };
+const STANDING = { seconds: 0.15, legs: 0.01, tilt: 0.05, hipAbove: 0.6 };
 
 export function findHeightFaults(subject: Humanoid<ClipSubject>): Fault[] {
   const { gaitOnLevel: gait, level, legCm } = footingOf(subject);

@@ -22,29 +22,29 @@ const DRAG = { height: 0.03, rising: 0.03, hipAbove: 0.5, seconds: 0.15, shuffle
 type Move = readonly [left: number, forward: number];
 
 interface Slide {
-  readonly side: Side;
   readonly seconds: Span;
   readonly cm: number;
 }
 
 export function findSlides(subject: Humanoid<ClipSubject>): Fault[] {
-  const slidesIn = (clip: typeof subject): Slide[] => SIDES.flatMap((side) => slidesOf(clip, side));
-  const slides = slidesIn(subject);
-  const locked = slides.length > 0 ? slidesIn(afterFootLock(subject)) : [];
-  return slides.map(({ side, seconds, cm }) => {
-    const measured = inCm(cm);
-    const remains = locked.some(
-      (left) => left.side === side && left.seconds.first < seconds.last && left.seconds.last > seconds.first,
-    );
-    const says = `slides ${spoken(measured)} while it is planted${remains ? ', in a way that Foot Lock does not repair' : ''}.`;
-    return {
-      code: 'foot-slide',
-      bone: subject.body.legs[side].ankle,
-      seconds,
-      measured,
-      says,
-      needsArtist: remains,
-    };
+  return SIDES.flatMap((side) => {
+    const slides = slidesOf(subject, side);
+    const locked = slides.length > 0 ? slidesOf(afterFootLock(subject), side) : [];
+    let next = 0;
+    return slides.map(({ seconds, cm }): Fault => {
+      while (next < locked.length && locked[next].seconds.last <= seconds.first) next++;
+      const remains = next < locked.length && locked[next].seconds.first < seconds.last;
+      const measured = inCm(cm);
+      const says = `slides ${spoken(measured)} while it is planted${remains ? ', in a way that Foot Lock does not repair' : ''}.`;
+      return {
+        code: 'foot-slide',
+        bone: subject.body.legs[side].ankle,
+        seconds,
+        measured,
+        says,
+        needsArtist: remains,
+      };
+    });
   });
 }
 
@@ -69,7 +69,7 @@ function slidesOf(subject: Humanoid<ClipSubject>, side: Side): Slide[] {
     const from = first + part.findLastIndex((sum) => sum <= part[0] + 0.02 * path);
     const to = first + part.findIndex((sum) => sum >= part[0] + 0.98 * path);
     const seconds = { first: times[from], last: times[to], worst: times[clamp(worst, from, to)] };
-    return [{ side, seconds, cm: legs * legCm }];
+    return [{ seconds, cm: legs * legCm }];
   });
 }
 

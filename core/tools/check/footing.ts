@@ -22,31 +22,33 @@ export interface Footing {
 /** Contacts are found up to about twice this many leg lengths from the ground. */
 const NEAR_GROUND = 0.05;
 
-const footings = new WeakMap<Playback, Footing>();
+type Subject = Humanoid<ClipSubject>;
 
-export function footingOf({ take, body, playback: frames }: Humanoid<ClipSubject>): Footing {
-  let footing = footings.get(frames);
-  if (!footing) {
-    const playback = Playback.of(take, legTimes(take, body));
-    const gait = gaitOf(playback, body, take.contacts);
-    const [left, right] = SIDES.map((side) => soleHeights(gait.clip[side]));
-    const usual = quantile(
-      left.map((height, frame) => Math.min(height, right[frame])),
-      0.2,
-    );
-    const level = Math.abs(usual) > NEAR_GROUND ? usual : 0;
-    const gaitOnLevel = level === 0 ? gait : gaitOf(playback, raised(body, level), take.contacts);
-    footing = { gait, level, gaitOnLevel, legCm: body.legLength * take.space.cmPerUnit };
-    footings.set(frames, footing);
-  }
-  return footing;
-}
+export const footingOf = oncePerClip(({ take, body }): Footing => {
+  const playback = Playback.of(take, legTimes(take, body));
+  const gait = gaitOf(playback, body, take.contacts);
+  const [left, right] = SIDES.map((side) => soleHeights(gait.clip[side]));
+  const lowest = left.map((height, frame) => Math.min(height, right[frame]));
+  const usual = quantile(lowest, 0.2);
+  const level = Math.abs(usual) > NEAR_GROUND ? usual : 0;
+  const gaitOnLevel = level === 0 ? gait : gaitOf(playback, raised(body, level), take.contacts);
+  return { gait, level, gaitOnLevel, legCm: body.legLength * take.space.cmPerUnit };
+});
 
 /** The clip as Foot Lock would leave it. A finding names that repair only if it has been seen to work. */
-export function afterFootLock(subject: Humanoid<ClipSubject>): Humanoid<ClipSubject> {
+export const afterFootLock = oncePerClip((subject): Subject => {
   const take = { ...subject.take, fingerprint: '' };
   const locked = applyEdits(take, footLock(take, { body: subject.body, syncIk: false }).edits);
   return { ...subject, take: locked, playback: Playback.of(locked, subject.playback.times) };
+});
+
+/** Several checks ask the same of one clip. */
+function oncePerClip<T>(compute: (subject: Subject) => T): (subject: Subject) => T {
+  const known = new WeakMap<Playback, T>();
+  return (subject) => {
+    if (!known.has(subject.playback)) known.set(subject.playback, compute(subject));
+    return known.get(subject.playback)!;
+  };
 }
 
 /** The steps of a gait's timeline that are the clip's own, and not a repeat of its loop. */

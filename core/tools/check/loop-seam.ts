@@ -14,7 +14,7 @@ const VISIBLE = { degrees: 2, length: 0.01 };
 /** A clip is meant to loop if most of its curves close, or if all together miss by a small share of their range. */
 const MEANT = { closingShare: 0.7, gapShare: 0.1, largestGap: 15 };
 /** A clip that is named as a gait, and is about one stride long, may miss by more. */
-const STRIDE = { seconds: 3, gapShare: 0.5 };
+const STRIDE = { seconds: 3, gapShare: 0.4 };
 /** A root that ends further than this from its start has travelled or turned. */
 const TRAVEL = 15;
 const NAMES = {

@@ -3,6 +3,7 @@ import type { Playback } from '../../animation/playback.js';
 import { lineage, splitName, type Skeleton } from '../../animation/skeleton.js';
 import type { Body } from '../../humanoid/body.js';
 import { labelsOf, says, type Label } from '../../humanoid/names.js';
+import type { Roles } from '../../humanoid/roles.js';
 import * as quat from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
@@ -34,20 +35,22 @@ export function labelsFor(skeleton: Skeleton): readonly Label[] {
   return knownLabels.get(skeleton)!;
 }
 
+const knownFrames = new WeakMap<Roles, ReadonlySet<number>>();
+
 /** The bones that play a role in the body, and all that those hang from. */
-export function frameOf(skeleton: Skeleton, body: Body | undefined): Set<number> {
-  return new Set(
-    Object.values(body?.roles ?? {})
-      .flat()
-      .flatMap((bone) => lineage(skeleton, bone)),
-  );
+export function frameOf(skeleton: Skeleton, { roles }: Body): ReadonlySet<number> {
+  if (!knownFrames.has(roles)) {
+    const bones = Object.values(roles).flat();
+    knownFrames.set(roles, new Set(bones.flatMap((bone) => lineage(skeleton, bone))));
+  }
+  return knownFrames.get(roles)!;
 }
 
 /** Bones and nodes that are named as controls and carry no part of the body. The game's own IK bones are among them. */
 export function controlsOf({ skeleton, body }: RigSubject): number[] {
-  const frame = frameOf(skeleton, body);
+  const frame = body && frameOf(skeleton, body);
   return labelsFor(skeleton).flatMap((label, bone) =>
-    says(label, ...CONTROL_WORDS) && !label.isEnd && !frame.has(bone) ? [bone] : [],
+    says(label, ...CONTROL_WORDS) && !label.isEnd && !frame?.has(bone) ? [bone] : [],
   );
 }
 

@@ -9,13 +9,11 @@ import type { Gait } from '../../rig/contacts/gait.js';
 import { inComponentSpace, mapPaths, type Path, type Paths } from '../../rig/contacts/paths.js';
 import { rangeOf, ratesOf } from '../../rig/contacts/series.js';
 import type { Fault } from './fault.js';
-import { footingOf } from './footing.js';
+import { afterFootLock, footingOf } from './footing.js';
 import type { ClipSubject, Humanoid } from './subject.js';
 
 /** By what share the travel may exceed the stride, or fall short of it. */
 const MISFIT = 0.08;
-/** Foot Lock makes up for travel between these multiples of the stride. */
-const LOCKABLE = { least: 0.7, most: 1.4 };
 /** In leg lengths a second. Slower than this, neither the body nor the legs are going anywhere. */
 const MOVING = 0.25;
 /** In leg lengths: a walk strides at least so far, passes each foot so far before the other, and stays so tall. */
@@ -32,9 +30,8 @@ interface Misfit {
 }
 
 export function findRootScale(subject: Subject): Fault[] {
-  const { gaitOnLevel: gait } = footingOf(subject);
-  const misfit = vec3.length(gait.groundVelocity) > 0 ? creepOf(subject, gait) : travelOf(subject, gait);
-  if (!misfit || Math.abs(misfit.ratio - 1) <= MISFIT) return [];
+  const misfit = misfitOf(subject);
+  if (!misfit) return [];
   const { ratio, bone } = misfit;
   const { times } = subject.playback;
   const end = times[times.length - 1];
@@ -45,9 +42,15 @@ export function findRootScale(subject: Subject): Fault[] {
       seconds: { first: times[0], last: end, worst: end },
       measured: { value: round(ratio, 3), unit: 'ratio' },
       says: `travels ${Number(ratio.toPrecision(3))} times as far as the legs stride.`,
-      needsArtist: ratio < LOCKABLE.least || ratio > LOCKABLE.most,
+      needsArtist: misfitOf(afterFootLock(subject)) !== undefined,
     },
   ];
+}
+
+function misfitOf(subject: Subject): Misfit | undefined {
+  const { gaitOnLevel: gait } = footingOf(subject);
+  const found = vec3.length(gait.groundVelocity) > 0 ? creepOf(subject, gait) : travelOf(subject, gait);
+  return found && Math.abs(found.ratio - 1) > MISFIT ? found : undefined;
 }
 
 /** The hips' speed over the ground, against their speed over the foot that carries them. */

@@ -49,6 +49,9 @@ function unbaked(
 
   const moved = controls.flatMap((control) => {
     if (labels[control].side !== side || !says(labels[control], ...WORDS[limb])) return [];
+    // One hand's IK bone may merely ride on the other's.
+    const keyed = lineage(skeleton, control).filter((bone) => playback.tracksOn(bone).some(isMoving));
+    if (!keyed.some((bone) => labels[bone].side === side)) return [];
     // A limb that holds a pose was baked in it, unless the pose is the one that its control gave the first frame.
     const startsOnLimb = vec3.length(offsetsOf(start, control, end)(0)) * space.cmPerUnit < ON_LIMB * sizeCm;
     if (!isAtRest && (!startsOnLimb || isGameIkBone(subject, control))) return [];
