@@ -20,7 +20,12 @@ const ODD_ENDINGS = ['/', '/more', '%', '%00', '?a[__proto__]=1'];
 export function bridgeTarget({ url, token }) {
   const samples = requestSamples();
   const send = async (path, body, headers = {}, method = 'POST') => {
-    const usual = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+    // On a busy machine, a kept connection can time out just as it is used again.
+    const usual = {
+      authorization: `Bearer ${token}`,
+      'content-type': 'application/json',
+      connection: 'close',
+    };
     const response = await fetch(url + path, {
       method,
       body,
@@ -36,8 +41,7 @@ export function bridgeTarget({ url, token }) {
       `${path} answered ${response.status} with ${text.slice(0, 200)}`,
     );
     // JSON spells NaN and infinity as null.
-    if (response.ok)
-      assert.doesNotMatch(text, /[:,[]null[,\]}]/, `${path} answered with a number that is not finite`);
+    if (response.ok) assert.equal(/.{0,80}[:,[]null[,\]}]/.exec(text)?.[0], undefined, `${path} gave NaN`);
     else assert(error.code && error.message, `${path} refused without a cause`);
     return response.ok ? 'done' : 'refused';
   };

@@ -2,6 +2,7 @@
 import assert from 'node:assert';
 import { mkdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { inspect } from 'node:util';
 import { parentPort, workerData } from 'node:worker_threads';
 import { startBridge } from '../../bridge/http/server.js';
 import { bridgeTarget } from './bridge-target.js';
@@ -34,7 +35,7 @@ for (let index = first; index < end; index++) {
   try {
     parentPort.postMessage({ index, target, ending: await run(folder, randomFor(seed, index)) });
   } catch (error) {
-    parentPort.postMessage({ index, target, ending: 'fault', cause: error.stack ?? String(error) });
+    parentPort.postMessage({ index, target, ending: 'fault', cause: inspect(error) });
   }
 }
 await bridge.close();

@@ -165,6 +165,14 @@ export function requestSamples() {
     ['/v1/sync-ik', { take, options: { rules } }],
     ['/v1/sync-ik/bones', { skeleton, options: { rules } }],
     ['/v1/verify', { take, expected: tracks.slice(0, 2) }],
+    ['/v1/foot-lock', { take, options: { stretch: true } }],
+    ['/v1/foot-lock/bones', { space, skeleton }],
+    [
+      '/v1/retarget',
+      { take, target: { name: 'Twin', skeleton }, frameRate: 24, options: { rootMotion: 'extract' } },
+    ],
+    ['/v1/check', { take, options: { ignore: [] } }],
+    ['/v1/parse', { format: 'follow-rules', base64: btoa(JSON.stringify(rules)) }],
     ['/v1/pieces', { tracks: tracks.slice(0, 2) }],
   ];
   // Through JSON, so that no two parts of a body are one object.
