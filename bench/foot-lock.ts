@@ -170,16 +170,17 @@ function speedRows(): Row[] {
     const take = { space, skeleton: FIGURE, clip: runCycle({ seconds, rootMotion: true }), fingerprint: '' };
     const sliding = withTravelScaled(take, describeBody(take), 1.15);
     const times = Array.from({ length: 9 }, () => {
-      const start = performance.now();
+      const start = process.cpuUsage();
       footLock(sliding, { syncIk: false });
-      return performance.now() - start;
+      const { user, system } = process.cpuUsage(start);
+      return user + system;
     });
     return Math.min(...times);
   });
   return [
     {
-      measure: 'time for a frame, on ten minutes of running',
-      value: `${((1000 * long) / (602 * 30)).toFixed(1)} µs`,
+      measure: 'processor time for a frame, on ten minutes of running',
+      value: `${(long / (602 * 30)).toFixed(1)} µs`,
     },
     row('ten times the frames: time', long / short, '×', 11, 1),
   ];

@@ -1,14 +1,15 @@
 import type { Side } from '../../humanoid/body.js';
 import { median } from '../../math/scalar.js';
 import type { Drift } from './drift.js';
-import { soleHeights, type Path, type Paths } from './paths.js';
+import { soleHeights, type LegPaths, type Path, type Paths } from './paths.js';
 import { rangeOf, ratesOf, runsOf, type Run } from './series.js';
-import { restsOnGround } from './support.js';
+import { isSkid, restsOnGround } from './support.js';
 
 export const PARTS = ['heel', 'ball'] as const;
+type Part = (typeof PARTS)[number];
 
 /** For each step from one frame to the next, whether that part of a foot is planted through it. */
-export type Planted = Readonly<Record<(typeof PARTS)[number], Uint8Array>>;
+export type Planted = Readonly<Record<Part, Uint8Array>>;
 
 /** Lengths are leg lengths. A contact needs one step slower than `SURE`, and lasts while it is under `SLOW`. */
 const SURE = { speed: 0.2, ofPace: 0.15 };
@@ -27,23 +28,18 @@ const [GAP_SECONDS, BLIP_SECONDS, BLIP_DISTANCE] = [0.07, 0.1, 0.1];
 
 /** @param floor The height of the ground, where it is flat. */
 export function detectPlanted(paths: Paths, side: Side, drift: Drift, floor: number): Planted {
-  const { times } = paths;
-  const leg = paths[side];
+  const { times, [side]: leg } = paths;
   const sole = soleHeights(leg);
   const speeds = { heel: speedsOf(times, leg.heel, drift), ball: speedsOf(times, leg.ball, drift) };
+  const isBrief = ({ first, end }: Run): boolean => times[end] - times[first] < GAP_SECONDS;
   const [heel, ball] = PARTS.map((part) => {
-    const [speed, heights] = [speeds[part], leg[part][1]];
-    const flags = new Uint8Array(times.length - 1);
-    for (let step = 0; step < flags.length; step++) {
-      const isDown = Math.max(heights[step] - sole[step], heights[step + 1] - sole[step + 1]) < RAISED[part];
-      const isSlow = speed[step] < SLOW.speed + SLOW.ofPace * drift.pace[step];
-      flags[step] = Number(isSlow && isDown && leg.hip[1][step] - sole[step] > UPRIGHT);
-    }
-    closeGaps(times, flags);
+    const flags = slowAndDown(leg, part, sole, speeds[part], drift);
+    closeGaps(flags, isBrief);
     for (const run of runsOf(flags)) dropLifted(flags, run, sole);
-    for (const run of runsOf(flags)) trimEdges(times, flags, run, speed, drift);
+    for (const run of runsOf(flags)) trimEdges(times, flags, run, speeds[part], drift);
     for (const run of runsOf(flags))
-      if (!isConvincing(times, run, speed, drift)) flags.fill(0, run.first, run.end);
+      if (!isConvincing(times, run, speeds[part], drift)) flags.fill(0, run.first, run.end);
+    closeGaps(flags, (gap) => isSkid(paths, side, gap, sole, drift) && isDownThrough(leg, part, sole, gap));
     return flags;
   });
   // A foot that turns on its heel swings its ball round, and holding the ball would drag the heel instead.
@@ -51,12 +47,33 @@ export function detectPlanted(paths: Paths, side: Side, drift: Drift, floor: num
     const isTurning = speeds.ball[step] > 2 * speeds.heel[step] + 0.06 + SURE.ofPace * drift.pace[step];
     if (heel[step] && isTurning) ball[step] = 0;
   }
-  closeGaps(times, ball);
+  closeGaps(ball, isBrief);
   for (const run of runsOf(eitherPart({ heel, ball }))) {
     if (restsOnGround(paths, side, run, sole, drift, floor)) continue;
     for (const flags of [heel, ball]) flags.fill(0, run.first, run.end);
   }
   return { heel, ball };
+}
+
+function slowAndDown(
+  leg: LegPaths,
+  part: Part,
+  sole: Float64Array,
+  speed: Float64Array,
+  { pace }: Drift,
+): Uint8Array {
+  const [heights, hips, raised] = [leg[part][1], leg.hip[1], RAISED[part]];
+  const flags = new Uint8Array(speed.length);
+  for (let step = 0; step < flags.length; step++) {
+    const isDown = heights[step] - sole[step] < raised && heights[step + 1] - sole[step + 1] < raised;
+    const isSlow = speed[step] < SLOW.speed + SLOW.ofPace * pace[step];
+    if (isSlow && isDown && hips[step] - sole[step] > UPRIGHT) flags[step] = 1;
+  }
+  return flags;
+}
+
+function isDownThrough(leg: LegPaths, part: Part, sole: Float64Array, { first, end }: Run): boolean {
+  return leg[part][1].subarray(first, end).every((height, i) => height - sole[first + i] < RAISED[part]);
 }
 
 export function eitherPart({ heel, ball }: Planted): Uint8Array {
@@ -77,9 +94,9 @@ function speedsOf(times: Float64Array, path: Path, drift: Drift): Float64Array {
   return x;
 }
 
-function closeGaps(times: Float64Array, flags: Uint8Array): void {
+function closeGaps(flags: Uint8Array, shouldClose: (gap: Run) => boolean): void {
   runsOf(flags).forEach(({ first }, i, runs) => {
-    if (i > 0 && times[first] - times[runs[i - 1].end] < GAP_SECONDS) flags.fill(1, runs[i - 1].end, first);
+    if (i > 0 && shouldClose({ first: runs[i - 1].end, end: first })) flags.fill(1, runs[i - 1].end, first);
   });
 }
 

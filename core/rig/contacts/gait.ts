@@ -14,7 +14,7 @@ import {
   treadmillVelocity,
   type Drift,
 } from './drift.js';
-import { soleHeights, tracePaths, type Paths } from './paths.js';
+import { pointAt, soleHeights, tracePaths, type LegPaths, type Paths } from './paths.js';
 import { runsOf } from './series.js';
 import { repeatCycle, timelineOf, type Timeline } from './timeline.js';
 
@@ -25,12 +25,16 @@ export interface Gait extends Timeline {
   readonly planted: Readonly<Record<Side, Planted>>;
   /** Whether the contacts were given, and not found. */
   readonly isKnown: boolean;
+  /** The pose repeats, but a foot travels without ever lifting. That is a slide, and the clip is not taken to loop. */
+  readonly isDrifting: boolean;
   /** Along the axes of the paths, in leg lengths a second. Zero unless the clip walks in place. */
   readonly groundVelocity: Vec3;
 }
 
 type Feet = Gait['planted'];
 
+/** In leg lengths a cycle. */
+const DRIFTING = 0.03;
 /** On moving ground, at least this share of the planted feet's movement is along the ground's own. */
 const AGREEMENT = 0.9;
 /** A game moves a character straight ahead or sideways, so a direction within about 1° of those is taken for them. */
@@ -39,10 +43,18 @@ const NEARLY_STRAIGHT = 0.02;
 /** @param known Contacts to trust, in place of finding them. */
 export function gaitOf(playback: Playback, body: Body, known?: readonly Contact[]): Gait {
   const clip = tracePaths(playback, body);
-  const timeline = timelineOf(clip);
-  const planted = known ? plantedBy(known, timeline) : detect(timeline, body.isGrounded);
-  const groundVelocity = groundVelocityUnder(timeline.paths, planted);
-  return { ...timeline, clip, planted, isKnown: known !== undefined, groundVelocity };
+  const along = (timeline: Timeline, isDrifting: boolean): Gait => {
+    const planted = known ? plantedBy(known, timeline) : detect(timeline, body.isGrounded);
+    const groundVelocity = groundVelocityUnder(timeline.paths, planted);
+    return { ...timeline, clip, planted, isKnown: known !== undefined, isDrifting, groundVelocity };
+  };
+  const gait = along(timelineOf(clip), false);
+  return driftsAway(gait) ? along({ paths: clip, start: 0 }, true) : gait;
+}
+
+function driftsAway({ period, paths, planted }: Gait): boolean {
+  const travel = ({ ball }: LegPaths): number => vec3.distance(pointAt(ball, 0), pointAt(ball, period ?? 0));
+  return SIDES.some((side) => travel(paths[side]) > DRIFTING && !eitherPart(planted[side]).includes(0));
 }
 
 /** The gait's contacts within the clip, in order of time. One that spans a loop's seam is listed at both ends. */

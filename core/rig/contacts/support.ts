@@ -1,6 +1,8 @@
 import type { Side } from '../../humanoid/body.js';
+import * as vec3 from '../../math/vec3.js';
+import type { Vec3 } from '../../math/vec3.js';
 import type { Drift } from './drift.js';
-import type { Path, Paths } from './paths.js';
+import { pointAt, type Path, type Paths } from './paths.js';
 import { rangeOf, type Run } from './series.js';
 
 /** Lengths are leg lengths. A still foot within this height of the floor stands on it. */
@@ -11,6 +13,8 @@ const [UNSTEADY, STRIDE_WOBBLE] = [0.05, 0.1];
 const CARRIES = { distance: 0.1, times: 3 };
 /** A foot that goes this far, and this share of what the hips do, in a pause this brief, is only turning back. */
 const PAUSE = { distance: 0.04, ofHips: 0.6, seconds: 0.8 };
+/** A skid lifts the sole less than this, goes less far, and is over sooner. */
+const SKID = { lift: 0.01, distance: 0.16, seconds: 1 };
 
 /** Whether a foot that is slow for a while is so because something is under it. */
 export function restsOnGround(
@@ -35,6 +39,19 @@ export function restsOnGround(
   if (low < floor + NEAR_FLOOR && high > floor - NEAR_FLOOR) return true;
   // A foot on a stair stays while the body moves over it. One that hangs, swims or is held up does not.
   return high - low < UNSTEADY + STRIDE_WOBBLE * hips && hips > CARRIES.distance + CARRIES.times * foot;
+}
+
+/** Whether a foot that moves fast between two contacts only skids: it stays down, and the other foot goes with it. */
+export function isSkid(paths: Paths, side: Side, gap: Run, sole: Float64Array, drift: Drift): boolean {
+  const [low, high] = rangeOf(sole, gap.first, gap.end);
+  if (high - low > SKID.lift || paths.times[gap.end] - paths.times[gap.first] > SKID.seconds) return false;
+  const distance = wander(paths.times, paths[side].ball, gap, drift);
+  const apartAt = (frame: number): Vec3 =>
+    vec3.subtract(pointAt(paths.left.ball, frame), pointAt(paths.right.ball, frame));
+  for (let frame = gap.first; frame <= gap.end; frame++) {
+    if (vec3.distance(apartAt(frame), apartAt(gap.first)) > 0.3 * distance) return false;
+  }
+  return distance < SKID.distance;
 }
 
 /** The furthest that a point gets from where it was at the start of the run, against the drift. */

@@ -13,7 +13,7 @@ const STRIDING = 0.5;
  * A plant is not held if that would move the foot further than this from its place: a little where the body
  * stands, and more the further it strides, or where the contact is known.
  */
-const FURTHEST = { standing: 0.12, ofStride: 0.4, ever: 0.35 };
+const FURTHEST = { standing: 0.15, ofStride: 0.4, ever: 0.35 };
 /** How much overreach it takes to be worth moving a plant one unit from its middle. */
 const SHIFT_COST = 0.5;
 

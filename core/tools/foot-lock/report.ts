@@ -44,8 +44,10 @@ export function reportOn({
 
   const notes = glidingNotes(gait, plan);
   if (notes.length === 0 && after.cmPerSecond > STILL_SLIDING * legCm)
+    notes.push('Some slide is left: a leg cannot reach without a crouch. Stretch may remove more of it.');
+  if (gait.isDrifting && tracks.length > 0)
     notes.push(
-      'Some slide is left: a leg cannot reach without a crouch, or a loop travels without lifting its feet.',
+      'The body drifts while a foot never lifts, so the legs now end in another pose. For a loop, remove the drift instead.',
     );
   return {
     clip: take.clip.name,

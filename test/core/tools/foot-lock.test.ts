@@ -144,6 +144,21 @@ test('a foot that turns on its ball or on its heel goes on turning there', () =>
   }
 });
 
+test('an idle that drifts is held, with a note that it no longer loops', () => {
+  const take = standing(3, { root: (time) => ({ translation: [0.06 * time, 0, 0] }) });
+  expect(spread(pathOf(locked(take), 'ball_l'))).toBeLessThan(0.05);
+  expect(footLock(take).report).toMatchObject({
+    loops: false,
+    notes: [expect.stringMatching(/remove the drift/)],
+  });
+});
+
+test('a quick skid of both feet is held', () => {
+  const skid = (time) => (time > 1 && time < 1.5 ? 0.1 * Math.sin(2 * Math.PI * (time - 1)) ** 2 : 0);
+  const take = standing(3, { root: (time) => ({ translation: [skid(time), 0, 0] }) });
+  expect(spread(pathOf(locked(take), 'ball_r'))).toBeLessThan(0.05);
+});
+
 test('a glide is left alone, with a note', () => {
   const take = standing(4, {
     root: (time) => ({ translation: [0.32 * Math.sin((Math.PI * time) / 4) ** 2, 0, 0] }),
