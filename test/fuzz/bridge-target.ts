@@ -40,8 +40,7 @@ export function bridgeTarget({ url, token }) {
       error === undefined,
       `${path} answered ${response.status} with ${text.slice(0, 200)}`,
     );
-    // JSON spells NaN and infinity as null.
-    if (response.ok) assert.equal(/.{0,80}[:,[]null[,\]}]/.exec(text)?.[0], undefined, `${path} gave NaN`);
+    if (response.ok) assert.deepEqual(nullFields(JSON.parse(text)), [], `${path} gave NaN or infinity`);
     else assert(error.code && error.message, `${path} refused without a cause`);
     return response.ok ? 'done' : 'refused';
   };
@@ -69,4 +68,13 @@ export function bridgeTarget({ url, token }) {
     writeFileSync(join(folder, 'request.json'), body);
     return send(path, body);
   };
+}
+
+/** JSON spells NaN and infinity as null. Only a bone map means it, for a role without a bone. */
+function nullFields(value, path = '') {
+  if (value === null) return [path];
+  if (typeof value !== 'object') return [];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    key === 'map' ? [] : nullFields(inner, `${path}/${key}`),
+  );
 }
