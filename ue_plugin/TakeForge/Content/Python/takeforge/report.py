@@ -29,7 +29,7 @@ def of(run: Run) -> Json:
     return {
         **_head(type(run.tool)),
         "ok": not (counts["failed"] or run.stopped_at),
-        "summary": _summary(run, counts, sentence),
+        "summary": _summary(run, counts, "" if run.is_preview else sentence),
         "dryRun": run.is_preview,
         "counts": counts,
         "stoppedAt": run.stopped_at,
@@ -54,7 +54,7 @@ def of_refusal(tool: type[Tool], reason: str) -> Json:
 
 
 def log(run: Run) -> None:
-    words = _words_for(type(run.tool))
+    words = _words_for(type(run.tool), run.is_preview)
     prefix = f"TakeForge {run.tool.label}{' (preview)' if run.is_preview else ''}"
     for item in run.items:
         if item.plan.status == "not-reached":
@@ -64,7 +64,7 @@ def log(run: Run) -> None:
             # An error in the log would set a commandlet's exit status, which is for the script to decide.
             unreal.log_warning(f"{heading}. {item.reason}")
             continue
-        unreal.log(f"{heading}, as {item.result.package}" if _is_copied(item) and item.result else heading)
+        unreal.log(f"{heading}, as {_created(item)}" if _created(item) else heading)
         for line in run.tool.describe(item.plan.report) if item.plan.report else ():
             unreal.log(f"    {line}")
     for warning in _warnings(run):
@@ -74,7 +74,8 @@ def log(run: Run) -> None:
 def publish(run: Run) -> Json:
     """Logs the report and writes it to the project's Saved/TakeForge."""
     report = of(run)
-    log(run)
+    with host.optional("log its report"):
+        log(run)
     unreal.log(f"TakeForge {report['summary']}")
     with host.optional("write its report"):
         path = _unused_file(run.tool.name)
@@ -88,12 +89,12 @@ def _head(tool: type[Tool]) -> Json:
     return {"version": 1, "tool": tool.name, "plugin": plugin.version(), "engine": host.engine_version()}
 
 
-def _words_for(tool: type[Tool]) -> dict[str, str]:
-    return {**tool.statuses, **_COMMON_STATUSES}
+def _words_for(tool: type[Tool], is_preview: bool = False) -> dict[str, str]:
+    return {**tool.statuses, **(tool.preview_statuses if is_preview else {}), **_COMMON_STATUSES}
 
 
-def _is_copied(item: Item) -> bool:
-    return item.result is not None and item.result.package != item.asset.package
+def _created(item: Item) -> str | None:
+    return item.result.package if item.result and item.result is not item.asset else None
 
 
 def _warnings(run: Run) -> list[str]:
@@ -103,7 +104,7 @@ def _warnings(run: Run) -> list[str]:
 def _take_of(item: Item) -> Json:
     optional = {
         "reason": item.reason,
-        "created": item.result and _is_copied(item) and item.result.package,
+        "created": _created(item),
         "warnings": item.plan.warnings,
         "report": item.plan.report,
     }
@@ -112,12 +113,12 @@ def _take_of(item: Item) -> Json:
 
 
 def _summary(run: Run, counts: dict[str, int], tool_sentence: str) -> str:
-    words = _words_for(type(run.tool))
+    words = _words_for(type(run.tool), run.is_preview)
     counted = (f"{n} {words[status]}" for status, n in counts.items() if n or status not in _SILENT_AT_ZERO)
     sentences = [f"{run.tool.label}{' (preview)' if run.is_preview else ''}: {', '.join(counted)}."]
     if run.stopped_at:
         sentences.append(f"{'Stopped' if run.error else 'Cancelled'} at {run.stopped_at}.")
-    reasons = list(dict.fromkeys(item.reason for item in run.items if item.reason))
+    reasons = [f"{item.asset.name}: {item.reason}" for item in run.items if item.reason]
     notes = [run.error] if run.error else reasons + _warnings(run)
     sentences += [tool_sentence, "See the Output Log for reasons and warnings." if len(notes) > 1 else ""]
     return " ".join(filter(None, sentences + (notes if len(notes) == 1 else [])))

@@ -137,11 +137,12 @@ class Run:
         def apply(item: Item) -> None:
             assert item.plan.apply
             try:
-                item.result = Asset.of(item.plan.apply())
+                sequence = item.plan.apply()
             except keys.Restored:
                 if dirty is not None and item.asset.package not in dirty:
                     content.mark_clean(item.asset.load())
                 raise
+            item.result = item.asset if self.tool.effect == "edit" else Asset.of(sequence, is_new=True)
             item.is_pending, item.plan.apply = False, None
 
         # A new asset cannot be undone, and deleting a failed one would break an open transaction.
@@ -149,8 +150,8 @@ class Run:
             self._each(items, doing, apply)
 
     def _save_and_unload(self, batch: Sequence[Item]) -> None:
-        finished = []
         for item in batch:
+            # A plan holds its sequence, and the editor cannot unload what Python holds.
             item.plan.apply = None
             try:
                 if item.result:
@@ -158,6 +159,4 @@ class Run:
                     item.is_saved = True
             except Exception as error:
                 item.give_up(TakeForgeError(f"The change is made but not saved. {explain(error)}"))
-            else:
-                finished += [item.asset, item.result] if item.result else [item.asset]
-        content.unload(finished)
+        content.unload([asset for item in batch for asset in (item.asset, item.result) if asset])

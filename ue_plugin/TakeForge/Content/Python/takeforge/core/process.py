@@ -15,7 +15,9 @@ from . import node
 from .take import Json
 
 START_SECONDS = 30
-REPLY_SECONDS = 120
+# A core that takes longer has hung. It is given more time for a long take.
+REPLY_SECONDS = 45
+KEYS_A_SECOND = 200
 
 
 class CoreProcess:
@@ -54,8 +56,10 @@ class CoreProcess:
         except (TypeError, ValueError) as error:
             raise TakeForgeError(f"The request cannot be written as JSON: {error}.") from error
         headers = {"Authorization": f"Bearer {self._greeting['token']}", "Content-Type": "application/json"}
+        key_count = request["take"]["clip"]["keyCount"] if "take" in request else 0
+        seconds = REPLY_SECONDS + key_count / KEYS_A_SECOND
         # Unlike urllib, http.client knows nothing of the system's proxy.
-        connection = http.client.HTTPConnection("127.0.0.1", self._greeting["port"], timeout=REPLY_SECONDS)
+        connection = http.client.HTTPConnection("127.0.0.1", self._greeting["port"], timeout=seconds)
         try:
             connection.request("POST", route, body, headers)
             response = connection.getresponse()

@@ -67,7 +67,7 @@ class Clip:
             raise TakeForgeError("The take has no keys. Reimport it.")
         animated = self.tracked_bones() | self.layered_bones()
         tracks = [Track(bone) for bone in bones if bone.lower() in animated]
-        for pose in self.poses():
+        for pose in self.poses() if tracks else ():
             for track in tracks:
                 for values, key in zip(track.channels.values(), bone_pose(pose, track.bone)):
                     values.extend(key)

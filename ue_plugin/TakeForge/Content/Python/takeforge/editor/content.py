@@ -14,25 +14,25 @@ from . import host
 class Asset:
     """An animation sequence that may not be loaded yet."""
 
-    def __init__(
-        self, package: str, data: unreal.AssetData = None, sequence: unreal.AnimSequence = None
-    ) -> None:
+    def __init__(self, package: str, data: unreal.AssetData = None) -> None:
         self.package = package
         self.name = package.rpartition("/")[2]
         self._data = data
-        self._sequence = sequence
-        self._was_loaded: bool | None = True if data is None else None
+        self._sequence: unreal.AnimSequence = None
+        self._was_loaded = False
 
     @staticmethod
-    def of(sequence: unreal.AnimSequence) -> Asset:
+    def of(sequence: unreal.AnimSequence, is_new: bool = False) -> Asset:
         if not isinstance(sequence, unreal.AnimSequence):
             given = "None" if sequence is None else type(sequence).__name__
             raise TakeForgeError(f"Expected an AnimSequence, but got {given}. See unreal.load_asset(path).")
-        return Asset(package_of(sequence), sequence=sequence)
+        asset = Asset(package_of(sequence))
+        asset._sequence, asset._was_loaded = sequence, not is_new
+        return asset
 
     def load(self) -> unreal.AnimSequence:
         if self._sequence is None:
-            if self._was_loaded is None:
+            with suppress(Exception):
                 self._was_loaded = self._data.is_asset_loaded()
             self._sequence = self._data.get_asset()
         if self._sequence is None:
@@ -113,8 +113,9 @@ def selection() -> list[unreal.AssetData]:
 
 
 def refuse_engine_content(package: str) -> None:
-    mount = package.split("/")[1]
-    is_engine = mount.lower() == "engine"
+    mount = package.lstrip("/").partition("/")[0]
+    # A script's scratch objects live in the engine's transient package, which is never saved.
+    is_engine = mount.lower() == "engine" and package != "/Engine/Transient"
     if mount.lower() not in ("game", "engine"):
         with suppress(Exception):
             folder = unreal.PluginBlueprintLibrary.get_plugin_base_dir(mount)
@@ -138,8 +139,10 @@ def mark_clean(sequence: unreal.AnimSequence) -> None:
 
 
 def unload(assets: Sequence[Asset]) -> None:
-    """It clears the editor's undo history."""
-    packages = [package for package in (asset.release() for asset in assets) if package is not None]
-    if packages:
-        with host.optional("unload a batch"):
+    """It spares unsaved work, but clears the editor's undo history."""
+    dirty = dirty_packages() or ()
+    with host.optional("unload a batch"):
+        released = (asset.release() for asset in assets if asset.package not in dirty)
+        packages = [package for package in released if package is not None]
+        if packages:
             unreal.EditorLoadingAndSavingUtils.unload_packages(packages)

@@ -26,6 +26,7 @@ class SyncIkBones(Tool):
         "no-ik-bones": "with no IK bones",
         "kept": "kept as authored",
     }
+    preview_statuses = {"repaired": "to repair"}
 
     def __init__(self, include_hands: bool = True, only_parked: bool = False, rules: object = None) -> None:
         switches = {"includeHands": bool(include_hands), "onlyParked": bool(only_parked)}

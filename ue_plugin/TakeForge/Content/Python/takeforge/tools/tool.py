@@ -53,6 +53,7 @@ class Tool(ABC):
     settings: ClassVar[Sequence[Setting]] = ()
     # The words for each status that `plan` gives, in the order of the summary.
     statuses: ClassVar[dict[str, str]]
+    preview_statuses: ClassVar[dict[str, str]] = {}
     # "edit" changes the take itself, "copy" makes a new asset beside it, and "read" changes nothing.
     effect: Literal["edit", "copy", "read"]
     # How the names of its copies end.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import platform
+import sys
 from collections.abc import Sequence
 from typing import Callable
 
@@ -59,7 +60,7 @@ class _SelfTest:
         return [
             f"TakeForge self-test on {self._take.package}: {'FAILED' if self._has_failed else 'passed'}",
             f"TakeForge {plugin.version()}, Unreal {host.engine_version()}, "
-            f"Python {platform.python_version()}, {platform.system()} {platform.machine()}",
+            f"Python {platform.python_version()}, {sys.platform}",
             *steps,
         ]
 
