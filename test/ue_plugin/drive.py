@@ -62,4 +62,4 @@ for step in job["steps"]:
     editor.dialogs, editor.toasts = [], []
     outcomes.append({"result": play(step), **state()})
 stage.close_editor()
-json.dump(outcomes, sys.stdout, default=lambda asset: asset._package)
+print(json.dumps(outcomes, default=lambda asset: asset._package))

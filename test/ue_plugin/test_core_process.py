@@ -86,7 +86,7 @@ class Life(EditorTest):
             self.assertEqual(library.sync_ik_bones(self.walk()), (True, ""))
 
 
-class FailuresToStart(EditorTest):
+class Failures(EditorTest):
     def assert_reason(self, pattern):
         client.stop()
         ok, error = library.sync_ik_bones(self.walk())
@@ -119,6 +119,17 @@ class FailuresToStart(EditorTest):
     def test_a_core_that_hangs(self):
         with self.with_core("process.stdin.resume()"), mock.patch.object(process, "START_SECONDS", 0.2):
             self.assert_reason("did not start")
+
+    def test_a_core_that_stops_answering(self):
+        greeting = f"{{port: server.address().port, token: '', version: '{plugin.version()}'}}"
+        source = f"""
+            const server = require('net').createServer();
+            server.listen(0, '127.0.0.1', () => console.log(JSON.stringify({greeting})));
+            process.stdin.resume().on('end', process.exit);
+        """
+        with self.with_core(source), mock.patch.object(process, "REPLY_SECONDS", 0.2):
+            self.assert_reason("stopped answering")
+        self.assertEqual(library.sync_ik_bones(self.walk()), (True, ""))
 
     def test_a_core_of_another_version(self):
         with mock.patch.object(plugin, "version", lambda: "9.9.9"):

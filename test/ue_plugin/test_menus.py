@@ -120,7 +120,7 @@ class Panel(EditorTest):
     def test_preview_counts_and_then_offers(self):
         self.walk()
         click(MAIN, PANEL, ["/Game/Takes"], [{"preview": True}, NO])
-        self.assertRegex(editor.dialogs[-1], r"(?s)1 repaired.*Apply\?")
+        self.assertRegex(editor.dialogs[-1], r"(?s)1 to repair.*Apply\?")
         self.assertEqual(editor.dirty, set())
 
     def test_a_take_that_changes_during_the_preview_is_planned_again(self):

@@ -7,7 +7,9 @@ from unittest import mock
 
 import stage
 from stage import FOLDER, MAIN, SEQUENCE, click, editor, unreal
-from support import PAIRS, EditorTest, gap, key, library, mannequin_bones, world
+from support import PAIRS, YES, EditorTest, gap, key, library, mannequin_bones, world
+
+from takeforge.ui import actions
 
 
 def slide(sequence):
@@ -69,6 +71,12 @@ class FootLock(EditorTest):
         first, second = self.reports()
         self.assertEqual(first["takes"][0]["created"], "/Game/Takes/Walk_FootLock")
         self.assertEqual([take["status"] for take in second["takes"]], ["locked", "skipped", "skipped"])
+
+    def test_batches_save_and_unload_the_copies_too(self):
+        self.sliding()
+        with mock.patch.object(actions, "MOST_TAKES_AT_ONCE", 0):
+            click(FOLDER, "Utilities > Foot Lock", ["/Game/Takes"], [YES])
+        self.assertEqual((editor.saved, editor.loaded), (["/Game/Takes/Walk_FootLock"], set()))
 
 
 class Retarget(EditorTest):

@@ -1,4 +1,5 @@
 import copy
+import sys
 
 from editor_state import EditorCrash, editor, watched
 
@@ -146,9 +147,11 @@ class EditorLoadingAndSavingUtils:
         packages = [package.get_name() for package in packages_to_unload]
         if editor.depth or editor.dirty.intersection(packages):
             raise EditorCrash("unloading would lose unsaved work")
-        editor.loaded.difference_update(packages)
-        editor.unloaded += packages
         editor.undo_stack.clear()
+        # What Python still holds stays loaded. The two references are the editor's and this call's.
+        freed = [package for package in packages if sys.getrefcount(editor.assets[package]) == 2]
+        editor.loaded.difference_update(freed)
+        editor.unloaded += freed
         return True, Text()
 
 
