@@ -1,4 +1,5 @@
 import { TakeForgeError } from '../../../core/errors.js';
+import { checkRig } from '../../../core/tools/check/check.js';
 import type { ReviewAnswerRequest } from '../../../schemas/generated/review-answer-request.js';
 import type { ReviewApplyReply } from '../../../schemas/generated/review-apply-reply.js';
 import type { ReviewApplyRequest } from '../../../schemas/generated/review-apply-request.js';
@@ -16,12 +17,13 @@ const [OPENING_MS, RELOADING_MS] = [120_000, 5_000];
 /** An order that the editor has not collected by now is withdrawn, so that it cannot strike much later. */
 const COLLECTING_MS = 60_000;
 
+type FramedSubject = Subject & { readonly take: FramedTake };
 type Answer = Omit<ReviewAnswerRequest, 'order'>;
 
 /** Takes that an editor has sent. Only the editor can write them, so an Apply waits for its next poll. */
 export class EditorReview implements Review {
   readonly listing: Listing;
-  private readonly takes = new Map<string, FramedTake>();
+  private readonly subjects = new Map<string, FramedSubject>();
   private readonly uncollected = new Set<ReviewOrder>();
   private readonly unanswered = new Map<number, (answer: Answer) => void>();
   private lastOrder = 0;
@@ -32,14 +34,15 @@ export class EditorReview implements Review {
   }
 
   add(id: string, take: FramedTake): void {
-    this.takes.set(id, take);
-    const listed = { name: take.clip.name, faults: faultsOf({ take }) };
+    const subject = { take, rigReport: checkRig(take, [take.clip]), isRestPose: false };
+    this.subjects.set(id, subject);
+    const listed = { name: take.clip.name, faults: faultsOf(subject) };
     this.listing.put({ id, fingerprint: take.fingerprint, takes: [listed] });
     this.lastTakeAt = Date.now();
   }
 
   addUnreadable(id: string, message: string): void {
-    this.takes.delete(id);
+    this.subjects.delete(id);
     this.listing.put({ id, fingerprint: '', takes: [], failure: { code: 'unreadable', message } });
   }
 
@@ -67,8 +70,10 @@ export class EditorReview implements Review {
     // The editor sends what changes.
   }
 
-  async subject(source: string): Promise<Subject> {
-    return { take: this.takeOf(source) };
+  async subject(source: string): Promise<FramedSubject> {
+    const subject = this.subjects.get(source);
+    if (!subject) throw notListed(source);
+    return subject;
   }
 
   async model(): Promise<Model> {
@@ -76,9 +81,9 @@ export class EditorReview implements Review {
   }
 
   async apply({ source: id, fingerprint, repair }: ReviewApplyRequest): Promise<ReviewApplyReply> {
-    const take = this.takeOf(id);
-    if (fingerprint !== take.fingerprint) throw changedSincePreview();
-    const { label, edits } = transactionToWire(take, runRepair({ take }, repair));
+    const subject = await this.subject(id);
+    if (fingerprint !== subject.take.fingerprint) throw changedSincePreview();
+    const { label, edits } = transactionToWire(subject.take, runRepair(subject, repair));
     if (edits.length === 0) return { changed: 0, warnings: [] };
     const { tool } = repair;
     const suffix = tool === 'sync-ik' ? undefined : SUFFIXES[tool];
@@ -87,10 +92,8 @@ export class EditorReview implements Review {
     return { changed: 1, written: answer.id ?? id, warnings: answer.warnings ?? [] };
   }
 
-  private takeOf(id: string): FramedTake {
-    const take = this.takes.get(id);
-    if (!take) throw notListed(id);
-    return take;
+  async undo(): Promise<void> {
+    throw new TakeForgeError('no-undo', 'the editor keeps the undo history. Undo it there.');
   }
 
   private send(order: ReviewOrder): Promise<Answer> {

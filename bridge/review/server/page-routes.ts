@@ -1,5 +1,6 @@
 import { Router, type Request, type Response } from 'express';
 import { reviewApplyRequestSchema } from '../../../schemas/generated/review-apply-request.js';
+import { reviewUndoRequestSchema } from '../../../schemas/generated/review-undo-request.js';
 import { validate } from '../../validate.js';
 import { pack } from '../shared/packing.js';
 import type { Reviews } from './reviews.js';
@@ -28,6 +29,10 @@ export function pageRoutes(reviews: Reviews): Router {
     })
     .post('/:review/apply', async ({ params, body }, response) => {
       response.json(await reviews.get(params.review).apply(validate(reviewApplyRequestSchema, body)));
+    })
+    .post('/:review/undo', async ({ params, body }, response) => {
+      await reviews.get(params.review).undo(validate(reviewUndoRequestSchema, body).source);
+      response.json({});
     });
 }
 

@@ -12,6 +12,8 @@ export interface Review {
   subject(source: string, take: number): Promise<Subject>;
   model(source: string): Promise<Model>;
   apply(request: ReviewApplyRequest): Promise<ReviewApplyReply>;
+  /** Takes back the last Apply that changed the source in place. */
+  undo(source: string): Promise<void>;
 }
 
 export function notListed(what: string): TakeForgeError {

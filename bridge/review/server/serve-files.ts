@@ -4,12 +4,13 @@ import { explained, naming } from '../../files/system-errors.js';
 import { reviewRouters } from '../../http/routes/review.js';
 import { startBridge } from '../../http/server.js';
 import { FileReview } from './file-review.js';
+import { FileSources } from './file-sources.js';
 import { pageUrl, Reviews } from './reviews.js';
 
 /** Starts a bridge of its own for a file or a folder, and returns the page's address. */
 export async function serveFiles(path: string, map?: BoneMap): Promise<string> {
   await naming(path, () => explained(() => statSync(path)));
-  const [reviews, review] = [new Reviews(), new FileReview(path, map)];
+  const [reviews, review] = [new Reviews(), new FileReview(new FileSources(path, map))];
   const { greeting } = await startBridge(reviewRouters(reviews));
   review.refresh();
   return pageUrl(greeting, reviews.add(review));

@@ -1,11 +1,16 @@
 // The replies that carry typed arrays, and so travel packed. Those in plain JSON are in schemas/review-*.
 import type { Take } from '../../../core/animation/take.js';
 import type { BoneMap } from '../../../schemas/generated/bone-map.js';
+import type { CheckReport } from '../../../schemas/generated/check-report.js';
 
 /** A take, with all that the tools need to give in the browser what they give in the bridge. */
 export interface Subject {
   readonly take: Take;
   readonly map?: BoneMap;
+  /** The rig is judged against all the clips of its source, which the page does not have. */
+  readonly rigReport: Pick<CheckReport, 'findings' | 'skipped'>;
+  /** The take stands in for the clips that its source lacks. */
+  readonly isRestPose: boolean;
 }
 
 /** What there is to draw of a source besides its bones. */

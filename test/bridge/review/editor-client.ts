@@ -1,19 +1,10 @@
-import { once } from 'node:events';
-import { spawn } from 'node:child_process';
-import { createInterface } from 'node:readline';
 import { join } from 'node:path';
 import { runCycle } from '../../../bridge/demo/run-cycle.js';
 import { FIGURE } from '../../../bridge/demo/figure.js';
 import { GLTF_SPACE } from '../../../bridge/files/gltf/read.js';
 import { tracksToWire } from '../../../bridge/http/wire.js';
 import { PROJECT } from '../../support/shared.js';
-
-/** Starts a program and returns its first line of output. */
-export async function started(args) {
-  const child = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'inherit'] });
-  const [line] = await once(createInterface({ input: child.stdout }), 'line');
-  return { line, stop: () => void child.kill() };
-}
+import { started } from './browser.js';
 
 /** The plugin's one-file core, and a way to call it as the plugin does. */
 export async function startCore() {

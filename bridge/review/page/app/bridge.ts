@@ -50,6 +50,10 @@ export async function sendApply(request: ReviewApplyRequest): Promise<ReviewAppl
   return (await (await call('apply', request)).json()) as ReviewApplyReply;
 }
 
+export async function sendUndo(source: string): Promise<void> {
+  await call('undo', { source });
+}
+
 export async function requestRefresh(): Promise<void> {
   await call('refresh', {});
 }

@@ -33,27 +33,30 @@ export async function previewOf(state: State): Promise<Previewed> {
   const nothing = { preview: undefined, refusal: undefined };
   previewed = state;
   if (!shown) return nothing;
-  if (shown.row.isRestPose)
+  if (shown.isRestPose)
     return { ...nothing, refusal: 'The file has no clips, so there is nothing to repair.' };
   if (tool !== 'sync-ik' && shown.cast.refusal) return { ...nothing, refusal: sentence(shown.cast.refusal) };
   if (tool === 'leg-bake' && legEdits === NO_EDITS) return nothing;
   try {
     const repair = repairOf(state, shown);
-    const trial = await inWorker('trial', { take: shown.take, map: shown.map, repair });
-    return { ...nothing, preview: { ...trial, repair, take: applyEdits(shown.take, trial.edits) } };
+    const { take, map, rigReport, isRestPose, cast } = shown;
+    const trial = await inWorker('trial', { subject: { take, map, rigReport, isRestPose }, cast, repair });
+    return { ...nothing, preview: { ...trial, repair, take: applyEdits(take, trial.edits) } };
   } catch (error) {
     return { ...nothing, refusal: sentence(messageOf(error)) };
   }
 }
 
-export function syncRepairOf({ includeHands, onlyParked }: State): Repair {
-  return { tool: 'sync-ik', options: { includeHands, onlyParked } };
+/** The repair of either tool that needs no posing, and so suits any take. */
+export function wholeClipRepairOf({ tool, includeHands, onlyParked, stretch }: State): Repair {
+  return tool === 'foot-lock'
+    ? { tool, stretch }
+    : { tool: 'sync-ik', options: { includeHands, onlyParked } };
 }
 
 function repairOf(state: State, { take, cast }: Shown): Repair {
-  const { tool, stretch, legEdits } = state;
-  if (tool === 'sync-ik') return syncRepairOf(state);
-  return tool === 'foot-lock'
-    ? { tool, stretch }
-    : { tool, controls: controlsOf(legEdits, take, cast.body!) };
+  const { tool, legEdits } = state;
+  return tool === 'leg-bake'
+    ? { tool, controls: controlsOf(legEdits, take, cast.body!) }
+    : wholeClipRepairOf(state);
 }

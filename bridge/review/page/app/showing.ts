@@ -1,4 +1,3 @@
-import { castOf } from '../study/cast.js';
 import { inWorker } from '../study/in-worker.js';
 import { messageOf, sentence } from '../ui/words.js';
 import { Figure } from '../viewport/figure.js';
@@ -38,17 +37,24 @@ function selectedRow(): Row | undefined {
 async function show(isStale: () => boolean): Promise<void> {
   const row = selectedRow();
   const showNothing = (failure?: string): void =>
-    store.set({ shown: undefined, preview: undefined, refusal: undefined, isLoading: false, failure });
+    store.set({
+      shown: undefined,
+      preview: undefined,
+      refusal: undefined,
+      frame: 0,
+      isLoading: false,
+      failure,
+    });
   if (!row || row.source.failure) return showNothing(row && sentence(row.source.failure!.message));
   try {
     const subject = await fetchSubject(row.source.id, row.index);
     if (isStale()) return;
-    const [study, looks] = await Promise.all([
-      inWorker('study', subject),
+    const [{ cast, study }, looks] = await Promise.all([
+      inWorker('open', subject),
       looksOf(row, subject.take.fingerprint),
     ]);
     if (isStale()) return;
-    const shown = { ...subject, ...looks, row, study, cast: castOf(subject) };
+    const shown = { ...subject, ...looks, row, study, cast };
     const legEdits = legEditsOf(row.key);
     // With its preview, so that the viewport does not flick from one pane to two.
     const preview = await previewOf({ ...store.state, shown, legEdits });

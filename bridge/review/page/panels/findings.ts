@@ -65,10 +65,10 @@ function findingElement({ code, severity, message, frames, repair }: Finding, ta
 
 function remarks({ shown }: State): Child[] {
   if (!shown) return [el('p', 'empty', 'No take is open.')];
-  const { findings, skipped } = shown.study;
+
   return [
-    findings.length === 0 && el('p', 'all-clear clean', icon('clean'), 'No faults found.'),
-    ...skipped.map(({ codes, reason }) =>
+    shown.study.findings.length === 0 && el('p', 'all-clear clean', icon('clean'), 'No faults found.'),
+    ...shown.rigReport.skipped.map(({ codes, reason }) =>
       el('p', { class: 'remark', title: codes.join(', ') }, `Some checks were skipped. ${sentence(reason)}`),
     ),
   ];

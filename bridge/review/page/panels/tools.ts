@@ -1,5 +1,6 @@
 import type { Reports } from '../../shared/repair.js';
-import { applyPreview, canApply, rowsToSync, stopSyncing, syncAll } from '../app/applying.js';
+import { applyToAll, rowsInNeed, stopApplying } from '../app/applying-to-all.js';
+import { applyPreview, canApply } from '../app/applying.js';
 import { store, TOOL_NAMES, type State } from '../app/state.js';
 import { checkbox, choice } from '../ui/controls.js';
 import { button, el, fill, type Child } from '../ui/dom.js';
@@ -60,10 +61,10 @@ function reportOf({ preview, refusal }: State): Child[] {
 function applyBar(): HTMLElement {
   const apply = button({ class: 'primary', title: 'Ctrl+Enter' }, () => void applyPreview());
   const all = button(
-    { class: 'secondary', title: 'Every listed take that has an IK fault' },
-    () => void syncAll(),
+    { class: 'secondary', title: 'Every listed take with a fault that this tool repairs' },
+    () => void applyToAll(),
   );
-  const stop = button('secondary', stopSyncing, 'Stop');
+  const stop = button('secondary', stopApplying, 'Stop');
   const outcome = el('p', 'outcome');
   const keys = [
     'tool',
@@ -81,7 +82,7 @@ function applyBar(): HTMLElement {
   ] as const;
   store.watch(keys, (state) => {
     const { applying, tool, lost } = state;
-    const faulty = tool === 'sync-ik' ? rowsToSync(state) : [];
+    const faulty = rowsInNeed(state);
     apply.disabled = !canApply(state);
     apply.textContent = tool === 'leg-bake' ? 'Bake to a copy' : 'Apply';
     all.hidden =

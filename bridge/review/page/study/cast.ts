@@ -1,12 +1,16 @@
+import { Playback } from '../../../../core/animation/playback.js';
 import { isWithin, splitName, type Skeleton } from '../../../../core/animation/skeleton.js';
 import type { Take } from '../../../../core/animation/take.js';
 import { TakeForgeError } from '../../../../core/errors.js';
 import { SIDES, type Body, type Side } from '../../../../core/humanoid/body.js';
 import { describeBody } from '../../../../core/humanoid/describe.js';
+import { quantile } from '../../../../core/math/scalar.js';
 import * as vec3 from '../../../../core/math/vec3.js';
 import type { Vec3 } from '../../../../core/math/vec3.js';
+import { soleHeights, tracePaths } from '../../../../core/rig/contacts/paths.js';
 import { MANNEQUIN_RULES } from '../../../../core/rig/follow/mannequin.js';
 import { matchRules } from '../../../../core/rig/follow/matching.js';
+import { legTimes } from '../../../../core/rig/leg-bones.js';
 import type { Subject } from '../../shared/messages.js';
 
 export type Part = Side | 'hands';
@@ -37,8 +41,8 @@ export function castOf({ take, map }: Subject): Cast {
   const ikBones = ikBonesOf(take.skeleton);
   try {
     const body = describeBody(take, map);
-    const { left, up, forward, ground } = body;
-    return { body, left, up, forward, ground, ikBones, drawn: drawnBones(take, body) };
+    const { left, up, forward } = body;
+    return { body, left, up, forward, ground: groundOf(take, body), ikBones, drawn: drawnBones(take, body) };
   } catch (error) {
     if (!(error instanceof TakeForgeError)) throw error;
     const [left, up] = AXES[take.space.up];
@@ -54,6 +58,14 @@ export function ikFootOf({ body, ikBones }: Cast, side: Side): number | undefine
 
 export function hasIkFeet(cast: Cast): boolean {
   return SIDES.some((side) => ikFootOf(cast, side) !== undefined);
+}
+
+/** Motion capture often has no floor of its own, and then the feet show where it is. */
+function groundOf(take: Take, body: Body): number {
+  if (body.isGrounded) return body.ground;
+  const paths = tracePaths(Playback.of(take, legTimes(take, body)), body);
+  const soles = SIDES.flatMap((side) => Array.from(soleHeights(paths[side])));
+  return body.ground + quantile(soles, 0.1) * body.legLength;
 }
 
 function ikBonesOf(skeleton: Skeleton): IkBone[] {
@@ -72,10 +84,11 @@ function ikBonesOf(skeleton: Skeleton): IkBone[] {
 /** Without the roots, controls and IK bones, whose long links to the floor would cross the body. */
 function drawnBones({ skeleton }: Take, body?: Body): number[] {
   const hasJoints = skeleton.some(({ kind }) => kind === 'joint');
+  const carriers = new Set(skeleton.flatMap(({ kind, parent }) => (kind === 'object' ? parent : [])));
   return skeleton.flatMap(({ kind, name, parent }, bone) => {
     const isBone = hasJoints
       ? kind === 'joint' || (!kind && skeleton[parent]?.kind === 'joint')
-      : kind !== 'object';
+      : kind !== 'object' && !carriers.has(bone);
     const isHelper = /^(ik_|vb )|footsteps$/.test(splitName(name).base);
     return isBone && !isHelper && (!body || isWithin(skeleton, bone, body.hips)) ? bone : [];
   });

@@ -7,19 +7,20 @@ import * as vec3 from '../../../../core/math/vec3.js';
 import type { Vec3 } from '../../../../core/math/vec3.js';
 import { findContacts } from '../../../../core/rig/contacts.js';
 import { soleHeights, tracePaths } from '../../../../core/rig/contacts/paths.js';
-import { check } from '../../../../core/tools/check/check.js';
+
 import { clipSubject } from '../../../../core/tools/check/subject.js';
 import type { CheckReport } from '../../../../schemas/generated/check-report.js';
 import type { Repair } from '../../../../schemas/generated/review-apply-request.js';
+import { findingsOf } from '../../shared/findings.js';
 import type { Subject } from '../../shared/messages.js';
 import { runRepair, type Reports, type Tool } from '../../shared/repair.js';
-import { castOf, type IkBone, type Part } from './cast.js';
+import { castOf, type Cast, type IkBone, type Part } from './cast.js';
 
 /** A figure on each frame, in centimetres, for the parts that have one. */
 export type Series = Partial<Record<Part, Float64Array>>;
 
 /** All that the page shows of a take over time. */
-export interface Study extends Pick<CheckReport, 'findings' | 'skipped' | 'frameRate'> {
+export interface Study extends Pick<CheckReport, 'findings' | 'frameRate'> {
   /** Of each frame, on the clip's own clock. */
   readonly times: Float64Array;
   readonly contacts: readonly Contact[];
@@ -41,14 +42,24 @@ export interface Trial {
   readonly study?: Study;
 }
 
-export function study(subject: Subject): Study {
+export function open(subject: Subject): { cast: Cast; study: Study } {
+  const cast = castOf(subject);
+  return { cast, study: studyOf(subject, cast) };
+}
+
+export function trial({ subject, cast, repair }: { subject: Subject; cast: Cast; repair: Repair }): Trial {
+  const { report, edits } = runRepair(subject, repair);
+  const repaired = { ...subject, take: applyEdits(subject.take, edits) };
+  return { report, edits, study: edits.length > 0 ? studyOf(repaired, cast) : undefined };
+}
+
+function studyOf(subject: Subject, { body, ikBones, ground }: Cast): Study {
   const { take, map } = subject;
-  const { body, ikBones } = castOf(subject);
+
   const { playback, frameRate } = clipSubject(take, { map });
-  const { findings, skipped } = check(take, { map });
+
   const common = {
-    findings,
-    skipped,
+    findings: findingsOf(subject),
     frameRate,
     times: Float64Array.from(playback.times),
     gaps: gapsOf(playback, ikBones),
@@ -58,16 +69,7 @@ export function study(subject: Subject): Study {
   const { contacts, groundVelocity } = findContacts(take, body);
   const [left, right] = SIDES.map((side) => pathOf(playback, body.legs[side].ankle));
   const paths = { left, right, hips: pathOf(playback, body.hips) };
-  return { ...common, contacts, groundVelocity, heights: heightsOf(playback, body), paths };
-}
-
-export function trial({ take, map, repair }: Subject & { readonly repair: Repair }): Trial {
-  const { report, edits } = runRepair({ take, map }, repair);
-  return {
-    report,
-    edits,
-    study: edits.length > 0 ? study({ take: applyEdits(take, edits), map }) : undefined,
-  };
+  return { ...common, contacts, groundVelocity, heights: heightsOf(playback, body, ground), paths };
 }
 
 function pathOf(playback: Playback, bone: number): Vec3[] {
@@ -87,8 +89,10 @@ function gapsOf(playback: Playback, ikBones: readonly IkBone[]): Series {
   return gaps;
 }
 
-function heightsOf(playback: Playback, body: Body): Series {
-  const [paths, legCm] = [tracePaths(playback, body), body.legLength * playback.rig.space.cmPerUnit];
-  const [left, right] = SIDES.map((side) => soleHeights(paths[side]).map((legs) => legs * legCm));
+function heightsOf(playback: Playback, body: Body, ground: number): Series {
+  const paths = tracePaths(playback, body);
+  const inCm = (legs: number): number =>
+    (legs * body.legLength + body.ground - ground) * playback.rig.space.cmPerUnit;
+  const [left, right] = SIDES.map((side) => soleHeights(paths[side]).map(inCm));
   return { left, right };
 }

@@ -1,7 +1,7 @@
 import { messageOf } from '../ui/words.js';
-import { study, trial } from './study.js';
+import { open, trial } from './study.js';
 
-const JOBS = { study, trial };
+const JOBS = { open, trial };
 
 export type Jobs = typeof JOBS;
 

@@ -1,7 +1,8 @@
 import { button, el, type Child } from './dom.js';
 import { icon } from './icons.js';
 
-const SUCCESS_MS = 7000;
+const SUCCESS_MS = 10_000;
+const MOST_LINES = 20;
 
 export const notices = el('div', { class: 'notices', role: 'status' });
 
@@ -9,13 +10,21 @@ export const notices = el('div', { class: 'notices', role: 'status' });
 export function notify(
   kind: 'clean' | 'warning' | 'error',
   title: string,
-  lines: readonly string[] = [],
+  lines: readonly string[],
+  action?: HTMLElement,
 ): void {
   const notice = el(
     'div',
     `notice ${kind}`,
     icon(kind),
-    el('div', 'notice-text', el('strong', {}, title), ...lines.map((line) => el('p', {}, line))),
+    el(
+      'div',
+      'notice-text',
+      el('strong', {}, title),
+      ...lines.slice(0, MOST_LINES).map((line) => el('p', {}, line)),
+      lines.length > MOST_LINES && el('p', {}, `And ${lines.length - MOST_LINES} more.`),
+    ),
+    action,
     button({ class: 'quiet', 'aria-label': 'Dismiss' }, () => notice.remove(), icon('close')),
   );
   notices.replaceChildren(notice);

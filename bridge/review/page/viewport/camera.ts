@@ -14,7 +14,7 @@ export const ANGLE_NAMES = Object.keys(ANGLES) as Angle[];
 
 const FIELD_DEGREES = 28;
 /** The share of a pane that the character may fill. */
-const FILL = 0.86;
+const FILL = 0.83;
 
 /** One orbiting camera for both panes. It keeps the character framed until the user zooms or pans. */
 export class Camera {
@@ -72,7 +72,8 @@ export class Camera {
     const slope = FILL * Math.tan(MathUtils.degToRad(FIELD_DEGREES / 2));
     const distance = Math.max(halfHeight, radius / lens.aspect) / slope + 0.6 * radius;
 
-    bounds.getCenter(orbit.target);
+    // The floor in front of the feet needs room too.
+    bounds.getCenter(orbit.target).y -= 0.05 * half.y;
     lens.position.copy(orbit.target).addScaledVector(direction, distance);
     [lens.near, lens.far] = [distance / 100, distance * 40];
     [orbit.minDistance, orbit.maxDistance] = [distance / 25, distance * 10];

@@ -1,4 +1,4 @@
-import { Group, NeutralToneMapping, Scene, Vector2, WebGLRenderer, type PerspectiveCamera } from 'three';
+import { Group, Scene, Vector2, WebGLRenderer, type PerspectiveCamera } from 'three';
 import { timeOf } from '../app/player.js';
 import type { Shown, State } from '../app/state.js';
 import { Bones } from './bones.js';
@@ -26,7 +26,7 @@ export class Scenery {
     this.renderer.setClearColor(0, 0);
     this.renderer.autoClear = false;
     this.renderer.shadowMap.enabled = true;
-    this.renderer.toneMapping = NeutralToneMapping;
+
     this.componentSpace.matrixAutoUpdate = false;
     this.scenes.solid.add(this.stage.group, this.solid.add(this.componentSpace, this.trails.object));
     this.scenes.through.add(this.through.add(this.markers.object));

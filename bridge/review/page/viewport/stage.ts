@@ -39,14 +39,14 @@ const FRAGMENT_SHADER = `
 /** The lights and the floor. They stay put, and the grid slides under a body that travels. */
 export class Stage {
   readonly group = new Group();
-  private readonly key = new DirectionalLight('#fff4e6', 2.5);
+  private readonly key = new DirectionalLight('#fff4e6', 2.6);
   private readonly floor = new Group();
   private readonly uniforms = { travel: { value: new Vector2() }, cell: { value: 1 } };
 
   constructor() {
     const rim = new DirectionalLight('#b5ceff', 1.3);
     rim.position.set(-2, 1.2, -2.5);
-    const fill = new DirectionalLight('#dfe8ff', 0.8);
+    const fill = new DirectionalLight('#dfe8ff', 0.6);
     fill.position.set(-2, 0.5, 2);
     this.key.castShadow = true;
     this.key.shadow.mapSize.set(1024, 1024);
@@ -68,7 +68,7 @@ export class Stage {
     shadow.scale.setScalar(0.4);
     [grid.renderOrder, shadow.renderOrder] = [-2, -1];
     this.floor.add(grid, shadow);
-    this.group.add(new HemisphereLight('#d6e0f5', '#565a66', 1.35), this.key, rim, fill, this.floor);
+    this.group.add(new HemisphereLight('#d6e0f5', '#4a4d57', 1.15), this.key, rim, fill, this.floor);
   }
 
   /** The side of the grid's large squares, in metres. */

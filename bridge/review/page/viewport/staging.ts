@@ -38,8 +38,11 @@ export class Staging {
     }
     this.fit();
     if (!cast.body) {
+      // Nothing says where its floor is, so what would reach under the grid is lifted onto it.
+      const lift = Math.max(0, -this.bounds.min.y);
+      this.matrix.premultiply(new Matrix4().makeTranslation(0, lift, 0));
       this.bounds.getCenter(this.centre).setY(0);
-      this.bounds.translate(this.centre.clone().negate());
+      this.bounds.translate(this.centre.clone().negate().setY(lift));
     }
     this.size = legLength ?? this.bounds.getSize(new Vector3()).length() / 2.5;
   }
@@ -95,10 +98,14 @@ export class Staging {
     if (cast.body) {
       // The standing height too, so that the camera holds still from one take of a rig to the next.
       const top = cast.drawn.reduce(
-        (most, bone) => Math.max(most, this.place(cast.body!.stance[bone].translation).y),
+        (most, bone) =>
+          Math.max(
+            most,
+            this.turn(vec3.addScaled(cast.body!.stance[bone].translation, cast.up, -cast.body!.ground)).y,
+          ),
         0,
       );
-      this.bounds.expandByPoint(new Vector3()).expandByPoint(new Vector3(0, 1.12 * top, 0));
+      this.bounds.expandByPoint(new Vector3()).expandByPoint(new Vector3(0, 1.1 * top, 0));
     }
     const extent = this.bounds.getSize(new Vector3()).length();
     if (!(extent > 0 && Number.isFinite(extent)))

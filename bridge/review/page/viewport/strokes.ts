@@ -13,10 +13,7 @@ export class Strokes {
 
   constructor(pixels: number) {
     const geometry = new LineSegmentsGeometry().setPositions(this.positions).setColors(this.colours);
-    this.object = new LineSegments2(
-      geometry,
-      new LineMaterial({ linewidth: pixels, vertexColors: true, toneMapped: false }),
-    );
+    this.object = new LineSegments2(geometry, new LineMaterial({ linewidth: pixels, vertexColors: true }));
     this.object.frustumCulled = false;
   }
 

@@ -1,0 +1,77 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'chrome.exe'];
+
+export const CHROMIUM =
+  process.env.TAKEFORGE_CHROMIUM ||
+  NAMES.flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name))).find(
+    (path) => existsSync(path),
+  );
+
+export const NO_BROWSER = !CHROMIUM && 'no chromium is on PATH, and TAKEFORGE_CHROMIUM is not set';
+
+/** It draws in software, so that every machine gives the same picture. */
+export function launch(): Promise<Browser> {
+  const args = ['--use-gl=angle', '--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic'];
+  return chromium.launch({ executablePath: CHROMIUM, args });
+}
+
+/** Starts a Node program and returns its first line of output. */
+export async function started(args: string[], env = {}): Promise<{ line: string; stop(): void }> {
+  const child = spawn(process.execPath, args, {
+    stdio: ['pipe', 'pipe', 'inherit'],
+    env: { ...process.env, ...env },
+  });
+  const [line] = await once(createInterface({ input: child.stdout }), 'line');
+  return { line, stop: () => void child.kill() };
+}
+
+/** Runs `takeforge review`. */
+export async function startReview(
+  program: string,
+  path: string,
+  env = {},
+): Promise<{ url: string; stop(): void }> {
+  const { line, stop } = await started([program, 'review', path, '--no-open'], env);
+  return { url: line.slice(line.indexOf('http')), stop };
+}
+
+/** The page at laptop size, paused, with all that it writes to the console or asks of another site. */
+export async function openPage(
+  browser: Browser,
+  url: string,
+  options: BrowserContextOptions = {},
+): Promise<{ page: Page; noise: string[] }> {
+  const page = await browser.newPage({
+    viewport: { width: 1366, height: 768 },
+    reducedMotion: 'reduce',
+    ...options,
+  });
+  const noise: string[] = [];
+  const { origin } = new URL(url);
+  page.setDefaultTimeout(120_000);
+  page.on('console', (message) => noise.push(message.text()));
+  page.on('pageerror', (error) => noise.push(error.message));
+  page.on('request', (request) => new URL(request.url()).origin === origin || noise.push(request.url()));
+  await page.goto(url);
+  return { page, noise };
+}
+
+/** Waits until every take is checked, and the selected one is loaded and previewed. */
+export async function settled(page: Page): Promise<void> {
+  await page.locator('body:has(.viewport[aria-busy=false]):not(:has(.icon-checking))').waitFor();
+}
+
+/** Selects the first take that a search finds, and then shows the whole list again. */
+export async function pick(page: Page, search: string): Promise<void> {
+  await page.getByRole('searchbox').fill(search);
+  await page.getByRole('option').first().click();
+  await page.getByRole('searchbox').fill('');
+  await page.getByRole('searchbox').blur();
+  await settled(page);
+}

@@ -1,0 +1,133 @@
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { unpack } from '../../../bridge/review/shared/packing.js';
+import { PROGRAM, scratchCopy, takeforge } from '../../support/cli.js';
+import { startReview } from './browser.js';
+import { editedRunner, folderWith, runnerNamed } from './folders.js';
+
+const SYNC = { tool: 'sync-ik', options: {} };
+const stops = [];
+afterEach(() => stops.splice(0).forEach((stop) => stop()));
+
+/** Calls the routes of `takeforge review` as its page does. */
+async function reviewOf(path) {
+  const { url, stop } = await startReview(PROGRAM, path);
+  stops.push(stop);
+  const [base, review, token] = /^(.*)#(\w+)-(\w+)$/.exec(url).slice(1);
+  const call = (route, body?, authorization = `Bearer ${token}`) =>
+    fetch(`${base}api/${review}/${route}`, {
+      method: body ? 'POST' : 'GET',
+      headers: { authorization, 'content-type': 'application/json' },
+      body: body && JSON.stringify(body),
+    });
+  const get = async (route, source) =>
+    unpack<any>(await (await call(`${route}?${new URLSearchParams({ source, take: '0' })}`)).arrayBuffer());
+  const apply = async (source, repair, fingerprint?): Promise<any> => {
+    fingerprint ??= (await get('take', source)).take.fingerprint;
+    return (await call('apply', { source, fingerprint, takes: [0], repair })).json();
+  };
+  const listed = async () => {
+    for (;;) {
+      let text = '';
+      for await (const piece of (await call('listing')).body as any)
+        if ((text += Buffer.from(piece)).includes('\n')) break;
+      const { pending, sources } = JSON.parse(text.split('\n')[0]);
+      if (pending === 0) return Object.fromEntries(sources.map((source) => [source.id, source]));
+    }
+  };
+  return { call, get, apply, listed };
+}
+
+test('a path that does not exist is refused by name', () => {
+  const { status, stderr } = takeforge(['review', 'no such folder', '--no-open']);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('no such folder')]);
+});
+
+test('the list has each fault, broken file and file without clips, and follows the folder', async () => {
+  const run = await runnerNamed('Run');
+  const folder = folderWith({
+    'run.glb': run,
+    'cut.glb': run.subarray(0, 500),
+    'still.glb': await editedRunner((json) => delete json.animations),
+  });
+  const { listed, call } = await reviewOf(folder);
+  const sources = await listed();
+  expect(sources['run.glb'].takes[0].faults[0]).toMatchObject({ code: 'ik-parked', severity: 'error' });
+  expect(sources['cut.glb'].failure.message).toContain('truncated');
+  expect(sources['still.glb'].takes[0].faults.map(({ code }) => code)).toContain('no-clips');
+
+  rmSync(join(folder, 'still.glb'));
+  writeFileSync(join(folder, 'cut.glb'), run);
+  await call('refresh', {});
+  expect(Object.values(await listed()).map(({ id, takes }) => [id, takes[0].name])).toEqual([
+    ['cut.glb', 'Run'],
+    ['run.glb', 'Run'],
+  ]);
+});
+
+test('Apply writes the bytes that the command line writes, and Undo restores the file', async () => {
+  const parked = await runnerNamed('Run');
+  const controls = { version: 1, left: { roll: 20 } };
+  const [ours, theirs] = [0, 1].map(() =>
+    folderWith({ 'run.glb': parked, 'legs.json': JSON.stringify(controls) }),
+  );
+  const { apply, call } = await reviewOf(ours);
+  expect((await apply('run.glb', { tool: 'foot-lock', stretch: false })).written).toBe('run_FootLock.glb');
+  expect((await apply('run.glb', { tool: 'leg-bake', controls })).written).toBe('run_Legs.glb');
+  expect((await apply('run.glb', SYNC)).written).toBe('run.glb');
+  for (const args of [['foot-lock'], ['leg', 'bake', '--controls', 'legs.json'], ['sync-ik']])
+    takeforge([...args, 'run.glb'], { cwd: theirs });
+  const contents = (folder) =>
+    readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'base64')]);
+  expect(contents(ours)).toEqual(contents(theirs));
+
+  expect((await call('undo', { source: 'run.glb' })).status).toBe(200);
+  expect(readFileSync(join(ours, 'run.glb')).equals(parked)).toBe(true);
+  expect((await call('undo', { source: 'run.glb' })).status).toBe(422);
+});
+
+test('a copy never overwrites another, and only its own copies join the review of one file', async () => {
+  const folder = folderWith({ 'run.glb': await runnerNamed('Run'), 'run_Legs.glb': 'theirs' });
+  const { apply, listed, call } = await reviewOf(join(folder, 'run.glb'));
+  await apply('run.glb', { tool: 'leg-bake', controls: { version: 1, left: { bank: 10 } } });
+  await call('refresh', {});
+  expect(Object.keys(await listed())).toEqual(['run.glb', 'run_2_Legs.glb']);
+  expect(readFileSync(join(folder, 'run_Legs.glb'), 'utf8')).toBe('theirs');
+});
+
+test('a file that changed since the preview, or is read-only, is left as it is', async () => {
+  const folder = folderWith({ 'run.glb': await runnerNamed('Run') });
+  const path = join(folder, 'run.glb');
+  const { apply, get } = await reviewOf(folder);
+  const { fingerprint } = (await get('take', 'run.glb')).take;
+  const exported = await runnerNamed('Run, again');
+  writeFileSync(path, exported);
+  expect((await apply('run.glb', SYNC, fingerprint)).error.code).toBe('stale');
+  chmodSync(path, 0o444);
+  expect((await apply('run.glb', SYNC)).error.code).toBe('read-only');
+  expect(readFileSync(path).equals(exported)).toBe(true);
+});
+
+test('it reaches only the files that it was opened on, and only with the token', async () => {
+  const elsewhere = folderWith({ 'other.glb': await runnerNamed('Other'), 'skin.png': 'outside' });
+  const folder = folderWith({ 'own.png': 'inside' });
+  const beside = (name) => relative(folder, join(elsewhere, name)).replaceAll('\\', '/');
+  writeFileSync(
+    join(folder, 'run.glb'),
+    await editedRunner((json) => (json.images = [{ uri: 'own.png' }, { uri: beside('skin.png') }])),
+  );
+  scratchCopy(join(folder, 'run.glb'), join(folder, 'sibling.glb'));
+  const { call, get, apply } = await reviewOf(join(folder, 'run.glb'));
+
+  expect((await call('take?source=run.glb&take=0')).status).toBe(200);
+  expect((await call('take?source=run.glb&take=0', undefined, '')).status).toBe(401);
+  for (const source of ['sibling.glb', 'own.png', beside('other.glb'), join(elsewhere, 'other.glb')]) {
+    expect((await call(`model?${new URLSearchParams({ source })}`)).status).toBe(404);
+    expect((await apply(source, { tool: 'foot-lock', stretch: false }, '')).error.code).toBe('not-found');
+  }
+  expect(existsSync(join(elsewhere, 'other_FootLock.glb'))).toBe(false);
+
+  const { gltf, notes } = await get('model', 'run.glb');
+  expect(gltf.resources.slice(1).map((bytes) => Buffer.from(bytes).toString())).toEqual(['inside']);
+  expect(notes).toEqual([expect.stringContaining('skin.png')]);
+});
