@@ -1,6 +1,6 @@
-import { format, parse } from 'node:path';
+import { extname } from 'node:path';
 import { checkClip, checkRig, type CheckOptions } from '../../core/tools/check/check.js';
-import type { CheckReport, Finding } from '../../schemas/generated/check-report.js';
+import type { Finding } from '../../schemas/generated/check-report.js';
 import type { CheckResult } from '../../schemas/generated/check-run.js';
 import { takesOf, type Asset } from '../files/asset.js';
 import { READABLE_EXTENSIONS } from '../files/paths.js';
@@ -35,23 +35,16 @@ export const checkOperation: Operation<CheckFileOptions, CheckResult> = {
 export function checkAsset(asset: Asset, options: CheckFileOptions = {}): CheckResult {
   const takes = asset.clips.length > 0 ? takesOf(asset, options.clip) : [];
   const reports = takes.map((take) => checkClip(take, options));
-  const [toSync, toLock] = (['sync-ik', 'foot-lock'] as const).map(
-    (tool) => reports.filter(({ findings }) => findings.some(({ repair }) => repair === tool)).length,
-  );
-  // A sync in place spares the other clips' deliberate offsets. A copy is written once, so it takes every clip in need.
-  const namesClip: Record<Repair, boolean> = {
-    'sync-ik': toSync < asset.clips.length && (asset.format === 'gltf' || toSync === 1),
-    'foot-lock': toLock === 1 && asset.clips.length > 1,
+  const clipsNeeding = (tool: Repair): number =>
+    reports.filter(({ findings }) => findings.some(({ repair }) => repair === tool)).length;
+  const needs = { 'sync-ik': clipsNeeding('sync-ik'), 'foot-lock': clipsNeeding('foot-lock') };
+  const withCommand = (finding: Finding): Finding => {
+    const { repair } = finding;
+    const command = repair && commandFor(repair, asset, scopeOf(finding, asset, needs[repair]), options);
+    return command ? { ...finding, command } : finding;
   };
-  const withCommands = (report: CheckReport): CheckReport => ({
-    ...report,
-    findings: report.findings.map((finding) => {
-      const { repair, clip } = finding;
-      const command = repair && commandFor(repair, asset, namesClip[repair] ? clip : undefined, options);
-      return command ? { ...finding, command } : finding;
-    }),
-  });
-  return { ...checkRig(asset, asset.clips, options), clips: reports.map(withCommands) };
+  const clips = reports.map((report) => ({ ...report, findings: report.findings.map(withCommand) }));
+  return { ...checkRig(asset, asset.clips, options), clips };
 }
 
 /** Those of the rig, then those of each clip. */
@@ -59,20 +52,33 @@ export function findingsOf({ findings, clips }: CheckResult): Finding[] {
   return [...findings, ...clips.flatMap((clip) => clip.findings)];
 }
 
+/** The flags that make a file's repairs few, and keep them off the offsets that its other clips have on purpose. */
+function scopeOf(
+  { code, clip = '', repair }: Finding,
+  { clips, format }: Asset,
+  clipsInNeed: number,
+): string[] {
+  if (clipsInNeed === clips.length) return [];
+  if (clipsInNeed === 1) return ['--clip', clip];
+  // A copy is written once, so it has to take in every clip.
+  if (repair === 'foot-lock' || format !== 'gltf') return [];
+  return code === 'ik-parked' ? ['--only-parked'] : ['--clip', clip];
+}
+
 function commandFor(
   tool: Repair,
   asset: Asset,
-  clip: string | undefined,
+  scope: string[],
   options: CheckFileOptions,
 ): string | undefined {
   const flag = (name: string, value?: string): string[] => (value === undefined ? [] : [name, value]);
   const path = asset.path.startsWith('-') ? `./${asset.path}` : asset.path;
-  const copy = asset.format === 'gltf' ? undefined : format({ ...parse(path), base: undefined, ext: '.glb' });
-  const words = [
-    ...['takeforge', tool, path],
-    ...(tool === 'sync-ik'
+  const copy =
+    asset.format === 'gltf' ? undefined : `${path.slice(0, path.length - extname(path).length)}.glb`;
+  const flags =
+    tool === 'sync-ik'
       ? [...flag('--rules', options.rulesPath), ...flag('--out', copy)]
-      : flag('--map', options.mapPath)),
-  ];
-  return commandLine([...words, ...flag('--clip', clip)]) ?? commandLine(words);
+      : flag('--map', options.mapPath);
+  const words = ['takeforge', tool, path, ...flags];
+  return commandLine([...words, ...scope]) ?? commandLine(words);
 }
