@@ -1,3 +1,4 @@
+import { parse, type ParseError } from 'jsonc-parser';
 import { readdirSync, statSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { TakeForgeError } from '../../core/errors.js';
@@ -32,7 +33,7 @@ export function findProjectFile(path: string): string {
 export function withPluginsEnabled(bytes: Buffer, names: readonly string[]): Buffer {
   const { toUtf8, fromUtf8 } = codecOf(bytes);
   const source = toUtf8(bytes);
-  const before = parse(source);
+  const before = parseDescriptor(source);
   const plugins = [...(before.Plugins ?? [])];
   for (const name of names) {
     const at = plugins.findIndex(({ Name }) => String(Name).toLowerCase() === name.toLowerCase());
@@ -55,18 +56,20 @@ function codecOf([first, second]: Buffer): Record<'toUtf8' | 'fromUtf8', (bytes:
   };
 }
 
-function parse(source: Buffer): Descriptor {
-  const isObject = (value: unknown): boolean => value instanceof Object && !Array.isArray(value);
-  let cause = 'it is not laid out as one';
-  try {
-    const descriptor = JSON.parse(new TextDecoder().decode(source)) as Descriptor;
-    const { Plugins = [] } = descriptor;
-    if (isObject(descriptor) && Array.isArray(Plugins) && Plugins.every(isObject)) return descriptor;
-  } catch (error) {
-    cause = (error as Error).message;
-  }
+/** A trailing comma, left by a hand edit, is let through and kept. */
+function parseDescriptor(source: Buffer): Descriptor {
+  const isObject = (value: unknown): boolean => typeof value === 'object' && !!value && !Array.isArray(value);
+  const [text, errors] = [new TextDecoder().decode(source), [] as ParseError[]];
+  const descriptor = parse(text, errors, { allowTrailingComma: true, disallowComments: true }) as Descriptor;
+  const plugins = descriptor?.Plugins ?? [];
+  if (errors.length === 0 && isObject(descriptor) && Array.isArray(plugins) && plugins.every(isObject))
+    return descriptor;
+  const cause =
+    errors.length > 0
+      ? `line ${text.slice(0, errors[0].offset).split('\n').length} is not JSON`
+      : '"Plugins" must be a list of objects';
   throw new TakeForgeError(
     'invalid-file',
-    `it is not a valid project file (${cause}). Correct it, or restore it from source control.`,
+    `it is not a valid project file: ${cause}. Correct it, or restore it from source control.`,
   );
 }

@@ -108,6 +108,7 @@ describe('enabling a plugin in a .uproject', () => {
     ['CRLF and a byte-order mark', (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`)],
     ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
     ['big-endian UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
+    ['a trailing comma', (text) => Buffer.from(text.replace('}\n\t]', '},\n\t]'))],
     ['ANSI', (text) => Buffer.from(text, 'latin1')],
   ])('keeps %s', (_, saved) => {
     expect(withPluginsEnabled(saved(UPROJECT), ['TakeForge'])).toEqual(saved(ENABLED));
