@@ -3,16 +3,25 @@ import type { Clip } from '../animation/clip.js';
 import { restPose } from '../animation/playback.js';
 import type { Skeleton } from '../animation/skeleton.js';
 import type { Rig } from '../animation/take.js';
-import { median } from '../math/scalar.js';
+import { median, quantile } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import type { Axes, Body, BodyBones } from './body.js';
 import { findBodyBones } from './find-bones.js';
-import { legLengthOf, midway, nearestAxis, samplePoses, topOf, type Pose, type Sample } from './pose.js';
+import {
+  between,
+  legLengthOf,
+  midway,
+  nearestAxis,
+  samplePoses,
+  topOf,
+  type Pose,
+  type Sample,
+} from './pose.js';
 import { rebuildStance } from './rebuild-stance.js';
 import { notHumanoid } from './refusals.js';
 import { mappedRoles } from './roles.js';
-import { axesOf, bindPose, floorOf, isOnAllFours, placeBindPose, riseOf, setDown, stands } from './stance.js';
+import { axesOf, bindPose, floorOf, isOnAllFours, turnedTo, riseOf, setDown, stands } from './stance.js';
 
 type Describer = (clip: Clip | undefined) => Body;
 
@@ -42,67 +51,84 @@ function describerOf(rig: Rig, map: BoneMap | undefined): Describer {
   if (isOnAllFours(bind ?? rest, bones))
     throw notHumanoid('it stands on four legs, a quadruped. Only bodies that stand on two are handled');
 
-  const bodyIn = (stance: Pose, stanceFrom: Body['stanceFrom'], axes: Axes): Body => {
+  const bodyIn = (stance: Pose, stanceFrom: Body['stanceFrom'], axes: Axes, isOwnFloor = true): Body => {
     const { ground, isGrounded } = floorOf(stance, bones, axes.up);
+    const forward = toesPointBack(stance, bones, axes)
+      ? vec3.subtract(vec3.ZERO, axes.forward)
+      : axes.forward;
     return {
       ...bones,
       ...axes,
+      forward,
       stance,
       stanceFrom,
       legLength,
       ground,
-      isGrounded: isGrounded && stanceFrom !== 'rebuilt',
+      isGrounded: isGrounded && isOwnFloor,
     };
   };
-  const restSample: Sample = (bone) => rest[bone];
   const restStands = stands(rig, rest, bones);
   const restAxes = restStands
     ? axesOf(rig, rest, bones, riseOf(rest, bones))
-    : squareAxes(rig, rest, bones, upOf(rig, [restSample], bones, legLength));
+    : squareAxes(rig, rest, bones, upOf(rig, [(bone) => rest[bone]], bones, legLength));
   if (bind && stands(rig, bind, bones)) {
     const bindAxes = axesOf(rig, bind, bones, riseOf(bind, bones));
     // The heading of an action pose is the action's, so the bind pose's own is kept where it can be.
     const axes = !restStands && vec3.dot(bindAxes.up, restAxes.up) > 0.5 ? bindAxes : restAxes;
-    const body = bodyIn(placeBindPose(rig, bind, bones, axes), 'bind', axes);
+    const body = bodyIn(turnedTo(rig, bind, bones, axes), 'bind', axes);
     return () => body;
   }
-  if (restStands) {
-    const body = bodyIn(rest, 'rest', restAxes);
-    return () => body;
-  }
+  const atRest = restStands ? bodyIn(rest, 'rest', restAxes) : undefined;
+  if (atRest?.isGrounded) return () => atRest;
 
-  const rebuilt = new WeakMap<object, Body>();
+  const withClip = (samples: Sample[]): Body => {
+    const up = samples.length > 0 ? upOf(rig, samples, bones, legLength, restAxes.up) : restAxes.up;
+    const axes = atRest && vec3.dot(up, atRest.up) > 0.5 ? restAxes : squareAxes(rig, rest, bones, up);
+    const onOrigin = (pose: Pose, from: Body['stanceFrom']): Body =>
+      bodyIn(setDown(rig, pose, bones, up), from, axes, false);
+    if (!atRest) return onOrigin(rebuildStance(rig, bind ?? rest, bones, axes, samples), 'rebuilt');
+    // A BVH rests with its hips on the origin, while its clip walks on the origin's floor, maybe on another up axis.
+    if (axes !== restAxes) return onOrigin(turnedTo(rig, rest, bones, axes), 'rebuilt');
+    const feet = median(samples.map((pose) => vec3.dot(midway(pose, bones, 'ankle'), up)));
+    const walksOnOrigin =
+      samples.length > 0 && Math.abs(feet) < Math.abs(feet - atRest.ground) - 0.5 * legLength;
+    return walksOnOrigin ? onOrigin(rest, 'rest') : atRest;
+  };
+  const known = new WeakMap<object, Body>();
   return (clip) => {
-    let body = rebuilt.get(clip ?? rig);
-    if (!body) {
-      const samples = samplePoses(rig, clip);
-      const axes =
-        samples.length > 0 ? squareAxes(rig, rest, bones, upOf(rig, samples, bones, legLength)) : restAxes;
-      body = bodyIn(
-        setDown(rig, rebuildStance(rig, bind ?? rest, bones, axes, samples), bones, axes.up),
-        'rebuilt',
-        axes,
-      );
-      rebuilt.set(clip ?? rig, body);
-    }
-    return body;
+    if (!known.has(clip ?? rig)) known.set(clip ?? rig, withClip(samplePoses(rig, clip)));
+    return known.get(clip ?? rig)!;
   };
 }
 
-/** The format's up, unless the poses rise along another axis and are not simply lying on the format's floor. */
-function upOf({ space }: Rig, poses: readonly Sample[], bones: BodyBones, legLength: number): Vec3 {
-  const declared = { x: vec3.X, y: vec3.Y, z: vec3.Z }[space.up];
+/** The axis that the poses stand along, with their feet near its floor. Where they lie or tumble, it is `usual`. */
+function upOf(
+  { space }: Rig,
+  poses: readonly Sample[],
+  bones: BodyBones,
+  legLength: number,
+  usual: Vec3 = { x: vec3.X, y: vec3.Y, z: vec3.Z }[space.up],
+): Vec3 {
+  const heightsOf = (joint: 'hip' | 'ankle', axis: Vec3): number[] =>
+    poses.map((pose) => vec3.dot(midway(pose, bones, joint), axis) / legLength);
   const rises = poses.map((pose) =>
     vec3.normalize(vec3.subtract(pose(topOf(bones)).translation, midway(pose, bones, 'ankle'))),
   );
   const rise = vec3.scale(rises.reduce(vec3.add), 1 / poses.length);
   const axis = nearestAxis(rise);
-  const heights = poses.map((pose) => vec3.dot(midway(pose, bones, 'hip'), declared) / legLength);
-  const feet = median(poses.map((pose) => vec3.dot(midway(pose, bones, 'ankle'), axis))) / legLength;
+  const hips = heightsOf('hip', usual);
   const isLying =
-    median(heights) > 0.05 && median(heights) < 0.4 && Math.max(...heights) < 1.5 && Math.min(...heights) > 0;
-  const standsOnOther = vec3.dot(rise, axis) > 0.85 && Math.abs(feet) < 0.4 && !isLying;
-  return standsOnOther ? axis : declared;
+    median(hips) > 0.05 && median(hips) < 0.4 && Math.max(...hips) < 1.5 && Math.min(...hips) > 0;
+  const isNearFloor = Math.abs(quantile(heightsOf('ankle', axis), 0.1)) < 0.6;
+  return vec3.dot(rise, axis) > 0.85 && isNearFloor && !isLying ? axis : usual;
+}
+
+/** On a rig whose sides are misnamed, only the feet tell the front from the back. */
+function toesPointBack(stance: Pose, { legs }: BodyBones, { forward }: Axes): boolean {
+  return Object.values(legs).every(
+    ({ ankle, ball }) =>
+      ball !== undefined && vec3.dot(vec3.normalize(between(stance, ankle, ball)), forward) < -0.3,
+  );
 }
 
 /** Axes for a rig whose rest pose may face anywhere: the nearest to its heading, or the usual +X if it is not upright. */

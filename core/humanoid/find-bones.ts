@@ -3,7 +3,7 @@ import { SIDES, type ArmBones, type BodyBones, type LegBones, type Side } from '
 import { findFingers } from './fingers.js';
 import { ARMS, findLimbs, LEGS, meetingBone } from './limbs.js';
 import { labelsOf, says, type Label } from './names.js';
-import { checkChains, checkLegs, notHumanoid } from './refusals.js';
+import { checkChains, checkLegs, checkSpine, notHumanoid } from './refusals.js';
 import { declaredRoles, type Role, type Roles } from './roles.js';
 
 /** Which bone plays which role. `mapped` comes first, then what the file declares, then names and hierarchy. */
@@ -25,6 +25,7 @@ export function findBodyBones(skeleton: Skeleton, mapped: Roles): BodyBones {
   }
   Object.assign(roles, given);
   checkChains(skeleton, roles);
+  if (!given.spine) checkSpine(skeleton, labels, roles);
 
   const one = (role: Role): number | undefined => roles[role]?.[0];
   const legOn = (side: Side): LegBones => {
@@ -90,7 +91,8 @@ function findTorso(skeleton: Skeleton, labels: readonly Label[], limbs: Roles, g
         : [],
     );
   const shoulders = arms.length === 2 ? meetingBone(skeleton, arms) : undefined;
-  const chest = shoulders ?? central('spine', 'chest', 'torso').at(-1) ?? hips;
+  const chest =
+    shoulders ?? central('spine', 'chest', 'torso').at(-1) ?? skeleton[given.head?.[0] ?? -1]?.parent ?? hips;
   const isAboveChest = (bone: number): boolean => bone !== chest && isWithin(skeleton, bone, chest);
   const top =
     given.head?.[0] ??

@@ -2,7 +2,7 @@ import { isWithin, type Skeleton } from '../animation/skeleton.js';
 import { TakeForgeError } from '../errors.js';
 import { SIDES } from './body.js';
 import { LEGS, partsOn } from './limbs.js';
-import type { Label } from './names.js';
+import { says, type Label } from './names.js';
 import { ARM, FINGERS, LEG, ROLES, type Role, type Roles } from './roles.js';
 
 const REQUIRED: Role[] = SIDES.flatMap((side) => LEG.slice(0, 3).map((part) => `${side}${part}` as const));
@@ -24,7 +24,8 @@ export function checkLegs(skeleton: Skeleton, labels: readonly Label[], roles: R
   if (missing.length === 0) return;
   const list = `missing roles: ${missing.join(', ')}`;
   const has = (role: Role): boolean => !missing.includes(role);
-  if (skeleton.every(({ name, kind }) => kind === 'mesh' || name.trim() === '')) {
+  const bones = skeleton.filter(({ kind }) => kind !== 'mesh');
+  if (bones.length > 0 && bones.filter(({ name }) => name.trim() === '').length > bones.length / 2) {
     throw notHumanoid(`its bones have no names (${list}). Name them and export it again`);
   }
   for (const side of SIDES) {
@@ -40,6 +41,25 @@ export function checkLegs(skeleton: Skeleton, labels: readonly Label[], roles: R
   throw notHumanoid(
     `${isKneeless ? 'its legs have no knees' : 'its legs were not found'} (${list}). ` +
       'If it has these bones under other names, give them in a bone map (--map)',
+  );
+}
+
+/** Refuses a rig whose skin has a spine that the limbs do not hang from, as Rigify's has when only constraints join them. */
+export function checkSpine(skeleton: Skeleton, labels: readonly Label[], roles: Roles): void {
+  const [hips] = roles.hips ?? [];
+  const { skin } = skeleton[roles.leftUpperLeg![0]];
+  const [arm] = roles.leftUpperArm ?? [];
+  const stray = skeleton.find((bone, at) => {
+    const label = labels[at];
+    if (skin === undefined || bone.skin !== skin || label.side || label.isHelper || !says(label, 'spine'))
+      return false;
+    const isApart = !isWithin(skeleton, at, hips) && !isWithin(skeleton, hips, at);
+    return isApart || (arm !== undefined && at > hips && !isWithin(skeleton, arm, roles.spine?.[0] ?? at));
+  });
+  if (!stray) return;
+  throw notHumanoid(
+    `its limbs are detached from its spine, "${stray.name}". ` +
+      'Parent the deforming bones into one hierarchy and export only those',
   );
 }
 

@@ -31,7 +31,13 @@ export function axesOf({ space }: Rig, pose: Pose, { legs }: BodyBones, up: Vec3
   );
   const left =
     vec3.angle(across, nearestAxis(across)) <= toRadians(slackDegrees) ? nearestAxis(across) : across;
-  return { up, left, forward: space.handedness === 'right' ? vec3.cross(left, up) : vec3.cross(up, left) };
+  const [x, y, z] = pose[legs.left.hip].scale;
+  const isMirrored = x * y * z < 0;
+  return {
+    up,
+    left,
+    forward: (space.handedness === 'right') !== isMirrored ? vec3.cross(left, up) : vec3.cross(up, left),
+  };
 }
 
 /** Whether the trunk is upright and each of the `pairs` of joints is its own mirror image. */
@@ -132,8 +138,8 @@ export function bindPose({ skeleton }: Rig, rest: Pose, bones: BodyBones): Pose 
   return fits && differs ? pose : undefined;
 }
 
-/** A bind pose turned to the rig's axes. If the mesh's own origin is not on its floor, it is set down on the rig's. */
-export function placeBindPose(rig: Rig, standing: Pose, bones: BodyBones, axes: Axes): Pose {
+/** A standing pose turned about the origin to `axes`. If that is not on its floor, it is set down there. */
+export function turnedTo(rig: Rig, standing: Pose, bones: BodyBones, axes: Axes): Pose {
   const pose = [...standing];
   const own = axesOf(rig, pose, bones, riseOf(pose, bones));
   const turn = aim(own.up, axes.up, own.left, axes.left);

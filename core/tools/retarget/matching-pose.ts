@@ -1,6 +1,5 @@
-import { lineage } from '../../animation/skeleton.js';
+import { isWithin, lineage } from '../../animation/skeleton.js';
 import { SIDES, type Side } from '../../humanoid/body.js';
-import { labelsOf } from '../../humanoid/names.js';
 import { aim } from '../../humanoid/pose.js';
 import { foldOf } from '../../humanoid/rebuild-stance.js';
 import { FINGERS } from '../../humanoid/roles.js';
@@ -98,7 +97,9 @@ function bearingsOf(figure: Figure, side: Side): Bearings {
 
   const knuckles = FINGERS.slice(1).flatMap((finger) => roles[`${side}${finger}`]?.slice(0, 1) ?? []);
   const reach = knuckles.reduce((sum, knuckle) => vec3.add(sum, span(figure, end, knuckle)), vec3.ZERO);
-  const hand = swung(forearm, vec3.normalize(reach, forearm.along));
+  // A lone finger lies off to one side of the palm, so it shows only how far the hand is raised or lowered.
+  const centred = knuckles.length > 2 ? reach : vec3.reject(reach, vec3.normalize(forearm.side));
+  const hand = swung(forearm, vec3.normalize(centred, forearm.along));
   const thumbward = knuckles.length > 2 ? span(figure, knuckles.at(-1)!, knuckles[0]) : hand.side;
   return { thigh, shin, upperArm, forearm, hand: { ...hand, side: thumbward } };
 }
@@ -137,17 +138,18 @@ function fingerLinks(source: Figure, target: Figure, pairs: Pairs): Landmarks {
 /** On one and the same body the joints sit alike, so every bone can be aimed at the joints below it. */
 function landmarksOf(source: Figure, target: Figure, pairs: Pairs): Landmarks {
   const landmarks = fingerLinks(source, target, pairs);
-  const labels = labelsOf(target.skeleton);
   const lengthOn = (figure: Figure, from: number, to: number): number =>
     vec3.length(span(figure, from, to)) / figure.body.legLength;
   for (const [child, { role, source: driver, like }] of pairs) {
-    if (like !== undefined || (!role && labels[child].isHelper)) continue;
+    if (like !== undefined || role === 'hips') continue;
     const { parent } = target.skeleton[child];
-    const bone = role ? lineage(target.skeleton, parent).find((above) => pairs.get(above)?.role) : parent;
-    const pair = pairs.get(bone ?? -1);
-    if (bone === undefined || !pair || role === 'hips' || bone < target.body.hips) continue;
-    if (Math.abs(lengthOn(target, bone, child) - lengthOn(source, pair.source, driver)) > 1e-3) continue;
-    landmarks.set(bone, [...(landmarks.get(bone) ?? []), [child, driver]]);
+    const owner = lineage(target.skeleton, parent).find((above) => pairs.get(above)?.role) ?? -1;
+    for (const bone of new Set(role ? [owner] : [owner, parent])) {
+      const pair = pairs.get(bone);
+      if (!pair || !isWithin(target.skeleton, bone, target.body.hips)) continue;
+      if (Math.abs(lengthOn(target, bone, child) - lengthOn(source, pair.source, driver)) > 1e-3) continue;
+      landmarks.set(bone, [...(landmarks.get(bone) ?? []), [child, driver]]);
+    }
   }
   return landmarks;
 }

@@ -1,21 +1,14 @@
 import type { Track } from '../../animation/clip.js';
-import { storeKeys, STRIDE } from '../../animation/motion.js';
 import type { Playback } from '../../animation/playback.js';
 import { SIDES, type Body } from '../../humanoid/body.js';
 import { median, quantile } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
-import {
-  inComponentSpace,
-  inPathSpace,
-  tracePaths,
-  type Path,
-  type Paths,
-} from '../../rig/contacts/paths.js';
+import { inPathSpace, tracePaths, type Paths } from '../../rig/contacts/paths.js';
 import { ease } from '../../rig/contacts/series.js';
 import { carrierOf, type Figure } from './figure.js';
 import type { Plan } from './plan.js';
-import { emptyTrack } from './pose-tracks.js';
+import { shiftedTrack, travelOf } from './travel.js';
 
 // Lengths here are leg lengths, as in the paths, which is what scales the travel.
 
@@ -57,7 +50,7 @@ export function placeBody(
   const [sourceHome, targetHome] = [plan.source, plan.target].map(homeOf);
   // The same body needs no fitting to the ground: what suited the source suits it.
   const isAsItWas =
-    plan.isSameBuild && (body.stanceFrom === 'rebuilt' || Math.abs(floor - sourceHome[1]) < 0.15);
+    plan.isSameBuild && (body.stanceFrom === 'rebuilt' || Math.abs(floor - sourceHome[1]) < 0.5);
   const lift = isAsItWas ? undefined : liftOf(plan, from, floor, to);
   const shift = from.hips.map((values, axis) =>
     values.map((value, frame) => {
@@ -66,44 +59,6 @@ export function placeBody(
     }),
   );
   return [...root, shiftedTrack(rooted, body, body.hips, [shift[0], shift[1], shift[2]])];
-}
-
-/** The translation track that moves a bone by `shift`, a path in leg lengths, from where the playback has it. */
-export function shiftedTrack(playback: Playback, body: Body, bone: number, shift: Path): Track {
-  const track = emptyTrack(bone, 'translation', playback.times);
-  const [left, up, forward] = [vec3.X, vec3.Y, vec3.Z].map((axis) => inComponentSpace(body, axis));
-  for (const [window, firstFrame] of playback.windows()) {
-    const moved = window.component(bone).slice();
-    for (let at = 0, frame = firstFrame; at < moved.length; at += STRIDE, frame++) {
-      for (let i = 0; i < 3; i++)
-        moved[at + i] += left[i] * shift[0][frame] + up[i] * shift[1][frame] + forward[i] * shift[2][frame];
-    }
-    storeKeys(
-      track.values,
-      firstFrame,
-      window.relativeTo(playback.rig.skeleton[bone].parent, moved),
-      'translation',
-    );
-  }
-  return track;
-}
-
-/** How far a bone is from where it is in the stance, on each frame. */
-export function travelOf(playback: Playback, body: Body, bone: number): Path {
-  const home = body.stance[bone].translation;
-  const [left, up, forward] = [body.left, body.up, body.forward].map(([x, y, z]) => {
-    const values = new Float64Array(playback.times.length);
-    for (const [window, firstFrame] of playback.windows()) {
-      const motion = window.component(bone);
-      for (let at = 0, frame = firstFrame; at < motion.length; at += STRIDE, frame++) {
-        const along =
-          (motion[at] - home[0]) * x + (motion[at + 1] - home[1]) * y + (motion[at + 2] - home[2]) * z;
-        values[frame] = along / body.legLength;
-      }
-    }
-    return values;
-  });
-  return [left, up, forward];
 }
 
 function placeRoot({ source, target, drives }: Plan, from: Playback, posed: Playback): Track[] {

@@ -111,9 +111,9 @@ function linear(map: (axis: Vec3) => Vec3): Linear {
   return [map(vec3.X), map(vec3.Y), map(vec3.Z)];
 }
 
-function localsOf(skeleton: Skeleton, { stance, stanceFrom }: Body): Transform[] {
+function localsOf(skeleton: Skeleton, { stance, stanceFrom, hips }: Body): Transform[] {
   return skeleton.map(({ parent, rest }, bone) =>
-    stanceFrom === 'rest'
+    stanceFrom === 'rest' && bone !== hips
       ? rest
       : { ...relative(stance[parent] ?? IDENTITY, stance[bone]), scale: rest.scale },
   );

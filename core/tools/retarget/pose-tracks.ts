@@ -4,6 +4,7 @@ import type { Playback } from '../../animation/playback.js';
 import * as quat from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
 import { drivesFor } from './clip-drives.js';
+import { evenBones } from './shear.js';
 import type { Drive, Plan } from './plan.js';
 import {
   blendRotations,
@@ -67,7 +68,7 @@ export function poseTracks(plan: Plan, source: Playback): Track[] {
   return [...stanceTracks(plan, times, [...rotations, ...offsets]), ...rotations, ...offsets];
 }
 
-export function emptyTrack(bone: number, channel: Channel, times: Numbers): Track {
+function emptyTrack(bone: number, channel: Channel, times: Numbers): Track {
   const values = new Float32Array(times.length * (channel === 'rotation' ? 4 : 3));
   return { bone, channel, interpolation: 'linear', times, values };
 }
@@ -83,18 +84,6 @@ function localKeys(source: Playback, window: Playback, firstFrame: number, bone:
   if (track.interpolation !== 'cubic' && !isMoving(track))
     return { values: track.values, first: 0, stride: 0, frames };
   return { values: window.local(bone), first: OFFSET.rotation, stride: STRIDE, frames };
-}
-
-/** For each source bone, whether it and all above it keep an even scale, and so shear nothing. */
-function evenBones({ source: { skeleton } }: Plan, source: Playback): boolean[] {
-  const isEven: boolean[] = [];
-  skeleton.forEach(({ parent, rest }, bone) => {
-    const scales = source.tracksOn(bone).find(({ channel }) => channel === 'scale')?.values ?? rest.scale;
-    isEven[bone] = isEven[parent] ?? true;
-    for (let at = 0; at < scales.length && isEven[bone]; at++)
-      isEven[bone] = Math.abs(scales[at] - scales[at - (at % 3)]) <= 1e-3 * Math.abs(scales[at]);
-  });
-  return isEven;
 }
 
 /** Whether the source bone's translation or scale ever leaves its stance, as a shrugging shoulder's does. */

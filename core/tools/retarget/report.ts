@@ -17,42 +17,54 @@ export const SEGMENTS = [
   ['LowerLeg', 'Foot'],
 ] as const;
 
+type AboutRigs = Pick<RetargetReport, 'scale' | 'map' | 'missing' | 'stance' | 'restDifference' | 'notes'>;
+
+/** A library's clips share one plan, and with it most of their reports. */
+const known = new WeakMap<Plan, AboutRigs>();
+
 export function reportOn(
   plan: Plan,
   from: Clip,
   made: Clip,
   notes: string[],
 ): Omit<RetargetReport, 'rootMotion' | 'then'> {
-  const { source, target } = plan;
+  if (!known.has(plan)) known.set(plan, aboutRigs(plan));
+  const rigs = known.get(plan)!;
   const times = keyTimes(made.tracks);
-  const lacks = ({ body }: Figure, other: Figure): Role[] =>
-    ROLES.filter((role) => !body.roles[role]?.length && other.body.roles[role]?.length);
   return {
     clip: from.name,
     name: made.name,
     keys: times.length,
     seconds: round(times[times.length - 1] - times[0], 4),
-    scale: round((plan.basis.size * target.space.cmPerUnit) / source.space.cmPerUnit, 4),
-    map: {
-      version: 1,
-      source: roleNames(source.skeleton, source.body.roles),
-      target: roleNames(target.skeleton, target.body.roles),
-    },
+    ...rigs,
     unmapped: { source: unusedBones(plan, from), target: undrivenJoints(plan, made) },
+    notes: [...notes, ...rigs.notes],
+  };
+}
+
+function aboutRigs(plan: Plan): AboutRigs {
+  const { source, target } = plan;
+  const lacks = ({ body }: Figure, other: Figure): Role[] =>
+    ROLES.filter((role) => !body.roles[role]?.length && other.body.roles[role]?.length);
+  const [from, to] = [source, target].map(({ skeleton, body }) => roleNames(skeleton, body.roles));
+  return {
+    scale: round((plan.basis.size * target.space.cmPerUnit) / source.space.cmPerUnit, 4),
+    map: { version: 1, source: from, target: to },
     missing: { source: lacks(source, target), target: lacks(target, source) },
     stance: { source: source.body.stanceFrom, target: target.body.stanceFrom },
     restDifference: restDifferences(plan),
-    notes: [...notes, ...notesOn(plan)],
+    notes: notesOn(plan),
   };
 }
 
 /** A bone above a mapped one counts as used: its turn reaches the target through that one. */
 function unusedBones({ source: { skeleton }, drives }: Plan, clip: Clip): string[] {
-  const used = new Set(
-    [...drives.values()].flatMap((drive) => lineage(skeleton, drive.toward?.source ?? drive.source)),
-  );
+  const isUsed = new Uint8Array(skeleton.length);
+  for (const { source, toward } of drives.values())
+    for (let bone = toward?.source ?? source; bone >= 0 && !isUsed[bone]; bone = skeleton[bone].parent)
+      isUsed[bone] = 1;
   const unused = clip.tracks
-    .filter((track) => !used.has(track.bone) && isMoving(track))
+    .filter((track) => !isUsed[track.bone] && isMoving(track))
     .map(({ bone }) => bone);
   return [...new Set(unused)].sort((a, b) => a - b).map((bone) => skeleton[bone].name);
 }

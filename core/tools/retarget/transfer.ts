@@ -3,6 +3,7 @@ import { Playback } from '../../animation/playback.js';
 import { bakeTimes, keyTimes } from '../../animation/timeline.js';
 import { tracePaths } from '../../rig/contacts/paths.js';
 import { timelineOf } from '../../rig/contacts/timeline.js';
+import { pinSheared } from './shear.js';
 import { floorUnder, placeBody } from './placing.js';
 import type { Plan } from './plan.js';
 import { poseTracks } from './pose-tracks.js';
@@ -23,7 +24,8 @@ export function transfer(plan: Plan, clip: Clip): Transferred {
     ? bakeTimes(clip)
     : keyTimes(clip.tracks);
   const source = Playback.of({ ...plan.source, clip }, times);
-  const posed = { name: clip.name, frameRate: clip.frameRate, tracks: poseTracks(plan, source) };
+  const turned = { name: clip.name, frameRate: clip.frameRate, tracks: poseTracks(plan, source) };
+  const posed = plan.isSameBuild ? withTracks(turned, pinSheared(plan, source, turned)) : turned;
   const paths = tracePaths(source, plan.source.body);
   const floor = floorUnder(plan.source, paths);
   const placed = withTracks(

@@ -1,0 +1,50 @@
+import { basename } from 'node:path';
+import { takesOf, type Asset } from '../../bridge/files/asset.js';
+import { keyTimes } from '../../core/animation/timeline.js';
+import { retarget } from '../../core/tools/retarget.js';
+import { figuresOf } from '../../core/tools/retarget/figures.js';
+import { planOf } from '../../core/tools/retarget/plan.js';
+import { transfer } from '../../core/tools/retarget/transfer.js';
+import type { Row } from '../row.js';
+import { threeRetarget } from './three.js';
+
+/** In memory, with the rigs already described: the work that grows with the frames. */
+export function speedRows(source: Asset, target: Asset): Row[] {
+  const takes = takesOf(source).filter(({ clip }) => keyTimes(clip.tracks).length > 2);
+  const plans = takes.map((take) => planOf(...figuresOf(take, target, undefined)));
+  const times = takes.map(({ clip }) => keyTimes(clip.tracks));
+  const peers = takes.map(({ clip }, at) => threeRetarget(plans[at], clip));
+  const sum = (values: number[]): number => values.reduce((a, b) => a + b);
+
+  const ours =
+    bestMicroseconds(30, () => takes.forEach(({ clip }, at) => transfer(plans[at], clip))) /
+    sum(times.map(({ length }) => length));
+  const theirs =
+    bestMicroseconds(4, () => peers.forEach((peer) => peer.run())) / sum(peers.map(({ frames }) => frames));
+  const whole = bestMicroseconds(30, () => takes.forEach((take) => retarget(take, target)));
+  const pace = (1e6 * sum(times.map((keys) => keys[keys.length - 1] - keys[0]))) / whole;
+  const name = basename(source.path);
+  return [
+    {
+      measure: `${name}: transfer, a frame`,
+      value: `${ours.toFixed(1)} µs, ${(theirs / ours).toFixed(0)}× faster`,
+      beside: `three.js ${theirs.toFixed(0)} µs`,
+      target: { text: '10× faster', met: theirs / ours >= 10 },
+    },
+    {
+      measure: `${name}: with Then run`,
+      value: `${pace.toFixed(0)}× real time`,
+      target: { text: '1,000×', met: pace >= 1000 },
+    },
+  ];
+}
+
+function bestMicroseconds(runs: number, work: () => void): number {
+  let best = Infinity;
+  for (let run = 0; run < runs; run++) {
+    const start = performance.now();
+    work();
+    best = Math.min(best, performance.now() - start);
+  }
+  return 1000 * best;
+}

@@ -1,0 +1,47 @@
+import type { Clip, Track } from '../../animation/clip.js';
+import { Playback } from '../../animation/playback.js';
+import { inPathSpace } from '../../rig/contacts/paths.js';
+import { span, type Figure } from './figure.js';
+import type { Plan } from './plan.js';
+import { shiftedTrack, travelOf } from './travel.js';
+
+/** For each source bone, whether it and all above it keep an even scale, and so shear nothing. */
+export function evenBones({ source: { skeleton } }: Plan, source: Playback): boolean[] {
+  const isEven: boolean[] = [];
+  skeleton.forEach(({ parent, rest }, bone) => {
+    const scales = source.tracksOn(bone).find(({ channel }) => channel === 'scale')?.values ?? rest.scale;
+    isEven[bone] = isEven[parent] ?? true;
+    for (let at = 0; at < scales.length && isEven[bone]; at++)
+      isEven[bone] = Math.abs(scales[at] - scales[at - (at % 3)]) <= 1e-3 * Math.abs(scales[at]);
+  });
+  return isEven;
+}
+
+/**
+ * Translation tracks that put the joints below an uneven scale where the source has them. A squash along one
+ * bone's axes cannot be told along another's, so the scale alone would leave them off.
+ */
+export function pinSheared(plan: Plan, source: Playback, clip: Clip): Track[] {
+  const isEven = evenBones(plan, source);
+  const offsetOf = (figure: Figure, playback: Playback, bone: number): Float64Array[] => {
+    const { parent } = figure.skeleton[bone];
+    const [own, above] = [bone, parent].map((each) => travelOf(playback, figure.body, each));
+    const standing = inPathSpace(figure.body, span(figure, parent, bone));
+    return own.map((values, axis) =>
+      values.map((value, frame) => standing[axis] + value - above[axis][frame]),
+    );
+  };
+  let posed = Playback.of({ ...plan.target, clip }, source.times);
+  return plan.target.skeleton.flatMap(({ parent }, bone) => {
+    const [drive, above] = [plan.drives.get(bone), plan.drives.get(parent)];
+    if (!drive || !above || isEven[above.source] || bone <= plan.target.body.hips) return [];
+    if (above.source !== plan.source.skeleton[drive.source].parent) return [];
+    const [wanted, own] = [offsetOf(plan.source, source, drive.source), offsetOf(plan.target, posed, bone)];
+    const [left, up, forward] = wanted.map((values, axis) =>
+      values.map((value, frame) => value - own[axis][frame]),
+    );
+    const track = shiftedTrack(posed, plan.target.body, bone, [left, up, forward]);
+    posed = posed.with([track]);
+    return track;
+  });
+}
