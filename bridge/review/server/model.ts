@@ -41,7 +41,7 @@ export function modelOf({ gltf, path }: Asset, folder: string): Model {
       resources,
       nodeOfBone,
     },
-    notes: missing.length > 0 ? [`Missing, or outside the reviewed folder: ${missing.join(', ')}`] : [],
+    notes: missing.length > 0 ? [`Texture not found in the reviewed folder:  ${missing.join(', ')}`] : [],
   };
 }
 

@@ -66,9 +66,14 @@ function confirmed(rows: readonly Row[], { tool }: Repair): Promise<boolean> {
         'p',
         {},
         `This changes ${counted(inPlace, noun)} in place. `,
-        isEditor ? EDITOR_UNDO : 'Undo, or takeforge undo, takes that back.',
+        isEditor ? EDITOR_UNDO : 'You can undo it afterwards.',
       ),
-    copied > 0 && el('p', {}, `This writes a copy of ${counted(copied, noun)}, beside the original.`),
+    copied > 0 &&
+      el(
+        'p',
+        {},
+        `This writes a copy of ${counted(copied, noun)}, beside ${copied === 1 ? 'the' : 'each'} original.`,
+      ),
     tool === 'sync-ik' &&
       moving > 0 &&
       !store.state.onlyParked &&

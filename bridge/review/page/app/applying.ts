@@ -8,19 +8,33 @@ import { store, TOOL_NAMES, type State } from './state.js';
 
 export const EDITOR_UNDO = 'Each take is one undo step in the editor, and is left for you to save.';
 
-export function canApply({ preview, applying, isLoading, isPreviewing, isPosing, lost }: State): boolean {
-  return preview?.study !== undefined && !(applying || isLoading || isPreviewing || isPosing || lost);
+export function canApply({
+  preview,
+  applied,
+  applying,
+  isLoading,
+  isPreviewing,
+  isPosing,
+  lost,
+}: State): boolean {
+  return (
+    preview?.study !== undefined &&
+    preview !== applied &&
+    !(applying || isLoading || isPreviewing || isPosing || lost)
+  );
 }
 
 /** Writes what the preview shows. */
 export async function applyPreview(): Promise<void> {
   if (!canApply(store.state)) return;
-  const [{ row, take }, { repair }] = [store.state.shown!, store.state.preview!];
+  const [{ row, take }, preview] = [store.state.shown!, store.state.preview!];
+  const { repair } = preview;
   const source = row.source.id;
   store.set({ applying: { done: 0, total: 1 } });
   try {
     const request = { source, fingerprint: take.fingerprint, takes: [row.index], repair };
     const { written = source, warnings } = await sendApply(request);
+    store.set({ applied: preview });
     const isEditor = store.state.listing?.host === 'editor';
     const title =
       repair.tool === 'leg-bake' ? `Baked ${row.name}` : `${TOOL_NAMES[repair.tool]} applied to ${row.name}`;

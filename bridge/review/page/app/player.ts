@@ -38,8 +38,9 @@ export function runClock(): void {
     const { shown, frame, speed } = store.state;
     // A hidden tab gets no ticks, and should come back where it was.
     const seconds = Math.min(now - before, 250) / 1000;
-    request = requestAnimationFrame((next) => tick(now, next));
     store.set({ frame: (frame + seconds * speed * shown!.study.frameRate) % lastFrame(store.state) });
+    // After the viewport has asked for its own turn. The other way round it would draw only every second frame.
+    request = requestAnimationFrame((next) => tick(now, next));
   };
   store.watch(['isPlaying', 'shown'], (state) => {
     cancelAnimationFrame(request);

@@ -54,6 +54,8 @@ export interface State {
   readonly preview?: Preview;
   /** Why the tool does not work on this take. */
   readonly refusal?: string;
+  /** The preview that was last written, so that a double click does not write it twice. */
+  readonly applied?: Preview;
   readonly applying?: { readonly done: number; readonly total: number };
 
   /** Whole, unless the take is playing. */

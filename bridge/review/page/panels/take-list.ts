@@ -36,14 +36,15 @@ export function takeList(): { element: HTMLElement; focusSearch(): void } {
       ...rows.slice(first, first + count).map((row, index) => rowElement(row, first + index, rows.length)),
     );
   };
-  store.watch(['search', 'filter'], () => scroller.scrollTo(0, 0));
+
   store.watch(['rows', 'search', 'filter'], (state) => {
     rows = matching(state);
     list.style.height = `${rows.length * ROW_PIXELS}px`;
     empty.textContent = rows.length === 0 && state.rows.length > 0 ? 'No take matches.' : '';
     draw();
   });
-  store.watch(['selected'], ({ selected }) => {
+  store.watch(['search', 'filter'], () => scroller.scrollTo(0, 0));
+  store.watch(['selected', 'search', 'filter'], ({ selected }) => {
     const at = rows.findIndex(({ key }) => key === selected);
     const top = at * ROW_PIXELS;
     if (at >= 0)
@@ -125,7 +126,7 @@ function rowElement(
     icon(status),
     el('span', 'name clipped', name),
     el('span', 'size', worst?.cm === undefined ? '' : `${figure(worst.cm)} cm`),
-    el('span', 'home clipped', home),
+    el('span', 'home clipped', home || source.failure?.message),
     el('span', 'verdict', verdict),
   );
   element.style.top = `${place * ROW_PIXELS}px`;

@@ -1,5 +1,5 @@
 import { Playback } from '../../../../core/animation/playback.js';
-import { isWithin, splitName, type Skeleton } from '../../../../core/animation/skeleton.js';
+import { isWithin, lineage, splitName, type Skeleton } from '../../../../core/animation/skeleton.js';
 import type { Take } from '../../../../core/animation/take.js';
 import { TakeForgeError } from '../../../../core/errors.js';
 import { SIDES, type Body, type Side } from '../../../../core/humanoid/body.js';
@@ -36,6 +36,8 @@ const AXES: Readonly<Record<'x' | 'y' | 'z', readonly [left: Vec3, up: Vec3]>> =
   y: [vec3.X, vec3.Y],
   z: [vec3.X, vec3.Z],
 };
+
+const HELPER_NAMES = /^(ik_|vb )|twist|corrective|footsteps$/;
 
 export function castOf({ take, map }: Subject): Cast {
   const ikBones = ikBonesOf(take.skeleton);
@@ -81,15 +83,18 @@ function ikBonesOf(skeleton: Skeleton): IkBone[] {
   }
 }
 
-/** Without the roots, controls and IK bones, whose long links to the floor would cross the body. */
+/** Without the roots, IK bones and skinning helpers, whose links would cross the body or hide its limbs. */
 function drawnBones({ skeleton }: Take, body?: Body): number[] {
   const hasJoints = skeleton.some(({ kind }) => kind === 'joint');
   const carriers = new Set(skeleton.flatMap(({ kind, parent }) => (kind === 'object' ? parent : [])));
+  const limbEnds = body ? SIDES.flatMap((side) => [body.legs[side].ankle, body.arms[side]?.wrist ?? -1]) : [];
+  const spanning = new Set([...limbEnds, body?.head ?? -1].flatMap((end) => lineage(skeleton, end)));
+  const helpers = new Set<number>();
   return skeleton.flatMap(({ kind, name, parent }, bone) => {
-    const isBone = hasJoints
-      ? kind === 'joint' || (!kind && skeleton[parent]?.kind === 'joint')
-      : kind !== 'object' && !carriers.has(bone);
-    const isHelper = /^(ik_|vb )|footsteps$/.test(splitName(name).base);
-    return isBone && !isHelper && (!body || isWithin(skeleton, bone, body.hips)) ? bone : [];
+    const isNamedHelper = body && !spanning.has(bone) && HELPER_NAMES.test(splitName(name).base);
+    if (isNamedHelper || helpers.has(parent)) helpers.add(bone);
+    const isEnd = !kind && skeleton[parent]?.kind === 'joint';
+    const isBone = hasJoints ? kind === 'joint' || isEnd : kind !== 'object' && !carriers.has(bone);
+    return isBone && !helpers.has(bone) && (!body || isWithin(skeleton, bone, body.hips)) ? bone : [];
   });
 }

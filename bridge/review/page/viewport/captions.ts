@@ -17,7 +17,13 @@ export function captionOf(kind: PaneKind, state: State, shown: Shown): HTMLEleme
     : has('ik-drift')
       ? ['warning', 'IK bones drift']
       : ['clean', 'IK bones in sync'];
-  const name = isPreview ? `After ${TOOL_NAMES[state.tool]}` : shown.isRestPose ? 'Rest pose' : 'Original';
+  const name = isPreview
+    ? `After ${TOOL_NAMES[state.tool]}`
+    : shown.isRestPose
+      ? 'Rest pose'
+      : state.preview?.study || isPosingLegs(state)
+        ? 'Original'
+        : shown.row.name;
   const isJudged = shown.cast.ikBones.length > 0 && !shown.isRestPose;
   return el('div', 'caption', el('strong', {}, name), isJudged && el('span', status, icon(status), words));
 }
