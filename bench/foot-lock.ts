@@ -166,14 +166,16 @@ function row(measure: string, value: number, unit: string, limit: number, decima
 
 function speedRows(): Row[] {
   const space = { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' } as const;
+  // Both lengths do the same number of frames in all, so that each pays its share of garbage collection.
   const [short, long] = [60.2, 602].map((seconds) => {
     const take = { space, skeleton: FIGURE, clip: runCycle({ seconds, rootMotion: true }), fingerprint: '' };
     const sliding = withTravelScaled(take, describeBody(take), 1.15);
-    const times = Array.from({ length: 9 }, () => {
+    const runs = Math.round(602 / seconds);
+    const times = Array.from({ length: 7 }, () => {
       const start = process.cpuUsage();
-      footLock(sliding, { syncIk: false });
+      for (let run = 0; run < runs; run++) footLock(sliding, { syncIk: false });
       const { user, system } = process.cpuUsage(start);
-      return user + system;
+      return (user + system) / runs;
     });
     return Math.min(...times);
   });

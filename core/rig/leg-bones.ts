@@ -1,7 +1,7 @@
-import type { Numbers } from '../animation/clip.js';
+import { isMoving, type Numbers, type Track } from '../animation/clip.js';
 import { lineage, type Skeleton } from '../animation/skeleton.js';
 import type { Take } from '../animation/take.js';
-import { bakeTimes } from '../animation/timeline.js';
+import { bakeTimes, keyTimes } from '../animation/timeline.js';
 import { SIDES, type Body } from '../humanoid/body.js';
 
 /** Every bone that moves a foot, from the top of the hierarchy down to the balls. */
@@ -13,11 +13,19 @@ export function legBones(skeleton: Skeleton, body: Body): number[] {
   return [...new Set(joints.flatMap((joint) => lineage(skeleton, joint)))].sort((a, b) => a - b);
 }
 
-/** The times at which the legs are measured and baked: their own keys, and the clip's frames between them. */
+/**
+ * The times at which the legs are measured and baked: their own keys, and the clip's frames between them.
+ * Stepped legs have nothing between their keys.
+ */
 export function legTimes({ skeleton, clip }: Pick<Take, 'skeleton' | 'clip'>, body: Body): Numbers {
   const bones = new Set(legBones(skeleton, body));
-  return bakeTimes(
-    clip,
-    clip.tracks.filter(({ bone }) => bones.has(bone)),
-  );
+  const tracks = clip.tracks.filter(({ bone }) => bones.has(bone));
+  return areStepped(tracks) ? keyTimes(tracks) : bakeTimes(clip, tracks);
+}
+
+/** Exporters also use step keys for channels that hold still, so only those that move count. */
+export function areStepped(tracks: readonly Track[]): boolean {
+  const moves = (isStep: boolean): boolean =>
+    tracks.some((track) => (track.interpolation === 'step') === isStep && isMoving(track));
+  return !moves(false) && moves(true);
 }

@@ -1,4 +1,4 @@
-import { isMoving, type Channel, type Track } from '../animation/clip.js';
+import { type Channel, type Track } from '../animation/clip.js';
 import {
   emptyMotion,
   OFFSET,
@@ -10,11 +10,12 @@ import {
   type Motion,
 } from '../animation/motion.js';
 import type { Playback } from '../animation/playback.js';
-import { isWithin } from '../animation/skeleton.js';
+import { isWithin, lineage } from '../animation/skeleton.js';
 import * as quat from '../math/quat.js';
 import type { Quat } from '../math/quat.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
+import { areStepped } from './leg-bones.js';
 
 /** Where bones should be in component space, by bone. Scales are ignored. */
 export type Placements = ReadonlyMap<number, Motion>;
@@ -47,11 +48,13 @@ export function placeBones(
       parts.set(placed.bone, [...(parts.get(placed.bone) ?? []), placed]);
     }
   }
+  const involved = new Set([...parts.keys()].flatMap((bone) => lineage(playback.rig.skeleton, bone)));
+  const interpolation = areStepped([...involved].flatMap((bone) => playback.tracksOn(bone)))
+    ? 'step'
+    : 'linear';
   return [...parts.values()].flatMap((placed) =>
     CHANNELS.flatMap((channel, index) => {
       if (!placed.some(({ changes }) => changes[index])) return [];
-      const old = playback.tracksOn(placed[0].bone).find((track) => track.channel === channel);
-      const interpolation = old?.interpolation === 'step' && isMoving(old) ? 'step' : 'linear';
       const values = join(placed.map(({ tracks }) => tracks[index]));
       return [{ bone: placed[0].bone, channel, interpolation, times: playback.times, values } as const];
     }),

@@ -3,7 +3,7 @@ import { median } from '../../math/scalar.js';
 import type { Drift } from './drift.js';
 import { soleHeights, type LegPaths, type Path, type Paths } from './paths.js';
 import { rangeOf, ratesOf, runsOf, type Run } from './series.js';
-import { isSkid, restsOnGround } from './support.js';
+import { isSkid, restsOnGround, wander } from './support.js';
 
 export const PARTS = ['heel', 'ball'] as const;
 type Part = (typeof PARTS)[number];
@@ -24,17 +24,23 @@ const RAISED = { heel: 0.04, ball: 0.06 };
 const LIFTED = 0.035;
 /** With its hip less than this above it, a foot carries nothing: the body is lying or tumbling. */
 const UPRIGHT = 0.3;
-const [GAP_SECONDS, BLIP_SECONDS, BLIP_DISTANCE] = [0.07, 0.1, 0.1];
+/** A break this short is noise, and not a step or the jump between two stepped keys. */
+const FLICKER = { seconds: 0.07, distance: 0.07, ofPace: 0.3 };
+const [BLIP_SECONDS, BLIP_DISTANCE] = [0.1, 0.1];
 
 /** @param floor The height of the ground, where it is flat. */
 export function detectPlanted(paths: Paths, side: Side, drift: Drift, floor: number): Planted {
   const { times, [side]: leg } = paths;
   const sole = soleHeights(leg);
   const speeds = { heel: speedsOf(times, leg.heel, drift), ball: speedsOf(times, leg.ball, drift) };
-  const isBrief = ({ first, end }: Run): boolean => times[end] - times[first] < GAP_SECONDS;
+  const isFlicker = (part: Part, gap: Run): boolean => {
+    const seconds = times[gap.end] - times[gap.first];
+    const furthest = FLICKER.distance + FLICKER.ofPace * drift.pace[gap.first] * seconds;
+    return seconds < FLICKER.seconds && wander(times, leg[part], gap, drift) < furthest;
+  };
   const [heel, ball] = PARTS.map((part) => {
     const flags = slowAndDown(leg, part, sole, speeds[part], drift);
-    closeGaps(flags, isBrief);
+    closeGaps(flags, (gap) => isFlicker(part, gap));
     for (const run of runsOf(flags)) dropLifted(flags, run, sole);
     for (const run of runsOf(flags)) trimEdges(times, flags, run, speeds[part], drift);
     for (const run of runsOf(flags))
@@ -47,7 +53,7 @@ export function detectPlanted(paths: Paths, side: Side, drift: Drift, floor: num
     const isTurning = speeds.ball[step] > 2 * speeds.heel[step] + 0.06 + SURE.ofPace * drift.pace[step];
     if (heel[step] && isTurning) ball[step] = 0;
   }
-  closeGaps(ball, isBrief);
+  closeGaps(ball, (gap) => isFlicker('ball', gap));
   for (const run of runsOf(eitherPart({ heel, ball }))) {
     if (restsOnGround(paths, side, run, sole, drift, floor)) continue;
     for (const flags of [heel, ball]) flags.fill(0, run.first, run.end);

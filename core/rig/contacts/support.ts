@@ -55,7 +55,7 @@ export function isSkid(paths: Paths, side: Side, gap: Run, sole: Float64Array, d
 }
 
 /** The furthest that a point gets from where it was at the start of the run, against the drift. */
-function wander(times: Float64Array, [x, y, z]: Path, { first, end }: Run, drift: Drift): number {
+export function wander(times: Float64Array, [x, y, z]: Path, { first, end }: Run, drift: Drift): number {
   let [left, forward, most] = [0, 0, 0];
   for (let step = first; step < end; step++) {
     const seconds = times[step + 1] - times[step];

@@ -9,6 +9,8 @@ import { easyReach, type LegSpans } from './reach.js';
 
 /** Lengths are leg lengths. Where the hips go less far than this over a plant, and in a second, the body stands on it. */
 const STRIDING = 0.5;
+/** In leg lengths a second. */
+const AT_REST = 0.3;
 /**
  * A plant is not held if that would move the foot further than this from its place: a little where the body
  * stands, and more the further it strides, or where the contact is known.
@@ -35,13 +37,14 @@ export function anchorOf(slip: Path, gait: Gait, side: Side, spans: LegSpans, pl
   if (leeway < 0) return undefined;
 
   const isStanding = stride === 0 && travel < STRIDING * (gait.paths.times[end] - gait.paths.times[first]);
-  const poseFrame = isStanding ? clipEndIn(gait, plant) : undefined;
+  const poseFrame = clipEndsIn(gait, plant).find((frame) => isStanding || isAtRest(gait, frame));
   if (poseFrame === undefined) return withinReach(slip, gait, side, spans, plant, middle);
-  // Other clips blend with a standing clip's first and last poses, so those stay as they are.
+  // Other clips blend with the poses that an action starts and ends in, so those stay as they are.
   const toEnd = vec3.subtract(pointAt(slip, poseFrame), middle);
   const isEndless = first === 0 && end === gait.paths.times.length - 1;
   // A foot that glides back to its place at the end of an action cannot be held without losing the action.
-  if (vec3.length(toEnd) > leeway && gait.period && !isEndless && !gait.isKnown) return undefined;
+  if (vec3.length(toEnd) > leeway && isStanding && gait.period && !isEndless && !gait.isKnown)
+    return undefined;
   return vec3.addScaled(middle, toEnd, clamp(leeway / (vec3.length(toEnd) || 1), 0, 1));
 }
 
@@ -55,10 +58,15 @@ function travelOver({ paths, groundVelocity }: Gait, side: Side, { first, end }:
   return Math.max(...distances.map(([x, , z]) => Math.hypot(x, z)));
 }
 
-/** The clip's first or last frame, if the plant has one of them and the clip is no walk cycle. */
-function clipEndIn({ paths, period, groundVelocity }: Gait, { first, end }: Run): number | undefined {
+/** The clip's first and last frames, where the plant has them and the clip does not walk in place. */
+function clipEndsIn({ paths, period, groundVelocity }: Gait, { first, end }: Run): number[] {
   const ends = period ? [period, 2 * period] : [0, paths.times.length - 1];
-  return vec3.length(groundVelocity) > 0 ? undefined : ends.find((frame) => frame >= first && frame <= end);
+  return vec3.length(groundVelocity) > 0 ? [] : ends.filter((frame) => frame >= first && frame <= end);
+}
+
+function isAtRest({ paths: { times, hips } }: Gait, frame: number): boolean {
+  const [from, to] = [Math.max(frame - 2, 0), Math.min(frame + 2, times.length - 1)];
+  return vec3.distance(pointAt(hips, from), pointAt(hips, to)) < AT_REST * (times[to] - times[from]);
 }
 
 /** A leg is seldom as straight at both ends of a plant, so the anchor gives way toward the end with reach to spare. */

@@ -9,6 +9,16 @@ import { poseLeg } from '../../../core/rig/leg/pose.js';
 import { biped, GLTF, seeded, UNREAL } from './biped.js';
 
 const JOINTS = ['hip', 'knee', 'ankle', 'ball'];
+const TURNS = [
+  'targetRotation',
+  'offsetRotation',
+  'ankleLocal',
+  'toeRotation',
+  'fkHip',
+  'fkKnee',
+  'fkAnkle',
+  'fkFoot',
+];
 const KNEES = [
   [0, 2],
   [0, 0],
@@ -63,18 +73,7 @@ function randomLeg(seed) {
         'shinTwist',
       ].map((name) => [name, within(-15, 15)]),
     ),
-    ...Object.fromEntries(
-      [
-        'targetRotation',
-        'offsetRotation',
-        'ankleLocal',
-        'toeRotation',
-        'fkHip',
-        'fkKnee',
-        'fkAnkle',
-        'fkFoot',
-      ].map((name) => [name, spread(20)]),
-    ),
+    ...Object.fromEntries(TURNS.map((name) => [name, spread(20)])),
     offset: spread(4),
     hipOffset: spread(3),
   });
@@ -192,18 +191,7 @@ const RANGES = {
       'shinTwist',
     ].map((name) => [name, [-45, 45]]),
   ),
-  ...Object.fromEntries(
-    [
-      'targetRotation',
-      'offsetRotation',
-      'ankleLocal',
-      'toeRotation',
-      'fkHip',
-      'fkKnee',
-      'fkAnkle',
-      'fkFoot',
-    ].map((name) => [name, [-25, 25]]),
-  ),
+  ...Object.fromEntries(TURNS.map((name) => [name, [-25, 25]])),
   ...Object.fromEntries(['target', 'offset', 'pole', 'hipOffset'].map((name) => [name, [-15, 15]])),
 };
 

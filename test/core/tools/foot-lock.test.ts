@@ -219,6 +219,18 @@ test('a take longer than one window is locked throughout, with no sign flip in i
   }
 });
 
+test('a stepped run stays stepped on its own keys, and one baked on twos is not torn', () => {
+  const take = thinned(sliding(1.15), 2);
+  const tracks = take.clip.tracks.map((track): any => ({ ...track, interpolation: 'step' }));
+  const stepped = { ...take, clip: { ...take.clip, tracks } };
+  const { edits, report } = footLock(stepped, { syncIk: false });
+  expect(report.slideCmPerSecond.after).toBeLessThan(0.1);
+  expect(
+    new Set(edits[0].tracks.map(({ interpolation, times }) => `${interpolation} ${times.length}`)),
+  ).toEqual(new Set(['step 13']));
+  expect(footLock(thinned(stepped, 1)).report.footShiftCm).toBeLessThan(10);
+});
+
 test('a speed that is no speed is refused, and one for a clip that travels gets a note', () => {
   expect(() => footLock(runner(), { speedCmPerSecond: 0 })).toThrow(/above 0/);
   expect(footLock(sliding(1), { speedCmPerSecond: 100 }).report.notes).toEqual([
@@ -271,8 +283,11 @@ describeWithData('real clips', () => {
     },
   );
 
-  test("an attack's first and last poses stay as they are", async () => {
-    const [take] = await realTakes('rigs/kaykit-knight.glb', '2H_Melee_Attack_Stab');
+  test.each([
+    ['rigs/kaykit-knight.glb', '2H_Melee_Attack_Stab'],
+    ['parked/library.glb', 'Sword_Attack_RM'],
+  ])('%s: %s keeps its first and last poses', async (file, clip) => {
+    const [take] = await realTakes(file, clip);
     const ends = Float32Array.of(0, bakeTimes(take.clip).at(-1)!);
     const [was, now] = [take, locked(take)].map((each) =>
       playLegs(each, describeBody(take), ends).flatMap(({ joints }) => joints.ankle),
