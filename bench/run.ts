@@ -5,6 +5,10 @@ import type { Row } from './row.js';
 const BENCHMARKS: Record<string, () => Promise<{ run(): Promise<Row[]> }>> = {
   'sync-ik': () => import('./sync-ik.js'),
   check: () => import('./check.js'),
+  retarget: () => import('./retarget.js'),
+  'foot-lock': () => import('./foot-lock.js'),
+  'editor-calls': () => import('./editor-calls.js'),
+  review: () => import('./review.js'),
   readers: () => import('./readers.js'),
 };
 

@@ -8,6 +8,8 @@ export const LIMITS = {
   depth: 1_000,
   keys: 2_000_000,
   clipSeconds: 4 * 3600,
+  /** Over all bones. Their text must fit in one JavaScript string. */
+  replyKeys: 4_000_000,
 } as const;
 
 const UNITS: Record<keyof typeof LIMITS, string> = {
@@ -17,6 +19,7 @@ const UNITS: Record<keyof typeof LIMITS, string> = {
   depth: 'levels',
   keys: 'keys',
   clipSeconds: 'seconds',
+  replyKeys: 'keys over all its bones',
 };
 
 /** Refuses an `amount` past the limit. `subject` starts the message: `clip "Run"`. */

@@ -1,4 +1,4 @@
-"""The peer: import, Copy Transforms, bake, export. Run as `blender -b -P blender_bake.py -- in.glb out.glb`."""
+"""Import, Copy Transforms, bake, export: `blender -b -P blender_bake.py -- in.glb out.glb`."""
 
 import sys
 

@@ -108,6 +108,7 @@ export function tracksToWire(
   bones: readonly number[],
   frames: Numbers,
 ): WireTrack[] {
+  checkLimit('replyKeys', new Set(bones).size * frames.length, 'the result');
   const playback = Playback.of(take, frames);
   return [...new Set(bones)]
     .sort((a, b) => a - b)
