@@ -43,7 +43,7 @@ function findingLines(findings: readonly Finding[]): string[] {
     const { severity, code, bone, message } = group.reduce((a, b) =>
       b.measured.value > a.measured.value ? b : a,
     );
-    const spans = group.flatMap(({ frames }) => frames ?? []).sort((a, b) => a.first - b.first);
+    const spans = group.flatMap(({ frames }) => frames ?? []);
     const others = group.flatMap((finding) => (finding.bone === bone ? [] : (finding.bone ?? [])));
     return [
       `${styled(severity.padEnd('warning'.length), SEVERITY_STYLES[severity])}  ${code.padEnd(CODE_WIDTH)}  ${plain(message)}`,
@@ -54,8 +54,14 @@ function findingLines(findings: readonly Finding[]): string[] {
 }
 
 function framesText(spans: readonly Span[]): string {
-  const noun = spans.length === 1 && spans[0].first === spans[0].last ? 'Frame' : 'Frames';
-  return `${noun} ${shortList(spans.map(({ first, last }) => (first === last ? `${first}` : `${first}-${last}`)))}.`;
+  const merged: [first: number, last: number][] = [];
+  for (const { first, last } of spans.toSorted((a, b) => a.first - b.first)) {
+    const latest = merged.at(-1);
+    if (latest && first <= latest[1]) latest[1] = Math.max(latest[1], last);
+    else merged.push([first, last]);
+  }
+  const list = shortList(merged.map(([first, last]) => (first === last ? `${first}` : `${first}-${last}`)));
+  return `${/^\d+$/.test(list) ? 'Frame' : 'Frames'} ${list}.`;
 }
 
 function shortList(items: readonly string[]): string {

@@ -11,6 +11,8 @@ import type { ClipSubject } from './subject.js';
 
 /** The gap that shows at a seam. Every other figure here is a multiple of it. Lengths are body sizes. */
 const VISIBLE = { degrees: 2, length: 0.01 };
+/** The gap that shows grows by this share of a frame's own movement. */
+const HIDDEN = 0.25;
 /** A clip is meant to loop if most of its curves close, or if all together miss by a small share of their range. */
 const MEANT = { closingShare: 0.7, gapShare: 0.1, largestGap: 15 };
 /** A clip that is named as a gait, and is about one stride long, may miss by more. */
@@ -44,9 +46,7 @@ export function findLoopSeams(subject: ClipSubject): Fault[] {
   const seams = Array.from(curvesOf(subject), (curve) => seamOf(subject, curve)).filter(
     ({ range }) => range > 1,
   );
-  // The last frame repeats the first, unless the exporter left that repeat out. A few bad curves must not decide.
-  const [closed, open] = [seams.map(({ across }) => vec3.length(across)), seams.map(openGap)];
-  const gaps = sum(open.map(Math.sqrt)) < sum(closed.map(Math.sqrt)) ? open : closed;
+  const gaps = gapsOf(seams);
   if (!gaps.some((gap) => gap > 1) || !isMeantToLoop(subject, seams, gaps)) return [];
 
   const end = times[times.length - 1];
@@ -62,12 +62,21 @@ export function findLoopSeams(subject: ClipSubject): Fault[] {
     });
 }
 
-/** The missing step is only known to lie between its neighbours. */
-function openGap({ across, arriving, leaving }: Seam): number {
-  return Math.max(
-    vec3.distance(across, vec3.lerp(arriving, leaving, 0.5)) - vec3.distance(arriving, leaving) / 2,
-    0,
+/** The last frame repeats the first, unless the exporter left that repeat out and the seam is a step like any other. */
+function gapsOf(seams: readonly Seam[]): number[] {
+  const closed = seams.map(({ across }) => vec3.length(across));
+  const open = seams.map(({ across, arriving, leaving }) =>
+    vec3.distance(across, vec3.lerp(arriving, leaving, 0.5)),
   );
+  // Roots, so that a few bad curves do not decide.
+  const isClosed = sum(closed.map(Math.sqrt)) <= sum(open.map(Math.sqrt));
+  return seams.map(({ arriving, leaving }, i) => {
+    const gap = isClosed ? closed[i] : open[i];
+    // A missing step is only known to lie between its neighbours, and speed hides a gap that is small beside it.
+    const doubt = isClosed ? 0 : vec3.distance(arriving, leaving) / 2;
+    const hidden = HIDDEN * Math.min(vec3.length(arriving), vec3.length(leaving));
+    return gap > 1 + Math.max(doubt, hidden) ? gap : Math.min(Math.max(gap - doubt, 0), 1);
+  });
 }
 
 function isMeantToLoop(

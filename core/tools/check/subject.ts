@@ -65,7 +65,7 @@ function frameTimes(clip: Clip, rate: number): Float64Array {
   checkLimit('keys', (end - start) * rate, `clip "${clip.name}"`);
   const keys = keyTimes(clip.tracks);
   const near = 0.1 / rate;
-  return Float64Array.from({ length: Math.round((end - start) * rate) + 1 }, (_, frame) => {
+  return Float64Array.from({ length: Math.ceil((end - start - near) * rate) + 1 }, (_, frame) => {
     const time = Math.min(start + frame / rate, end);
     const key = keys[lastKeyAt(keys, time + near)];
     return Math.abs(key - time) <= near ? key : time;

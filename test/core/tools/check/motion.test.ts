@@ -144,6 +144,25 @@ test('a flipped quaternion, animation on twos and held poses do not pop', () => 
   for (const track of tracks) expect(found(takeOf(ARM, [track]), 'pop')).toEqual([]);
 });
 
+test('a loop whose length is no whole number of frames still closes', () => {
+  const take = takeOf(ARM, [keys('boom', 'rotation', [0, 0.2, 0.413], [aboutZ(0), aboutZ(90), aboutZ(0)])]);
+  expect(found(named(take, 'Wave_Loop'), 'loop-seam')).toEqual([]);
+});
+
+test('a marker beside a skeleton may jump, and the node that carries the skeleton may not', () => {
+  const times = frames(20);
+  const jumps = (bone) =>
+    keys(
+      bone,
+      'rotation',
+      times,
+      times.map((_, frame) => aboutZ(frame < 9 ? 0 : 90)),
+    );
+  const take = takeOf([...ARM, ['Camera02', null, {}]], [jumps('Camera02'), jumps('base')]);
+  take.skeleton[1].kind = 'joint';
+  expect(found(take, 'pop').map(({ bone }) => bone)).toEqual(['base']);
+});
+
 test('a rig that is no humanoid gets the checks that need no body, and is told of the rest', () => {
   const times = frames(20).map((time) => time + 2);
   const { findings, skipped } = check(
