@@ -104,10 +104,11 @@ export function accuracyRows(sources: readonly Asset[], targets: readonly Asset[
 
 function addGaps(take: Take, target: Rig, name: string, ours: Tally, theirs: Tally | undefined): void {
   const plan = planOf(...figuresOf(take, target, undefined));
-  const gapOf = (clip: Clip): number =>
-    jointGapCm(plan.source, take.clip, plan.target, clip, keyTimes(take.clip.tracks));
-  ours.add(gapOf(transfer(plan, take.clip).clip), name);
-  theirs?.add(gapOf(threeClip(plan, take.clip)), name);
+  const bones = [...target.skeleton.keys()];
+  ours.add(jointGapCm(plan, take.clip, transfer(plan, take.clip).clip, bones), name);
+  // three.js does not set out to move the root or unmapped bones, so it is not judged on them.
+  const mapped = bones.filter((bone) => ![undefined, 'root'].includes(plan.drives.get(bone)?.role));
+  theirs?.add(jointGapCm(plan, take.clip, threeClip(plan, take.clip), mapped), name);
 }
 
 function threeClip(plan: Plan, clip: Clip): Clip {

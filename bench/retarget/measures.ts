@@ -1,12 +1,14 @@
 import type { Clip, Numbers } from '../../core/animation/clip.js';
 import { positionAt } from '../../core/animation/motion.js';
 import { Playback } from '../../core/animation/playback.js';
+import { keyTimes } from '../../core/animation/timeline.js';
 import { SIDES } from '../../core/humanoid/body.js';
 import { toDegrees } from '../../core/math/scalar.js';
 import * as vec3 from '../../core/math/vec3.js';
 import type { Vec3 } from '../../core/math/vec3.js';
 import { inPathSpace } from '../../core/rig/contacts/paths.js';
 import type { Figure } from '../../core/tools/retarget/figure.js';
+import type { Plan } from '../../core/tools/retarget/plan.js';
 import { SEGMENTS } from '../../core/tools/retarget/report.js';
 
 /** The mean and the greatest of many values, and the case that gave the greatest. */
@@ -44,16 +46,22 @@ export function degreesApart(a: readonly Vec3[], b: readonly Vec3[]): number[] {
   return a.map((direction, at) => toDegrees(vec3.angle(direction, b[at])));
 }
 
-/** The furthest that any joint gets from its twin, on two rigs with the same bones. */
-export function jointGapCm(figure: Figure, clip: Clip, other: Figure, made: Clip, times: Numbers): number {
-  const [a, b] = [Playback.of({ ...figure, clip }, times), Playback.of({ ...other, clip: made }, times)];
+/** The furthest that any of `bones` gets from its twin, on two rigs with the same bones. */
+export function jointGapCm(
+  { source, target }: Plan,
+  clip: Clip,
+  made: Clip,
+  bones: readonly number[],
+): number {
+  const times = keyTimes(clip.tracks);
+  const [a, b] = [Playback.of({ ...source, clip }, times), Playback.of({ ...target, clip: made }, times)];
   let gap = 0;
-  figure.skeleton.forEach((_, bone) => {
+  for (const bone of bones) {
     for (let frame = 0; frame < times.length; frame++)
       gap = Math.max(
         gap,
         vec3.distance(positionAt(a.component(bone), frame), positionAt(b.component(bone), frame)),
       );
-  });
-  return gap * figure.space.cmPerUnit;
+  }
+  return gap * source.space.cmPerUnit;
 }

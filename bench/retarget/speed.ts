@@ -39,12 +39,14 @@ export function speedRows(source: Asset, target: Asset): Row[] {
   ];
 }
 
+/** Processor time, which other work on the machine disturbs less than the clock's. */
 function bestMicroseconds(runs: number, work: () => void): number {
   let best = Infinity;
   for (let run = 0; run < runs; run++) {
-    const start = performance.now();
+    const start = process.cpuUsage();
     work();
-    best = Math.min(best, performance.now() - start);
+    const { user, system } = process.cpuUsage(start);
+    best = Math.min(best, user + system);
   }
-  return 1000 * best;
+  return best;
 }
