@@ -3,6 +3,7 @@ import { isWithin } from '../../core/animation/skeleton.js';
 import type { Take } from '../../core/animation/take.js';
 import { applyEdits } from '../../core/animation/transaction.js';
 import { SIDES, type Body } from '../../core/humanoid/body.js';
+import { describeBody } from '../../core/humanoid/describe.js';
 import { legTimes } from '../../core/rig/leg-bones.js';
 import { bakeControls } from '../../core/tools/leg-bake.js';
 import { extractControls } from '../../core/tools/leg-extract.js';
@@ -24,7 +25,8 @@ export function roundTripCm(take: Take, body: Body, blend = 1): number {
     ...take,
     clip: withTracks(take.clip, take.clip.tracks.filter(({ bone }) => bones.includes(bone)).map(freeze)),
   };
-  const baked = applyEdits(frozen, bakeControls(frozen, body, controls).edits);
+  // The copy's body is found anew, as `leg bake` would find it.
+  const baked = applyEdits(frozen, bakeControls(frozen, describeBody(frozen), controls).edits);
   const [was, now] = [take, baked].map((each) => playWithThree(each, bones, legTimes(take, body)).flat());
   return was.reduce((most, point, i) => Math.max(most, point.distanceTo(now[i])), 0);
 }

@@ -6,6 +6,7 @@ import { round } from '../math/scalar.js';
 import { controlOf, unwound, type Control, type Value } from '../rig/leg/curves.js';
 import { pivotsCmOf } from '../rig/leg/leg-rig.js';
 import { Legs, type Controls } from '../rig/leg/legs.js';
+import { saveStance } from '../rig/leg/saved-stance.js';
 import { legTimes } from '../rig/leg-bones.js';
 
 /** A nearly straight knee swings a thousand times as far as its ankle moves, so what sets the reach is kept finer. */
@@ -50,5 +51,6 @@ export function extractControls(take: Take, body: Body): ControlsFile {
     left: { pivots: Object.fromEntries(pivots), ...curvesOf('left') },
     right: curvesOf('right'),
     pelvis: curvesOf('pelvis'),
+    ...(body.stanceFrom === 'rebuilt' && { stance: saveStance(take, body) }),
   };
 }

@@ -13,6 +13,7 @@ import { NEUTRAL, type LegControls, type PelvisControls } from './controls.js';
 import { buildLegRig, type Joint, type LegRig } from './leg-rig.js';
 import { matchLeg } from './match.js';
 import { poseLeg, type LegPose } from './pose.js';
+import { withStance } from './saved-stance.js';
 
 /** Every control at one moment. */
 export interface Controls extends Readonly<Record<Side, LegControls>> {
@@ -29,14 +30,16 @@ const HELPERS = ['hipUnroll', 'ankleUnroll'] as const;
 export class Legs {
   readonly left: LegRig;
   readonly right: LegRig;
+  private readonly body: Body;
   private readonly helpers: { side: Side; output: (typeof HELPERS)[number]; bone: number }[];
 
-  /** @param setUp The pivots and helper bones of a controls file. Its curves are not read. */
+  /** @param setUp The stance, pivots and helper bones of a controls file. Its curves are not read. */
   constructor(
     private readonly rig: Rig,
-    private readonly body: Body,
-    setUp: Pick<ControlsFile, Side> = {},
+    found: Body,
+    setUp: Pick<ControlsFile, Side | 'stance'> = {},
   ) {
+    const body = (this.body = setUp.stance ? withStance(rig, found, setUp.stance) : found);
     this.left = buildLegRig(rig, body, 'left', { ...setUp.right?.pivots, ...setUp.left?.pivots });
     this.right = buildLegRig(rig, body, 'right', { ...setUp.left?.pivots, ...setUp.right?.pivots });
     this.helpers = SIDES.flatMap((side) =>

@@ -193,6 +193,7 @@ describeWithData('real clips come back within 0.05 cm, onto frozen legs', () => 
     ['rigs/mannequiny.glb', 'run'],
     ['mocap/cmu/09_01_run.bvh', undefined],
     ['mocap/fbx/pab_run.fbx', undefined],
+    ['mocap/fbx/pab_walk.fbx', undefined],
   ])('%s %s', async (file, clip) => {
     const [take] = await realTakes(file, clip);
     expect(Math.max(...[0, 1].map((blend) => roundTripCm(take, describeBody(take), blend)))).toBeLessThan(
