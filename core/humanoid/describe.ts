@@ -21,7 +21,17 @@ import {
 import { rebuildStance } from './rebuild-stance.js';
 import { notHumanoid } from './refusals.js';
 import { mappedRoles } from './roles.js';
-import { axesOf, bindPose, floorOf, isOnAllFours, turnedTo, riseOf, setDown, stands } from './stance.js';
+import {
+  axesOf,
+  bindPose,
+  floorOf,
+  isOnAllFours,
+  isUpright,
+  turnedTo,
+  riseOf,
+  setDown,
+  stands,
+} from './stance.js';
 
 type Describer = (clip: Clip | undefined) => Body;
 
@@ -131,11 +141,19 @@ function toesPointBack(stance: Pose, { legs }: BodyBones, { forward }: Axes): bo
   );
 }
 
-/** Axes for a rig whose rest pose may face anywhere: the nearest to its heading, or the usual +X if it is not upright. */
+/**
+ * Axes for a rig that does not stand at rest. A symmetric rest pose shows which way the rig faces. An action pose
+ * faces wherever its clip began, so it gets the usual +X as its left, and all clips of a library agree.
+ */
 function squareAxes(rig: Rig, rest: Pose, bones: BodyBones, up: Vec3): Axes {
   const { left, right } = bones.legs;
-  const spine = vec3.subtract(rest[bones.spine[1] ?? topOf(bones)].translation, rest[bones.hips].translation);
-  if (vec3.dot(vec3.normalize(spine), up) > 0.5) return axesOf(rig, rest, bones, up, 45);
+  const own = axesOf(rig, rest, bones, up, 45);
+  const pairs = [
+    [left.knee, right.knee],
+    [left.ankle, right.ankle],
+    [bones.arms.left?.wrist, bones.arms.right?.wrist],
+  ];
+  if (isUpright(rest, bones, own, pairs)) return own;
   const squared = rest.with(left.hip, {
     ...rest[left.hip],
     translation: vec3.add(rest[right.hip].translation, vec3.X),

@@ -3,7 +3,7 @@ import { SIDES, type ArmBones, type BodyBones, type LegBones, type Side } from '
 import { findFingers } from './fingers.js';
 import { ARMS, findLimbs, LEGS, meetingBone } from './limbs.js';
 import { labelsOf, says, type Label } from './names.js';
-import { checkChains, checkLegs, checkSpine, notHumanoid } from './refusals.js';
+import { checkChains, checkLegCount, checkLegs, checkSpine, notHumanoid } from './refusals.js';
 import { declaredRoles, type Role, type Roles } from './roles.js';
 
 /** Which bone plays which role. `mapped` comes first, then what the file declares, then names and hierarchy. */
@@ -14,6 +14,7 @@ export function findBodyBones(skeleton: Skeleton, mapped: Roles): BodyBones {
   checkLegs(skeleton, labels, legs);
   const pelvis = meetingBone(skeleton, bonesOf(legs, 'leftUpperLeg', 'rightUpperLeg'));
   const limbs = { ...legs, ...findLimbs(skeleton, labels, ARMS, given, pelvis) };
+  if (!given.leftUpperLeg) checkLegCount(skeleton, labels, limbs);
   const roles: Partial<Record<Role, readonly number[]>> = {
     ...limbs,
     ...findTorso(skeleton, labels, limbs, given),

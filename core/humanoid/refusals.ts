@@ -1,4 +1,4 @@
-import { isWithin, type Skeleton } from '../animation/skeleton.js';
+import { isWithin, lineage, type Skeleton } from '../animation/skeleton.js';
 import { TakeForgeError } from '../errors.js';
 import { SIDES } from './body.js';
 import { LEGS, partsOn } from './limbs.js';
@@ -42,6 +42,23 @@ export function checkLegs(skeleton: Skeleton, labels: readonly Label[], roles: R
     `${isKneeless ? 'its legs have no knees' : 'its legs were not found'} (${list}). ` +
       'If it has these bones under other names, give them in a bone map (--map)',
   );
+}
+
+/** Refuses an animal whose front limbs are named as legs: it has several on a side, and no hands. */
+export function checkLegCount(skeleton: Skeleton, labels: readonly Label[], roles: Roles): void {
+  if (SIDES.some((side) => roles[`${side}Hand`]?.length)) return;
+  const { skin } = skeleton[roles.leftUpperLeg![0]];
+  const parts = partsOn('left', labels, LEGS);
+  const chains = [...parts.keys()].map((bone) => lineage(skeleton, bone).filter((above) => parts.has(above)));
+  const legs = new Set(
+    chains
+      .filter((chain) => chain.length > 2 && skeleton[chain[0]].skin === skin)
+      .map((chain) => chain.at(-1)),
+  );
+  if (legs.size > 1)
+    throw notHumanoid(
+      `it has ${2 * legs.size} legs and no hands, as a quadruped has. Only bodies that stand on two are handled`,
+    );
 }
 
 /** Refuses a rig whose skin has a spine that the limbs do not hang from, as Rigify's has when only constraints join them. */

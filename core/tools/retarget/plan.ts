@@ -1,6 +1,6 @@
 import type { Skeleton } from '../../animation/skeleton.js';
 import { TakeForgeError } from '../../errors.js';
-import type { Body } from '../../humanoid/body.js';
+import { SIDES, type Body, type Side } from '../../humanoid/body.js';
 import { midway, topOf } from '../../humanoid/pose.js';
 import { ROLES } from '../../humanoid/roles.js';
 import * as quat from '../../math/quat.js';
@@ -25,6 +25,8 @@ export interface Drive extends Pair {
   readonly shift: Linear;
   /** How much each axis of the source bone's scale counts on each of the target bone's. */
   readonly stretch: Linear;
+  /** For a forearm that stands in for twist bones: the hand's drive, carried back to the forearm, and its own axis. */
+  readonly roll?: { readonly source: number; readonly offset: Quat; readonly axis: Vec3 };
 }
 
 /** All of a retarget that does not depend on the clip. */
@@ -95,8 +97,23 @@ function makePlan(source: Figure, target: Figure): Plan {
       }),
     });
   }
+  for (const side of SIDES) rollForearm(drives, source, target, side);
   const [sourceLocals, targetLocals] = [source, target].map(({ skeleton, body }) => localsOf(skeleton, body));
   return { source, target, basis, isSameBuild: sameBuild, drives, twists, sourceLocals, targetLocals };
+}
+
+/** A clip made for twist bones turns its hands far, which would wring the wrist of a rig that has none. */
+function rollForearm(drives: Map<number, Drive>, source: Figure, target: Figure, side: Side): void {
+  const [sourceHas, targetHas] = [source, target].map((figure) =>
+    [...findTwistBones(figure).values()].some(({ joint }) => joint === figure.body.arms[side]?.wrist),
+  );
+  const { elbow = -1, wrist = -1 } = target.body.arms[side] ?? {};
+  const [forearm, hand] = [drives.get(elbow), drives.get(wrist)];
+  if (!sourceHas || targetHas || !forearm || !hand) return;
+  const [own, beyond] = [elbow, wrist].map((bone) => target.body.stance[bone].rotation);
+  const offset = quat.multiply(hand.offset, quat.multiply(quat.invert(beyond), own));
+  const axis = vec3.normalize(quat.rotate(quat.invert(own), span(target, elbow, wrist)));
+  drives.set(elbow, { ...forearm, roll: { source: hand.source, offset, axis } });
 }
 
 function trunkLength({ body }: Figure): number {

@@ -44,8 +44,8 @@ export function poseTracks(plan: Plan, source: Playback): Track[] {
       const isLinked =
         drive &&
         above?.source === plan.source.skeleton[drive.source].parent &&
-        !drive.toward &&
-        !above.toward;
+        isPlain(drive) &&
+        isPlain(above);
       // Most bones hang alike in both rigs. Their keys convert one by one, with no pose to evaluate.
       if (isLinked && (plan.isSameBuild || isEven[above.source])) {
         convertKeys(
@@ -66,6 +66,10 @@ export function poseTracks(plan: Plan, source: Playback): Track[] {
     for (const track of offsets) carryOffsets(plan, drives.get(track.bone)!, track, window, firstFrame);
   }
   return [...stanceTracks(plan, times, [...rotations, ...offsets]), ...rotations, ...offsets];
+}
+
+function isPlain({ toward, roll }: Drive): boolean {
+  return !toward && !roll;
 }
 
 function emptyTrack(bone: number, channel: Channel, times: Numbers): Track {
@@ -122,6 +126,11 @@ function componentRotations(
     const [drive, twist] = [drives.get(bone), plan.twists.get(bone)];
     if (drive) {
       const own = multiplyRotations(fresh(), source.component(drive.source), drive.offset);
+      if (drive.roll) {
+        const hand = multiplyRotations(fresh(), source.component(drive.roll.source), drive.roll.offset);
+        const turns = relativeRotations(hand, own, hand);
+        twistAngles.set(bone, shareTwist(own, turns, drive.roll.axis, 0.5, twistAngles.get(bone) ?? 0));
+      }
       if (!drive.toward) return own;
       const other = multiplyRotations(fresh(), source.component(drive.toward.source), drive.towardOffset);
       return blendRotations(own, other, drive.toward.weight);

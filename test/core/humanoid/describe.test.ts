@@ -86,6 +86,15 @@ describe('roles', () => {
     expect(roles).toEqual(describeBody(FAMILIES.UE4).roles);
   });
 
+  test('an animal whose front limbs are named as legs is refused', () => {
+    const horse = skeletonOf(
+      'L|R',
+      `Hips@hips > Spine@spine3 > Front_Leg_Upper_%@UpperArm > Front_Leg_Lower_%@LowerArm > Front_Leg_Ankle_%@Hand
+      Hips > Back_Leg_Upper_%@UpperLeg > Back_Leg_Lower_%@LowerLeg > Back_Leg_Ankle_%@Foot`,
+    );
+    expect(() => describeBody(horse)).toThrow(refusal('not-humanoid', /4 legs/));
+  });
+
   test('limbs that only constraints join to the spine are refused', () => {
     const flat = skeletonOf(
       'L|R',
@@ -181,6 +190,13 @@ describe('measures', () => {
     const body = describeBody({ ...rig, skeleton });
     expect(body.stanceFrom).toBe('bind');
     body.stance.forEach(({ translation }, bone) => expectNear(translation, standing[bone].translation));
+  });
+
+  test("an action pose's heading is not taken for the rig's", () => {
+    expectNear(
+      describeBody(posed(FAMILIES.UE4, { ...stride, pelvis: quat.fromAxisAngle(vec3.Y, 1.2) })).forward,
+      vec3.Z,
+    );
   });
 
   test('with no bind pose, an action pose is stood up', () => {

@@ -175,6 +175,12 @@ describe('the transfer', () => {
     });
   });
 
+  test("a forearm with no twist bone takes half of a hand's twist that was made for one", () => {
+    const result = play(made(keyed(FAMILIES.UE4, { hand_l: [about(vec3.X, 140)] }), FAMILIES.Biovision));
+    expect(quat.angle(result.turn('leftLowerArm'), about(vec3.X, 70))).toBeLessThan(1e-3);
+    expect(quat.angle(result.turn('leftHand'), about(vec3.X, 140))).toBeLessThan(1e-3);
+  });
+
   test("a twist bone at the shoulder undoes the upper arm's twist", () => {
     const source = keyed(FAMILIES.Biovision, {
       LeftShoulder: [about(vec3.X, 60)],
