@@ -11,7 +11,7 @@ const [browser, review] = await Promise.all([launch(), startReview(join('dist', 
 try {
   const whole = await atWorstFrame({});
   await whole.screenshot({ path: join('docs', 'images', 'review-page.png') });
-  const sharp = await atWorstFrame({ viewport: { width: 1482, height: 762 }, deviceScaleFactor: 1.5 });
+  const sharp = await atWorstFrame({ viewport: { width: 1482, height: 763 }, deviceScaleFactor: 1.5 });
   await sharp.locator('.viewport').screenshot({ path: join('docs', 'images', 'in-game-view.png') });
 } finally {
   review.stop();

@@ -3,7 +3,10 @@ import type { ListedSource, ReviewListing } from '../../../schemas/generated/rev
 /** Changes are gathered for this long, so that a quick scan does not redraw the page for every take. */
 const GATHER_MS = 120;
 
-type Listener = (changes: ReviewListing) => void;
+interface Listener {
+send(changes: ReviewListing): void;
+end(): void;
+}
 
 /** The sources of one review, and the pages that follow them. */
 export class Listing {
@@ -37,7 +40,7 @@ export class Listing {
 
   /** Sends everything now and each change later, until the returned function is called. */
   follow(listener: Listener): () => void {
-    listener(this.message([...this.sources.keys()]));
+    listener.send(this.message([...this.sources.keys()]));
     this.listeners.add(listener);
     return () => {
       this.listeners.delete(listener);
@@ -45,7 +48,12 @@ export class Listing {
     };
   }
 
-  get isFollowed(): boolean {
+  /** Tells the pages that the review is over. */
+end(): void {
+for (const listener of this.listeners) listener.end();
+}
+
+get isFollowed(): boolean {
     return this.listeners.size > 0;
   }
 
@@ -59,7 +67,7 @@ export class Listing {
       const message = this.message([...this.changed]);
       this.changed.clear();
       this.timer = undefined;
-      for (const listener of this.listeners) listener(message);
+      for (const listener of this.listeners) listener.send(message);
     }, GATHER_MS).unref();
   }
 

@@ -30,7 +30,7 @@ async function call(path: string, body?: object): Promise<Response> {
 
 function stopped(): Error {
   return new Error(
-    'TakeForge has stopped. Run takeforge review again, or open the review again from the editor.',
+    'This review has ended. Open it again from the terminal or the editor.',
   );
 }
 

@@ -10,7 +10,7 @@ export interface Row {
   readonly source: ListedSource;
   readonly index: number;
   readonly name: string;
-  readonly isRestPose: boolean;
+  
   readonly status: Status;
   readonly faults: readonly ListedFault[];
   /** Compared in turn. Higher is worse. */
@@ -34,9 +34,7 @@ export function rowsOf(source: ListedSource): Row[] {
       key: `${source.id}#${index}`,
       source,
       index,
-      name,
-      isRestPose,
-      status,
+      name, status,
       faults,
       rank: [Number(Boolean(source.failure)), BEST_FIRST.indexOf(status), worst.length, cm],
       text: folded([name, source.id, ...faults.map(({ code }) => code)].join('\n')),

@@ -1,10 +1,11 @@
+import { clamp } from '../../../../core/math/scalar.js';
 import { select, selectBy } from '../app/library.js';
 import { matching, type Filter, type Row } from '../app/rows.js';
 import { store } from '../app/state.js';
 import { choice } from '../ui/controls.js';
-import { el, fill } from '../ui/dom.js';
+import { el } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
-import { baseName, figure } from '../ui/words.js';
+import { baseName, figure, wholeNumber } from '../ui/words.js';
 
 /** As in the style sheet. */
 const ROW_PIXELS = 46;
@@ -31,27 +32,24 @@ export function takeList(): { element: HTMLElement; focusSearch(): void } {
   const draw = (): void => {
     const first = Math.max(0, Math.floor(scroller.scrollTop / ROW_PIXELS) - SPARE_ROWS);
     const count = Math.ceil(scroller.clientHeight / ROW_PIXELS) + 2 * SPARE_ROWS;
-    fill(
-      list,
-      ...rows.slice(first, first + count).map((row, index) => rowElement(row, first + index, rows.length)),
-    );
+    const wanted = rows.slice(first, first + count).map((row, index) => placed(row, first + index, rows.length));
+    // A row that stays in view is left in the document, where it keeps its layout and its tooltip.
+    for (const child of [...list.children]) if (!wanted.includes(child as HTMLElement)) child.remove();
+    wanted.forEach((element, index) => list.children[index] === element || list.insertBefore(element, list.children[index]));
   };
 
-  store.watch(['rows', 'search', 'filter'], (state) => {
+  let last = store.state;
+  store.watch(['rows', 'search', 'filter', 'selected'], (state) => {
+    const isNewSearch = state.search !== last.search || state.filter !== last.filter;
+    const from = isNewSearch ? 0 : scroller.scrollTop;
     rows = matching(state);
     list.style.height = `${rows.length * ROW_PIXELS}px`;
     empty.textContent = rows.length === 0 && state.rows.length > 0 ? 'No take matches.' : '';
-    draw();
-  });
-  store.watch(['search', 'filter'], () => scroller.scrollTo(0, 0));
-  store.watch(['selected', 'search', 'filter'], ({ selected }) => {
-    const at = rows.findIndex(({ key }) => key === selected);
-    const top = at * ROW_PIXELS;
-    if (at >= 0)
-      scroller.scrollTop = Math.max(
-        Math.min(scroller.scrollTop, top),
-        top + ROW_PIXELS - scroller.clientHeight,
-      );
+    if (isNewSearch || state.selected !== last.selected) {
+      const top = ROW_PIXELS * rows.findIndex(({ key }) => key === state.selected);
+      scroller.scrollTop = top < 0 ? from : clamp(from, top + ROW_PIXELS - scroller.clientHeight, top);
+    }
+    last = state;
     draw();
   });
   scroller.addEventListener('scroll', draw);
@@ -93,44 +91,47 @@ function filters(): HTMLElement {
       const count = el('b', filter);
       store.watch(
         ['rows', 'search'],
-        (state) => (count.textContent = matching({ ...state, filter }).length.toLocaleString('en')),
+        (state) => (count.textContent = wholeNumber(matching({ ...state, filter }).length)),
       );
       return [filter, el('span', {}, `${name} `, count)];
     }),
   );
 }
 
-function rowElement(
-  { key, name, source, status, faults, isRestPose }: Row,
-  place: number,
-  total: number,
-): HTMLElement {
-  const isSelected = key === store.state.selected;
+const rowElements = new WeakMap<Row, HTMLElement>();
+
+function placed(row: Row, place: number, total: number): HTMLElement {
+  if (!rowElements.has(row)) rowElements.set(row, rowElement(row));
+  const isSelected = row.key === store.state.selected;
+  const element = Object.assign(rowElements.get(row)!, {
+    id: isSelected ? 'selected-take' : '',
+    ariaSelected: String(isSelected),
+    ariaPosInSet: String(place + 1),
+    ariaSetSize: String(total),
+  });
+  element.style.top = `${place * ROW_PIXELS}px`;
+  return element;
+}
+
+function rowElement({ key, name, source, status, faults }: Row): HTMLElement {
   const [worst] = faults;
   const verdict = worst ? `${worst.code}${faults.length > 1 ? ` +${faults.length - 1}` : ''}` : '';
-  const home =
-    isRestPose || source.failure || store.state.listing?.host === 'editor'
-      ? source.id.slice(0, -baseName(source.id).length)
-      : source.id;
+  // Where the row already bears its source's name, the folder says more.
+  const isNamedAfterSource = name === baseName(source.id) || store.state.listing?.host === 'editor';
+  const home = source.failure?.message ?? (isNamedAfterSource ? source.id.split('/').at(-2) : source.id);
   const element = el(
     'div',
     {
       class: `take ${status}`,
       role: 'option',
-      id: isSelected ? 'selected-take' : undefined,
       title: [name, source.id, faults.map(({ code }) => code).join(', ')].join('\n').trim(),
-      'aria-selected': isSelected,
-      'aria-posinset': place + 1,
-      'aria-setsize': total,
     },
     icon(status),
-    el('span', 'name clipped', name),
+    el('div', {}, el('span', 'name clipped', name),
     el('span', 'size', worst?.cm === undefined ? '' : `${figure(worst.cm)} cm`),
-    el('span', 'home clipped', home || source.failure?.message),
-    el('span', 'verdict', verdict),
+    ), el('div', {}, el('span', 'home clipped', home), el('span', 'verdict', verdict)),
   );
-  element.style.top = `${place * ROW_PIXELS}px`;
-  // Rows are made anew while a scan runs, so a press and its release may not meet the same element.
+  // Rows move while a scan runs, so a press and its release may not meet the same element.
   element.addEventListener('mousedown', (press) => {
     press.preventDefault();
     element.parentElement?.focus({ preventScroll: true, focusVisible: false });

@@ -1,6 +1,8 @@
+export const wholeNumber = new Intl.NumberFormat('en').format;
+
 /** `1 take`, `1,000 takes` */
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${wholeNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** With as many decimals as its size calls for. */

@@ -5,7 +5,7 @@ import {
   LatheGeometry,
   Matrix4,
   MeshStandardMaterial,
-  Quaternion,
+  
   SphereGeometry,
   Vector2,
   Vector3,
@@ -23,7 +23,9 @@ import type { Staging } from './staging.js';
 import type { Strokes } from './strokes.js';
 
 const SPIKE = new LatheGeometry([new Vector2(0, 0), new Vector2(1, 0.16), new Vector2(0.22, 1)], 4);
-const BALL = new SphereGeometry(1, 14, 10);
+const BALL = new SphereGeometry(1, 18, 12);
+/** In leg lengths. Most rigs end at the base of the skull, and would look beheaded. */
+const HEAD_RADIUS = 0.105;
 const IVORY = new Color('#c9ced8');
 const MATERIALS = {
   spike: new MeshStandardMaterial({ roughness: 0.55, flatShading: true }),
@@ -71,8 +73,11 @@ export class Bones {
       for (const end of [parent, bone]) radii.set(end, Math.max(radii.get(end) ?? 0, 0.5 * width));
     });
     shown.cast.drawn.forEach((bone, instance) => {
-      const scale = new Vector3().setScalar(radii.get(bone) ?? 0.02 * size);
-      this.balls.setMatrixAt(instance, matrix.compose(staging.jointIn(pose, bone), new Quaternion(), scale));
+      const isHead = bone === shown.cast.body?.head;
+const radius = isHead ? HEAD_RADIUS * size : (radii.get(bone) ?? 0.02 * size);
+const centre = staging.jointIn(pose, bone);
+if (isHead) centre.addScaledVector(this.upOf(pose, bone), 0.8 * radius);
+this.balls.setMatrixAt(instance, matrix.makeScale(radius, radius, radius).setPosition(centre));
     });
     this.spikes.instanceMatrix.needsUpdate = this.balls.instanceMatrix.needsUpdate = true;
   }
@@ -90,7 +95,14 @@ export class Bones {
     this.balls.dispose();
   }
 
-  /** Two directions across a spike. They turn with the bone, so that its twist shows. */
+  /** What was up when the body stood, as the bone has turned it since. */
+private upOf(pose: Playback, bone: number): Vector3 {
+const { stance, up } = this.shown.cast.body!;
+const turn = quat.multiply(rotationAt(pose.component(bone), 0), quat.invert(stance[bone].rotation));
+return this.staging.turn(quat.rotate(turn, up)).normalize();
+}
+
+/** Two directions across a spike. They turn with the bone, so that its twist shows. */
   private across(pose: Playback, bone: number, along: Vector3): [Vector3, Vector3] {
     const rotation = rotationAt(pose.component(bone), 0);
     const [first, second] = [vec3.X, vec3.Z].map((axis) =>

@@ -105,7 +105,7 @@ export class Staging {
           ),
         0,
       );
-      this.bounds.expandByPoint(new Vector3()).expandByPoint(new Vector3(0, 1.1 * top, 0));
+      this.bounds.expandByPoint(new Vector3()).expandByPoint(new Vector3(0, 1.12 * top, 0));
     }
     const extent = this.bounds.getSize(new Vector3()).length();
     if (!(extent > 0 && Number.isFinite(extent)))
