@@ -62,7 +62,7 @@ export class EditorReview implements Review {
 
   /** The editor has stopped polling. */
   close(): void {
-this.listing.end();
+    this.listing.end();
     for (const settle of this.unanswered.values())
       settle({ error: 'the editor has closed this review. Open it again from the TakeForge menu.' });
   }

@@ -4,8 +4,8 @@ import type { ListedSource, ReviewListing } from '../../../schemas/generated/rev
 const GATHER_MS = 120;
 
 interface Listener {
-send(changes: ReviewListing): void;
-end(): void;
+  send(changes: ReviewListing): void;
+  end(): void;
 }
 
 /** The sources of one review, and the pages that follow them. */
@@ -49,11 +49,11 @@ export class Listing {
   }
 
   /** Tells the pages that the review is over. */
-end(): void {
-for (const listener of this.listeners) listener.end();
-}
+  end(): void {
+    for (const listener of this.listeners) listener.end();
+  }
 
-get isFollowed(): boolean {
+  get isFollowed(): boolean {
     return this.listeners.size > 0;
   }
 

@@ -12,8 +12,11 @@ export function pageRoutes(reviews: Reviews): Router {
       const { listing } = reviews.get(params.review);
       response.type('application/x-ndjson').set('Cache-Control', 'no-store');
       // The connection stays open. Unlike a timer, which a hidden tab slows down, it shows that the page is too.
-      const stop = listing.follow({ send: (changes) => response.writableEnded || response.write(`${JSON.stringify(changes)}\n`), end: () => response.end() });
-response.on('close', stop);
+      const stop = listing.follow({
+        send: (changes) => response.writableEnded || response.write(`${JSON.stringify(changes)}\n`),
+        end: () => response.end(),
+      });
+      response.on('close', stop);
     })
     .post('/:review/refresh', ({ params }, response) => {
       reviews.get(params.review).refresh();

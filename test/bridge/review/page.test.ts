@@ -146,10 +146,10 @@ describeUnless(NO_BROWSER, 'the Review page in a browser', () => {
     await core.post(`/review/editor/${review}/take`, { id, take: afterOrder(take, order) });
     await core.post(`/review/editor/${review}/answer`, { order: order.order });
     await page.locator('.pane.original', { hasText: 'IK bones in sync' }).waitFor();
-await core.post(`/review/editor/${review}/close`);
-expect(await page.getByRole('alert').textContent()).toContain('has ended');
-expect(noise).toEqual([]);
-});
+    await core.post(`/review/editor/${review}/close`);
+    expect(await page.getByRole('alert').textContent()).toContain('has ended');
+    expect(noise).toEqual([]);
+  });
 
   test('it hides its token, survives a reload, and says when a folder is empty or the bridge is gone', async () => {
     const { page, stop } = await reviewing(scratchFolder());

@@ -29,9 +29,7 @@ async function call(path: string, body?: object): Promise<Response> {
 }
 
 function stopped(): Error {
-  return new Error(
-    'This review has ended. Open it again from the terminal or the editor.',
-  );
+  return new Error('This review has ended. Open it again from the terminal or the editor.');
 }
 
 async function unpacked<T>(route: string, query: Record<string, string>): Promise<T> {

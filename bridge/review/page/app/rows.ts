@@ -10,7 +10,7 @@ export interface Row {
   readonly source: ListedSource;
   readonly index: number;
   readonly name: string;
-  
+
   readonly status: Status;
   readonly faults: readonly ListedFault[];
   /** Compared in turn. Higher is worse. */
@@ -34,7 +34,8 @@ export function rowsOf(source: ListedSource): Row[] {
       key: `${source.id}#${index}`,
       source,
       index,
-      name, status,
+      name,
+      status,
       faults,
       rank: [Number(Boolean(source.failure)), BEST_FIRST.indexOf(status), worst.length, cm],
       text: folded([name, source.id, ...faults.map(({ code }) => code)].join('\n')),

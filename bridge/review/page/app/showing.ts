@@ -8,6 +8,9 @@ import { previewOf } from './previewing.js';
 import type { Row } from './rows.js';
 import { store, type Shown } from './state.js';
 
+/** A short take waits for its preview, so that the viewport does not flick from one pane to two. */
+const SHORT_TAKE_FRAMES = 1000;
+
 type Looks = Pick<Shown, 'figure' | 'notes'>;
 
 /** Keeps the selected take on screen, and loads it again when its source changes. */
@@ -56,8 +59,10 @@ async function show(isStale: () => boolean): Promise<void> {
     if (isStale()) return;
     const shown = { ...subject, ...looks, row, study, cast };
     const legEdits = legEditsOf(row.key);
-    // With its preview, so that the viewport does not flick from one pane to two.
-    const preview = await previewOf({ ...store.state, shown, legEdits });
+    const preview =
+      study.times.length <= SHORT_TAKE_FRAMES
+        ? await previewOf({ ...store.state, shown, legEdits })
+        : { preview: undefined, refusal: undefined };
     if (isStale()) return;
     const isSame = store.state.shown?.row.key === row.key;
     const frame = Math.min(isSame ? store.state.frame : 0, study.times.length - 1);
@@ -76,6 +81,6 @@ async function looksOf({ source }: Row, fingerprint: string): Promise<Looks> {
     const { gltf, notes } = await fetchModel(source.id);
     return { figure: gltf && (await Figure.load(gltf)), notes };
   } catch (error) {
-    return { notes: [`The mesh is not drawn: ${messageOf(error)}`] };
+    return { notes: [`The mesh cannot be read, so the skeleton is drawn (${messageOf(error)}).`] };
   }
 }

@@ -32,10 +32,15 @@ export function takeList(): { element: HTMLElement; focusSearch(): void } {
   const draw = (): void => {
     const first = Math.max(0, Math.floor(scroller.scrollTop / ROW_PIXELS) - SPARE_ROWS);
     const count = Math.ceil(scroller.clientHeight / ROW_PIXELS) + 2 * SPARE_ROWS;
-    const wanted = rows.slice(first, first + count).map((row, index) => placed(row, first + index, rows.length));
+    const wanted = rows
+      .slice(first, first + count)
+      .map((row, index) => placed(row, first + index, rows.length));
     // A row that stays in view is left in the document, where it keeps its layout and its tooltip.
     for (const child of [...list.children]) if (!wanted.includes(child as HTMLElement)) child.remove();
-    wanted.forEach((element, index) => list.children[index] === element || list.insertBefore(element, list.children[index]));
+    wanted.forEach(
+      (element, index) =>
+        list.children[index] === element || list.insertBefore(element, list.children[index]),
+    );
   };
 
   let last = store.state;
@@ -127,9 +132,13 @@ function rowElement({ key, name, source, status, faults }: Row): HTMLElement {
       title: [name, source.id, faults.map(({ code }) => code).join(', ')].join('\n').trim(),
     },
     icon(status),
-    el('div', {}, el('span', 'name clipped', name),
-    el('span', 'size', worst?.cm === undefined ? '' : `${figure(worst.cm)} cm`),
-    ), el('div', {}, el('span', 'home clipped', home), el('span', 'verdict', verdict)),
+    el(
+      'div',
+      {},
+      el('span', 'name clipped', name),
+      el('span', 'size', worst?.cm === undefined ? '' : `${figure(worst.cm)} cm`),
+    ),
+    el('div', {}, el('span', 'home clipped', home), el('span', 'verdict', verdict)),
   );
   // Rows move while a scan runs, so a press and its release may not meet the same element.
   element.addEventListener('mousedown', (press) => {

@@ -1,3 +1,4 @@
+import type { Vector3 } from 'three';
 import {
   Color,
   Group,
@@ -5,10 +6,8 @@ import {
   LatheGeometry,
   Matrix4,
   MeshStandardMaterial,
-  
   SphereGeometry,
   Vector2,
-  Vector3,
   type BufferGeometry,
 } from 'three';
 import { rotationAt } from '../../../../core/animation/motion.js';
@@ -74,10 +73,10 @@ export class Bones {
     });
     shown.cast.drawn.forEach((bone, instance) => {
       const isHead = bone === shown.cast.body?.head;
-const radius = isHead ? HEAD_RADIUS * size : (radii.get(bone) ?? 0.02 * size);
-const centre = staging.jointIn(pose, bone);
-if (isHead) centre.addScaledVector(this.upOf(pose, bone), 0.8 * radius);
-this.balls.setMatrixAt(instance, matrix.makeScale(radius, radius, radius).setPosition(centre));
+      const radius = isHead ? HEAD_RADIUS * size : (radii.get(bone) ?? 0.02 * size);
+      const centre = staging.jointIn(pose, bone);
+      if (isHead) centre.addScaledVector(this.upOf(pose, bone), 0.8 * radius);
+      this.balls.setMatrixAt(instance, matrix.makeScale(radius, radius, radius).setPosition(centre));
     });
     this.spikes.instanceMatrix.needsUpdate = this.balls.instanceMatrix.needsUpdate = true;
   }
@@ -96,13 +95,13 @@ this.balls.setMatrixAt(instance, matrix.makeScale(radius, radius, radius).setPos
   }
 
   /** What was up when the body stood, as the bone has turned it since. */
-private upOf(pose: Playback, bone: number): Vector3 {
-const { stance, up } = this.shown.cast.body!;
-const turn = quat.multiply(rotationAt(pose.component(bone), 0), quat.invert(stance[bone].rotation));
-return this.staging.turn(quat.rotate(turn, up)).normalize();
-}
+  private upOf(pose: Playback, bone: number): Vector3 {
+    const { stance, up } = this.shown.cast.body!;
+    const turn = quat.multiply(rotationAt(pose.component(bone), 0), quat.invert(stance[bone].rotation));
+    return this.staging.turn(quat.rotate(turn, up)).normalize();
+  }
 
-/** Two directions across a spike. They turn with the bone, so that its twist shows. */
+  /** Two directions across a spike. They turn with the bone, so that its twist shows. */
   private across(pose: Playback, bone: number, along: Vector3): [Vector3, Vector3] {
     const rotation = rotationAt(pose.component(bone), 0);
     const [first, second] = [vec3.X, vec3.Z].map((axis) =>
