@@ -24,7 +24,9 @@ const FOLDERS = ['mannequin-named', 'rigs', 'mocap', 'gltf-spec'];
 const [TRIALS, SEED] = [300, 2026];
 
 export async function run(): Promise<Row[]> {
-  if (!existsSync(DATA)) return [{ measure: 'check', value: 'skipped: ../shared/data is absent' }, scaling()];
+  // First, while the heap is as empty as in a real run.
+  const time = scaling();
+  if (!existsSync(DATA)) return [{ measure: 'check', value: 'skipped: ../shared/data is absent' }, time];
   const assets: Asset[] = [];
   for (const { path } of findInputs(
     FOLDERS.map((folder) => join(DATA, folder)),
@@ -36,7 +38,7 @@ export async function run(): Promise<Row[]> {
   const humanoids = assets
     .filter((_, i) => results[i].skipped.length === 0)
     .flatMap((asset) => takesOf(asset));
-  return [...alarms(results), ...detection(humanoids), repairs(humanoids), scaling()];
+  return [...alarms(results), ...detection(humanoids), repairs(humanoids), time];
 }
 
 function alarms(results: readonly CheckResult[]): Row[] {
@@ -98,12 +100,16 @@ function repairs(takes: readonly Take[]): Row {
 
 function scaling(): Row {
   const space = { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' } as const;
-  const [, short, long] = [60, 60, 600].map((seconds) => {
+  const fastest = (seconds: number): number => {
     const take = { space, skeleton: FIGURE, clip: runCycle({ seconds, frameRate: 120, rootMotion: true }) };
-    const start = process.cpuUsage();
-    checkClip(take);
-    return process.cpuUsage(start).user / 1000;
-  });
+    const times = [1, 2, 3].map(() => {
+      const start = process.cpuUsage();
+      checkClip(take);
+      return process.cpuUsage(start).user / 1000;
+    });
+    return Math.min(...times);
+  };
+  const [short, long] = [fastest(60), fastest(600)];
   const value = `${(long / short).toFixed(1)}× the time (${long.toFixed(0)} ms for 72,000 frames)`;
   return { measure: 'ten times the frames', value, target: { text: 'at most 11×', met: long <= 11 * short } };
 }

@@ -10,6 +10,8 @@ import type { ClipSubject, Humanoid } from './subject.js';
 
 /** In body sizes: how far a prop may shift in its grip, and how near a bone must be to be carrying it. */
 const [DRIFT, REACH] = [0.05, 0.3];
+/** In body sizes. A prop that never comes this near to its place at rest is not being held another way. */
+const OWN_GRIP = 0.15;
 const PROP =
   /^(props?|item|tool|attach(ment)?|socket|holster|sheath|quiver|backpack|torch|gun|rifle|pistol|sword|shield|axe|bow|staff|spear|knife|dagger)$|weapon|slot$/;
 /** Bones that move about near a carrier and are no prop: flesh, clothes, and markers for the game. */
@@ -43,14 +45,13 @@ export function findAttachmentDrift(subject: Subject): Fault[] {
       return [];
     const isNamed = label.words.some((word) => PROP.test(word));
     if (!isNamed && label.words.some((word) => NO_PROP.test(word))) return [];
-    const slides = playback
-      .tracksOn(bone)
-      .some((track) => track.channel === 'translation' && isMoving(track));
+    const keys = playback.tracksOn(bone).find(({ channel }) => channel === 'translation');
+    const slides = keys !== undefined && isMoving(keys);
     const holder = lineage(skeleton, parent).find((above) => frame.has(above) || carriers.includes(above));
     const isOnBody = holder !== undefined && lineage(skeleton, holder).includes(body.hips);
     const isProp = isNamed || kind === 'mesh' || carriers.includes(parent);
     const grip = isOnBody
-      ? isProp && slides && parentGrip(subject, bone, holder)
+      ? isProp && keys && parentGrip(subject, bone, holder)
       : (isNamed || (slides && !label.side)) && nearestGrip(subject, bone, carriers, slides, isNamed);
     if (!grip) return [];
 
@@ -64,10 +65,12 @@ export function findAttachmentDrift(subject: Subject): Fault[] {
   });
 }
 
-/** A clip may hold a prop in a grip of its own, so its place is the one nearest to the rest pose's. */
-function parentGrip({ take, playback }: Subject, prop: number, carrier: number): Grip {
+/** A clip may hold a prop in a grip of its own, so its place is the nearest that it gets to the rest pose's. */
+function parentGrip({ take, playback, space, sizeCm }: Subject, prop: number, carrier: number): Grip {
   const atRest = { carrier, offset: offsetsOf(Playback.atRest(take), prop, carrier)(0) };
-  const nearest = peakOf(gapsOf(playback, prop, atRest).map((gap) => -gap));
+  const gaps = gapsOf(playback, prop, atRest);
+  const nearest = peakOf(gaps.map((gap) => -gap));
+  if (gaps[nearest] * space.cmPerUnit > OWN_GRIP * sizeCm) return atRest;
   return { carrier, offset: offsetsOf(playback.window(nearest, 1), prop, carrier)(0) };
 }
 

@@ -63,24 +63,26 @@ function isDigit({ skeleton, body }: ClipSubject, bone: number): boolean {
 
 function jumpsIn({ change }: Curve, frames: number, least: number): Jump[] {
   if (frames < 4) return [];
-  // `moves[frame]` arrives at that frame, so there is none at 0.
-  const moves = Array.from({ length: frames }, (_, frame) =>
-    frame > 0 ? change(frame - 1, frame) : undefined,
-  );
+  const moveTo = (frame: number): Vec3 | undefined =>
+    frame > 0 && frame < frames ? change(frame - 1, frame) : undefined;
   const standsOut = ({ size, roughness }: Departure): boolean =>
     size > least && size > Math.max(STANDS_OUT.least * Math.sqrt(least / size), STANDS_OUT.large) * roughness;
   const jumps: Jump[] = [];
+  let moves: Moves = [-2, -1, 0, 1, 2, 3].map((offset) => moveTo(offset));
   for (let frame = 1; frame < frames; frame++) {
+    moves = [...moves.slice(1), moveTo(frame + 3)];
+    const [, before, move, after] = moves;
+    const isWayBack = jumps.at(-1)?.returns && jumps.at(-1)?.frame === frame - 1;
     // Any jump changes the speed by at least its own size.
-    const move = moves[frame]!;
-    if (Math.max(apart(move, moves[frame - 1]), apart(move, moves[frame + 1])) < least) continue;
-    const [spike, step] = [spikeAt(moves, frame), stepAt(moves, frame)];
-    if (standsOut(spike)) jumps.push({ frame: frame++, size: spike.size, returns: true });
+    if (isWayBack || Math.max(apart(move!, before), apart(move!, after)) < least) continue;
+    const [spike, step] = [spikeIn(moves), stepIn(moves)];
+    if (standsOut(spike)) jumps.push({ frame, size: spike.size, returns: true });
     else if (standsOut(step)) jumps.push({ frame, size: step.size, returns: false });
   }
   return jumps;
 }
 
+/** Two moves before a frame, the move to it, and three after. There are none past the clip's ends. */
 type Moves = readonly (Vec3 | undefined)[];
 
 /** How far a frame is from where its neighbours would put it, and how far they stray among themselves. */
@@ -92,14 +94,12 @@ interface Departure {
 const NONE: Departure = { size: 0, roughness: 0 };
 
 /** The frame as one that goes off the curve and comes straight back. */
-function spikeAt(moves: Moves, frame: number): Departure {
-  const [before = moves[frame + 2], out, back, after = moves[frame - 1]] = [-1, 0, 1, 2].map(
-    (i) => moves[frame + i],
-  );
+function spikeIn(moves: Moves): Departure {
+  const [earlier, before = moves[4], out, back, after = moves[1], later] = moves;
   if (!before || !out || !back || !after) return NONE;
   const there = vec3.subtract(out, vec3.lerp(before, after, 1 / 3));
   const home = vec3.subtract(back, vec3.lerp(before, after, 2 / 3));
-  const around = (apart(before, moves[frame - 2]) + apart(after, moves[frame + 3])) / 2;
+  const around = (apart(before, earlier) + apart(after, later)) / 2;
   // Two moves out of line are twice the evidence of one, so the same surroundings count for half.
   const roughness =
     Math.max(vec3.length(vec3.add(there, home)) / 2, around / 2, apart(before, after) / 3) / 2;
@@ -107,17 +107,14 @@ function spikeAt(moves: Moves, frame: number): Departure {
 }
 
 /** The frame as one that lands somewhere else and carries on from there. */
-function stepAt(moves: Moves, frame: number): Departure {
-  const [before = moves[frame + 1]!, move, after = moves[frame - 1]!] = [
-    moves[frame - 1],
-    moves[frame]!,
-    moves[frame + 1],
-  ];
+function stepIn(moves: Moves): Departure {
+  const [earlier, before = moves[3], move, after = moves[1], later] = moves;
+  if (!before || !move || !after) return NONE;
   // A frame that merely stalls is no jump.
   if (vec3.length(move) <= Math.min(vec3.length(before), vec3.length(after))) return NONE;
-  const around = (apart(before, moves[frame - 2]) + apart(after, moves[frame + 2])) / 2;
+  const around = (apart(before, earlier) + apart(after, later)) / 2;
   // At a clip's end there is only one side to judge by, and hits and shots rightly begin with a jolt.
-  const doubt = frame === 1 || frame === moves.length - 1 ? 3 : 1;
+  const doubt = moves[1] && moves[3] ? 1 : 3;
   return {
     size: vec3.distance(move, vec3.lerp(before, after, 0.5)),
     roughness: doubt * Math.max(apart(before, after) / 2, around),

@@ -107,6 +107,12 @@ test('a weapon bone that was left without keys is found, and scenery is not', ()
   expect(others(withBone(runner(), 'Table', 'root', inHand, { kind: 'mesh' }))).toEqual([]);
 });
 
+test('a prop may have a grip of its own for a whole clip, but not an arm away', () => {
+  const armed = patient(standing(1)).withFollower('Sword', boneNamed('hand_r'), boneNamed('hand_r'));
+  const heldAt = (metres) => others(armed.shifted(armed.take.skeleton.length - 1, () => [0, 0, metres]));
+  expect([heldAt(0.08), heldAt(0.3)]).toEqual([[], ['attachment-drift Sword']]);
+});
+
 test('a cycle may leave out its last frame, but not three', () => {
   expect(found(cut(runner(), 1), 'loop-seam')).toEqual([]);
   expect(found(named(cut(runner(), 3), 'Run'), 'loop-seam')).not.toEqual([]);
