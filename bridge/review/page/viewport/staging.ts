@@ -85,9 +85,11 @@ export class Staging {
       take,
       Float64Array.from(frames, (frame) => study.times[frame]),
     );
+    // A scene's empty nodes may lie anywhere, and are not seen beside its meshes.
+    const bones = cast.drawn.filter((bone) => !figure || take.skeleton[bone].kind);
     frames.forEach((frame, step) => {
       const anchor = this.anchorAt(frame);
-      for (const bone of cast.drawn)
+      for (const bone of bones)
         this.bounds.expandByPoint(this.place(positionAt(playback.component(bone), step)).sub(anchor));
     });
     if (figure) {
