@@ -16,6 +16,8 @@ export interface Bone {
   readonly bind?: Transform;
   /** The humanoid role that the file declares, in VRM 1 words such as `leftUpperLeg`. */
   readonly declaredRole?: string;
+  /** For an IK bone on a rig without the mannequin's names: the name of the bone that the file says it follows. */
+  readonly declaredDriver?: string;
 }
 
 /** Parents come before their children. */

@@ -1,7 +1,7 @@
 import type { BoneMap } from '../../schemas/generated/bone-map.js';
 import type { FollowRule } from '../../schemas/generated/follow-rules.js';
 import { restPose } from '../animation/playback.js';
-import { findBones, lineage, type Bone } from '../animation/skeleton.js';
+import { findBones, lineage, splitName, type Bone } from '../animation/skeleton.js';
 import type { Rig } from '../animation/take.js';
 import type { AddBones, Transaction } from '../animation/transaction.js';
 import type { Body } from '../humanoid/body.js';
@@ -66,7 +66,9 @@ export function addIkBones(
     const driver = rule && body.roles[DRIVER_ROLES[rule.driver]]![0];
     const bound =
       driver !== undefined && skeleton[driver].skin === skin ? { bind: skeleton[driver].bind } : {};
-    known.set(name, add(name, parent, pose[driver ?? parent], bound));
+    const isRenamed = driver !== undefined && splitName(skeleton[driver].name).base !== rule?.driver;
+    const declaredDriver = isRenamed ? skeleton[driver].name : undefined;
+    known.set(name, add(name, parent, pose[driver ?? parent], { ...bound, declaredDriver }));
   }
 
   const names = added.map(({ name }) => name);
@@ -77,8 +79,8 @@ export function addIkBones(
     !hasHands && 'The rig lacks a hand, so it gets no ik_hand bones.',
     ownRules &&
       rules.length > 0 &&
-      "Its feet and hands do not have the mannequin's names. Retarget finds them by itself, but sync-ik needs " +
-        `--rules with a file that holds ${JSON.stringify(ownRules)}`,
+      "Its feet and hands do not have the mannequin's names, so each IK bone records what it follows. In Unreal, " +
+        `Sync IK Bones needs these rules: ${JSON.stringify(ownRules)}`,
   ].filter((note) => typeof note === 'string');
   return {
     label: 'Add IK Bones',

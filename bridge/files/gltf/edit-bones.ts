@@ -4,6 +4,7 @@ import type { AddBones } from '../../../core/animation/transaction.js';
 import * as affine from '../../../core/math/affine.js';
 import type { Affine } from '../../../core/math/affine.js';
 import { IDENTITY } from '../../../core/math/transform.js';
+import type { DriverMark } from '../../../schemas/generated/driver-mark.js';
 import type { Editing } from './editing.js';
 import { listOf } from './json.js';
 
@@ -31,7 +32,7 @@ export function addBones(editing: Editing, added: AddBones['bones']): void {
   });
 }
 
-function nodeFor({ name, rest }: Bone, children: number[]): GLTF.INode {
+function nodeFor({ name, rest, declaredDriver }: Bone, children: number[]): GLTF.INode {
   const unlessDefault = (field: keyof typeof rest): number[] | undefined =>
     rest[field].every((value, i) => value === IDENTITY[field][i]) ? undefined : [...rest[field]];
   return {
@@ -40,6 +41,10 @@ function nodeFor({ name, rest }: Bone, children: number[]): GLTF.INode {
     translation: unlessDefault('translation'),
     rotation: unlessDefault('rotation'),
     scale: unlessDefault('scale'),
+    extras:
+      declaredDriver === undefined
+        ? undefined
+        : { takeforge: { version: 1, follows: declaredDriver } satisfies DriverMark },
   };
 }
 

@@ -6,6 +6,7 @@ import * as quat from '../../../core/math/quat.js';
 import type { Quat } from '../../../core/math/quat.js';
 import { IDENTITY, type Transform } from '../../../core/math/transform.js';
 import type { Vec3 } from '../../../core/math/vec3.js';
+import type { DriverMark } from '../../../schemas/generated/driver-mark.js';
 import type { Accessors } from './accessors.js';
 import { damaged, entryAt, listOf, type GltfJson } from './json.js';
 import { declaredRoles } from './vrm.js';
@@ -37,6 +38,7 @@ export function readHierarchy(json: GltfJson, accessors: Accessors): Hierarchy {
       skin: joint?.skin,
       bind: joint?.bind,
       declaredRole: roles.get(index),
+      declaredDriver: declaredDriverOf(node),
     };
   });
   return { skeleton, nodeOfBone, boneOfNode };
@@ -44,6 +46,11 @@ export function readHierarchy(json: GltfJson, accessors: Accessors): Hierarchy {
 
 export function describeNode(node: GLTF.INode, index: number): string {
   return typeof node.name === 'string' && node.name ? `node "${node.name}"` : `node ${index}`;
+}
+
+function declaredDriverOf({ extras }: GLTF.INode): string | undefined {
+  const mark = extras?.takeforge as Partial<DriverMark> | null | undefined;
+  return typeof mark?.follows === 'string' ? mark.follows : undefined;
 }
 
 function parentsOf(nodes: readonly GLTF.INode[]): Int32Array {

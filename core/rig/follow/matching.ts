@@ -1,6 +1,7 @@
 import type { FollowRule } from '../../../schemas/generated/follow-rules.js';
 import { commonAncestor, findBones, lineage, splitName, type Skeleton } from '../../animation/skeleton.js';
 import { TakeForgeError } from '../../errors.js';
+import { MANNEQUIN_RULES } from './mannequin.js';
 
 /** A rule, applied to one bone of a skeleton. */
 export interface Pair {
@@ -10,13 +11,19 @@ export interface Pair {
   readonly driver?: number;
 }
 
-/** Pairs every bone that a rule names with the driver in the same character. */
+/**
+ * Pairs every bone that a rule names with the driver in the same character. A driver that the bone itself
+ * declares goes before the mannequin's, but not before a user's rule.
+ */
 export function matchRules(skeleton: Skeleton, rules: readonly FollowRule[]): Pair[] {
   return rules.flatMap((rule) => {
     const bones = findBones(skeleton, rule.bone);
-    const drivers = bones.length > 0 ? findBones(skeleton, rule.driver) : [];
     const mayCross = splitName(rule.driver).namespace !== '';
     return bones.map((bone) => {
+      const declared = MANNEQUIN_RULES.includes(rule) ? skeleton[bone].declaredDriver : undefined;
+      const [drivers = []] = [declared ?? rule.driver, rule.driver]
+        .map((name) => findBones(skeleton, name))
+        .filter(({ length }) => length > 0);
       const isOwn = (driver: number): boolean =>
         !areStrangers(skeleton, bone, driver) && closest(skeleton, driver, bones).includes(bone);
       const found = closest(skeleton, bone, mayCross ? drivers : drivers.filter(isOwn));

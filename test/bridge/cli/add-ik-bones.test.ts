@@ -59,6 +59,19 @@ test('a rig gets the seven bones, baked in its clip', async () => {
   expect(await expectAdded(path, SEVEN, 'foot_l', 'hand_r')).toMatch(/runner_IkBones\.glb$/);
 });
 
+test('on a rig with other names, the added bones pass check and sync-ik with no rules', async () => {
+  const rename = (name) => name.replace('ik_', 'socket_').replace(/^(foot|hand)_(l|r)$/, '$1.$2');
+  const path = editGlb(await runner(), (json) =>
+    json.nodes.forEach((node) => (node.name = rename(node.name))),
+  );
+  const output = await expectAdded(path, SEVEN, 'foot.l', 'hand.r');
+  expect(takeforge(['check', output, '--json']).json.summary.errors).toBe(0);
+  expect(takeforge(['sync-ik', output, '--json']).json.files[0].clips[0].bones[0]).toMatchObject({
+    driver: 'foot.l',
+    state: 'in-sync',
+  });
+});
+
 test('a rig that has them is left alone', async () => {
   const path = await runner();
   expect(takeforge(['add-ik-bones', path])).toMatchObject({
