@@ -58,3 +58,10 @@ export function isMoving({ channel, interpolation, values }: Track): boolean {
   }
   return false;
 }
+
+/** Whether the motion is stepped. Exporters also use step keys for channels that hold still, so only those that move count. */
+export function areStepped(tracks: readonly Track[]): boolean {
+  const moves = (isStep: boolean): boolean =>
+    tracks.some((track) => (track.interpolation === 'step') === isStep && isMoving(track));
+  return !moves(false) && moves(true);
+}

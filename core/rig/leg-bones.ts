@@ -1,4 +1,4 @@
-import { isMoving, type Numbers, type Track } from '../animation/clip.js';
+import { areStepped, type Numbers } from '../animation/clip.js';
 import { lineage, type Skeleton } from '../animation/skeleton.js';
 import type { Take } from '../animation/take.js';
 import { bakeTimes, keyTimes } from '../animation/timeline.js';
@@ -21,11 +21,4 @@ export function legTimes({ skeleton, clip }: Pick<Take, 'skeleton' | 'clip'>, bo
   const bones = new Set(legBones(skeleton, body));
   const tracks = clip.tracks.filter(({ bone }) => bones.has(bone));
   return areStepped(tracks) ? keyTimes(tracks) : bakeTimes(clip, tracks);
-}
-
-/** Exporters also use step keys for channels that hold still, so only those that move count. */
-export function areStepped(tracks: readonly Track[]): boolean {
-  const moves = (isStep: boolean): boolean =>
-    tracks.some((track) => (track.interpolation === 'step') === isStep && isMoving(track));
-  return !moves(false) && moves(true);
 }

@@ -1,4 +1,4 @@
-import { type Channel, type Track } from '../animation/clip.js';
+import { areStepped, type Channel, type Track } from '../animation/clip.js';
 import {
   emptyMotion,
   OFFSET,
@@ -15,7 +15,6 @@ import * as quat from '../math/quat.js';
 import type { Quat } from '../math/quat.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
-import { areStepped } from './leg-bones.js';
 
 /** Where bones should be in component space, by bone. Scales are ignored. */
 export type Placements = ReadonlyMap<number, Motion>;

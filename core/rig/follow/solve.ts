@@ -1,4 +1,4 @@
-import { CHANNELS, isMoving, widthOf, type Channel, type Track } from '../../animation/clip.js';
+import { areStepped, CHANNELS, widthOf, type Channel, type Track } from '../../animation/clip.js';
 import {
   composeMotion,
   frameCount,
@@ -29,15 +29,15 @@ export function bakeLink(playback: Playback, link: Link): Track[] {
   const { skeleton } = playback.rig;
   const inputs = [...lineage(skeleton, link.driver), ...lineage(skeleton, skeleton[link.bone].parent)];
   const channels = link.rule.follow === 'position' ? (['translation'] as const) : CHANNELS;
-  const interpolation = interpolationFor(inputs.flatMap((bone) => playback.tracksOn(bone)));
-  return bake(playback, link.bone, channels, interpolation, (window) => solveLocal(window, link));
+  const sources = inputs.flatMap((bone) => playback.tracksOn(bone));
+  return bake(playback, link.bone, channels, sources, (window) => solveLocal(window, link));
 }
 
 /** Tracks that give the bone, under its parent as it is `now`, the component-space motion that it had `before`. */
 export function reExpress(before: Playback, now: Playback, bone: number): Track[] {
   const { skeleton } = now.rig;
   const inputs = lineage(skeleton, bone).flatMap((each) => [...before.tracksOn(each), ...now.tracksOn(each)]);
-  return bake(now, bone, CHANNELS, interpolationFor(inputs), (window, firstFrame) =>
+  return bake(now, bone, CHANNELS, inputs, (window, firstFrame) =>
     placeAt(window, skeleton[bone].parent, before.window(firstFrame, window.times.length), bone),
   );
 }
@@ -70,21 +70,15 @@ function solvePosition(playback: Playback, link: Link): Motion {
   }));
 }
 
-/** Exporters also step constant channels, so only those that move have a say. */
-function interpolationFor(inputs: readonly Track[]): Track['interpolation'] {
-  const movesAnd = (stepped: boolean): boolean =>
-    inputs.some((track) => (track.interpolation === 'step') === stepped && isMoving(track));
-  return !movesAnd(false) && movesAnd(true) ? 'step' : 'linear';
-}
-
 function bake(
   playback: Playback,
   bone: number,
   channels: readonly Channel[],
-  interpolation: Track['interpolation'],
+  sources: readonly Track[],
   localIn: (window: Playback, firstFrame: number) => Motion,
 ): Track[] {
   const { times } = playback;
+  const interpolation: Track['interpolation'] = areStepped(sources) ? 'step' : 'linear';
   const tracks = channels.map((channel) => {
     return { bone, channel, interpolation, times, values: new Float32Array(times.length * widthOf(channel)) };
   });
