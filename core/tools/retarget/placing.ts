@@ -1,12 +1,12 @@
 import type { Track } from '../../animation/clip.js';
 import type { Playback } from '../../animation/playback.js';
 import { SIDES, type Body } from '../../humanoid/body.js';
-import { median, quantile } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { inPathSpace, tracePaths, type Paths } from '../../rig/contacts/paths.js';
 import { ease } from '../../rig/contacts/series.js';
 import { carrierOf, type Figure } from './figure.js';
+import { lowestSole, type Floor } from './floor.js';
 import type { Plan } from './plan.js';
 import { shiftedTrack, travelOf } from './travel.js';
 
@@ -14,33 +14,13 @@ import { shiftedTrack, travelOf } from './travel.js';
 
 /** Above this a foot is in the air, and no longer sets the height of the hips. */
 const AIRBORNE = 0.25;
-/** Both feet count while their heights are about this close, so that the hips do not jolt as the weight shifts. */
-const SHARED = 0.015;
-/** A sole that rises or falls slower than this, a second, may be on the floor. */
-const SETTLED = 0.25;
-/** Soles this near the lowest stand on the floor, which a capture never has quite level. Higher ones are on steps. */
-const ONE_LEVEL = 0.06;
-
-/** How far the floor that the clip walks on lies above the one that the source's stance stands on. */
-export function floorUnder({ body }: Figure, paths: Paths): number {
-  if (body.isGrounded) return 0;
-  const { times } = paths;
-  const lowest = lowestSole(paths);
-  const settled = lowest.filter(
-    (height, frame) =>
-      frame > 1 && Math.abs(height - lowest[frame - 1]) < SETTLED * (times[frame] - times[frame - 1]),
-  );
-  const heights = settled.length > 0 ? settled : lowest;
-  const bottom = quantile(heights, 0.05);
-  return median(heights.filter((height) => height < bottom + ONE_LEVEL));
-}
 
 /** Translation tracks that carry the posed target along the source's travel, with its feet on its own ground. */
 export function placeBody(
   plan: Plan,
   source: Playback,
   from: Paths,
-  floor: number,
+  { height: floor, lean }: Floor,
   posed: Playback,
 ): Track[] {
   const { body } = plan.target;
@@ -54,7 +34,8 @@ export function placeBody(
   const lift = isAsItWas ? undefined : liftOf(plan, from, floor, to);
   const shift = from.hips.map((values, axis) =>
     values.map((value, frame) => {
-      const offset = axis === 1 && lift ? lift[frame] - floor : targetHome[axis] - sourceHome[axis];
+      const offset =
+        axis === 1 && lift ? lift[frame] - floor - (lean?.[frame] ?? 0) : targetHome[axis] - sourceHome[axis];
       return value + offset - to.hips[axis][frame];
     }),
   );
@@ -106,16 +87,4 @@ function ankleHeight({ stance, legs, up, ground, legLength }: Body): number {
     (Math.min(...SIDES.map((side) => vec3.dot(stance[legs[side].ankle].translation, up))) - ground) /
     legLength
   );
-}
-
-/** The lower foot's heel or ball. The tips are left out: captured toes often dip through the floor. */
-function lowestSole(paths: Paths): Float64Array {
-  const [left, right] = SIDES.map((side) => {
-    const [heel, ball] = [paths[side].heel[1], paths[side].ball[1]];
-    return heel.map((height, frame) => Math.min(height, ball[frame]));
-  });
-  return left.map((height, frame) => {
-    const share = 1 / (1 + Math.exp((height - right[frame]) / SHARED));
-    return share * height + (1 - share) * right[frame];
-  });
 }

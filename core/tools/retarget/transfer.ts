@@ -1,12 +1,14 @@
-import { isMoving, withTracks, type Clip, type Track } from '../../animation/clip.js';
+import { areStepped, isMoving, withTracks, type Clip, type Track } from '../../animation/clip.js';
 import { Playback } from '../../animation/playback.js';
 import { bakeTimes, keyTimes } from '../../animation/timeline.js';
 import { tracePaths } from '../../rig/contacts/paths.js';
 import { timelineOf } from '../../rig/contacts/timeline.js';
 import { pinSheared } from './shear.js';
-import { floorUnder, placeBody } from './placing.js';
+import { floorUnder } from './floor.js';
+import { placeBody } from './placing.js';
 import type { Plan } from './plan.js';
 import { poseTracks } from './pose-tracks.js';
+import { handsLeapAtStart } from './reference-pose.js';
 
 export interface Transferred {
   readonly clip: Clip;
@@ -27,7 +29,8 @@ export function transfer(plan: Plan, clip: Clip): Transferred {
   const turned = { name: clip.name, frameRate: clip.frameRate, tracks: poseTracks(plan, source) };
   const posed = plan.isSameBuild ? withTracks(turned, pinSheared(plan, source, turned)) : turned;
   const paths = tracePaths(source, plan.source.body);
-  const floor = floorUnder(plan.source, paths);
+  const { start, period } = timelineOf(paths);
+  const floor = floorUnder(plan.source.body, paths, period !== undefined);
   const placed = withTracks(
     posed,
     placeBody(plan, source, paths, floor, Playback.of({ ...plan.target, clip: posed }, times)),
@@ -35,8 +38,8 @@ export function transfer(plan: Plan, clip: Clip): Transferred {
   return {
     clip: { ...placed, tracks: keepSteps(plan, clip, placed.tracks) },
     source,
-    floor,
-    hasReferencePose: timelineOf(paths).start < 0,
+    floor: floor.height,
+    hasReferencePose: start < 0 || handsLeapAtStart(source, plan.source.body),
   };
 }
 
@@ -48,7 +51,7 @@ function keepSteps(
 ): readonly Track[] {
   const steps = source.filter((track) => track.interpolation === 'step' && isMoving(track));
   if (steps.length === 0) return tracks;
-  const isStepped = source.every((track) => track.interpolation === 'step' || !isMoving(track));
+  const isStepped = areStepped(source);
   const hasSteppedTwin = ({ bone, channel }: Track): boolean =>
     isSameBuild && steps.some((step) => step.bone === drives.get(bone)?.source && step.channel === channel);
   return tracks.map((track) =>

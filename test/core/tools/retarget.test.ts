@@ -242,12 +242,12 @@ describe('the transfer', () => {
   });
 
   test('a take longer than one window of frames is the same all along', () => {
-    const result = play(made(runner({ seconds: 40, frameRate: 60 }), FAMILIES.UE5));
+    const result = play(made(runner({ seconds: 140, frameRate: 60 }), FAMILIES.UE5));
     const [source, toes] = [
-      play(runner({ seconds: 40, frameRate: 60 })).path('leftToes'),
+      play(runner({ seconds: 140, frameRate: 60 })).path('leftToes'),
       result.path('leftToes'),
     ];
-    expect(toes).toHaveLength(2401);
+    expect(toes).toHaveLength(8401);
     expect(furthest(source, toes)).toBeLessThan(3);
   });
 
@@ -369,6 +369,20 @@ describeWithData('real clips', () => {
       }
     },
   );
+
+  test("a capture's leaning floor is levelled", async () => {
+    const [source, target] = [await takeOf('mocap/cmu/02_01_walk.bvh'), await takeOf('parked/mannequin.glb')];
+    const lowestIn = (path, from, to?) => Math.min(...path.slice(from, to).map(([, height]) => height));
+    const rise = (take) =>
+      ((path) => lowestIn(path, -100) - lowestIn(path, 1, 100))(play(take).path('leftToes'));
+    expect(rise(source)).toBeGreaterThan(3);
+    expect(Math.abs(rise(made(source, target)))).toBeLessThan(1);
+  });
+
+  test('a T pose that shows only in the arms can be dropped', async () => {
+    const [source, target] = [await takeOf('mocap/cmu/02_04_jump.bvh'), await takeOf('parked/mannequin.glb')];
+    expect(keyTimes(made(source, target, { dropReferencePose: true }).clip.tracks)).toHaveLength(483);
+  });
 
   test("CMU's T-pose frame has no say in the root's course, and can be dropped", async () => {
     const [source, target] = [await takeOf('mocap/cmu/09_01_run.bvh'), await takeOf('parked/mannequin.glb')];
