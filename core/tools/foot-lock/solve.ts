@@ -7,6 +7,7 @@ import { inComponentSpace, pointAt } from '../../rig/contacts/paths.js';
 import { kneeFacing } from '../../rig/knee.js';
 import { place, type Placements } from '../../rig/place-bones.js';
 import { solveTwoBone } from '../../rig/two-bone.js';
+import { goalFor } from './locked-knee.js';
 import type { Plan } from './plan.js';
 
 /** The pelvis and the legs as planned, for a playback whose first frame is at `start` on the plan's timeline. */
@@ -51,14 +52,15 @@ function solveLeg(
     const root = vec3.add(positionAt(hipWas, frame), sink);
     const end = positionAt(ankleWas, frame);
     const thigh = rotationAt(hipWas, frame);
+    const limb = {
+      root,
+      middle: vec3.lerp(root, vec3.add(positionAt(kneeWas, frame), sink), growth[at]),
+      end: vec3.lerp(root, vec3.add(end, sink), growth[at]),
+      facing: quat.rotate(thigh, facingLocal),
+    };
     const solution = solveTwoBone(
-      {
-        root,
-        middle: vec3.lerp(root, vec3.add(positionAt(kneeWas, frame), sink), growth[at]),
-        end: vec3.lerp(root, vec3.add(end, sink), growth[at]),
-        facing: quat.rotate(thigh, facingLocal),
-      },
-      { target: vec3.add(end, inComponentSpace(body, pointAt(offset, at))) },
+      limb,
+      goalFor(limb, vec3.add(end, inComponentSpace(body, pointAt(offset, at)))),
     );
     place(hipNow, frame, root, quat.multiply(solution.upperTurn, thigh));
     place(kneeNow, frame, solution.middle, quat.multiply(solution.lowerTurn, rotationAt(kneeWas, frame)));

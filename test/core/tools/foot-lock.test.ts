@@ -6,6 +6,7 @@ import { bakeTimes } from '../../../core/animation/timeline.js';
 import { applyEdits } from '../../../core/animation/transaction.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
 import * as vec3 from '../../../core/math/vec3.js';
+import { check } from '../../../core/tools/check/check.js';
 import { footLock, footLockBones } from '../../../core/tools/foot-lock.js';
 import { describeWithData } from '../../support/shared.js';
 import { aheadOf, HOSTS, realTakes, runner, standing } from '../rig/takes.js';
@@ -210,7 +211,7 @@ test('a rig with no ball joints is locked at the place where they would be', () 
 });
 
 test('a take longer than one window is locked throughout, with no sign flip in its keys', () => {
-  const { report, edits } = footLock(sliding(1.15, { seconds: 20.2, frameRate: 120 }), { syncIk: false });
+  const { report, edits } = footLock(sliding(1.15, { seconds: 68.2, frameRate: 120 }), { syncIk: false });
   expect(
     Math.max(...report.contacts.filter(({ part }) => part === 'ball').map((c) => c.slideCmPerSecond.after)),
   ).toBeLessThan(0.5);
@@ -293,6 +294,13 @@ describeWithData('real clips', () => {
       playLegs(each, describeBody(take), ends).flatMap(({ joints }) => joints.ankle),
     );
     was.forEach((ankle, i) => expect(now[i].distanceTo(ankle)).toBeLessThan(0.05));
+  });
+
+  test('a knee that is locked backward comes forward without a flip', async () => {
+    const [take] = await realTakes('mocap/bvh/fair_zombie.bvh');
+    const kneeFaults = (each) =>
+      check(each).findings.filter(({ code, bone }) => /pop|joint-range/.test(code) && /Leg/.test(bone));
+    expect([take, locked(take)].map(kneeFaults)).toEqual([[], []]);
   });
 
   test('an inserted T pose is left as it is', async () => {
