@@ -14,7 +14,9 @@ export const NO_GAP: Gap = { distance: 0, degrees: 0, scale: 0 };
 /** `b` may be a single frame, which then stands for all. */
 export function largestGap(a: Motion, b: Motion, soFar = NO_GAP): Gap {
   const step = b.length === STRIDE ? 0 : STRIDE;
-  let [squared, squaredChord, scale] = [0, 0, soFar.scale];
+  let squared = 0;
+  let squaredChord = 0;
+  let { scale } = soFar;
   for (let i = 0, j = 0; i < a.length; i += STRIDE, j += step) {
     let apart = 0;
     let chord = 0;
@@ -25,10 +27,11 @@ export function largestGap(a: Motion, b: Motion, soFar = NO_GAP): Gap {
       chordIfNegated += (a[i + k] + b[j + k]) ** 2;
     }
     for (let k = OFFSET.scale; k < STRIDE; k++) {
-      scale = Math.max(scale, Math.abs(a[i + k] - b[j + k]) / Math.max(1, Math.abs(a[i + k])));
+      const difference = Math.abs(a[i + k] - b[j + k]);
+      if (difference > scale) scale = Math.max(scale, difference / Math.max(1, Math.abs(a[i + k])));
     }
-    squared = Math.max(squared, apart);
-    squaredChord = Math.max(squaredChord, Math.min(chord, chordIfNegated));
+    if (apart > squared) squared = apart;
+    if (chord > squaredChord && chordIfNegated > squaredChord) squaredChord = Math.min(chord, chordIfNegated);
   }
   return {
     distance: Math.max(soFar.distance, Math.sqrt(squared)),

@@ -16,7 +16,9 @@ import { holdValue, sampleTrack } from './sampling.js';
 import { isWithin } from './skeleton.js';
 import type { Rig } from './take.js';
 
-/** The frames evaluated at once by `windows`. It bounds the memory that a long take needs. */
+/** Up to this many frames, a playback is evaluated whole and remembered. That costs 80 bytes a frame and motion. */
+const WHOLE_FRAMES = 8192;
+/** A longer one is evaluated this many frames at a time, which bounds its memory and stays in the processor's cache. */
 const WINDOW_FRAMES = 2048;
 
 /**
@@ -59,7 +61,7 @@ export class Playback {
 
   /** Consecutive stretches of this playback, each with the index of its first frame. */
   *windows(): Generator<[window: Playback, firstFrame: number]> {
-    if (this.times.length <= WINDOW_FRAMES) return yield [this, 0];
+    if (this.times.length <= WHOLE_FRAMES) return yield [this, 0];
     for (let first = 0; first < this.times.length; first += WINDOW_FRAMES) {
       yield [this.window(first, WINDOW_FRAMES), first];
     }
@@ -127,7 +129,10 @@ export class Playback {
     let shears = this.shears.get(bone);
     if (shears === undefined) {
       const needsMatrices = this.rig.space.scaling === 'matrix' ? isUneven : isMirrored;
-      shears = this.shearsChildren(this.rig.skeleton[bone].parent) || needsMatrices(this.local(bone));
+      const { parent, rest } = this.rig.skeleton[bone];
+      const isKeyed = this.tracks[slotOf({ bone, channel: 'scale' })] !== undefined;
+      shears =
+        this.shearsChildren(parent) || needsMatrices(isKeyed ? this.local(bone) : motionOf(1, () => rest));
       this.shears.set(bone, shears);
     }
     return shears;

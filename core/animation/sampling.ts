@@ -3,9 +3,12 @@ import { OFFSET, STRIDE, type Motion } from './motion.js';
 
 /** Fills one channel of `out` with a value that does not change. */
 export function holdValue(out: Motion, channel: Channel, value: readonly number[]): void {
-  for (let i = 0; i < value.length; i++) {
-    const number = value[i];
-    for (let at = OFFSET[channel] + i; at < out.length; at += STRIDE) out[at] = number;
+  const [x, y, z, w] = value;
+  for (let at = OFFSET[channel]; at < out.length; at += STRIDE) {
+    out[at] = x;
+    out[at + 1] = y;
+    out[at + 2] = z;
+    if (channel === 'rotation') out[at + 3] = w;
   }
 }
 
@@ -16,6 +19,7 @@ export function sampleTrack(out: Motion, track: Track, times: Numbers): void {
   const isCubic = interpolation === 'cubic';
   const last = keys.length - 1;
   let key = lastKeyAt(keys, times[0]);
+  if (!isCubic && isStretchOf(keys, key, times)) return copyKeys(out, track, key);
   for (let frame = 0, at = OFFSET[channel]; frame < times.length; frame++, at += STRIDE) {
     const time = times[frame];
     while (key < last && keys[key + 1] <= time) key++;
@@ -42,6 +46,27 @@ export function lastKeyAt(keys: Numbers, time: number): number {
     else high = middle - 1;
   }
   return low;
+}
+
+/** Whether `times` is the very memory of the keys from `first` on, as it is for most tracks of a baked clip. */
+function isStretchOf(keys: Numbers, first: number, times: Numbers): boolean {
+  return times === keys
+    ? first === 0
+    : times.buffer === keys.buffer &&
+        times.byteOffset === keys.byteOffset + first * keys.BYTES_PER_ELEMENT &&
+        first + times.length <= keys.length;
+}
+
+function copyKeys(out: Motion, { channel, values }: Track, firstKey: number): void {
+  const width = widthOf(channel);
+  for (let at = OFFSET[channel], from = firstKey * width; at < out.length; at += STRIDE, from += width) {
+    out[at] = values[from];
+    out[at + 1] = values[from + 1];
+    out[at + 2] = values[from + 2];
+    if (width === 3) continue;
+    out[at + 3] = values[from + 3];
+    normalizeRotation(out, at);
+  }
 }
 
 function blendLinear(
@@ -89,7 +114,7 @@ function blendCubic(
 }
 
 function normalizeRotation(out: Motion, at: number): void {
-  const size = Math.sqrt(out[at] ** 2 + out[at + 1] ** 2 + out[at + 2] ** 2 + out[at + 3] ** 2);
-  if (size === 0) out[at + 3] = 1;
-  else for (let i = 0; i < 4; i++) out[at + i] /= size;
+  const factor = 1 / Math.sqrt(out[at] ** 2 + out[at + 1] ** 2 + out[at + 2] ** 2 + out[at + 3] ** 2);
+  if (factor === Infinity) out[at + 3] = 1;
+  else for (let i = 0; i < 4; i++) out[at + i] *= factor;
 }

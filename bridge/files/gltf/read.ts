@@ -1,4 +1,3 @@
-import { restPose } from '../../../core/animation/playback.js';
 import type { Skeleton } from '../../../core/animation/skeleton.js';
 import type { Space } from '../../../core/animation/take.js';
 import { quantile } from '../../../core/math/scalar.js';
@@ -34,12 +33,13 @@ export async function readGltf(
 
 /** glTF is in metres by rule, yet converters write centimetres. No character's longer bones exceed 4 m. */
 function isInCentimetres(skeleton: Skeleton): boolean {
-  const pose = restPose({ space: GLTF_SPACE, skeleton });
   const hasSkin = skeleton.some(({ kind }) => kind === 'joint');
-  const lengths = skeleton.flatMap(({ kind, parent }, bone) =>
-    parent >= 0 && (hasSkin ? kind === 'joint' : kind !== 'object')
-      ? vec3.distance(pose[bone].translation, pose[parent].translation) || []
-      : [],
-  );
+  const scales: number[] = [];
+  const lengths: number[] = [];
+  for (const { kind, parent, rest } of skeleton) {
+    scales.push(((scales[parent] ?? 1) * vec3.length(rest.scale)) / Math.sqrt(3));
+    const length = parent < 0 ? 0 : vec3.length(rest.translation) * scales[parent];
+    if (length > 0 && (hasSkin ? kind === 'joint' : kind !== 'object')) lengths.push(length);
+  }
   return quantile(lengths, 0.85) > 4;
 }

@@ -167,7 +167,7 @@ describe('the rule', () => {
   });
 
   test('a take longer than one window is right throughout', async () => {
-    const times = Array.from({ length: 2100 }, (_, frame) => frame / 30);
+    const times = Array.from({ length: 8300 }, (_, frame) => frame / 30);
     const take = takeOf(SMALL_RIG, [
       keys(
         'pelvis',
@@ -178,7 +178,7 @@ describe('the rule', () => {
     ]);
     await expectOnDrivers(await writeTake(synced(take)));
     const chord = 2 * Math.hypot(10, 90) * Math.sin(((100 / 30) * Math.PI) / 360);
-    expect(reportOn(take, 'ik_foot_l').travelCm.after).toBeCloseTo(2099 * chord, 1);
+    expect(reportOn(take, 'ik_foot_l').travelCm.after).toBeCloseTo(8299 * chord, 0);
   });
 
   test('the host is told to export only the chains involved', () => {

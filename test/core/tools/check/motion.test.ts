@@ -204,14 +204,14 @@ test('a jump of the whole pose is one finding', () => {
 });
 
 test('a take longer than one window of playback is judged on its own frames', () => {
-  const long = patient(runner({ seconds: 80 })).turned(boneNamed('hand_l'), ACROSS as any, (frame) =>
-    frame === 2300 ? 130 : 0,
+  const long = patient(runner({ seconds: 280 })).turned(boneNamed('hand_l'), ACROSS as any, (frame) =>
+    frame === 8300 ? 130 : 0,
   );
   expect(
     check(long, { ignore: ['ik-parked'] }).findings.map(({ code, frames }) => [code, frames!.worst]),
   ).toEqual([
-    ['joint-range', 2300],
-    ['pop', 2300],
+    ['joint-range', 8300],
+    ['pop', 8300],
   ]);
 });
 
