@@ -65,6 +65,8 @@ export interface RetargetOptions extends HumanoidOptions {
   /** What follows the transfer. Both steps by default. */
   readonly then?: readonly ThenStep[];
   readonly rootMotion?: RootMotion;
+  /** Leave out a T pose that was put in before the first frame. */
+  readonly dropReferencePose?: boolean;
 }
 
 export interface CheckOptions extends HumanoidOptions {
@@ -96,9 +98,8 @@ export function retarget(
   target: AnimationFile,
   options: RetargetOptions = {},
 ): ToolResult<RetargetReport> {
-  const { clip, map, name, then, rootMotion } = options;
   const onto = currentAsset(target);
-  const transactions = retargetAsset(currentAsset(source), onto, { clip, map, name, then, rootMotion });
+  const transactions = retargetAsset(currentAsset(source), onto, options);
   const added = transactions.flatMap(({ edits }) => edits.map((edit) => edit.clip));
   return {
     file: versionOf(originalAsset(target), [...onto.clips, ...added]),

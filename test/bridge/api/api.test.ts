@@ -24,9 +24,11 @@ test('tools follow one another in memory, with one write', async () => {
   const added = retarget(runner, syncIk(runner, { includeHands: false }).file, {
     name: 'Dash',
     then: [],
+    dropReferencePose: true,
   }).file;
   await write(syncIk(footLock(added).file).file, out);
   expect((await loadOracle(out)).clips.map(({ name }) => name)).toEqual(['Run', 'Dash']);
+  expect(readFileSync(out, 'latin1')).toContain('"dropReferencePose":true');
   expect(await validatorErrors(out)).toEqual([]);
   await expectOnDrivers(out);
   await expect(write(added, out)).rejects.toMatchObject({ code: 'exists' });

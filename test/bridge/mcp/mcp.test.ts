@@ -58,7 +58,9 @@ test('retarget adds a named clip to a copy of the target', async () => {
     target: 'hero.glb',
     clip: 'Run',
     name: 'Dash',
+    dropReferencePose: true,
   });
+  expect(readFileSync(join(project, files[0].output), 'latin1')).toContain('"dropReferencePose":true');
   expect((await loadOracle(join(project, files[0].output))).clips.map(({ name }) => name)).toEqual([
     'Run',
     'Dash',
