@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { takesOf, type Asset } from '../../bridge/files/asset.js';
 import { keyTimes } from '../../core/animation/timeline.js';
+import { median } from '../../core/math/scalar.js';
 import { retarget } from '../../core/tools/retarget.js';
 import { figuresOf } from '../../core/tools/retarget/figures.js';
 import { planOf } from '../../core/tools/retarget/plan.js';
@@ -17,11 +18,11 @@ export function speedRows(source: Asset, target: Asset): Row[] {
   const sum = (values: number[]): number => values.reduce((a, b) => a + b);
 
   const ours =
-    bestMicroseconds(30, () => takes.forEach(({ clip }, at) => transfer(plans[at], clip))) /
+    medianMicroseconds(30, () => takes.forEach(({ clip }, at) => transfer(plans[at], clip))) /
     sum(times.map(({ length }) => length));
   const theirs =
-    bestMicroseconds(4, () => peers.forEach((peer) => peer.run())) / sum(peers.map(({ frames }) => frames));
-  const whole = bestMicroseconds(30, () => takes.forEach((take) => retarget(take, target)));
+    medianMicroseconds(5, () => peers.forEach((peer) => peer.run())) / sum(peers.map(({ frames }) => frames));
+  const whole = medianMicroseconds(30, () => takes.forEach((take) => retarget(take, target)));
   const pace = (1e6 * sum(times.map((keys) => keys[keys.length - 1] - keys[0]))) / whole;
   const name = basename(source.path);
   return [
@@ -39,14 +40,12 @@ export function speedRows(source: Asset, target: Asset): Row[] {
   ];
 }
 
-/** Processor time, which other work on the machine disturbs less than the clock's. */
-function bestMicroseconds(runs: number, work: () => void): number {
-  let best = Infinity;
-  for (let run = 0; run < runs; run++) {
-    const start = process.cpuUsage();
-    work();
-    const { user, system } = process.cpuUsage(start);
-    best = Math.min(best, user + system);
-  }
-  return best;
+function medianMicroseconds(runs: number, work: () => void): number {
+  return median(
+    Array.from({ length: runs }, () => {
+      const start = performance.now();
+      work();
+      return 1000 * (performance.now() - start);
+    }),
+  );
 }
