@@ -83,3 +83,9 @@ export function rangeOf(
 export function ease(u: number): number {
   return u <= 0 ? 0 : u >= 1 ? 1 : u * u * (3 - 2 * u);
 }
+
+/** A smooth curve that is nowhere under the values: each peak is widened before it is smoothed. */
+export function easedCover(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
+  const widened = nearbyMax(times, values, seconds);
+  return nearbyMean(times, nearbyMean(times, widened, seconds / 2), seconds / 2);
+}

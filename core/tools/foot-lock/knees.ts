@@ -3,6 +3,7 @@ import { clamp, toRadians } from '../../math/scalar.js';
 import type { Path } from '../../rig/contacts/paths.js';
 import { nearbyMax, zeros, type Run } from '../../rig/contacts/series.js';
 import { ownFrames, repeatCycle, type Timeline } from '../../rig/contacts/timeline.js';
+import { unlocking } from './locked-knee.js';
 import type { FootOffsets } from './offsets.js';
 import { easyReach, type LegSpans } from './reach.js';
 
@@ -12,9 +13,16 @@ const JOLT = { factor: 1.2, radians: toRadians(1), seconds: 0.7 };
 const GIVE = { planted: 0.012, lifted: 0.03, down: 0.003 };
 const MOST_SWEEPS = 60;
 
+export interface KneePlan {
+  /** What the thigh and the shin are multiplied by on each frame. */
+  readonly growth: Float64Array;
+  /** How far the knee comes forward on each frame, 0 to 1, if the clip has it locked backward. */
+  readonly unlocked: Float64Array;
+}
+
 /**
- * Changes a foot's offsets so that its knee neither snaps straight nor pops, and returns how much the leg grows
- * on each frame. The target is first eased into reach, and then moved up or down a little where the knee would jolt.
+ * Changes a foot's offsets so that its knee neither snaps straight nor pops. The target is first eased into reach,
+ * and then moved up or down a little where the knee would jolt.
  */
 export function easeKnee(
   timeline: Timeline,
@@ -23,7 +31,7 @@ export function easeKnee(
   { offset, held }: FootOffsets,
   drop: Float64Array,
   mostGrowth: number,
-): Float64Array {
+): KneePlan {
   const { paths } = timeline;
   const { hip, ankle } = paths[side];
   const frames = paths.times.length;
@@ -62,7 +70,7 @@ export function easeKnee(
     const squared = spanAt(eased[frame], spans, frame) ** 2 - level[frame] ** 2;
     offset[1][frame] += (height[frame] - Math.sqrt(Math.max(squared, 0))) * growth[frame];
   }
-  return growth;
+  return { growth, unlocked: unlocking(timeline, was, eased) };
 }
 
 function shift(path: Path, frame: number, x: number, y: number, z: number): void {

@@ -1,17 +1,26 @@
+import { toRadians } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
-import { ease } from '../../rig/contacts/series.js';
+import { ease, easedCover } from '../../rig/contacts/series.js';
+import { repeatCycle, type Timeline } from '../../rig/contacts/timeline.js';
 import { bendOf, type Goal, type Limb } from '../../rig/two-bone.js';
 
-/** The least extra bend over which a locked knee comes forward, as its distance off the leg's line in leg lengths. */
-const UNLOCKING = 0.01;
+/** A knee within `straight` may be locked backward. It comes forward where it must bend by `extra` more. */
+const UNLOCKING = { straight: toRadians(23), extra: toRadians(4), seconds: 0.15 };
 
 /**
- * The goal for a leg whose knee may be locked a little backward. Bending it further back looks broken, and
- * reaching exactly while it comes forward would flip it in one frame. So it passes through straight, and the
- * foot gives the few millimetres that this takes.
+ * How far a knee that is locked backward comes forward on each frame, 0 to 1, from its bends in the clip and in the
+ * plan. Bending it further back looks broken, and changing sides in one frame is a flip, so it takes its time.
  */
-export function goalFor(limb: Limb, target: Vec3): Goal {
+export function unlocking(timeline: Timeline, was: Float64Array, now: Float64Array): Float64Array {
+  const needed = was.map((bend, frame) =>
+    bend < UNLOCKING.straight ? ease((now[frame] - bend) / UNLOCKING.extra) : 0,
+  );
+  return easedCover(timeline.paths.times, repeatCycle(needed, timeline), UNLOCKING.seconds);
+}
+
+/** The goal for a leg whose knee may be locked. While the knee passes through straight, the foot gives a little. */
+export function goalFor(limb: Limb, target: Vec3, unlocked: number): Goal {
   const upper = vec3.subtract(limb.middle, limb.root);
   const offLine = vec3.reject(upper, vec3.normalize(vec3.subtract(limb.end, limb.root)));
   if (vec3.dot(offLine, limb.facing) >= 0) return { target };
@@ -25,11 +34,11 @@ export function goalFor(limb: Limb, target: Vec3): Goal {
   const along = (a * a - b * b + span * span) / (2 * span);
   const wanted = Math.sqrt(Math.max(a * a - along * along, 0));
   const [back, extra] = [-vec3.dot(offLine, front), wanted - vec3.length(offLine)];
-  if (!(back > 0 && extra > 0)) return { target };
+  if (!(back > 0 && span > 0)) return { target };
 
-  const unlocked = ease(extra / (back + UNLOCKING * (a + b)));
   const ahead = extra - back + 2 * back * unlocked;
-  const radius = wanted - (extra + back - Math.abs(ahead));
-  const reach = unlocked < 1 ? Math.sqrt(a * a - radius * radius) + Math.sqrt(b * b - radius * radius) : span;
+  const radius = wanted - Math.max(extra + back - Math.abs(ahead), 0);
+  const reach =
+    radius < wanted ? Math.sqrt(a * a - radius * radius) + Math.sqrt(b * b - radius * radius) : span;
   return { target: vec3.lerp(limb.root, target, reach / span), stray: [ahead - radius, stray[1]] };
 }

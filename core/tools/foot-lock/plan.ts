@@ -4,14 +4,11 @@ import type { Gait } from '../../rig/contacts/gait.js';
 import { pointAt, setPoint } from '../../rig/contacts/paths.js';
 import { zeros } from '../../rig/contacts/series.js';
 import { repeatCycle } from '../../rig/contacts/timeline.js';
-import { easeKnee } from './knees.js';
+import { easeKnee, type KneePlan } from './knees.js';
 import { footOffsets, type FootOffsets } from './offsets.js';
 import { addNeededDrop, smoothDrop, spansOf } from './reach.js';
 
-export interface LegPlan extends FootOffsets {
-  /** What the thigh and the shin are multiplied by on each frame. */
-  readonly growth: Float64Array;
-}
+export type LegPlan = FootOffsets & KneePlan;
 
 /** What to do to a clip, in leg lengths, on each of its own frames along its gait's timeline. Every target is within reach. */
 export interface Plan extends Readonly<Record<Side, LegPlan>> {
@@ -33,9 +30,9 @@ export function planLock(gait: Gait, stretch: boolean): Plan {
   });
   const drop = smoothDrop(paths.times, repeatCycle(needed, gait));
   const [left, right] = legs.map(({ side, foot, spans }) => {
-    const growth = easeKnee(gait, side, spans, foot, drop, mostGrowth);
+    const { growth, unlocked } = easeKnee(gait, side, spans, foot, drop, mostGrowth);
     if (period && turn) setPoint(foot.offset, 2 * period, quat.rotate(turn, pointAt(foot.offset, period)));
-    return { ...foot, growth: repeatCycle(growth, gait) };
+    return { ...foot, growth: repeatCycle(growth, gait), unlocked: repeatCycle(unlocked, gait) };
   });
   return { left, right, drop: repeatCycle(drop, gait) };
 }

@@ -1,6 +1,6 @@
 import type { Side } from '../../humanoid/body.js';
 import type { LegPaths, Path, Paths } from '../../rig/contacts/paths.js';
-import { nearbyMax, nearbyMean, zeros } from '../../rig/contacts/series.js';
+import { easedCover, zeros } from '../../rig/contacts/series.js';
 import type { FootOffsets } from './offsets.js';
 
 /** Shares of the leg's length. Within this much of straight, a knee swings far for a small move of the foot. */
@@ -56,8 +56,6 @@ export function addNeededDrop(
   }
 }
 
-/** Widening each dip before smoothing it keeps the pelvis at or under what every frame needs. */
 export function smoothDrop(times: Float64Array, needed: Float64Array): Float64Array {
-  const widened = nearbyMax(times, needed, DROP_SECONDS);
-  return nearbyMean(times, nearbyMean(times, widened, DROP_SECONDS / 2), DROP_SECONDS / 2);
+  return easedCover(times, needed, DROP_SECONDS);
 }

@@ -36,7 +36,7 @@ function solveLeg(
   plan: Plan,
 ): [bone: number, placement: Motion][] {
   const { hip, knee, ankle } = body.legs[side];
-  const { offset, growth } = plan[side];
+  const { offset, growth, unlocked } = plan[side];
   const was = [hip, knee, ankle].map((bone) => playback.component(bone));
   const [hipWas, kneeWas, ankleWas] = was;
   const [hipNow, kneeNow, ankleNow] = was.map((motion) => {
@@ -60,7 +60,7 @@ function solveLeg(
     };
     const solution = solveTwoBone(
       limb,
-      goalFor(limb, vec3.add(end, inComponentSpace(body, pointAt(offset, at)))),
+      goalFor(limb, vec3.add(end, inComponentSpace(body, pointAt(offset, at))), unlocked[at]),
     );
     place(hipNow, frame, root, quat.multiply(solution.upperTurn, thigh));
     place(kneeNow, frame, solution.middle, quat.multiply(solution.lowerTurn, rotationAt(kneeWas, frame)));

@@ -301,6 +301,7 @@ describeWithData('real clips', () => {
     const kneeFaults = (each) =>
       check(each).findings.filter(({ code, bone }) => /pop|joint-range/.test(code) && /Leg/.test(bone));
     expect([take, locked(take)].map(kneeFaults)).toEqual([[], []]);
+    expect(tryLock(take, take, describeBody(take)).harm.joltShare).toBeLessThan(1);
   });
 
   test('an inserted T pose is left as it is', async () => {
