@@ -75,7 +75,7 @@ export function slide(legs: PlayedLeg[], labels: Labels, ground: Vector3): numbe
 }
 
 /** The peak second difference of the knee's angle. */
-export function kneeJolt({ kneeDegrees: bend }: PlayedLeg): number {
+function kneeJolt({ kneeDegrees: bend }: PlayedLeg): number {
   return most(bend.slice(2).map((next, i) => Math.abs(next - 2 * bend[i + 1] + bend[i])));
 }
 

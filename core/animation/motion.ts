@@ -54,11 +54,7 @@ export function transformAt(motion: Motion, frame: number): Transform {
   };
 }
 
-export function setTransform(
-  motion: Motion,
-  frame: number,
-  { translation, rotation, scale }: Transform,
-): void {
+function setTransform(motion: Motion, frame: number, { translation, rotation, scale }: Transform): void {
   const at = frame * STRIDE;
   for (let i = 0; i < 3; i++) motion[at + i] = translation[i];
   for (let i = 0; i < 4; i++) motion[at + OFFSET.rotation + i] = rotation[i];

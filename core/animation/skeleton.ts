@@ -47,13 +47,6 @@ export function commonAncestor(skeleton: Skeleton, first: number, second: number
   return a;
 }
 
-/** For each bone, its children in order. */
-export function childLists(skeleton: Skeleton): number[][] {
-  const children = skeleton.map((): number[] => []);
-  skeleton.forEach(({ parent }, bone) => children[parent]?.push(bone));
-  return children;
-}
-
 /** `Hero:Foot_L` and `root|Hero:Foot_L` are both `foot_l` in the namespace `hero`. */
 export function splitName(name: string): { namespace: string; base: string } {
   const leaf = name

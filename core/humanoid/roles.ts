@@ -19,7 +19,7 @@ export const ROLES: readonly Role[] = [
   ...SIDES.flatMap((side) => [...LEG, ...ARM, ...FINGERS].map((part) => `${side}${part}` as const)),
 ];
 
-export function isChain(role: Role): boolean {
+function isChain(role: Role): boolean {
   return role === 'spine' || role === 'neck' || FINGERS.some((finger) => role.endsWith(finger));
 }
 

@@ -28,11 +28,11 @@ export function toMatrix([x, y, z, origin]: Affine): number[] {
   return [...x, 0, ...y, 0, ...z, 0, ...origin, 1];
 }
 
-export function applyToVector(m: Affine, v: Vec3): Vec3 {
+function applyToVector(m: Affine, v: Vec3): Vec3 {
   return vec3.addScaled(vec3.addScaled(vec3.scale(m[0], v[0]), m[1], v[1]), m[2], v[2]);
 }
 
-export function applyToPoint(m: Affine, point: Vec3): Vec3 {
+function applyToPoint(m: Affine, point: Vec3): Vec3 {
   return vec3.add(applyToVector(m, point), m[3]);
 }
 
@@ -92,7 +92,7 @@ export function fitChild(parent: Affine, target: Affine): Transform {
 }
 
 /** Polar decomposition: averaging a matrix with its inverse transpose converges on its rotation. */
-export function nearestRotation(m: Affine): Quat {
+function nearestRotation(m: Affine): Quat {
   if (isCollapsed(m)) return rotationOfCollapsed(m);
   let axes: Affine = determinant(m) < 0 ? [vec3.scale(m[0], -1), m[1], m[2], m[3]] : m;
   for (let round = 0, change = 1; round < 40 && change > 1e-9; round++) {

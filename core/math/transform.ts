@@ -15,7 +15,7 @@ export const IDENTITY: Transform = { translation: vec3.ZERO, rotation: quat.IDEN
 /** A scale this small counts as zero: nothing can be expressed relative to it. */
 export const COLLAPSED = 1e-8;
 
-export function applyToPoint(transform: Transform, point: Vec3): Vec3 {
+function applyToPoint(transform: Transform, point: Vec3): Vec3 {
   return vec3.add(
     transform.translation,
     quat.rotate(transform.rotation, vec3.multiply(transform.scale, point)),

@@ -17,7 +17,7 @@ import { transfer } from './retarget/transfer.js';
 import { syncIk } from './sync-ik.js';
 
 /** In the order that they run. Sync is last, so that the IK bones follow the feet where the lock left them. */
-export const THEN_STEPS: readonly ThenStep[] = ['foot-lock', 'sync-ik'];
+const THEN_STEPS: readonly ThenStep[] = ['foot-lock', 'sync-ik'];
 
 export interface RetargetOptions {
   /** The new clip's name. The source's by default. */

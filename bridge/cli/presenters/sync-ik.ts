@@ -49,7 +49,7 @@ export function syncIkPresenter(isDryRun: boolean): Presenter<SyncIkResult> {
 }
 
 /** One clip's travel and gap table, and its notes. */
-export function syncIkTable({ bones, notes }: SyncIkReport): string[] {
+function syncIkTable({ bones, notes }: SyncIkReport): string[] {
   return [...table(HEADER, bones.map(rowOf), 4), ...notes.map((note) => styled(note, 'yellow'))];
 }
 

@@ -1,6 +1,6 @@
 import type { FollowRule } from '../../../schemas/generated/follow-rules.js';
 
-export const FOOT_RULES: readonly FollowRule[] = [
+const FOOT_RULES: readonly FollowRule[] = [
   { bone: 'ik_foot_l', driver: 'foot_l' },
   { bone: 'ik_foot_r', driver: 'foot_r' },
 ];

@@ -7,7 +7,7 @@ import { chromium, type Browser, type BrowserContextOptions, type Page } from 'p
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'chrome.exe'];
 
-export const CHROMIUM =
+const CHROMIUM =
   process.env.TAKEFORGE_CHROMIUM ||
   NAMES.flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name))).find(
     (path) => existsSync(path),
