@@ -10,6 +10,8 @@ import { scratchFolder } from '../support/cli.js';
 import { expectOnDrivers, writeRunner } from '../support/rigs.js';
 import { PROJECT } from '../support/shared.js';
 
+const GIT_URL = `git+${pathToFileURL(PROJECT).href.replace(/\/$/, '')}`;
+
 function tarball() {
   const folder = scratchFolder();
   execSync(`npm pack --silent --pack-destination "${folder}"`, { cwd: PROJECT });
@@ -18,7 +20,7 @@ function tarball() {
 
 describe.each([
   ['a tarball', tarball],
-  ['a git URL', () => `git+${pathToFileURL(PROJECT).href.replace(/\/$/, '')}`],
+  ['a git URL', () => GIT_URL],
 ])('installed from %s', (_, source) => {
   let cwd, program;
   const shell = (command) => spawnSync(command, { cwd, shell: true, encoding: 'utf8' });
@@ -107,3 +109,16 @@ describe.each([
     await expectOnDrivers(join(cwd, 'api.glb'));
   });
 });
+
+test('a global install from a git URL works with --install-links, and asks for it otherwise', () => {
+  const prefix = scratchFolder();
+  const shell = (command) => spawnSync(command, { cwd: prefix, shell: true, encoding: 'utf8' });
+  const install = `npm install --global --prefix "${prefix}" "${GIT_URL}"`;
+  expect(shell(install)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('again with --install-links'),
+  });
+  expect(shell(`${install} --install-links`).status).toBe(0);
+  const program = join(prefix, process.platform === 'win32' ? '' : 'bin', 'takeforge');
+  expect(shell(`"${program}" --help`).stdout).toContain('sync-ik');
+}, 900_000);
