@@ -113,7 +113,7 @@ describe.each([
 test('a global install from a git URL works with --install-links, and asks for it otherwise', () => {
   const prefix = scratchFolder();
   const shell = (command) => spawnSync(command, { cwd: prefix, shell: true, encoding: 'utf8' });
-  const install = `npm install --global --prefix "${prefix}" "${GIT_URL}"`;
+  const install = `npm install --global --loglevel error --prefix "${prefix}" "${GIT_URL}"`;
   expect(shell(install)).toMatchObject({
     status: 1,
     stderr: expect.stringContaining('again with --install-links'),
