@@ -89,8 +89,7 @@ async function syncAndReadAgain(folder, files, name, output, validates) {
     const asset = await readAsset(path);
     checkScene(asset);
     checkFigures(checkAsset(asset));
-    wasValid =
-      validates && (!asset.gltf || (await validatorErrors(path).catch(() => ['unreadable'])).length === 0);
+    wasValid = validates && (!asset.gltf || (await isValid(path, asset.gltf.container.json)));
     await syncIkOperation.run({ path }, output === name ? {} : { out });
   } catch (error) {
     if (!(error instanceof TakeForgeError)) throw error;
@@ -101,6 +100,13 @@ async function syncAndReadAgain(folder, files, name, output, validates) {
   checkScene(await readAsset(out));
   if (wasValid) assert.deepEqual(await validatorErrors(out), []);
   return 'done';
+}
+
+/** The validator throws past its own promise on a number that overflows, so it is not shown one. */
+async function isValid(path, json) {
+  const isFinite = (value) =>
+    value instanceof Object ? Object.values(value).every(isFinite) : Math.abs(value) !== Infinity;
+  return isFinite(json) && (await validatorErrors(path).catch(() => ['unreadable'])).length === 0;
 }
 
 function checkScene({ space, skeleton, clips }) {
