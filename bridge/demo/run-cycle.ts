@@ -1,4 +1,4 @@
-import type { Channel, Clip, Track } from '../../core/animation/clip.js';
+import { emptyTrack, type Channel, type Clip } from '../../core/animation/clip.js';
 import * as quat from '../../core/math/quat.js';
 import type { Quat } from '../../core/math/quat.js';
 import { lerp, toRadians } from '../../core/math/scalar.js';
@@ -33,15 +33,7 @@ export function runCycle({
     ...bodyAt(time / CYCLE_SECONDS),
     ['root', 'translation', [0, 0, rootMotion ? METRES_A_SECOND * time : 0]],
   ];
-  const tracks = poseAt(0).map(([bone, channel, value]): Track => {
-    return {
-      bone: boneNamed(bone),
-      channel,
-      interpolation: 'linear',
-      times,
-      values: new Float32Array(times.length * value.length),
-    };
-  });
+  const tracks = poseAt(0).map(([bone, channel]) => emptyTrack(boneNamed(bone), channel, times));
   times.forEach((_, frame) =>
     poseAt(frame / frameRate).forEach(([, , value], track) =>
       tracks[track].values.set(value, frame * value.length),

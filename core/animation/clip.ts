@@ -29,6 +29,12 @@ export function widthOf(channel: Channel): number {
   return channel === 'rotation' ? 4 : 3;
 }
 
+/** A linear track whose keys are yet to be filled, in single precision as every host stores them. */
+export function emptyTrack(bone: number, channel: Channel, times: Numbers): Track {
+  const values = new Float32Array(times.length * widthOf(channel));
+  return { bone, channel, interpolation: 'linear', times, values };
+}
+
 /** A number that identifies a bone's channel, for use as a map key. */
 export function slotOf({ bone, channel }: Pick<Track, 'bone' | 'channel'>): number {
   return bone * 3 + CHANNELS.indexOf(channel);

@@ -1,7 +1,7 @@
 import type { Quat } from '../math/quat.js';
 import { COLLAPSED, type Transform } from '../math/transform.js';
 import type { Vec3 } from '../math/vec3.js';
-import { CHANNELS, widthOf, type Channel, type Numbers, type Track } from './clip.js';
+import { CHANNELS, emptyTrack, widthOf, type Channel, type Numbers, type Track } from './clip.js';
 
 /** One bone's transform at each of a list of times: ten numbers a frame, laid out as `OFFSET` says. */
 export type Motion = Float64Array;
@@ -126,12 +126,12 @@ function turn(
   out[at + 6] = qw * ow - qx * ox - qy * oy - qz * oz;
 }
 
-/** Linear tracks for a bone's parent-relative motion, in single precision as every host stores them. */
+/** Linear tracks for a bone's parent-relative motion. */
 export function tracksOf(bone: number, times: Numbers, local: Motion, channels = CHANNELS): Track[] {
   return channels.map((channel) => {
-    const values = new Float32Array(times.length * widthOf(channel));
-    storeKeys(values, 0, local, channel);
-    return { bone, channel, interpolation: 'linear', times, values };
+    const track = emptyTrack(bone, channel, times);
+    storeKeys(track.values, 0, local, channel);
+    return track;
   });
 }
 

@@ -46,6 +46,14 @@ export function topOf({ head, neck, spine, hips }: BodyBones): number {
   return neck[0] ?? head ?? spine.at(-1) ?? hips;
 }
 
+/** From between the hip joints to the top of the trunk. */
+export function trunkOf(pose: Pose, bones: BodyBones): Vec3 {
+  return vec3.subtract(
+    pose[topOf(bones)].translation,
+    midway((bone) => pose[bone], bones, 'hip'),
+  );
+}
+
 export function footJoints({ legs }: BodyBones): number[] {
   return SIDES.flatMap((side) => [legs[side].ankle, legs[side].ball, legs[side].tip]).filter(
     (bone) => bone !== undefined,

@@ -4,7 +4,7 @@ import { toRadians } from '../math/scalar.js';
 import { compose, relativePoint, type Transform } from '../math/transform.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
-import { SIDES, type Axes, type BodyBones } from './body.js';
+import { SIDES, type Axes, type Body, type BodyBones } from './body.js';
 import {
   aim,
   between,
@@ -14,6 +14,7 @@ import {
   moveBranch,
   nearestAxis,
   topOf,
+  trunkOf,
   type Pose,
 } from './pose.js';
 
@@ -48,10 +49,7 @@ export function isUpright(
   pairs: (number | undefined)[][],
 ): boolean {
   const slack = 0.04 * legLengthOf(pose, bones);
-  const trunk = vec3.subtract(
-    pose[topOf(bones)].translation,
-    midway((bone) => pose[bone], bones, 'hip'),
-  );
+  const trunk = trunkOf(pose, bones);
   const isMirrored = ([a, b]: (number | undefined)[]): boolean =>
     a === undefined || b === undefined || vec3.length(vec3.reject(between(pose, a, b), left)) < slack;
   const isErect = bones.spine.length === 0 || vec3.angle(trunk, up) < toRadians(25);
@@ -172,4 +170,15 @@ function solesOf(pose: Pose, bones: BodyBones, up: Vec3): Record<'lowest' | 'usu
   const joint = Math.min(...footJoints(bones).map((bone) => vec3.dot(pose[bone].translation, up)));
   const [usual, thickest] = bones.legs.left.ball === undefined ? [0.09, 0.45] : [0.015, 0.15];
   return { lowest: joint - thickest * size, usual: joint - usual * size, highest: joint + 0.03 * size };
+}
+
+/** The body standing on a floor that is `rise` leg lengths above its ground. */
+export function onFloor(body: Body, rise: number): Body {
+  if (rise === 0) return body;
+  const lift = rise * body.legLength;
+  const stance = body.stance.map((own) => ({
+    ...own,
+    translation: vec3.addScaled(own.translation, body.up, lift),
+  }));
+  return { ...body, stance, ground: body.ground + lift };
 }

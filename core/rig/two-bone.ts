@@ -68,7 +68,8 @@ export function solveTwoBone(limb: Limb, goal: Goal): Solution {
   const toTarget = vec3.subtract(goal.target, limb.root);
   const wanted = vec3.length(toTarget);
   const axis = wanted > 1e-6 * (a + b) ? vec3.scale(toTarget, 1 / wanted) : before.axis;
-  const span = Math.max(soften(wanted, a + b, goal.softBand ?? 0), Math.abs(a - b));
+  const { softBand = 0 } = goal;
+  const span = Math.max(soften(wanted, a + b - softBand, softBand), Math.abs(a - b));
   const growth = wanted > span && span > 0 ? 1 + (goal.stretch ?? 0) * (wanted / span - 1) : 1;
 
   let front = quat.rotate(quat.swing(before.axis, axis), before.front);
@@ -113,11 +114,10 @@ export function bendOf({ root, middle, end, facing }: Limb): Bend {
 
 const NO_STRAY: Stray = [0, 0];
 
-/** Andy Nicholas's soft IK: inside the band the span nears the full length and never arrives. */
-function soften(distance: number, length: number, band: number): number {
-  const start = length - band;
+/** Andy Nicholas's soft IK: past `start` the span nears the end of the band and never arrives. */
+export function soften(distance: number, start: number, band: number): number {
   if (distance <= start) return distance;
-  return band > 0 ? start + band * (1 - Math.exp((start - distance) / band)) : length;
+  return band > 0 ? start + band * (1 - Math.exp((start - distance) / band)) : start;
 }
 
 /** The unit vector at a right angle to `axis` that is nearest to `v`. */

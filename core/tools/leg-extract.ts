@@ -3,7 +3,7 @@ import { Playback } from '../animation/playback.js';
 import type { Take } from '../animation/take.js';
 import type { Body } from '../humanoid/body.js';
 import { round } from '../math/scalar.js';
-import { controlOf, unwound, type Control, type Value } from '../rig/leg/curves.js';
+import { controlOf, isCurve, unwound, type Control, type Value } from '../rig/leg/curves.js';
 import { pivotsCmOf } from '../rig/leg/leg-rig.js';
 import { Legs, type Controls } from '../rig/leg/legs.js';
 import { saveStance } from '../rig/leg/saved-stance.js';
@@ -37,9 +37,7 @@ export function extractControls(take: Take, body: Body): ControlsFile {
       return [name, controlOf(times, ANGLES.test(name) ? unwound(values) : values, decimals)] as const;
     });
     // The constants come first, where a person will find them.
-    const isLong = ([, control]: (typeof curves)[number]): number =>
-      Number(Object.hasOwn(Object(control), 'keys'));
-    return Object.fromEntries(curves.toSorted((a, b) => isLong(a) - isLong(b)));
+    return Object.fromEntries(curves.toSorted(([, a], [, b]) => Number(isCurve(a)) - Number(isCurve(b))));
   };
   const pivots = Object.entries(pivotsCmOf(legs.left)).map(([name, cm]) => [
     name,

@@ -1,6 +1,6 @@
 import {
   CHANNELS,
-  widthOf,
+  emptyTrack,
   withTracks,
   type Channel,
   type Clip,
@@ -128,15 +128,7 @@ function foldClip(
     times.length * (models.length + REFIT_COST * remedies.filter((remedy) => remedy === 'refit').length),
   );
   const tracks = remedies.flatMap((remedy, bone) =>
-    channelsOf[remedy].map((channel): Track => {
-      return {
-        bone,
-        channel,
-        interpolation: 'linear',
-        times,
-        values: new Float32Array(times.length * widthOf(channel)),
-      };
-    }),
+    channelsOf[remedy].map((channel) => emptyTrack(bone, channel, times)),
   );
   for (const [window, firstFrame] of Playback.of({ ...rig, clip }, times).windows()) {
     const poses = Array.from(window.times, (_, frame) =>

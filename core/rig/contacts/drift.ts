@@ -1,8 +1,8 @@
 import { median } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
-import type { Path, Paths } from './paths.js';
-import { nearbyMax, rangeOf, ratesOf, zeros } from './series.js';
+import { extentOf, type Paths } from './paths.js';
+import { nearbyMax, ratesOf, zeros } from './series.js';
 import { ownFrames, type Timeline } from './timeline.js';
 
 /** What a planted foot is expected to do on each step from one frame to the next, in leg lengths a second. */
@@ -67,11 +67,6 @@ export function treadmillVelocity(paths: Paths, support: Support): Vec3 | undefi
 /** Whether the hips cover little of the distance that passes under the feet. */
 export function staysInPlace({ times, hips }: Paths, groundVelocity: Vec3): boolean {
   return extentOf(hips) < 0.25 * vec3.length(groundVelocity) * (times[times.length - 1] - times[0]);
-}
-
-/** The diagonal of the patch of ground that a path covers. */
-function extentOf([left, , forward]: Path): number {
-  return Math.hypot(...[rangeOf(left), rangeOf(forward)].map(([low, high]) => high - low));
 }
 
 export function steadyDrift({ times }: Paths, velocity: Vec3): Drift {

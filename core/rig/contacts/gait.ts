@@ -15,7 +15,7 @@ import {
   type Drift,
 } from './drift.js';
 import { pointAt, soleHeights, tracePaths, type LegPaths, type Paths } from './paths.js';
-import { runsOf } from './series.js';
+import { runsOf, type Run } from './series.js';
 import { repeatCycle, timelineOf, type Timeline } from './timeline.js';
 
 /** How a clip's feet meet the ground, step by step along its timeline. */
@@ -58,8 +58,9 @@ function driftsAway({ period, paths, planted }: Gait): boolean {
 }
 
 /** The gait's contacts within the clip, in order of time. One that spans a loop's seam is listed at both ends. */
-export function contactsOf({ clip, start, planted }: Gait): Contact[] {
-  const [first, end] = [Math.max(start, 0), start + clip.times.length - 1];
+export function contactsOf(gait: Gait): Contact[] {
+  const { clip, start, planted } = gait;
+  const { first, end } = ownSteps(gait);
   const contacts = SIDES.flatMap((side) =>
     PARTS.flatMap((part) =>
       runsOf(planted[side][part].subarray(first, end)).map((run) => ({
@@ -171,4 +172,9 @@ function groundVelocityUnder(paths: Paths, feet: Feet): Vec3 {
   const straighten = (along: number): number =>
     Math.abs(along) < NEARLY_STRAIGHT * vec3.length(mean) ? 0 : along;
   return [straighten(mean[0]), 0, straighten(mean[2])];
+}
+
+/** The steps of a gait's timeline that are the clip's own, and not a repeat of its loop. */
+export function ownSteps({ start, clip }: Gait): Run {
+  return { first: Math.max(start, 0), end: start + clip.times.length - 1 };
 }

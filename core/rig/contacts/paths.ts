@@ -5,7 +5,7 @@ import * as quat from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { estimateSole } from '../sole.js';
-import { zeros } from './series.js';
+import { rangeOf, zeros } from './series.js';
 
 /** A point on each frame, in leg lengths: to the body's left, above the ground, and forward. */
 export type Path = readonly [left: Float64Array, up: Float64Array, forward: Float64Array];
@@ -127,4 +127,9 @@ export function soleHeights({ heel, ball, tip }: LegPaths): Float64Array {
   for (let frame = 0; frame < heights.length; frame++)
     heights[frame] = Math.min(heel[1][frame], ball[1][frame], tip[1][frame]);
   return heights;
+}
+
+/** The diagonal of the patch of ground that a path covers. */
+export function extentOf([left, , forward]: Path): number {
+  return Math.hypot(...[rangeOf(left), rangeOf(forward)].map(([low, high]) => high - low));
 }

@@ -4,9 +4,8 @@ import { agree } from '../../animation/gaps.js';
 import { Playback } from '../../animation/playback.js';
 import { isWithin } from '../../animation/skeleton.js';
 import type { Take } from '../../animation/take.js';
-import { bakeTimes } from '../../animation/timeline.js';
 import { round } from '../../math/scalar.js';
-import { bonesInvolved, type Link } from './links.js';
+import { linkTimes, type Link } from './links.js';
 import { measureLink, type Tracking } from './measure.js';
 import { bakeLink, reExpress } from './solve.js';
 
@@ -18,12 +17,8 @@ export interface Followed {
 
 /** Solves one character's links in order, each against the new tracks of those before it. */
 export function follow(take: Take, links: readonly Link[], onlyParked: boolean): Followed {
-  const { skeleton, clip, keyPrecision } = take;
-  const involved = new Set(bonesInvolved(skeleton, links));
-  const times = bakeTimes(
-    clip,
-    clip.tracks.filter((track) => involved.has(track.bone)),
-  );
+  const { skeleton, keyPrecision } = take;
+  const times = linkTimes(take, links);
   const before = Playback.of(take, times);
   const found = new Map<Link, Tracking>(links.map((link) => [link, measureLink(before, link, keyPrecision)]));
 

@@ -1,5 +1,8 @@
 import type { FollowRule } from '../../../schemas/generated/follow-rules.js';
+import type { Numbers } from '../../animation/clip.js';
 import { commonAncestor, isWithin, lineage, splitName, type Skeleton } from '../../animation/skeleton.js';
+import type { Take } from '../../animation/take.js';
+import { bakeTimes } from '../../animation/timeline.js';
 import { TakeForgeError } from '../../errors.js';
 import { MANNEQUIN_RULES } from './mannequin.js';
 import type { Pair } from './matching.js';
@@ -71,6 +74,18 @@ export function bonesInvolved(skeleton: Skeleton, links: readonly Link[]): numbe
     ...lineage(skeleton, driver),
   ]);
   return [...new Set(bones)].sort((a, b) => a - b);
+}
+
+/** The times at which the links are baked, and so also judged. */
+export function linkTimes(
+  { skeleton, clip }: Pick<Take, 'skeleton' | 'clip'>,
+  links: readonly Link[],
+): Numbers {
+  const involved = new Set(bonesInvolved(skeleton, links));
+  return bakeTimes(
+    clip,
+    clip.tracks.filter(({ bone }) => involved.has(bone)),
+  );
 }
 
 function refuseUnsound(skeleton: Skeleton, pair: Matched, pairs: readonly Matched[]): void {

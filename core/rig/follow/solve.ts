@@ -1,4 +1,4 @@
-import { areStepped, CHANNELS, widthOf, type Channel, type Track } from '../../animation/clip.js';
+import { areStepped, CHANNELS, emptyTrack, type Channel, type Track } from '../../animation/clip.js';
 import {
   composeMotion,
   frameCount,
@@ -79,9 +79,7 @@ function bake(
 ): Track[] {
   const { times } = playback;
   const interpolation: Track['interpolation'] = areStepped(sources) ? 'step' : 'linear';
-  const tracks = channels.map((channel) => {
-    return { bone, channel, interpolation, times, values: new Float32Array(times.length * widthOf(channel)) };
-  });
+  const tracks = channels.map((channel) => ({ ...emptyTrack(bone, channel, times), interpolation }));
   for (const [window, firstFrame] of playback.windows()) {
     const local = localIn(window, firstFrame);
     for (const { values, channel } of tracks) storeKeys(values, firstFrame, local, channel);

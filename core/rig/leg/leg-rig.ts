@@ -1,5 +1,6 @@
 import type { Rig } from '../../animation/take.js';
 import type { Body, LegBones, Side } from '../../humanoid/body.js';
+import { between } from '../../humanoid/pose.js';
 import type { Quat } from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
@@ -33,8 +34,6 @@ export type PivotsCm = Readonly<Partial<Record<Pivot, Vec3>>>;
 
 export function buildLegRig({ space }: Rig, body: Body, side: Side, pivotsCm: PivotsCm = {}): LegRig {
   const bones = body.legs[side];
-  const between = (from: number, to: number): Vec3 =>
-    vec3.subtract(body.stance[to].translation, body.stance[from].translation);
   const estimate = estimateSole(body, side);
   const sole = { ...estimate };
   for (const pivot of PIVOTS) {
@@ -45,9 +44,9 @@ export function buildLegRig({ space }: Rig, body: Body, side: Side, pivotsCm: Pi
     bones,
     axes: axesOf(body, side),
     cmPerUnit: space.cmPerUnit,
-    socket: between(body.hips, bones.hip),
-    thigh: between(bones.hip, bones.knee),
-    shin: between(bones.knee, bones.ankle),
+    socket: between(body.stance, body.hips, bones.hip),
+    thigh: between(body.stance, bones.hip, bones.knee),
+    shin: between(body.stance, bones.knee, bones.ankle),
     foot: estimate.ball,
     kneeFacing: kneeFacing(body, side),
     sole,

@@ -2,10 +2,11 @@ import { isMoving } from '../../animation/clip.js';
 import { Playback } from '../../animation/playback.js';
 import { lineage } from '../../animation/skeleton.js';
 import { SIDES } from '../../humanoid/body.js';
+import { labelsOf } from '../../humanoid/names.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { episodesOf, inCm, joined, peakOf, seriesOf, spoken, type Fault } from './fault.js';
-import { controlsOf, frameOf, handOf, labelsFor, offsetsOf } from './parts.js';
+import { controlsOf, frameOf, handOf, offsetsOf } from './parts.js';
 import type { ClipSubject, Humanoid } from './subject.js';
 
 /** In body sizes: how far a prop may shift in its grip, and how near a bone must be to be carrying it. */
@@ -35,7 +36,7 @@ export function findAttachmentDrift(subject: Subject): Fault[] {
   const carriers = [...new Set([...hands, ...body.spine, body.hips])];
   const frame = frameOf(skeleton, body);
   const notProps = new Set([...frame, ...carriers, ...controlsOf(subject)]);
-  const labels = labelsFor(skeleton);
+  const labels = labelsOf(skeleton);
   const drifting = new Set<number>();
 
   return skeleton.flatMap(({ kind, parent }, bone): Fault[] => {

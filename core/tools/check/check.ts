@@ -98,6 +98,6 @@ function mapSpan({ first, last, worst }: Span, map: (time: number) => number): S
   return { first: map(first), last: map(last), worst: map(worst) };
 }
 
-function errorsFirst(findings: readonly Finding[]): Finding[] {
+export function errorsFirst(findings: readonly Finding[]): Finding[] {
   return findings.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
 }

@@ -1,11 +1,11 @@
 import { SIDES, type Side } from '../../humanoid/body.js';
 import { clamp, median } from '../../math/scalar.js';
 import { eitherPart } from '../../rig/contacts/detect.js';
-import type { Gait } from '../../rig/contacts/gait.js';
+import { ownSteps, type Gait } from '../../rig/contacts/gait.js';
 import { soleHeights } from '../../rig/contacts/paths.js';
 import { rangeOf, runsOf } from '../../rig/contacts/series.js';
 import { episodesOf, inCm, spoken, type Episode, type Fault } from './fault.js';
-import { footingOf, ownSteps } from './footing.js';
+import { footingOf } from './footing.js';
 import type { ClipSubject, Humanoid } from './subject.js';
 
 /** How far from the ground a planted sole may be, in body sizes. */

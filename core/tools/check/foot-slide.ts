@@ -2,11 +2,11 @@ import type { Span } from '../../../schemas/generated/check-report.js';
 import { SIDES, type Side } from '../../humanoid/body.js';
 import { clamp, median } from '../../math/scalar.js';
 import { eitherPart } from '../../rig/contacts/detect.js';
-import type { Gait } from '../../rig/contacts/gait.js';
+import { ownSteps, type Gait } from '../../rig/contacts/gait.js';
 import { soleHeights, type Path } from '../../rig/contacts/paths.js';
 import { runsOf, type Run } from '../../rig/contacts/series.js';
 import { inCm, spoken, type Fault } from './fault.js';
-import { afterFootLock, footingOf, ownSteps } from './footing.js';
+import { afterFootLock, footingOf } from './footing.js';
 import type { ClipSubject, Humanoid } from './subject.js';
 
 /** How far a planted foot may go: in body sizes, plus a share of how far the body passes over it meanwhile. */

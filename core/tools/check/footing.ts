@@ -1,8 +1,8 @@
 import { Playback } from '../../animation/playback.js';
 import { applyEdits } from '../../animation/transaction.js';
-import { SIDES, type Body } from '../../humanoid/body.js';
+import { SIDES } from '../../humanoid/body.js';
+import { onFloor } from '../../humanoid/stance.js';
 import { quantile } from '../../math/scalar.js';
-import * as vec3 from '../../math/vec3.js';
 import { gaitOf, type Gait } from '../../rig/contacts/gait.js';
 import { soleHeights } from '../../rig/contacts/paths.js';
 import { legTimes } from '../../rig/leg-bones.js';
@@ -31,7 +31,7 @@ export const footingOf = oncePerClip(({ take, body }): Footing => {
   const lowest = left.map((height, frame) => Math.min(height, right[frame]));
   const usual = quantile(lowest, 0.2);
   const level = Math.abs(usual) > NEAR_GROUND ? usual : 0;
-  const gaitOnLevel = level === 0 ? gait : gaitOf(playback, raised(body, level), take.contacts);
+  const gaitOnLevel = level === 0 ? gait : gaitOf(playback, onFloor(body, level), take.contacts);
   return { gait, level, gaitOnLevel, legCm: body.legLength * take.space.cmPerUnit };
 });
 
@@ -49,18 +49,4 @@ function oncePerClip<T>(compute: (subject: Subject) => T): (subject: Subject) =>
     if (!known.has(subject.playback)) known.set(subject.playback, compute(subject));
     return known.get(subject.playback)!;
   };
-}
-
-/** The steps of a gait's timeline that are the clip's own, and not a repeat of its loop. */
-export function ownSteps({ start, clip }: Gait): { first: number; end: number } {
-  return { first: Math.max(start, 0), end: start + clip.times.length - 1 };
-}
-
-function raised(body: Body, legs: number): Body {
-  const rise = legs * body.legLength;
-  const stance = body.stance.map((joint) => ({
-    ...joint,
-    translation: vec3.addScaled(joint.translation, body.up, rise),
-  }));
-  return { ...body, stance, ground: body.ground + rise };
 }

@@ -2,9 +2,8 @@ import { largestGap, type Gap } from '../../animation/gaps.js';
 import { composeMotion, STRIDE } from '../../animation/motion.js';
 import { Playback } from '../../animation/playback.js';
 import { isWithin, splitName } from '../../animation/skeleton.js';
-import { bakeTimes } from '../../animation/timeline.js';
 import { TakeForgeError } from '../../errors.js';
-import { bonesInvolved, charactersOf, linkPairs, type Link } from '../../rig/follow/links.js';
+import { charactersOf, linkPairs, linkTimes, type Link } from '../../rig/follow/links.js';
 import { MANNEQUIN_RULES } from '../../rig/follow/mannequin.js';
 import { matchRules, type Pair } from '../../rig/follow/matching.js';
 import { measureLink } from '../../rig/follow/measure.js';
@@ -51,13 +50,8 @@ function pairsOf({ skeleton, rules = MANNEQUIN_RULES }: RigSubject): { pairs: Pa
 
 function faultsOfCharacter(subject: ClipSubject, links: readonly Link[]): Fault[] {
   const { skeleton, take } = subject;
-  const involved = new Set(bonesInvolved(skeleton, links));
-  // The times that Sync IK Bones bakes at. Between keys even a perfect bake cuts the corners of an arc.
-  const times = bakeTimes(
-    take.clip,
-    take.clip.tracks.filter(({ bone }) => involved.has(bone)),
-  );
-  const playback = Playback.of(take, times);
+  // Between keys even a perfect bake cuts the corners of an arc.
+  const playback = Playback.of(take, linkTimes(take, links));
   const faults = new Map<Link, Fault | undefined>();
   for (const link of links) {
     const carrier = link.upstream.find(({ bone }) => bone === skeleton[link.bone].parent);

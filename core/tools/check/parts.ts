@@ -2,7 +2,7 @@ import { positionAt, rotationAt } from '../../animation/motion.js';
 import type { Playback } from '../../animation/playback.js';
 import { lineage, splitName, type Skeleton } from '../../animation/skeleton.js';
 import type { Body } from '../../humanoid/body.js';
-import { labelsOf, says, type Label } from '../../humanoid/names.js';
+import { labelsOf, says } from '../../humanoid/names.js';
 import type { Roles } from '../../humanoid/roles.js';
 import * as quat from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
@@ -27,14 +27,6 @@ const CONTROL_WORDS = [
   'tweak',
 ];
 
-const knownLabels = new WeakMap<Skeleton, readonly Label[]>();
-
-/** A file's clips share one skeleton, so its names are read once. */
-export function labelsFor(skeleton: Skeleton): readonly Label[] {
-  if (!knownLabels.has(skeleton)) knownLabels.set(skeleton, labelsOf(skeleton));
-  return knownLabels.get(skeleton)!;
-}
-
 const knownFrames = new WeakMap<Roles, ReadonlySet<number>>();
 
 /** The bones that play a role in the body, and all that those hang from. */
@@ -49,7 +41,7 @@ export function frameOf(skeleton: Skeleton, { roles }: Body): ReadonlySet<number
 /** Bones and nodes that are named as controls and carry no part of the body. The game's own IK bones are among them. */
 export function controlsOf({ skeleton, body }: RigSubject): number[] {
   const frame = body && frameOf(skeleton, body);
-  return labelsFor(skeleton).flatMap((label, bone) =>
+  return labelsOf(skeleton).flatMap((label, bone) =>
     says(label, ...CONTROL_WORDS) && !label.isEnd && !frame?.has(bone) ? [bone] : [],
   );
 }
@@ -65,7 +57,7 @@ export function isGameIkBone({ skeleton, rules = [] }: RigSubject, bone: number)
 
 /** Some rigs put a bone named for the wrist before the hand, and bend either. */
 export function handOf(skeleton: Skeleton, wrist: number): number {
-  const labels = labelsFor(skeleton);
+  const labels = labelsOf(skeleton);
   const hand = skeleton.findIndex(
     ({ parent }, bone) => parent === wrist && labels[bone].words.at(-1) === 'hand' && !labels[bone].isHelper,
   );

@@ -1,6 +1,6 @@
 import { restPose } from '../../animation/playback.js';
 import { SIDES, type Axes, type Body, type Side } from '../../humanoid/body.js';
-import { between, midway, topOf, type Pose } from '../../humanoid/pose.js';
+import { between, trunkOf, type Pose } from '../../humanoid/pose.js';
 import { axesOf, riseOf } from '../../humanoid/stance.js';
 import { clamp, toDegrees, toRadians } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
@@ -24,13 +24,9 @@ export function findRestPoseFault(subject: Humanoid<RigSubject>): Fault[] {
   const { body } = subject;
   const rest = restPose(subject);
   const axes = axesOf(subject, rest, body, riseOf(rest, body));
-  const trunk = vec3.subtract(
-    rest[topOf(body)].translation,
-    midway((bone) => rest[bone], body, 'hip'),
-  );
   const lean = {
     bone: body.spine[0] ?? body.hips,
-    degrees: toDegrees(vec3.angle(trunk, axes.up)),
+    degrees: toDegrees(vec3.angle(trunkOf(rest, body), axes.up)),
     slack: SLACK.trunk,
     how: 'leans',
   };

@@ -6,7 +6,7 @@ import { quantile, round } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import { supportOf } from '../../rig/contacts/drift.js';
 import type { Gait } from '../../rig/contacts/gait.js';
-import { inComponentSpace, mapPaths, type Path, type Paths } from '../../rig/contacts/paths.js';
+import { extentOf, inComponentSpace, mapPaths, type Path, type Paths } from '../../rig/contacts/paths.js';
 import { rangeOf, ratesOf } from '../../rig/contacts/series.js';
 import type { Fault } from './fault.js';
 import { afterFootLock, footingOf } from './footing.js';
@@ -81,8 +81,10 @@ function travelOf(subject: Subject, gait: Gait): Misfit | undefined {
 /** How far the hips get. A lunge that comes back to where it began goes nowhere, but a long ramble does. */
 function journeyOf({ hips }: Paths): number {
   const level = [hips[0], hips[2]];
-  const extent = Math.hypot(...level.map((values) => rangeOf(values)).map(([low, high]) => high - low));
-  return Math.max(Math.hypot(...level.map((values) => values[values.length - 1] - values[0])), extent - 2);
+  return Math.max(
+    Math.hypot(...level.map((values) => values[values.length - 1] - values[0])),
+    extentOf(hips) - 2,
+  );
 }
 
 /** Whether the body stays on its feet, and each of them takes the lead. */

@@ -3,10 +3,10 @@ import { agree } from '../../animation/gaps.js';
 import { Playback } from '../../animation/playback.js';
 import { commonAncestor, isWithin, lineage } from '../../animation/skeleton.js';
 import { SIDES, type Side } from '../../humanoid/body.js';
-import { says } from '../../humanoid/names.js';
+import { labelsOf, says } from '../../humanoid/names.js';
 import * as vec3 from '../../math/vec3.js';
 import { episodesOf, inCm, joined, seriesOf, spoken, type Episode, type Fault } from './fault.js';
-import { controlsOf, isGameIkBone, labelsFor, offsetsOf } from './parts.js';
+import { controlsOf, isGameIkBone, offsetsOf } from './parts.js';
 import type { ClipSubject, Humanoid } from './subject.js';
 
 /** In body sizes: how far a control must move, and how near to a limb's end it must start to be driving it. */
@@ -45,7 +45,7 @@ function unbaked(
   if (bones.some((bone) => playback.tracksOn(bone).some(isMoving))) return [];
   const [start, rest] = [playback.window(0, 1), Playback.atRest(take)];
   const isAtRest = bones.every((bone) => agree(start.local(bone), rest.local(bone), Infinity, 0.5));
-  const labels = labelsFor(skeleton);
+  const labels = labelsOf(skeleton);
 
   const moved = controls.flatMap((control) => {
     if (labels[control].side !== side || !says(labels[control], ...WORDS[limb])) return [];

@@ -3,6 +3,7 @@ import { clamp, toRadians } from '../../math/scalar.js';
 import type { Path } from '../../rig/contacts/paths.js';
 import { nearbyMax, zeros, type Run } from '../../rig/contacts/series.js';
 import { ownFrames, repeatCycle, type Timeline } from '../../rig/contacts/timeline.js';
+import { soften } from '../../rig/two-bone.js';
 import { unlocking } from './locked-knee.js';
 import type { FootOffsets } from './offsets.js';
 import { easyReach, type LegSpans } from './reach.js';
@@ -82,9 +83,7 @@ function shift(path: Path, frame: number, x: number, y: number, z: number): void
 /** Past its easy reach a leg gives up to half of the slack that it has left, ever more slowly. */
 function softened(wanted: number, spans: LegSpans, frame: number): number {
   const reach = easyReach(spans, frame);
-  if (wanted <= reach) return wanted;
-  const band = (spans.thigh[frame] + spans.shin[frame] - reach) / 2;
-  return band > 0 ? reach + band * (1 - Math.exp((reach - wanted) / band)) : reach;
+  return soften(wanted, reach, (spans.thigh[frame] + spans.shin[frame] - reach) / 2);
 }
 
 /** In radians from straight. */

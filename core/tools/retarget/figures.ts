@@ -2,7 +2,6 @@ import type { BoneMap } from '../../../schemas/generated/bone-map.js';
 import type { Clip } from '../../animation/clip.js';
 import type { Rig, Take } from '../../animation/take.js';
 import { TakeForgeError } from '../../errors.js';
-import type { Body } from '../../humanoid/body.js';
 import { describeBody } from '../../humanoid/describe.js';
 import { hasBones } from '../../humanoid/roles.js';
 import * as quat from '../../math/quat.js';
@@ -37,17 +36,6 @@ export function figureOf(
     if (!(error instanceof TakeForgeError)) throw error;
     throw new TakeForgeError(error.code, error.message.replace(/\b([Tt]he) rig\b/, `$1 ${which}`));
   }
-}
-
-/** The body standing on a floor that is `rise` leg lengths above its ground. */
-export function onFloor(body: Body, rise: number): Body {
-  if (rise === 0) return body;
-  const lift = rise * body.legLength;
-  const stance = body.stance.map((own) => ({
-    ...own,
-    translation: vec3.addScaled(own.translation, body.up, lift),
-  }));
-  return { ...body, stance, ground: body.ground + lift };
 }
 
 function isSameRig({ skeleton: a }: Rig, { skeleton: b }: Rig): boolean {

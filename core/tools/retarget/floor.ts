@@ -1,7 +1,6 @@
 import { SIDES, type Body } from '../../humanoid/body.js';
 import { median, quantile } from '../../math/scalar.js';
-import type { Paths } from '../../rig/contacts/paths.js';
-import { rangeOf } from '../../rig/contacts/series.js';
+import { extentOf, type Paths } from '../../rig/contacts/paths.js';
 
 // Lengths here are leg lengths, as in the paths.
 
@@ -59,8 +58,7 @@ function leanOf({ hips }: Paths, lowest: Float64Array, settled: readonly number[
     const middle = mean((frame) => values[frame]);
     return values.map((value) => value - middle);
   });
-  const spans = [x, z].map((values) => rangeOf(values)).map(([low, high]) => high - low);
-  if (!(Math.hypot(...spans) > LEAN.travel)) return undefined;
+  if (!(extentOf([x, y, z]) > LEAN.travel)) return undefined;
 
   const spread = (a: Float64Array, b: Float64Array): number => mean((frame) => a[frame] * b[frame]);
   // A straight walk says nothing of the slope across it. The added spread keeps that one at zero.

@@ -1,7 +1,7 @@
 import type { Skeleton } from '../../animation/skeleton.js';
 import { TakeForgeError } from '../../errors.js';
 import { SIDES, type Body, type Side } from '../../humanoid/body.js';
-import { midway, topOf } from '../../humanoid/pose.js';
+import { trunkOf } from '../../humanoid/pose.js';
 import { ROLES } from '../../humanoid/roles.js';
 import * as quat from '../../math/quat.js';
 import type { Quat } from '../../math/quat.js';
@@ -66,7 +66,7 @@ function makePlan(source: Figure, target: Figure): Plan {
   const twists = new Map([...findTwistBones(target)].filter(([bone]) => !(sameBuild && pairs.has(bone))));
 
   // A shrug is in proportion to the trunk. By the legs, a stubby figure's would pull a tall one apart.
-  const [fromTrunk, toTrunk] = [source, target].map(trunkLength);
+  const [fromTrunk, toTrunk] = [source, target].map(({ body }) => vec3.length(trunkOf(body.stance, body)));
   const trunkRatio = !sameBuild && fromTrunk > 0 && toTrunk > 0 ? toTrunk / fromTrunk : basis.size;
   const drives = new Map<number, Drive>();
   for (const [bone, pair] of pairs) {
@@ -114,14 +114,6 @@ function rollForearm(drives: Map<number, Drive>, source: Figure, target: Figure,
   const offset = quat.multiply(hand.offset, quat.multiply(quat.invert(beyond), own));
   const axis = vec3.normalize(quat.rotate(quat.invert(own), span(target, elbow, wrist)));
   drives.set(elbow, { ...forearm, roll: { source: hand.source, offset, axis } });
-}
-
-function trunkLength({ body }: Figure): number {
-  const { stance } = body;
-  return vec3.distance(
-    stance[topOf(body)].translation,
-    midway((bone) => stance[bone], body, 'hip'),
-  );
 }
 
 function linear(map: (axis: Vec3) => Vec3): Linear {

@@ -1,4 +1,4 @@
-import { isMoving, type Channel, type Numbers, type Track } from '../../animation/clip.js';
+import { emptyTrack, isMoving, type Numbers, type Track } from '../../animation/clip.js';
 import { emptyMotion, OFFSET, storeKeys, STRIDE } from '../../animation/motion.js';
 import type { Playback } from '../../animation/playback.js';
 import * as quat from '../../math/quat.js';
@@ -70,11 +70,6 @@ export function poseTracks(plan: Plan, source: Playback): Track[] {
 
 function isPlain({ toward, roll }: Drive): boolean {
   return !toward && !roll;
-}
-
-function emptyTrack(bone: number, channel: Channel, times: Numbers): Track {
-  const values = new Float32Array(times.length * (channel === 'rotation' ? 4 : 3));
-  return { bone, channel, interpolation: 'linear', times, values };
 }
 
 /** A bone's rotation keys for one window: the track's own numbers where it has a key on every frame. */

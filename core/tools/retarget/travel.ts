@@ -1,4 +1,4 @@
-import type { Track } from '../../animation/clip.js';
+import { emptyTrack, type Track } from '../../animation/clip.js';
 import { storeKeys, STRIDE } from '../../animation/motion.js';
 import type { Playback } from '../../animation/playback.js';
 import type { Body } from '../../humanoid/body.js';
@@ -7,8 +7,7 @@ import { inComponentSpace, type Path } from '../../rig/contacts/paths.js';
 
 /** The translation track that moves a bone by `shift`, a path in leg lengths, from where the playback has it. */
 export function shiftedTrack(playback: Playback, body: Body, bone: number, shift: Path): Track {
-  const { times } = playback;
-  const values = new Float32Array(3 * times.length);
+  const track = emptyTrack(bone, 'translation', playback.times);
   const [left, up, forward] = [vec3.X, vec3.Y, vec3.Z].map((axis) => inComponentSpace(body, axis));
   for (const [window, firstFrame] of playback.windows()) {
     const moved = window.component(bone).slice();
@@ -17,13 +16,13 @@ export function shiftedTrack(playback: Playback, body: Body, bone: number, shift
         moved[at + i] += left[i] * shift[0][frame] + up[i] * shift[1][frame] + forward[i] * shift[2][frame];
     }
     storeKeys(
-      values,
+      track.values,
       firstFrame,
       window.relativeTo(playback.rig.skeleton[bone].parent, moved),
       'translation',
     );
   }
-  return { bone, channel: 'translation', interpolation: 'linear', times, values };
+  return track;
 }
 
 /** How far a bone is from where it is in the stance, on each frame. */
