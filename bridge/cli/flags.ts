@@ -4,6 +4,8 @@ import { InvalidArgumentError, Option } from 'commander';
 export const FLAGS = {
   clip: () => new Option('--clip <name>', 'only this clip'),
   map: () => new Option('--map <json>', 'a bone map that overrides the detected roles'),
+  rules: () => new Option('--rules <json>', "follow rules to use in place of the mannequin's"),
+  dryRun: () => new Option('--dry-run', 'report, and write nothing'),
   out: () => new Option('--out <path>', 'where to write; with several inputs, a folder that mirrors them'),
   force: () => new Option('--force', 'overwrite an existing output'),
   json: () => new Option('--json', 'print the report as one JSON document'),

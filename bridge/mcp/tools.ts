@@ -4,9 +4,8 @@ import { mcpFootLockSchema } from '../../schemas/generated/mcp-foot-lock.js';
 import { mcpRetargetSchema } from '../../schemas/generated/mcp-retarget.js';
 import { mcpSyncIkSchema } from '../../schemas/generated/mcp-sync-ik.js';
 import type { Schema } from '../../schemas/schema.js';
-import { readBoneMap } from '../files/bone-map.js';
 import { mayWrite } from '../files/confinement.js';
-import { readFollowRules } from '../files/follow-rules.js';
+import { mapAt, rulesAt } from '../files/option-files.js';
 import { checkOperation } from '../operations/check.js';
 import { footLockOperation } from '../operations/foot-lock.js';
 import { retargetOperation } from '../operations/retarget.js';
@@ -34,7 +33,7 @@ export const MCP_TOOLS: readonly McpTool[] = [
       runOperation(checkOperation, [path], {
         ...rest,
         mapPath: map,
-        map: await readIfGiven(map, readBoneMap),
+        map: await mapAt(map),
       }),
   ),
   tool(
@@ -47,7 +46,7 @@ export const MCP_TOOLS: readonly McpTool[] = [
     },
     mcpSyncIkSchema,
     async ({ path, rules, ...rest }) =>
-      runOperation(syncIkOperation, [path], { ...rest, rules: await readIfGiven(rules, readFollowRules) }),
+      runOperation(syncIkOperation, [path], { ...rest, rules: await rulesAt(rules) }),
   ),
   tool(
     {
@@ -56,7 +55,7 @@ export const MCP_TOOLS: readonly McpTool[] = [
     },
     mcpFootLockSchema,
     async ({ path, map, out = homeUnlessBeside(path), ...rest }) =>
-      runOperation(footLockOperation, [path], { ...rest, out, map: await readIfGiven(map, readBoneMap) }),
+      runOperation(footLockOperation, [path], { ...rest, out, map: await mapAt(map) }),
   ),
   tool(
     {
@@ -71,7 +70,7 @@ export const MCP_TOOLS: readonly McpTool[] = [
         ...rest,
         target,
         out,
-        map: await readIfGiven(map, readBoneMap),
+        map: await mapAt(map),
       }),
   ),
 ];
@@ -90,11 +89,4 @@ function tool<Args>(
 /** A copy normally goes beside its original. Where that is outside the project, it goes into the project's folder. */
 function homeUnlessBeside(original: string): string | undefined {
   return mayWrite(original) ? undefined : '.';
-}
-
-async function readIfGiven<T>(
-  path: string | undefined,
-  read: (path: string) => Promise<T>,
-): Promise<T | undefined> {
-  return path === undefined ? undefined : read(path);
 }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { mapAt } from '../../files/option-files.js';
 import { FLAGS } from '../flags.js';
 import type { RunFlags } from '../report-run.js';
 
@@ -22,14 +23,12 @@ export function declareAddIkBones(program: Command): void {
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {
-  const [{ reportRun }, { addIkBonesOperation }, { addIkBonesPresenter }, { readBoneMap }] =
-    await Promise.all([
-      import('../report-run.js'),
-      import('../../operations/add-ik-bones.js'),
-      import('../presenters/add-ik-bones.js'),
-      import('../../files/bone-map.js'),
-    ]);
-  const map = flags.map === undefined ? undefined : await readBoneMap(flags.map);
+  const [{ reportRun }, { addIkBonesOperation }, { addIkBonesPresenter }] = await Promise.all([
+    import('../report-run.js'),
+    import('../../operations/add-ik-bones.js'),
+    import('../presenters/add-ik-bones.js'),
+  ]);
+  const map = await mapAt(flags.map);
   await reportRun(
     addIkBonesOperation,
     paths,

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { ALL_CODES } from '../../../core/tools/check/codes.js';
 import type { CheckCode } from '../../../schemas/generated/check-report.js';
+import { mapAt, rulesAt } from '../../files/option-files.js';
 import { FLAGS } from '../flags.js';
 import type { RunFlags } from '../report-run.js';
 
@@ -21,7 +22,7 @@ export function declareCheck(program: Command): void {
     .option('--ignore <code>', 'leave out a code; repeat it, or separate codes with commas', addCodes)
     .addOption(FLAGS.clip())
     .addOption(FLAGS.map())
-    .option('--rules <json>', "follow rules to use in place of the mannequin's")
+    .addOption(FLAGS.rules())
     .addOption(FLAGS.jobs())
     .addOption(FLAGS.json())
     .action(run);
@@ -45,12 +46,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     import('../presenters/check.js'),
   ]);
   const { clip, ignore, map: mapPath, rules: rulesPath, strict = false } = flags;
-  const map =
-    mapPath === undefined ? undefined : await (await import('../../files/bone-map.js')).readBoneMap(mapPath);
-  const rules =
-    rulesPath === undefined
-      ? undefined
-      : await (await import('../../files/follow-rules.js')).readFollowRules(rulesPath);
+  const [map, rules] = [await mapAt(mapPath), await rulesAt(rulesPath)];
   const options = { clip, ignore, map, mapPath, rules, rulesPath };
   const { failed, errors, warnings } = await reportRun(checkOperation, paths, options, flags, checkPresenter);
   if (failed === 0 && errors + (strict ? warnings : 0) > 0) process.exitCode = 1;

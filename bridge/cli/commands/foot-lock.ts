@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { mapAt } from '../../files/option-files.js';
 import { FLAGS } from '../flags.js';
 import type { RunFlags } from '../report-run.js';
 
@@ -21,7 +22,7 @@ export function declareFootLock(program: Command): void {
     .option('--stretch', 'let a leg grow by up to 5% before the pelvis is lowered')
     .option('--speed <cm/s>', 'fit in-place clips to the speed that the game moves them at', parseSpeed)
     .addOption(FLAGS.map())
-    .option('--dry-run', 'report, and write nothing')
+    .addOption(FLAGS.dryRun())
     .addOption(FLAGS.out())
     .addOption(FLAGS.force())
     .addOption(FLAGS.jobs())
@@ -42,10 +43,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     import('../presenters/foot-lock.js'),
   ]);
   const { clip, stretch, speed: speedCmPerSecond, dryRun = false, out, force } = flags;
-  const map =
-    flags.map === undefined
-      ? undefined
-      : await (await import('../../files/bone-map.js')).readBoneMap(flags.map);
+  const map = await mapAt(flags.map);
   const options = { clip, stretch, speedCmPerSecond, map, dryRun, out, force };
   await reportRun(footLockOperation, paths, options, flags, footLockPresenter(dryRun));
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { BoneMap } from '../../../schemas/generated/bone-map.js';
+import { mapAt } from '../../files/option-files.js';
 import { FLAGS } from '../flags.js';
 import type { RunFlags } from '../report-run.js';
 
@@ -44,7 +44,7 @@ async function extract(file: string, flags: Flags): Promise<void> {
   await reportRun(
     legExtractOperation,
     [file],
-    { ...flags, map: await mapOf(flags) },
+    { ...flags, map: await mapAt(flags.map) },
     flags,
     legExtractPresenter,
   );
@@ -55,10 +55,6 @@ async function bake(file: string, flags: Flags & { controls: string }): Promise<
   const { legBakeOperation } = await import('../../operations/leg.js');
   const { legBakePresenter } = await import('../presenters/leg.js');
   const { readControls } = await import('../../files/leg-controls.js');
-  const options = { ...flags, controls: await readControls(flags.controls), map: await mapOf(flags) };
+  const options = { ...flags, controls: await readControls(flags.controls), map: await mapAt(flags.map) };
   await reportRun(legBakeOperation, [file], options, flags, legBakePresenter);
-}
-
-async function mapOf({ map }: Flags): Promise<BoneMap | undefined> {
-  return map === undefined ? undefined : (await import('../../files/bone-map.js')).readBoneMap(map);
 }

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { RootMotion, ThenStep } from '../../../schemas/generated/retarget-report.js';
 import { TakeForgeError } from '../../../core/errors.js';
+import { mapAt } from '../../files/option-files.js';
 import type { RetargetFileOptions } from '../../operations/retarget.js';
 import { FLAGS } from '../flags.js';
 import type { RunFlags } from '../report-run.js';
@@ -61,15 +62,13 @@ function parseSteps(text: string, earlier: ThenStep[] = []): ThenStep[] {
 }
 
 async function run(sources: string[], flags: Flags): Promise<void> {
-  const [{ reportRun }, { readTarget, retargetOperation }, { retargetPresenter }, { readBoneMap }] =
-    await Promise.all([
-      import('../report-run.js'),
-      import('../../operations/retarget.js'),
-      import('../presenters/retarget.js'),
-      import('../../files/bone-map.js'),
-    ]);
+  const [{ reportRun }, { readTarget, retargetOperation }, { retargetPresenter }] = await Promise.all([
+    import('../report-run.js'),
+    import('../../operations/retarget.js'),
+    import('../presenters/retarget.js'),
+  ]);
   const { to: target, clip, name, then, rootMotion, dropReferencePose, out, force } = flags;
-  const map = flags.map === undefined ? undefined : await readBoneMap(flags.map);
+  const map = await mapAt(flags.map);
   const options = { target, clip, name, then, rootMotion, dropReferencePose, map, out, force };
   // A bad target is one error, not one for each source.
   await readTarget(options);

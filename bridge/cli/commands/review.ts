@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { mapAt } from '../../files/option-files.js';
 import { FLAGS } from '../flags.js';
 import { printLines } from '../terminal.js';
 
@@ -18,12 +19,11 @@ export function declareReview(program: Command): void {
 }
 
 async function run(path: string, flags: Flags): Promise<void> {
-  const [{ serveFiles }, { openBrowser }, { readBoneMap }] = await Promise.all([
+  const [{ serveFiles }, { openBrowser }] = await Promise.all([
     import('../../review/server/serve-files.js'),
     import('../../review/server/open-browser.js'),
-    import('../../files/bone-map.js'),
   ]);
-  const url = await serveFiles(path, flags.map === undefined ? undefined : await readBoneMap(flags.map));
+  const url = await serveFiles(path, await mapAt(flags.map));
   printLines([`Review page: ${url}`, 'Press Ctrl+C to stop.']);
   if (flags.open) openBrowser(url);
 }

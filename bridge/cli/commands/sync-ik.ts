@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { rulesAt } from '../../files/option-files.js';
 import { FLAGS } from '../flags.js';
 import type { RunFlags } from '../report-run.js';
 
@@ -19,9 +20,9 @@ export function declareSyncIk(program: Command): void {
     .argument('<paths...>', 'glTF files, folders or wildcards')
     .option('--no-hands', 'feet only')
     .option('--only-parked', 'keep IK bones that move but are off their drivers')
-    .option('--rules <json>', "follow rules to use in place of the mannequin's")
+    .addOption(FLAGS.rules())
     .addOption(FLAGS.clip())
-    .option('--dry-run', 'report, and write nothing')
+    .addOption(FLAGS.dryRun())
     .addOption(FLAGS.out())
     .addOption(FLAGS.force())
     .addOption(FLAGS.jobs())
@@ -36,10 +37,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     import('../presenters/sync-ik.js'),
   ]);
   const { hands: includeHands, onlyParked, clip, dryRun = false, out, force } = flags;
-  const rules =
-    flags.rules === undefined
-      ? undefined
-      : await (await import('../../files/follow-rules.js')).readFollowRules(flags.rules);
+  const rules = await rulesAt(flags.rules);
   const options = { includeHands, onlyParked, rules, clip, dryRun, out, force };
   await reportRun(syncIkOperation, paths, options, flags, syncIkPresenter(dryRun));
 }
