@@ -6,4 +6,5 @@ export const THREADED_OPERATIONS: Record<string, () => Promise<Operation<never, 
   'foot-lock': async () => (await import('./foot-lock.js')).footLockOperation,
   retarget: async () => (await import('./retarget.js')).retargetOperation,
   check: async () => (await import('./check.js')).checkOperation,
+  'add-ik-bones': async () => (await import('./add-ik-bones.js')).addIkBonesOperation,
 };
