@@ -77,9 +77,7 @@ export function findInputs(patterns: readonly string[], filter: InputFilter): In
 
 /** Where a tool writes its copy of `input`: beside it with the suffix, or where `out` says. */
 export function outputPath(input: Input, suffix: string, out?: string): string {
-  const namesFolder =
-    out !== undefined && (input.mirror !== undefined || /[\\/]$/.test(out) || isFolder(out));
-  if (out !== undefined && !namesFolder) return out;
+  if (out !== undefined && !namesFolder(out, input)) return out;
   if (out !== undefined && GLTF_EXTENSIONS.includes(extname(out).toLowerCase()) && !existsSync(out)) {
     throw new TakeForgeError(
       'bad-output',
@@ -89,6 +87,11 @@ export function outputPath(input: Input, suffix: string, out?: string): string {
   const { dir, name, ext } = parse(input.mirror ?? parse(input.path).base);
   const file = `${name}${suffix}${GLTF_EXTENSIONS.includes(ext.toLowerCase()) ? ext : '.glb'}`;
   return out === undefined ? join(dirname(input.path), file) : join(out, dir, file);
+}
+
+/** Whether `--out` means a folder to put this input's result in, and not the result itself. */
+export function namesFolder(out: string, input: Input): boolean {
+  return input.mirror !== undefined || /[\\/]$/.test(out) || isFolder(out);
 }
 
 export function isFolder(path: string): boolean {

@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { accessSync, constants, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 export const GLTF_EXTENSIONS: readonly string[] = ['.glb', '.gltf', '.vrm', '.vrma'];
@@ -18,4 +18,14 @@ export function realPathOf(path: string): string {
     const whole = resolve(path);
     return dirname(whole) === whole ? whole : join(realPathOf(dirname(whole)), basename(whole));
   }
+}
+
+/** An administrator, or a rename, gets past a file's read-only flag, which under Perforce means "not checked out". */
+export function isReadOnly(path: string, stats: Stats): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+  } catch {
+    return true;
+  }
+  return stats.isFile() && (stats.mode & 0o222) === 0;
 }

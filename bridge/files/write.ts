@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, mkdirSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { TakeForgeError } from '../../core/errors.js';
 import { changedMeanwhile, type Asset, type Change } from './asset.js';
@@ -7,7 +7,7 @@ import { refuseIfOutside } from './confinement.js';
 import { writeSceneAsGltf } from './gltf/from-scene.js';
 import { relocate } from './gltf/side-files.js';
 import { writeGltf } from './gltf/write.js';
-import { GLTF_EXTENSIONS } from './paths.js';
+import { GLTF_EXTENSIONS, isReadOnly } from './paths.js';
 import { fingerprintOf, readBytes } from './read-bytes.js';
 import { explained, naming } from './system-errors.js';
 import { keepUndoCopy, undoFolder } from './undo-store.js';
@@ -100,14 +100,8 @@ function checkOutput(path: string, force: boolean): void {
   }
 }
 
-/** A rename would get past the read-only flag, which under Perforce means "not checked out". */
-function refuseReadOnly(path: string, { mode }: Stats): void {
-  try {
-    accessSync(path, constants.W_OK);
-    if ((mode & 0o222) !== 0) return;
-  } catch {
-    // Reported below.
-  }
+function refuseReadOnly(path: string, stats: Stats): void {
+  if (!isReadOnly(path, stats)) return;
   throw new TakeForgeError(
     'read-only',
     'it is read-only, so it was left as it is. Check it out (p4 edit) or make it writable.',

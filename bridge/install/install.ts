@@ -1,16 +1,8 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { TakeForgeError } from '../../core/errors.js';
 import { writeAtomically } from '../files/atomic.js';
+import { isReadOnly } from '../files/paths.js';
 import { explained, naming } from '../files/system-errors.js';
 import { DESCRIPTOR, PLUGIN_NAME, pluginFiles, scriptsUnder } from './plugin-files.js';
 import { findProjectFile, withPluginsEnabled } from './uproject.js';
@@ -63,7 +55,9 @@ function isNeeded({ path, bytes }: Change): boolean {
 }
 
 function refuseReadOnly(changes: readonly Change[]): void {
-  const blocked = [...new Set(changes.map(({ path }) => nearestThatExists(path)))].filter(isReadOnly);
+  const blocked = [...new Set(changes.map(({ path }) => nearestThatExists(path)))].filter((path) =>
+    isReadOnly(path, statSync(path)),
+  );
   if (blocked.length === 0) return;
   const others = blocked.length > 1 ? ` (and ${blocked.length - 1} more in the project)` : '';
   throw new TakeForgeError(
@@ -75,17 +69,6 @@ function refuseReadOnly(changes: readonly Change[]): void {
 
 function nearestThatExists(path: string): string {
   return existsSync(path) ? path : nearestThatExists(dirname(path));
-}
-
-function isReadOnly(path: string): boolean {
-  try {
-    accessSync(path, constants.W_OK);
-  } catch {
-    return true;
-  }
-  // An administrator may write anything, but source control's read-only flag still means "not checked out".
-  const stats = statSync(path);
-  return stats.isFile() && (stats.mode & 0o222) === 0;
 }
 
 function carryOut({ path, bytes }: Change): void {

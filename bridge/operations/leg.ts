@@ -10,7 +10,7 @@ import type { LegBakeResult } from '../../schemas/generated/leg-bake-run.js';
 import type { ControlsFile } from '../../schemas/generated/leg-controls.js';
 import type { LegExtractResult } from '../../schemas/generated/leg-extract-run.js';
 import { changesOf, requireClips, takesOf, type Asset, type AssetTake, type Change } from '../files/asset.js';
-import { isFolder, outputPath, type Input } from '../files/inputs.js';
+import { namesFolder, outputPath, type Input } from '../files/inputs.js';
 import { writeControls } from '../files/leg-controls.js';
 import { READABLE_EXTENSIONS } from '../files/paths.js';
 import { readAsset } from '../files/read.js';
@@ -87,7 +87,7 @@ function controlsPath(input: Input, out?: string): string {
   const { dir, name } = parse(input.mirror ?? parse(input.path).base);
   const file = `${name}${LEG_BAKE_SUFFIX}.json`;
   if (out === undefined) return join(parse(input.path).dir, file);
-  if (input.mirror !== undefined || /[\\/]$/.test(out) || isFolder(out)) return join(out, dir, file);
+  if (namesFolder(out, input)) return join(out, dir, file);
   if (!READABLE_EXTENSIONS.includes(extname(out).toLowerCase())) return out;
   throw new TakeForgeError('bad-output', `${out}: the controls are JSON. End the name in .json.`);
 }
