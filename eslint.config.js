@@ -14,7 +14,7 @@ const SCHEMA_VALUES = {
 };
 
 /** Each layer of core/ may import only those before it. */
-const CORE_LAYERS = ['math', 'animation', 'humanoid', 'rig', 'tools'];
+const CORE_LAYERS = ['math', 'animation', 'humanoid', 'analysis', 'solvers', 'checks', 'pipeline', 'tools'];
 
 function coreLayer(layer, index) {
   const above = CORE_LAYERS.slice(index + 1).map((name) => ({

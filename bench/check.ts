@@ -1,18 +1,18 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { takesOf, type Asset } from '../bridge/files/asset.js';
-import { findInputs } from '../bridge/files/inputs.js';
-import { READABLE_EXTENSIONS } from '../bridge/files/paths.js';
-import { readAsset } from '../bridge/files/read.js';
+import { selectTakes, type Asset } from '../bridge/workspace/asset.js';
+import { findInputs } from '../bridge/workspace/inputs.js';
+import { READABLE_EXTENSIONS } from '../bridge/workspace/paths.js';
+import { readAsset } from '../bridge/workspace/read.js';
 import { checkAsset } from '../bridge/operations/check.js';
 import { packageRoot } from '../bridge/package.js';
 import { runCycle } from '../bridge/demo/run-cycle.js';
 import { FIGURE } from '../bridge/demo/figure.js';
 import type { Take } from '../core/animation/take.js';
 import { applyEdits } from '../core/animation/transaction.js';
-import { checkClip } from '../core/tools/check/check.js';
-import { ALL_CODES } from '../core/tools/check/codes.js';
-import { footLock } from '../core/tools/foot-lock.js';
+import { checkClip } from '../core/checks/check.js';
+import { ALL_CODES } from '../core/checks/codes.js';
+import { footLock } from '../core/solvers/foot-lock/foot-lock.js';
 import type { Finding } from '../schemas/generated/check-report.js';
 import type { CheckResult } from '../schemas/generated/check-run.js';
 import { runTrials } from './check/trials.js';
@@ -37,7 +37,7 @@ export async function run(): Promise<Row[]> {
   const results = assets.map((asset) => checkAsset(asset));
   const humanoids = assets
     .filter((_, i) => results[i].skipped.length === 0)
-    .flatMap((asset) => takesOf(asset));
+    .flatMap((asset) => selectTakes(asset));
   return [...alarms(results), ...detection(humanoids), repairs(humanoids), time];
 }
 

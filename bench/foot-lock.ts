@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { FIGURE } from '../bridge/demo/figure.js';
 import { runCycle } from '../bridge/demo/run-cycle.js';
-import { takesOf } from '../bridge/files/asset.js';
-import { readAsset } from '../bridge/files/read.js';
+import { selectTakes } from '../bridge/workspace/asset.js';
+import { readAsset } from '../bridge/workspace/read.js';
 import { packageRoot } from '../bridge/package.js';
 import type { Take } from '../core/animation/take.js';
 import { describeBody } from '../core/humanoid/describe.js';
 import * as vec3 from '../core/math/vec3.js';
-import { findContacts } from '../core/rig/contacts.js';
-import { footLock } from '../core/tools/foot-lock.js';
+import { findContacts } from '../core/analysis/contacts.js';
+import { footLock } from '../core/solvers/foot-lock/foot-lock.js';
 import { thinned, travelVelocity, withBodyMoved, withTravelScaled } from './foot-lock/faults.js';
 import { roundTripCm } from './foot-lock/round-trip.js';
 import { shareRemoved, slideGrowth, tryLock, type Trial } from './foot-lock/trial.js';
@@ -61,7 +61,9 @@ export async function run(): Promise<Row[]> {
 }
 
 async function load(files: string[]): Promise<Take[]> {
-  return (await Promise.all(files.map(async (file) => takesOf(await readAsset(join(DATA, file)))))).flat();
+  return (
+    await Promise.all(files.map(async (file) => selectTakes(await readAsset(join(DATA, file)))))
+  ).flat();
 }
 
 function scaledTravel(take: Take): Trial[] {

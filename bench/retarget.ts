@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { takesOf, type Asset } from '../bridge/files/asset.js';
-import { findInputs } from '../bridge/files/inputs.js';
-import { READABLE_EXTENSIONS } from '../bridge/files/paths.js';
-import { readAsset } from '../bridge/files/read.js';
+import { selectTakes, type Asset } from '../bridge/workspace/asset.js';
+import { findInputs } from '../bridge/workspace/inputs.js';
+import { READABLE_EXTENSIONS } from '../bridge/workspace/paths.js';
+import { readAsset } from '../bridge/workspace/read.js';
 import { packageRoot } from '../bridge/package.js';
 import { TakeForgeError } from '../core/errors.js';
 import { describeBody } from '../core/humanoid/describe.js';
@@ -20,7 +20,7 @@ export async function run(): Promise<Row[]> {
   if (!existsSync(DATA)) return [{ measure: 'Retarget', value: 'skipped: ../shared/data is absent' }];
   const humanoids = await readHumanoids();
   const named = (name: string): Asset => humanoids.find(({ path }) => basename(path) === name)!;
-  const sources = humanoids.filter((asset) => takesOf(asset).some(({ clip }) => clip.tracks.length > 0));
+  const sources = humanoids.filter((asset) => selectTakes(asset).some(({ clip }) => clip.tracks.length > 0));
   return [
     ...TIMED.flatMap((name) => speedRows(named(name), named('mannequin.glb'))),
     ...accuracyRows(

@@ -20,7 +20,7 @@ export class FieldError extends TakeForgeError {
 }
 
 /** Any thrown value as something to show. A bug shows its stack only under TAKEFORGE_DEBUG. */
-export function failureOf(error: unknown): Failure {
+export function toFailure(error: unknown): Failure {
   if (error instanceof FieldError) return { code: error.code, message: error.message, field: error.field };
   if (error instanceof TakeForgeError) return { code: error.code, message: error.message };
   const cause =

@@ -1,7 +1,7 @@
 // Turns each schemas/<name>.schema.json into a module with its types and its schema, references inlined.
 import { compile } from 'json-schema-to-typescript';
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const folder = fileURLToPath(new URL('../schemas/', import.meta.url));
@@ -24,6 +24,14 @@ function inline(node, file) {
   const entries = Object.entries(node).filter((entry) => !isSpent(entry));
   return Object.fromEntries(entries.map(([key, value]) => [key, inline(value, file)]));
 }
+
+for (const name of readdirSync(folder)) if (name.endsWith('.schema.json')) rmSync(join(folder, name));
+for (const name of readdirSync(folder, { recursive: true }))
+  if (name.endsWith('.schema.json')) copyFileSync(join(folder, name), join(folder, basename(name)));
+const tools = join(folder, '../core/tools');
+for (const name of readdirSync(tools, { recursive: true }))
+  if (name.endsWith('.schema.json'))
+    copyFileSync(join(tools, name), join(folder, name.replace(/[\\/]/, '-')));
 
 rmSync(output, { recursive: true, force: true });
 mkdirSync(output);

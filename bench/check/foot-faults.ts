@@ -3,7 +3,7 @@ import { SIDES, type Side } from '../../core/humanoid/body.js';
 import { median } from '../../core/math/scalar.js';
 import * as vec3 from '../../core/math/vec3.js';
 import type { Vec3 } from '../../core/math/vec3.js';
-import { runsOf } from '../../core/rig/contacts/series.js';
+import { findRuns } from '../../core/analysis/contacts/series.js';
 import { Patient, ramp, swell, type Frames, type Injected, type Injector } from './patient.js';
 
 /** Clips are chosen by name and plants by a plain rule, so that the checker's own contacts have no say. */
@@ -20,12 +20,12 @@ function lowStretches(
   const height = (point: Vec3): number => vec3.dot(point, body.up);
   const flags = Uint8Array.from({ length: last + 1 }, (_, frame) => {
     const own = height(patient.position(ball, frame));
-    const isLow = Math.abs(own - height(body.stance[ball].translation)) < 2 * cm;
+    const isLow = Math.abs(own - height(body.referencePose[ball].translation)) < 2 * cm;
     return Number(
       isLow && height(patient.position(hip, frame)) - own > 0.5 * body.legLength && isWanted(frame),
     );
   });
-  return runsOf(flags).map(({ first, end }) => [first, end - 1]);
+  return findRuns(flags).map(({ first, end }) => [first, end - 1]);
 }
 
 function ballVelocity(patient: Patient, side: Side, frame: number): Vec3 {

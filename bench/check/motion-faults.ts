@@ -1,6 +1,6 @@
 import { isMoving } from '../../core/animation/clip.js';
 import { largestGap } from '../../core/animation/gaps.js';
-import { rotationAt, tracksOf } from '../../core/animation/motion.js';
+import { rotationAt, bakeTracks } from '../../core/animation/motion.js';
 import { Playback } from '../../core/animation/playback.js';
 import { SIDES } from '../../core/humanoid/body.js';
 import { between } from '../../core/humanoid/pose.js';
@@ -22,7 +22,7 @@ function mainBones({ body }: Patient): number[] {
 
 /** A joint is forced, for a while, into a pose that no body can take. */
 export const overbend: Injector = (patient) => {
-  const { stance, legs, arms, left, forward } = patient.body;
+  const { referencePose: stance, legs, arms, left, forward } = patient.body;
   const side = patient.pick(SIDES);
   const { hip, knee, ankle } = legs[side];
   const { shoulder, elbow, wrist } = arms[side] ?? {};
@@ -122,7 +122,7 @@ export const openLoop: Injector = (patient) => {
     if (!gaping.some((bone) => degreesAt(bone, end) > 8)) return undefined;
     const cut = Playback.of(take, playback.times.subarray(0, end + 1));
     const tracks = take.clip.tracks.flatMap(({ bone, channel }) =>
-      tracksOf(bone, cut.times, cut.local(bone), [channel]),
+      bakeTracks(bone, cut.times, cut.local(bone), [channel]),
     );
     return {
       take: { ...take, clip: { ...take.clip, tracks } },

@@ -1,17 +1,23 @@
 import { withTracks, type Channel } from '../../core/animation/clip.js';
-import { motionOf, positionAt, tracksOf, transformAt, type Motion } from '../../core/animation/motion.js';
+import {
+  buildMotion,
+  positionAt,
+  bakeTracks,
+  transformAt,
+  type Motion,
+} from '../../core/animation/motion.js';
 import { Playback } from '../../core/animation/playback.js';
 import type { Bone } from '../../core/animation/skeleton.js';
 import type { Take } from '../../core/animation/take.js';
 import type { Body } from '../../core/humanoid/body.js';
 import { describeBody } from '../../core/humanoid/describe.js';
-import { topOf } from '../../core/humanoid/pose.js';
+import { findTopBone } from '../../core/humanoid/pose.js';
 import * as quat from '../../core/math/quat.js';
 import { toRadians } from '../../core/math/scalar.js';
 import type { Transform } from '../../core/math/transform.js';
 import * as vec3 from '../../core/math/vec3.js';
 import type { Vec3 } from '../../core/math/vec3.js';
-import { clipSubject } from '../../core/tools/check/subject.js';
+import { createClipContext } from '../../core/checks/context.js';
 
 export type Frames = readonly [first: number, last: number];
 
@@ -41,7 +47,7 @@ export class Patient {
     readonly take: Take,
     readonly random: () => number,
   ) {
-    const { playback, frameRate } = clipSubject(take, {});
+    const { playback, frameRate } = createClipContext(take, {});
     const body = describeBody(take);
     [this.body, this.playback, this.frameRate, this.last] = [
       body,
@@ -49,7 +55,7 @@ export class Patient {
       frameRate,
       playback.times.length - 1,
     ];
-    const height = vec3.dot(body.stance[topOf(body)].translation, body.up) - body.ground;
+    const height = vec3.dot(body.referencePose[findTopBone(body)].translation, body.up) - body.ground;
     this.cm = Math.max(height / 160, body.legLength / 90);
   }
 
@@ -91,7 +97,7 @@ export class Patient {
     edit: (local: Transform, frame: number) => Partial<Transform>,
   ): Take {
     const local = this.playback.local(bone);
-    const motion = motionOf(this.last + 1, (frame) => ({
+    const motion = buildMotion(this.last + 1, (frame) => ({
       ...transformAt(local, frame),
       ...edit(transformAt(local, frame), frame),
     }));
@@ -101,14 +107,14 @@ export class Patient {
   keyed(bone: number, local: Motion, channels?: readonly Channel[]): Take {
     return {
       ...this.take,
-      clip: withTracks(this.take.clip, tracksOf(bone, this.playback.times, local, channels)),
+      clip: withTracks(this.take.clip, bakeTracks(bone, this.playback.times, local, channels)),
     };
   }
 
   /** Moves a bone, and all below it, by a vector of component space. */
   shifted(bone: number, offsetAt: (frame: number) => Vec3): Take {
     const motion = this.playback.component(bone);
-    const moved = motionOf(this.last + 1, (frame) => ({
+    const moved = buildMotion(this.last + 1, (frame) => ({
       ...transformAt(motion, frame),
       translation: vec3.add(positionAt(motion, frame), offsetAt(frame)),
     }));

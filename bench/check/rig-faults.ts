@@ -134,7 +134,7 @@ export const unbake: Injector = (original) => {
 
 /** A rig that rests standing has one limb's joint turned by 45° to 100°. */
 export const bendRestPose: Injector = (patient) => {
-  const { legs, arms, stance, stanceFrom } = patient.body;
+  const { legs, arms, referencePose: stance, referencePoseFrom: stanceFrom } = patient.body;
   const side = patient.pick(SIDES);
   const { hip, knee, ankle } = legs[side];
   const { shoulder, elbow, wrist } = arms[side] ?? {};

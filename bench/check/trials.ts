@@ -1,6 +1,6 @@
 import type { Take } from '../../core/animation/take.js';
-import { check } from '../../core/tools/check/check.js';
-import { ALL_CODES } from '../../core/tools/check/codes.js';
+import { check } from '../../core/checks/check.js';
+import { ALL_CODES } from '../../core/checks/codes.js';
 import type { CheckCode, Finding } from '../../schemas/generated/check-report.js';
 import { moveOffGround, scaleTravel, slideFoot } from './foot-faults.js';
 import { dropProp, jump, openLoop, overbend } from './motion-faults.js';

@@ -1,5 +1,5 @@
 import { withTracks } from '../../core/animation/clip.js';
-import { motionOf, positionAt, tracksOf, transformAt } from '../../core/animation/motion.js';
+import { buildMotion, positionAt, bakeTracks, transformAt } from '../../core/animation/motion.js';
 import { Playback } from '../../core/animation/playback.js';
 import type { Take } from '../../core/animation/take.js';
 import { bakeTimes, timeRange } from '../../core/animation/timeline.js';
@@ -12,13 +12,13 @@ export function withBodyMoved(take: Take, body: Body, shift: (travel: Vec3, seco
   const times = bakeTimes(take.clip);
   const playback = Playback.of(take, times);
   const hips = playback.component(body.hips);
-  const moved = motionOf(times.length, (frame) => {
+  const moved = buildMotion(times.length, (frame) => {
     const now = transformAt(hips, frame);
     const travel = vec3.reject(vec3.subtract(now.translation, positionAt(hips, 0)), body.up);
     return { ...now, translation: vec3.add(now.translation, shift(travel, times[frame] - times[0])) };
   });
   const local = playback.relativeTo(take.skeleton[body.hips].parent, moved);
-  return { ...take, clip: withTracks(take.clip, tracksOf(body.hips, times, local, ['translation'])) };
+  return { ...take, clip: withTracks(take.clip, bakeTracks(body.hips, times, local, ['translation'])) };
 }
 
 /** What a bad retarget does. */
@@ -41,7 +41,7 @@ export function thinned(take: Take, nth: number, first = 0): Take {
   const times = bakeTimes(take.clip).filter((_, frame) => frame >= first && (frame - first) % nth === 0);
   const playback = Playback.of(take, times);
   const tracks = take.clip.tracks.flatMap(({ bone, channel }) =>
-    tracksOf(bone, times, playback.local(bone), [channel]),
+    bakeTracks(bone, times, playback.local(bone), [channel]),
   );
   return { ...take, clip: { name: take.clip.name, tracks } };
 }

@@ -4,9 +4,9 @@ import type { Take } from '../../core/animation/take.js';
 import { applyEdits } from '../../core/animation/transaction.js';
 import { SIDES, type Body } from '../../core/humanoid/body.js';
 import { describeBody } from '../../core/humanoid/describe.js';
-import { legTimes } from '../../core/rig/leg-bones.js';
-import { bakeControls } from '../../core/tools/leg-bake.js';
-import { extractControls } from '../../core/tools/leg-extract.js';
+import { legTimes } from '../../core/analysis/leg-bones.js';
+import { bakeControls } from '../../core/tools/leg-bake/bake.js';
+import { extractControls } from '../../core/solvers/leg/extract.js';
 import type { ControlsFile } from '../../schemas/generated/leg-controls.js';
 import { playWithThree } from './play.js';
 

@@ -5,7 +5,7 @@ import { applyEdits } from '../../core/animation/transaction.js';
 import type { Body } from '../../core/humanoid/body.js';
 import * as vec3 from '../../core/math/vec3.js';
 import type { Vec3 } from '../../core/math/vec3.js';
-import { footLock, type FootLockOptions } from '../../core/tools/foot-lock.js';
+import { footLock, type FootLockOptions } from '../../core/solvers/foot-lock/foot-lock.js';
 import type { FootLockReport } from '../../schemas/generated/foot-lock-report.js';
 import { harmDone, labelContacts, playLegs, slide, type Harm } from './judge.js';
 

@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
-import { takesOf, type Asset } from '../../bridge/files/asset.js';
+import { selectTakes, type Asset } from '../../bridge/workspace/asset.js';
 import type { Clip } from '../../core/animation/clip.js';
 import type { Rig, Take } from '../../core/animation/take.js';
 import { keyTimes, timeRange } from '../../core/animation/timeline.js';
 import { describeBody } from '../../core/humanoid/describe.js';
-import { onFloor } from '../../core/humanoid/stance.js';
-import { findContacts } from '../../core/rig/contacts.js';
-import { retarget } from '../../core/tools/retarget.js';
-import { figuresOf } from '../../core/tools/retarget/figures.js';
-import { planOf, type Plan } from '../../core/tools/retarget/plan.js';
+import { onFloor } from '../../core/humanoid/reference-pose.js';
+import { findContacts } from '../../core/analysis/contacts.js';
+import { retarget } from '../../core/tools/retarget/retarget.js';
+import { describeRigs } from '../../core/tools/retarget/describe-rigs.js';
+import { planRetarget, type RetargetPlan } from '../../core/tools/retarget/plan.js';
 import { transfer } from '../../core/tools/retarget/transfer.js';
 import type { Row } from '../row.js';
 import { degreesApart, jointGapCm, limbDirections, Tally } from './measures.js';
@@ -22,7 +22,7 @@ export function accuracyRows(sources: readonly Asset[], targets: readonly Asset[
   const [own, ownThree, same, sameThree, limbs, limbsThree, slide, slideSource, slideThree, excess, ik] =
     Array.from({ length: 11 }, () => new Tally());
   for (const source of sources) {
-    const takes = takesOf(source).filter(({ clip }) => clip.tracks.length > 0);
+    const takes = selectTakes(source).filter(({ clip }) => clip.tracks.length > 0);
     const longest = takes.reduce((a, b) => (timeRange(b.clip).end > timeRange(a.clip).end ? b : a));
     for (const take of takes) {
       const name = `${basename(source.path)} ${take.clip.name}`;
@@ -38,7 +38,7 @@ export function accuracyRows(sources: readonly Asset[], targets: readonly Asset[
       );
 
       const times = keyTimes(take.clip.tracks);
-      const first = planOf(...figuresOf(take, source, undefined));
+      const first = planRetarget(...describeRigs(take, source, undefined));
       const wanted = limbDirections(first.source, take.clip, times);
       const { contacts, slide: before } = findContacts(
         take,
@@ -46,7 +46,7 @@ export function accuracyRows(sources: readonly Asset[], targets: readonly Asset[
       );
       for (const target of targets) {
         const pair = `${name} onto ${basename(target.path)}`;
-        const plan = planOf(...figuresOf(take, target, undefined));
+        const plan = planRetarget(...describeRigs(take, target, undefined));
         const addAngles = (tally: Tally, clip: Clip): void =>
           degreesApart(wanted, limbDirections(plan.target, clip, times)).forEach((degrees) =>
             tally.add(degrees, pair),
@@ -104,7 +104,7 @@ export function accuracyRows(sources: readonly Asset[], targets: readonly Asset[
 }
 
 function addGaps(take: Take, target: Rig, name: string, ours: Tally, theirs: Tally | undefined): void {
-  const plan = planOf(...figuresOf(take, target, undefined));
+  const plan = planRetarget(...describeRigs(take, target, undefined));
   const bones = [...target.skeleton.keys()];
   ours.add(jointGapCm(plan, take.clip, transfer(plan, take.clip).clip, bones), name);
   // three.js does not set out to move the root or unmapped bones, so it is not judged on them.
@@ -112,6 +112,6 @@ function addGaps(take: Take, target: Rig, name: string, ours: Tally, theirs: Tal
   theirs?.add(jointGapCm(plan, take.clip, threeClip(plan, take.clip), mapped), name);
 }
 
-function threeClip(plan: Plan, clip: Clip): Clip {
+function threeClip(plan: RetargetPlan, clip: Clip): Clip {
   return clipFromThree(threeRetarget(plan, clip).run());
 }

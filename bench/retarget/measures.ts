@@ -6,9 +6,9 @@ import { SIDES } from '../../core/humanoid/body.js';
 import { toDegrees } from '../../core/math/scalar.js';
 import * as vec3 from '../../core/math/vec3.js';
 import type { Vec3 } from '../../core/math/vec3.js';
-import { inPathSpace } from '../../core/rig/contacts/paths.js';
-import type { Figure } from '../../core/tools/retarget/figure.js';
-import type { Plan } from '../../core/tools/retarget/plan.js';
+import { inPathSpace } from '../../core/analysis/contacts/paths.js';
+import type { RetargetRig } from '../../core/tools/retarget/rig.js';
+import type { RetargetPlan } from '../../core/tools/retarget/plan.js';
 import { SEGMENTS } from '../../core/tools/retarget/report.js';
 
 /** The mean and the greatest of many values, and the case that gave the greatest. */
@@ -30,7 +30,7 @@ export class Tally {
 }
 
 /** Upper arms, forearms, thighs and shins at each time, along the body's own left, up and forward. */
-export function limbDirections(figure: Figure, clip: Clip, times: Numbers): Vec3[] {
+export function limbDirections(figure: RetargetRig, clip: Clip, times: Numbers): Vec3[] {
   const playback = Playback.of({ ...figure, clip }, times);
   return SIDES.flatMap((side) =>
     SEGMENTS.flatMap((parts) => {
@@ -48,7 +48,7 @@ export function degreesApart(a: readonly Vec3[], b: readonly Vec3[]): number[] {
 
 /** The furthest that any of `bones` gets from its twin, on two rigs with the same bones. */
 export function jointGapCm(
-  { source, target }: Plan,
+  { source, target }: RetargetPlan,
   clip: Clip,
   made: Clip,
   bones: readonly number[],

@@ -11,7 +11,7 @@ import type * as vec3 from '../../core/math/vec3.js';
 export function reposed(rig: Rig, body: Body, seed: number): Rig {
   let state = seed * 7919 + 1;
   const random = (): number => (state = (state * 48271) % 2147483647) / 1073741823.5 - 1;
-  const pose = body.stanceFrom === 'rest' ? restPose(rig) : [...body.stance];
+  const pose = body.referencePoseFrom === 'rest' ? restPose(rig) : [...body.referencePose];
   const turn = (bone: number | undefined, axis: vec3.Vec3, degrees: number): void => {
     if (bone !== undefined)
       moveBranch(rig.skeleton, pose, bone, quat.fromAxisAngle(axis, toRadians(degrees)));

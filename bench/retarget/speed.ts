@@ -1,18 +1,18 @@
 import { basename } from 'node:path';
-import { takesOf, type Asset } from '../../bridge/files/asset.js';
+import { selectTakes, type Asset } from '../../bridge/workspace/asset.js';
 import { keyTimes } from '../../core/animation/timeline.js';
 import { median } from '../../core/math/scalar.js';
-import { retarget } from '../../core/tools/retarget.js';
-import { figuresOf } from '../../core/tools/retarget/figures.js';
-import { planOf } from '../../core/tools/retarget/plan.js';
+import { retarget } from '../../core/tools/retarget/retarget.js';
+import { describeRigs } from '../../core/tools/retarget/describe-rigs.js';
+import { planRetarget } from '../../core/tools/retarget/plan.js';
 import { transfer } from '../../core/tools/retarget/transfer.js';
 import type { Row } from '../row.js';
 import { threeRetarget } from './three.js';
 
 /** In memory, with the rigs already described: the work that grows with the frames. */
 export function speedRows(source: Asset, target: Asset): Row[] {
-  const takes = takesOf(source).filter(({ clip }) => keyTimes(clip.tracks).length > 2);
-  const plans = takes.map((take) => planOf(...figuresOf(take, target, undefined)));
+  const takes = selectTakes(source).filter(({ clip }) => keyTimes(clip.tracks).length > 2);
+  const plans = takes.map((take) => planRetarget(...describeRigs(take, target, undefined)));
   const times = takes.map(({ clip }) => keyTimes(clip.tracks));
   const peers = takes.map(({ clip }, at) => threeRetarget(plans[at], clip));
   const sum = (values: number[]): number => values.reduce((a, b) => a + b);

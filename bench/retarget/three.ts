@@ -2,12 +2,15 @@ import * as three from 'three';
 import { retargetClip } from 'three/examples/jsm/utils/SkeletonUtils.js';
 import type { Clip, Track } from '../../core/animation/clip.js';
 import type { Rig } from '../../core/animation/take.js';
-import type { Plan } from '../../core/tools/retarget/plan.js';
+import type { RetargetPlan } from '../../core/tools/retarget/plan.js';
 
 const PROPERTIES = { translation: 'position', rotation: 'quaternion', scale: 'scale' } as const;
 
 /** three.js's `retargetClip`, set up with our bone map and scale. Only `run` is its work. */
-export function threeRetarget(plan: Plan, clip: Clip): { run(): three.AnimationClip; frames: number } {
+export function threeRetarget(
+  plan: RetargetPlan,
+  clip: Clip,
+): { run(): three.AnimationClip; frames: number } {
   const [source, target] = [plan.source, plan.target].map(meshOf);
   const mapped = [...plan.drives].filter(
     ([, { role, like }]) => role && role !== 'root' && like === undefined,

@@ -1,8 +1,8 @@
 // The package's public API. Everything exported here is kept working in later releases.
 import { resolve } from 'node:path';
 import { applyEdits, type ReplaceTracks, type Transaction } from '../../core/animation/transaction.js';
-import { footLock as footLockTake } from '../../core/tools/foot-lock.js';
-import { syncIk as syncIkTake } from '../../core/tools/sync-ik.js';
+import { footLock as footLockTake } from '../../core/solvers/foot-lock/foot-lock.js';
+import { syncIk as syncIkTake } from '../../core/solvers/follow/sync-ik.js';
 import type { BoneMap } from '../../schemas/generated/bone-map.js';
 import type { CheckCode } from '../../schemas/generated/check-report.js';
 import type { CheckResult } from '../../schemas/generated/check-run.js';
@@ -10,11 +10,11 @@ import type { FollowRule } from '../../schemas/generated/follow-rules.js';
 import type { FootLockReport } from '../../schemas/generated/foot-lock-report.js';
 import type { RetargetReport, RootMotion, ThenStep } from '../../schemas/generated/retarget-report.js';
 import type { SyncIkReport } from '../../schemas/generated/sync-ik-report.js';
-import { takesOf, type AssetTake } from '../files/asset.js';
-import { readAsset } from '../files/read.js';
-import { naming } from '../files/system-errors.js';
-import { trimUndoStore } from '../files/undo-store.js';
-import { writeCopy, writeInPlace } from '../files/write.js';
+import { selectTakes, type AssetTake } from '../workspace/asset.js';
+import { readAsset } from '../workspace/read.js';
+import { naming } from '../workspace/system-errors.js';
+import { trimUndoStore } from '../workspace/undo-store.js';
+import { writeCopy, writeInPlace } from '../workspace/write.js';
 import { checkAsset } from '../operations/check.js';
 import { retargetAsset } from '../operations/retarget.js';
 import { changesIn, currentAsset, originalAsset, versionOf } from './versions.js';
@@ -134,7 +134,7 @@ function editClips<Report>(
 ): ToolResult<Report> {
   const asset = currentAsset(file);
   const clips = [...asset.clips];
-  const reports = takesOf(asset, clip).map((take) => {
+  const reports = selectTakes(asset, clip).map((take) => {
     const { edits, report } = tool(take);
     clips[take.index] = applyEdits(take, edits).clip;
     return report;

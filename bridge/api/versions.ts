@@ -1,5 +1,5 @@
 import type { Clip } from '../../core/animation/clip.js';
-import type { Asset, Change } from '../files/asset.js';
+import type { Asset, Change } from '../workspace/asset.js';
 import type { AnimationFile } from './index.js';
 
 /** What lies behind each AnimationFile. It is kept apart so that no program comes to depend on it. */

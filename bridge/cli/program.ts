@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { failureOf } from '../failure.js';
+import { toFailure } from '../failure.js';
 import { VERSION } from '../package.js';
 import { printError, printLines } from './terminal.js';
 
@@ -24,7 +24,7 @@ export async function runProgram(commands: readonly Declare[]): Promise<void> {
     if (isWrongCall && error.exitCode === 0) return;
     const failure = isWrongCall
       ? { code: 'usage', message: error.message.replace(/^error: /, '') }
-      : failureOf(error);
+      : toFailure(error);
     if (!isWrongCall) printError(failure.message);
     if (process.argv.includes('--json')) printLines([JSON.stringify({ error: failure })]);
     process.exitCode = 2;

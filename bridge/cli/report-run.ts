@@ -1,4 +1,4 @@
-import { findInputs } from '../files/inputs.js';
+import { findInputs } from '../workspace/inputs.js';
 import { hasFailed, type Operation, type Outcome } from '../operations/operation.js';
 import { runOnInputs, type Summary } from '../operations/run.js';
 import { VERSION } from '../package.js';

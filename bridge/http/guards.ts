@@ -3,7 +3,7 @@ import { timingSafeEqual } from 'node:crypto';
 import { TakeForgeError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { ErrorReply } from '../../schemas/generated/error-reply.js';
-import { failureOf } from '../failure.js';
+import { toFailure } from '../failure.js';
 
 /** A well-formed request that a tool refuses gets 422. */
 const STATUS_OF_CODE: Record<string, number> = {
@@ -64,7 +64,7 @@ export const replyWithError: ErrorRequestHandler = (
   next,
 ) => {
   if (response.headersSent) return next(error);
-  const reply: ErrorReply = { error: failureOf(explainParser(error)) };
+  const reply: ErrorReply = { error: toFailure(explainParser(error)) };
   response.status(STATUS_OF_CODE[reply.error.code] ?? 422).json(reply);
 };
 

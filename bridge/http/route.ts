@@ -1,6 +1,6 @@
 import type { Schema } from '../../schemas/schema.js';
 import { validate } from '../validate.js';
-import type { Pieces } from './pieces.js';
+import type { Pieces } from '../wire/pieces.js';
 
 /** What the routes of one bridge share. */
 export interface Context {

@@ -5,11 +5,11 @@ import type { AddressInfo } from 'node:net';
 import { LIMITS } from '../../core/limits.js';
 import type { ServeGreeting } from '../../schemas/generated/serve-greeting.js';
 import { noSuchRoute, refuseForeigners, replyWithError, requireJson, requireToken } from './guards.js';
-import { Pieces } from './pieces.js';
+import { Pieces } from '../wire/pieces.js';
 import type { Context } from './route.js';
 import { COMMON_ROUTES, VERSIONS } from './routes/common.js';
 import { EDITOR_TOOL_ROUTES } from './routes/editor-tools.js';
-import { reviewRouters } from './routes/review.js';
+import { reviewRouters } from '../review/server/routers.js';
 import { SYNC_IK_ROUTES } from './routes/sync-ik.js';
 
 const ROUTES = [...COMMON_ROUTES, ...SYNC_IK_ROUTES, ...EDITOR_TOOL_ROUTES];

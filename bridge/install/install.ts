@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { TakeForgeError } from '../../core/errors.js';
-import { writeAtomically } from '../files/atomic.js';
-import { isReadOnly } from '../files/paths.js';
-import { explained, naming } from '../files/system-errors.js';
+import { writeAtomically } from '../workspace/atomic.js';
+import { isReadOnly } from '../workspace/paths.js';
+import { explained, naming } from '../workspace/system-errors.js';
 import { DESCRIPTOR, PLUGIN_NAME, pluginFiles, scriptsUnder } from './plugin-files.js';
 import { findProjectFile, withPluginsEnabled } from './uproject.js';
 

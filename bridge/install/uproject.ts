@@ -2,7 +2,7 @@ import { parse, type ParseError } from 'jsonc-parser';
 import { readdirSync, statSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { TakeForgeError } from '../../core/errors.js';
-import { patchJson } from '../files/json-patch.js';
+import { patchJson } from '../formats/json-patch.js';
 
 interface Descriptor {
   readonly Plugins?: readonly { readonly Name?: unknown; readonly Enabled?: unknown }[];

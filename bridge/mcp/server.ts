@@ -7,9 +7,9 @@ import {
   McpError,
   type CallToolResult,
 } from '@modelcontextprotocol/sdk/types.js';
-import { failureOf } from '../failure.js';
-import { confineWritesTo } from '../files/confinement.js';
-import { explained } from '../files/system-errors.js';
+import { toFailure } from '../failure.js';
+import { confineWritesTo } from '../workspace/confinement.js';
+import { explained } from '../workspace/system-errors.js';
 import { VERSION } from '../package.js';
 import { MCP_TOOLS, type McpTool } from './tools.js';
 
@@ -46,6 +46,6 @@ async function resultOf(tool: McpTool, args: unknown): Promise<CallToolResult> {
     const document = await tool.call(args);
     return reply(document, document.summary.failed > 0);
   } catch (error) {
-    return reply({ error: failureOf(error) }, true);
+    return reply({ error: toFailure(error) }, true);
   }
 }

@@ -1,12 +1,12 @@
-import { addIkBones } from '../../core/tools/add-ik-bones.js';
-import { syncIk } from '../../core/tools/sync-ik.js';
+import { addIkBones } from '../../core/tools/add-ik-bones/add-ik-bones.js';
+import { syncIk } from '../../core/solvers/follow/sync-ik.js';
 import type { AddIkBonesResult } from '../../schemas/generated/add-ik-bones-run.js';
 import type { BoneMap } from '../../schemas/generated/bone-map.js';
-import { changesOf, takesOf } from '../files/asset.js';
-import { outputPath } from '../files/inputs.js';
-import { GLTF_EXTENSIONS } from '../files/paths.js';
-import { readAsset } from '../files/read.js';
-import { writeCopy } from '../files/write.js';
+import { changesOf, selectTakes } from '../workspace/asset.js';
+import { outputPath } from '../workspace/inputs.js';
+import { GLTF_EXTENSIONS } from '../workspace/paths.js';
+import { readAsset } from '../workspace/read.js';
+import { writeCopy } from '../workspace/write.js';
 import type { Operation } from './operation.js';
 
 const SUFFIX = '_IkBones';
@@ -36,7 +36,9 @@ export const addIkBonesOperation: Operation<AddIkBonesFileOptions, AddIkBonesRes
     // A new root neither moves nor turns what it adopts, so the bake need not know of the adoption.
     const skeleton = [...asset.skeleton, ...edits[0].bones];
     const takes =
-      rules.length === 0 ? [] : takesOf({ ...asset, skeleton }).filter(({ clip }) => clip.tracks.length > 0);
+      rules.length === 0
+        ? []
+        : selectTakes({ ...asset, skeleton }).filter(({ clip }) => clip.tracks.length > 0);
     const bakes = takes.map((take) => syncIk(take, { rules }));
     const output = outputPath(input, SUFFIX, options.out);
     await writeCopy(

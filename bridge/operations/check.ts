@@ -1,10 +1,10 @@
 import { extname } from 'node:path';
-import { checkClip, checkRig, type CheckOptions } from '../../core/tools/check/check.js';
+import { checkClip, checkRig, type CheckOptions } from '../../core/checks/check.js';
 import type { Finding } from '../../schemas/generated/check-report.js';
 import type { CheckResult } from '../../schemas/generated/check-run.js';
-import { takesOf, type Asset } from '../files/asset.js';
-import { READABLE_EXTENSIONS } from '../files/paths.js';
-import { readAsset } from '../files/read.js';
+import { selectTakes, type Asset } from '../workspace/asset.js';
+import { READABLE_EXTENSIONS } from '../workspace/paths.js';
+import { readAsset } from '../workspace/read.js';
 import { commandLine } from './command-line.js';
 import type { Operation } from './operation.js';
 
@@ -33,7 +33,7 @@ export const checkOperation: Operation<CheckFileOptions, CheckResult> = {
 
 /** Checks a file's rig once, and each of its clips. */
 export function checkAsset(asset: Asset, options: CheckFileOptions = {}): CheckResult {
-  const takes = asset.clips.length > 0 ? takesOf(asset, options.clip) : [];
+  const takes = asset.clips.length > 0 ? selectTakes(asset, options.clip) : [];
   const reports = takes.map((take) => checkClip(take, options));
   const clipsNeeding = (tool: Repair): number =>
     reports.filter(({ findings }) => findings.some(({ repair }) => repair === tool)).length;

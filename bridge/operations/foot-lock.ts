@@ -1,10 +1,10 @@
-import { footLock, type FootLockOptions } from '../../core/tools/foot-lock.js';
+import { footLock, type FootLockOptions } from '../../core/solvers/foot-lock/foot-lock.js';
 import type { FootLockResult } from '../../schemas/generated/foot-lock-run.js';
-import { changesOf, takesOf } from '../files/asset.js';
-import { outputPath } from '../files/inputs.js';
-import { READABLE_EXTENSIONS } from '../files/paths.js';
-import { readAsset } from '../files/read.js';
-import { writeCopy } from '../files/write.js';
+import { changesOf, selectTakes } from '../workspace/asset.js';
+import { outputPath } from '../workspace/inputs.js';
+import { READABLE_EXTENSIONS } from '../workspace/paths.js';
+import { readAsset } from '../workspace/read.js';
+import { writeCopy } from '../workspace/write.js';
 import type { Operation } from './operation.js';
 
 export const FOOT_LOCK_SUFFIX = '_FootLock';
@@ -28,7 +28,7 @@ export const footLockOperation: Operation<FootLockFileOptions, FootLockResult> =
 
   async run(input, options) {
     const asset = await readAsset(input.path);
-    const takes = takesOf(asset, options.clip);
+    const takes = selectTakes(asset, options.clip);
     const transactions = takes.map((take) => footLock(take, options));
     const clips = transactions.map(({ report }) => report);
     if (options.dryRun || takes.length === 0) return { clips };

@@ -1,20 +1,27 @@
 import { extname, join, parse } from 'node:path';
 import { TakeForgeError } from '../../core/errors.js';
 import { describeBody } from '../../core/humanoid/describe.js';
-import { controlsIn } from '../../core/rig/leg/check-controls.js';
-import { isCurve } from '../../core/rig/leg/curves.js';
-import { bakeControls } from '../../core/tools/leg-bake.js';
-import { extractControls } from '../../core/tools/leg-extract.js';
+import { controlsIn } from '../../core/solvers/leg/check-controls.js';
+import { isCurve } from '../../core/solvers/leg/curves.js';
+import { bakeControls } from '../../core/tools/leg-bake/bake.js';
+import { extractControls } from '../../core/solvers/leg/extract.js';
 import type { BoneMap } from '../../schemas/generated/bone-map.js';
 import type { LegBakeResult } from '../../schemas/generated/leg-bake-run.js';
 import type { ControlsFile } from '../../schemas/generated/leg-controls.js';
 import type { LegExtractResult } from '../../schemas/generated/leg-extract-run.js';
-import { changesOf, requireClips, takesOf, type Asset, type AssetTake, type Change } from '../files/asset.js';
-import { namesFolder, outputPath, type Input } from '../files/inputs.js';
-import { writeControls } from '../files/leg-controls.js';
-import { READABLE_EXTENSIONS } from '../files/paths.js';
-import { readAsset } from '../files/read.js';
-import { writeCopy } from '../files/write.js';
+import {
+  changesOf,
+  requireClips,
+  selectTakes,
+  type Asset,
+  type AssetTake,
+  type Change,
+} from '../workspace/asset.js';
+import { namesFolder, outputPath, type Input } from '../workspace/inputs.js';
+import { writeControls } from '../workspace/leg-controls.js';
+import { READABLE_EXTENSIONS } from '../workspace/paths.js';
+import { readAsset } from '../workspace/read.js';
+import { writeCopy } from '../workspace/write.js';
 import type { Operation } from './operation.js';
 
 export const LEG_BAKE_SUFFIX = '_Legs';
@@ -77,7 +84,7 @@ export const legBakeOperation: Operation<LegBakeOptions, LegBakeResult> = {
 
 function oneTake(asset: Asset, name?: string): AssetTake {
   requireClips(asset);
-  const takes = takesOf(asset, name);
+  const takes = selectTakes(asset, name);
   if (takes.length === 1) return takes[0];
   const names = takes.map(({ clip }) => `"${clip.name}"`).join(', ');
   throw new TakeForgeError('which-clip', `it has several clips. Choose one with --clip: ${names}.`);

@@ -1,6 +1,6 @@
 import type { FailedFile } from '../../schemas/generated/failed-file.js';
-import { failureOf } from '../failure.js';
-import type { Input, InputFilter } from '../files/inputs.js';
+import { toFailure } from '../failure.js';
+import type { Input, InputFilter } from '../workspace/inputs.js';
 
 /** A tool at work on one file: read, run, write. It prints nothing. Options and results are plain data. */
 export interface Operation<Options, Result> {
@@ -30,6 +30,6 @@ export async function attempt<Options, Result>(
   try {
     return { file: input.path, ...(await operation.run(input, options)) };
   } catch (error) {
-    return { file: input.path, error: failureOf(error) };
+    return { file: input.path, error: toFailure(error) };
   }
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import type { Input } from '../files/inputs.js';
+import type { Input } from '../workspace/inputs.js';
 import { packageRoot } from '../package.js';
 import { attempt, type Operation, type Outcome } from './operation.js';
 import { THREADED_OPERATIONS } from './table.js';

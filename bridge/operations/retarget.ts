@@ -3,20 +3,20 @@ import { basename, dirname, extname, join, parse, resolve } from 'node:path';
 import type { AddClip, Transaction } from '../../core/animation/transaction.js';
 import { TakeForgeError } from '../../core/errors.js';
 import { roleNames } from '../../core/humanoid/roles.js';
-import { retarget, type RetargetOptions } from '../../core/tools/retarget.js';
-import { figureOf, figuresOf } from '../../core/tools/retarget/figures.js';
+import { retarget, type RetargetOptions } from '../../core/tools/retarget/retarget.js';
+import { describeRig, describeRigs } from '../../core/tools/retarget/describe-rigs.js';
 import { requireRoot } from '../../core/tools/retarget/root-motion.js';
 import type { BoneMap } from '../../schemas/generated/bone-map.js';
 import type { Origin } from '../../schemas/generated/provenance.js';
 import type { RetargetReport } from '../../schemas/generated/retarget-report.js';
 import type { RetargetResult } from '../../schemas/generated/retarget-run.js';
-import { requireClips, takesOf, type Asset, type AssetTake } from '../files/asset.js';
-import { readSideBuffer } from '../files/gltf/side-files.js';
-import { outputPath, type Input } from '../files/inputs.js';
-import { GLTF_EXTENSIONS, READABLE_EXTENSIONS } from '../files/paths.js';
-import { readAsset } from '../files/read.js';
-import { naming } from '../files/system-errors.js';
-import { writeCopy } from '../files/write.js';
+import { requireClips, selectTakes, type Asset, type AssetTake } from '../workspace/asset.js';
+import { readSideBuffer } from '../workspace/side-files.js';
+import { outputPath, type Input } from '../workspace/inputs.js';
+import { GLTF_EXTENSIONS, READABLE_EXTENSIONS } from '../workspace/paths.js';
+import { readAsset } from '../workspace/read.js';
+import { naming } from '../workspace/system-errors.js';
+import { writeCopy } from '../workspace/write.js';
 import { VERSION } from '../package.js';
 import type { Operation } from './operation.js';
 
@@ -89,7 +89,7 @@ export function readTarget(options: RetargetFileOptions): Promise<Asset> {
         `the target must be a glTF character, and this is ${asset.format.toUpperCase()}. Export it as .glb, or retarget in Unreal.`,
       );
     }
-    const { body } = figureOf(asset, 'target', options.map);
+    const { body } = describeRig(asset, 'target', options.map);
     if (options.rootMotion === 'extract') requireRoot(body);
     return asset;
   };
@@ -100,14 +100,14 @@ export function readTarget(options: RetargetFileOptions): Promise<Asset> {
 /** The roles that a run would use for this source and its target. */
 export async function boneMapFor(sourcePath: string, options: RetargetFileOptions): Promise<BoneMap> {
   const [take] = movingTakes(await readAsset(sourcePath), options.clip);
-  const figures = figuresOf(take, await readTarget(options), options.map);
+  const figures = describeRigs(take, await readTarget(options), options.map);
   const [source, target] = figures.map(({ skeleton, body }) => roleNames(skeleton, body.roles));
   return { version: 1, source, target };
 }
 
 /** An FBX often holds an empty take beside its real one. */
 function movingTakes(source: Asset, name: string | undefined): AssetTake[] {
-  const takes = takesOf(source, name);
+  const takes = selectTakes(source, name);
   const moving = takes.filter(({ clip }) => clip.tracks.length > 0);
   if (moving.length === 0 && name === undefined) requireClips({ ...source, clips: [] });
   return moving.length > 0 ? moving : takes;

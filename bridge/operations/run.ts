@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { findInputs, type Input } from '../files/inputs.js';
-import { isUndoStoreOutgrown } from '../files/undo-store.js';
+import { findInputs, type Input } from '../workspace/inputs.js';
+import { isUndoStoreOutgrown } from '../workspace/undo-store.js';
 import { VERSION } from '../package.js';
 import { hasFailed, type Operation, type Outcome } from './operation.js';
 import { runInOrder } from './pool.js';

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import { TakeForgeError } from '../../core/errors.js';
-import { syncIk, syncIkLinks } from '../../core/tools/sync-ik.js';
+import { syncIk, syncIkLinks } from '../../core/solvers/follow/sync-ik.js';
 import type { SyncIkResult } from '../../schemas/generated/sync-ik-run.js';
 import type { SyncIkOptions } from '../../schemas/generated/sync-ik-request.js';
-import { changesOf, takesOf } from '../files/asset.js';
-import { outputPath, type Input } from '../files/inputs.js';
-import { GLTF_EXTENSIONS, READABLE_EXTENSIONS } from '../files/paths.js';
-import { readAsset } from '../files/read.js';
-import { writeCopy, writeInPlace } from '../files/write.js';
+import { changesOf, selectTakes } from '../workspace/asset.js';
+import { outputPath, type Input } from '../workspace/inputs.js';
+import { GLTF_EXTENSIONS, READABLE_EXTENSIONS } from '../workspace/paths.js';
+import { readAsset } from '../workspace/read.js';
+import { writeCopy, writeInPlace } from '../workspace/write.js';
 import type { Operation } from './operation.js';
 
 export interface SyncIkFileOptions extends SyncIkOptions {
@@ -56,7 +56,7 @@ async function syncFile(input: Input, options: SyncIkFileOptions): Promise<SyncI
   const isInPlace = resolve(output) === resolve(input.path);
   if (isInPlace && !asset.gltf && !options.dryRun) throw cannotEdit(asset.format);
 
-  const takes = takesOf(asset, options.clip);
+  const takes = selectTakes(asset, options.clip);
   // With no clip to bake, a misnamed rig or a bad rule should still come to light.
   if (takes.length === 0) syncIkLinks(asset.skeleton, options);
   const transactions = takes.map((take) => syncIk(take, options));

@@ -1,10 +1,10 @@
 import { realpathSync, rmSync } from 'node:fs';
 import { TakeForgeError } from '../../core/errors.js';
 import type { UndoResult } from '../../schemas/generated/undo-run.js';
-import { GLTF_EXTENSIONS } from '../files/paths.js';
-import { readBytes } from '../files/read-bytes.js';
-import { hashOf, readUndoCopy, undoCopies, undoFolder, type UndoCopy } from '../files/undo-store.js';
-import { replaceFile } from '../files/write.js';
+import { GLTF_EXTENSIONS } from '../workspace/paths.js';
+import { readBytes } from '../workspace/read-bytes.js';
+import { hashOf, readUndoCopy, undoCopies, undoFolder, type UndoCopy } from '../workspace/undo-store.js';
+import { replaceFile } from '../workspace/write.js';
 import type { Operation } from './operation.js';
 
 /** The store as it stood when the run began, by path, so that a folder does not list it once for each file. */

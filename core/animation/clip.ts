@@ -1,17 +1,40 @@
+import type { ClipSettings } from './settings.js';
+
 export type Channel = 'translation' | 'rotation' | 'scale';
 export type Numbers = Float32Array | Float64Array;
 
 export const CHANNELS: readonly Channel[] = ['translation', 'rotation', 'scale'];
 
-/** One channel of one bone, relative to its parent. Before its first key and after its last it holds still. */
-export interface Track {
-  readonly bone: number;
-  readonly channel: Channel;
+/** A value over time. Before its first key and after its last it holds still. */
+export interface Keys {
   readonly interpolation: 'linear' | 'step' | 'cubic';
   /** Seconds, never falling, at least one. Tracks keyed alike share one array. */
   readonly times: Numbers;
   /** Flat. A cubic key is in-tangent, value, out-tangent, as in glTF. */
   readonly values: Numbers;
+}
+
+/** One channel of one bone, relative to its parent. */
+export interface Track extends Keys {
+  readonly bone: number;
+  readonly channel: Channel;
+}
+
+/** A named number that the game reads, such as `FootLock_L`. */
+export interface FloatCurve extends Keys {
+  readonly name: string;
+}
+
+/** A named moment, such as a sync marker, on the clip's own clock. */
+export interface Marker {
+  readonly name: string;
+  readonly seconds: number;
+}
+
+/** Seconds on the clip's own clock, which need not start at 0. */
+export interface TimeRange {
+  readonly start: number;
+  readonly end: number;
 }
 
 export interface Clip {
@@ -20,6 +43,13 @@ export interface Clip {
   readonly tracks: readonly Track[];
   /** Frames a second, where the source states it. */
   readonly frameRate?: number;
+  /** Where it is not that of the keys. Read it through `timeRange`. */
+  readonly range?: TimeRange;
+  /** No two have the same name. */
+  readonly curves?: readonly FloatCurve[];
+  /** In order of time. */
+  readonly markers?: readonly Marker[];
+  readonly settings?: ClipSettings;
   /** Free JSON that is stored with the clip. */
   readonly extras?: Readonly<Record<string, unknown>>;
 }

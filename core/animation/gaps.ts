@@ -62,7 +62,7 @@ export function agree(a: Motion, b: Motion, distance: number, degrees: number): 
 }
 
 /** Adds up the length of a path that arrives in consecutive stretches. */
-export class Odometer {
+export class PathLength {
   distance = 0;
   private last?: Motion;
 

@@ -25,7 +25,7 @@ export function frameCount(motion: Motion): number {
   return motion.length / STRIDE;
 }
 
-export function motionOf(frames: number, transformAt: (frame: number) => Transform): Motion {
+export function buildMotion(frames: number, transformAt: (frame: number) => Transform): Motion {
   const motion = emptyMotion(frames);
   for (let frame = 0; frame < frames; frame++) setTransform(motion, frame, transformAt(frame));
   return motion;
@@ -127,7 +127,7 @@ function turn(
 }
 
 /** Linear tracks for a bone's parent-relative motion. */
-export function tracksOf(bone: number, times: Numbers, local: Motion, channels = CHANNELS): Track[] {
+export function bakeTracks(bone: number, times: Numbers, local: Motion, channels = CHANNELS): Track[] {
   return channels.map((channel) => {
     const track = emptyTrack(bone, channel, times);
     storeKeys(track.values, 0, local, channel);

@@ -5,7 +5,7 @@ import { CHANNELS, slotOf, type Clip, type Numbers, type Track } from './clip.js
 import {
   composeMotion,
   emptyMotion,
-  motionOf,
+  buildMotion,
   OFFSET,
   relativeMotion,
   STRIDE,
@@ -101,7 +101,7 @@ export class Playback {
       const parent = bone < 0 ? -1 : this.rig.skeleton[bone].parent;
       if (parent < 0) motion = this.local(bone);
       else if (!this.shearsChildren(parent)) motion = composeMotion(this.component(parent), this.local(bone));
-      else motion = motionOf(this.times.length, (frame) => affine.toTransform(this.matrix(bone)[frame]));
+      else motion = buildMotion(this.times.length, (frame) => affine.toTransform(this.matrix(bone)[frame]));
       this.components.set(bone, motion);
     }
     return motion;
@@ -132,7 +132,7 @@ export class Playback {
       const { parent, rest } = this.rig.skeleton[bone];
       const isKeyed = this.tracks[slotOf({ bone, channel: 'scale' })] !== undefined;
       shears =
-        this.shearsChildren(parent) || needsMatrices(isKeyed ? this.local(bone) : motionOf(1, () => rest));
+        this.shearsChildren(parent) || needsMatrices(isKeyed ? this.local(bone) : buildMotion(1, () => rest));
       this.shears.set(bone, shears);
     }
     return shears;
@@ -142,7 +142,7 @@ export class Playback {
   relativeTo(parent: number, target: Motion): Motion {
     if (!this.shearsChildren(parent)) return relativeMotion(this.component(parent), target);
     const above = this.matrix(parent);
-    return motionOf(above.length, (frame) =>
+    return buildMotion(above.length, (frame) =>
       affine.fitChild(above[frame], affine.fromTransform(transformAt(target, frame))),
     );
   }

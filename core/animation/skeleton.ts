@@ -1,4 +1,5 @@
 import type { Transform } from '../math/transform.js';
+import type { TranslationRetargeting } from './settings.js';
 
 /** Any node of a scene's hierarchy: files without a skin do not say which nodes are bones. */
 export interface Bone {
@@ -18,6 +19,9 @@ export interface Bone {
   readonly declaredRole?: string;
   /** For an IK bone on a rig without the mannequin's names: the name of the bone that the file says it follows. */
   readonly declaredDriver?: string;
+  /** Whether a constraint in the file moves it at run time. Constraints are not evaluated. */
+  readonly isConstrained?: boolean;
+  readonly translationRetargeting?: TranslationRetargeting;
 }
 
 /** Parents come before their children. */

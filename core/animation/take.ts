@@ -17,6 +17,11 @@ export interface Rig {
   readonly skeleton: Skeleton;
 }
 
+/** A rig with all of its clips: what a file holds, whatever its format. */
+export interface Scene extends Rig {
+  readonly clips: readonly Clip[];
+}
+
 /** A span of seconds for which one part of a foot is planted. */
 export interface Contact {
   readonly side: 'left' | 'right';

@@ -1,6 +1,6 @@
 import { checkLimit } from '../limits.js';
 import { median } from '../math/scalar.js';
-import type { Clip, Numbers, Track } from './clip.js';
+import type { Clip, Numbers, TimeRange, Track } from './clip.js';
 
 /** Tried in turn on a clip whose keys are too sparse to show their rate. The first is also the fallback. */
 const COMMON_RATES = [30, 24, 25, 60, 50, 48, 30000 / 1001, 24000 / 1001, 60000 / 1001];
@@ -9,18 +9,23 @@ const [SLOWEST_RATE, FASTEST_RATE] = [19.5, 1001];
 /** A key within this share of a frame is on it. */
 const ON_FRAME = 0.02;
 
-/** The times of the clip's first and last keys. Clips need not start at zero. */
-export function timeRange({ tracks }: Pick<Clip, 'tracks'>): { start: number; end: number } {
+/** The range that the clip states, else from the first key of its tracks to the last, else that of its curves. */
+export function timeRange({
+  range,
+  tracks,
+  curves = [],
+}: Pick<Clip, 'range' | 'tracks' | 'curves'>): TimeRange {
+  if (range) return range;
   let [start, end] = [Infinity, -Infinity];
-  for (const { times } of tracks) {
+  for (const { times } of tracks.length > 0 ? tracks : curves) {
     start = Math.min(start, times[0]);
     end = Math.max(end, times[times.length - 1]);
   }
-  return tracks.length > 0 ? { start, end } : { start: 0, end: 0 };
+  return start <= end ? { start, end } : { start: 0, end: 0 };
 }
 
 /** Frames a second: as the source states it, else the grid that the keys lie on, else 30. */
-export function frameRateOf(clip: Clip): number {
+export function findFrameRate(clip: Clip): number {
   if (clip.frameRate) return clip.frameRate;
   const lists = timeLists(clip.tracks);
   const { start } = timeRange(clip);
@@ -48,7 +53,7 @@ export function keyTimes(tracks: readonly Track[]): Numbers {
  */
 export function bakeTimes(clip: Clip, tracks: readonly Track[] = clip.tracks): Numbers {
   const { start, end } = timeRange(clip);
-  const rate = frameRateOf(clip);
+  const rate = findFrameRate(clip);
   checkLimit('clipSeconds', end - start, `clip "${clip.name}"`);
   checkLimit('keys', (end - start) * rate, `clip "${clip.name}"`);
   const isSingle = clip.tracks.every(({ times }) => times instanceof Float32Array);

@@ -39,7 +39,7 @@ export interface Body {
    * Every bone in component space with the body standing, its soles flat on the ground. This is the rest
    * pose where that stands, else the bind pose, else a pose rebuilt from the bones and the clip.
    */
-  readonly stance: readonly Transform[];
+  readonly referencePose: readonly Transform[];
   readonly up: Vec3;
   readonly forward: Vec3;
   /** Toward the body's own left, whatever the handedness of the space. */
@@ -50,7 +50,7 @@ export interface Body {
   readonly legLength: number;
   /** The same bones by the words of a bone map, fingers included. */
   readonly roles: Roles;
-  readonly stanceFrom: 'rest' | 'bind' | 'rebuilt';
+  readonly referencePoseFrom: 'rest' | 'bind' | 'rebuilt';
   /** Whether the rig itself stands on the origin, so that its clips can be trusted to use `ground` as their floor. */
   readonly isGrounded: boolean;
 }

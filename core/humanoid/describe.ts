@@ -10,28 +10,28 @@ import type { Axes, Body, BodyBones } from './body.js';
 import { findBodyBones } from './find-bones.js';
 import {
   between,
-  legLengthOf,
+  measureLegLength,
   midway,
   nearestAxis,
   samplePoses,
-  topOf,
+  findTopBone,
   type Pose,
   type Sample,
 } from './pose.js';
-import { rebuildStance } from './rebuild-stance.js';
+import { rebuildReferencePose } from './rebuild-pose.js';
 import { notHumanoid } from './refusals.js';
 import { mappedRoles } from './roles.js';
 import {
-  axesOf,
+  measureAxes,
   bindPose,
   floorOf,
   isOnAllFours,
   isUpright,
-  turnedTo,
-  riseOf,
+  rotatePoseTo,
+  measureRise,
   setDown,
   stands,
-} from './stance.js';
+} from './reference-pose.js';
 
 type Describer = (clip: Clip | undefined) => Body;
 
@@ -54,14 +54,19 @@ export function describeBody(rig: Rig & { readonly clip?: Clip }, map?: BoneMap)
 function describerOf(rig: Rig, map: BoneMap | undefined): Describer {
   const bones = findBodyBones(rig.skeleton, mappedRoles(rig.skeleton, map));
   const rest = restPose(rig);
-  const legLength = legLengthOf(rest, bones);
+  const legLength = measureLegLength(rest, bones);
   if (!(legLength > 0))
     throw notHumanoid('its legs have no length. Check the scale that it was exported with');
   const bind = bindPose(rig, rest, bones);
   if (isOnAllFours(bind ?? rest, bones))
     throw notHumanoid('it stands on four legs, a quadruped. Only bodies that stand on two are handled');
 
-  const bodyIn = (stance: Pose, stanceFrom: Body['stanceFrom'], axes: Axes, isOwnFloor = true): Body => {
+  const bodyIn = (
+    stance: Pose,
+    stanceFrom: Body['referencePoseFrom'],
+    axes: Axes,
+    isOwnFloor = true,
+  ): Body => {
     const { ground, isGrounded } = floorOf(stance, bones, axes.up);
     const forward = toesPointBack(stance, bones, axes)
       ? vec3.subtract(vec3.ZERO, axes.forward)
@@ -70,8 +75,8 @@ function describerOf(rig: Rig, map: BoneMap | undefined): Describer {
       ...bones,
       ...axes,
       forward,
-      stance,
-      stanceFrom,
+      referencePose: stance,
+      referencePoseFrom: stanceFrom,
       legLength,
       ground,
       isGrounded: isGrounded && isOwnFloor,
@@ -79,13 +84,13 @@ function describerOf(rig: Rig, map: BoneMap | undefined): Describer {
   };
   const restStands = stands(rig, rest, bones);
   const restAxes = restStands
-    ? axesOf(rig, rest, bones, riseOf(rest, bones))
+    ? measureAxes(rig, rest, bones, measureRise(rest, bones))
     : squareAxes(rig, rest, bones, upOf(rig, [(bone) => rest[bone]], bones, legLength));
   if (bind && stands(rig, bind, bones)) {
-    const bindAxes = axesOf(rig, bind, bones, riseOf(bind, bones));
+    const bindAxes = measureAxes(rig, bind, bones, measureRise(bind, bones));
     // The heading of an action pose is the action's, so the bind pose's own is kept where it can be.
     const axes = !restStands && vec3.dot(bindAxes.up, restAxes.up) > 0.5 ? bindAxes : restAxes;
-    const body = bodyIn(turnedTo(rig, bind, bones, axes), 'bind', axes);
+    const body = bodyIn(rotatePoseTo(rig, bind, bones, axes), 'bind', axes);
     return () => body;
   }
   const atRest = restStands ? bodyIn(rest, 'rest', restAxes) : undefined;
@@ -94,11 +99,11 @@ function describerOf(rig: Rig, map: BoneMap | undefined): Describer {
   const withClip = (samples: Sample[]): Body => {
     const up = samples.length > 0 ? upOf(rig, samples, bones, legLength, restAxes.up) : restAxes.up;
     const axes = atRest && vec3.dot(up, atRest.up) > 0.5 ? restAxes : squareAxes(rig, rest, bones, up);
-    const onOrigin = (pose: Pose, from: Body['stanceFrom']): Body =>
+    const onOrigin = (pose: Pose, from: Body['referencePoseFrom']): Body =>
       bodyIn(setDown(rig, pose, bones, up), from, axes, false);
-    if (!atRest) return onOrigin(rebuildStance(rig, bind ?? rest, bones, axes, samples), 'rebuilt');
+    if (!atRest) return onOrigin(rebuildReferencePose(rig, bind ?? rest, bones, axes, samples), 'rebuilt');
     // A BVH rests with its hips on the origin, while its clip walks on the origin's floor, maybe on another up axis.
-    if (axes !== restAxes) return onOrigin(turnedTo(rig, rest, bones, axes), 'rebuilt');
+    if (axes !== restAxes) return onOrigin(rotatePoseTo(rig, rest, bones, axes), 'rebuilt');
     const feet = median(samples.map((pose) => vec3.dot(midway(pose, bones, 'ankle'), up)));
     const walksOnOrigin =
       samples.length > 0 && Math.abs(feet) < Math.abs(feet - atRest.ground) - 0.5 * legLength;
@@ -122,7 +127,7 @@ function upOf(
   const heightsOf = (joint: 'hip' | 'ankle', axis: Vec3): number[] =>
     poses.map((pose) => vec3.dot(midway(pose, bones, joint), axis) / legLength);
   const rises = poses.map((pose) =>
-    vec3.normalize(vec3.subtract(pose(topOf(bones)).translation, midway(pose, bones, 'ankle'))),
+    vec3.normalize(vec3.subtract(pose(findTopBone(bones)).translation, midway(pose, bones, 'ankle'))),
   );
   const rise = vec3.scale(rises.reduce(vec3.add), 1 / poses.length);
   const axis = nearestAxis(rise);
@@ -147,7 +152,7 @@ function toesPointBack(stance: Pose, { legs }: BodyBones, { forward }: Axes): bo
  */
 function squareAxes(rig: Rig, rest: Pose, bones: BodyBones, up: Vec3): Axes {
   const { left, right } = bones.legs;
-  const own = axesOf(rig, rest, bones, up, 45);
+  const own = measureAxes(rig, rest, bones, up, 45);
   const pairs = [
     [left.knee, right.knee],
     [left.ankle, right.ankle],
@@ -158,5 +163,5 @@ function squareAxes(rig: Rig, rest: Pose, bones: BodyBones, up: Vec3): Axes {
     ...rest[left.hip],
     translation: vec3.add(rest[right.hip].translation, vec3.X),
   });
-  return axesOf(rig, squared, bones, up, 45);
+  return measureAxes(rig, squared, bones, up, 45);
 }

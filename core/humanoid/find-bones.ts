@@ -2,13 +2,13 @@ import { isWithin, lineage, type Skeleton } from '../animation/skeleton.js';
 import { SIDES, type ArmBones, type BodyBones, type LegBones, type Side } from './body.js';
 import { findFingers } from './fingers.js';
 import { ARMS, findLimbs, LEGS, meetingBone } from './limbs.js';
-import { labelsOf, says, type Label } from './names.js';
+import { labelBones, says, type Label } from './names.js';
 import { checkChains, checkLegCount, checkLegs, checkSpine, notHumanoid } from './refusals.js';
 import { declaredRoles, type Role, type Roles } from './roles.js';
 
 /** Which bone plays which role. `mapped` comes first, then what the file declares, then names and hierarchy. */
 export function findBodyBones(skeleton: Skeleton, mapped: Roles): BodyBones {
-  const labels = labelsOf(skeleton);
+  const labels = labelBones(skeleton);
   const given = { ...declaredRoles(skeleton), ...mapped };
   const legs = findLimbs(skeleton, labels, LEGS, given);
   checkLegs(skeleton, labels, legs);
@@ -32,7 +32,7 @@ export function findBodyBones(skeleton: Skeleton, mapped: Roles): BodyBones {
   const legOn = (side: Side): LegBones => {
     const [hip, knee, ankle] = bonesOf(roles, `${side}UpperLeg`, `${side}LowerLeg`, `${side}Foot`);
     const ball = one(`${side}Toes`);
-    return { hip, knee, ankle, ball, tip: endOf(skeleton, labels, ball) };
+    return { hip, knee, ankle, ball, tip: findEndBone(skeleton, labels, ball) };
   };
   const armOn = (side: Side): Partial<Record<Side, ArmBones>> => {
     const shoulder = one(`${side}UpperArm`);
@@ -59,7 +59,7 @@ export function findBodyBones(skeleton: Skeleton, mapped: Roles): BodyBones {
 }
 
 /** The marker at the far end of a last bone: a child named as one, or an only child with none of its own. */
-export function endOf(
+export function findEndBone(
   skeleton: Skeleton,
   labels: readonly Label[],
   bone: number | undefined,

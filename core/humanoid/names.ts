@@ -29,7 +29,7 @@ const COMPOUND =
 
 const known = new WeakMap<Skeleton, Label[]>();
 
-export function labelsOf(skeleton: Skeleton): readonly Label[] {
+export function labelBones(skeleton: Skeleton): readonly Label[] {
   if (!known.has(skeleton)) known.set(skeleton, readLabels(skeleton));
   return known.get(skeleton)!;
 }

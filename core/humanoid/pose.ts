@@ -33,7 +33,7 @@ export function midway(sample: Sample, { legs }: BodyBones, joint: 'hip' | 'ankl
   return vec3.lerp(sample(legs.left[joint]).translation, sample(legs.right[joint]).translation, 0.5);
 }
 
-export function legLengthOf(pose: Pose, { legs }: BodyBones): number {
+export function measureLegLength(pose: Pose, { legs }: BodyBones): number {
   const segments = SIDES.flatMap((side) => [
     between(pose, legs[side].hip, legs[side].knee),
     between(pose, legs[side].knee, legs[side].ankle),
@@ -42,14 +42,14 @@ export function legLengthOf(pose: Pose, { legs }: BodyBones): number {
 }
 
 /** The highest joint of the trunk. */
-export function topOf({ head, neck, spine, hips }: BodyBones): number {
+export function findTopBone({ head, neck, spine, hips }: BodyBones): number {
   return neck[0] ?? head ?? spine.at(-1) ?? hips;
 }
 
 /** From between the hip joints to the top of the trunk. */
-export function trunkOf(pose: Pose, bones: BodyBones): Vec3 {
+export function listTrunkBones(pose: Pose, bones: BodyBones): Vec3 {
   return vec3.subtract(
-    pose[topOf(bones)].translation,
+    pose[findTopBone(bones)].translation,
     midway((bone) => pose[bone], bones, 'hip'),
   );
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readAsset } from '../../bridge/files/read.js';
+import { readAsset } from '../../bridge/workspace/read.js';
 import { checkAsset } from '../../bridge/operations/check.js';
 import { syncIkOperation } from '../../bridge/operations/sync-ik.js';
 import { widthOf } from '../../core/animation/clip.js';

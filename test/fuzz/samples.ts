@@ -3,8 +3,8 @@ import { NodeIO } from '@gltf-transform/core';
 import { FIGURE } from '../../bridge/demo/figure.js';
 import { runCycle } from '../../bridge/demo/run-cycle.js';
 import { runnerGlb } from '../../bridge/demo/runner.js';
-import { tracksToWire } from '../../bridge/http/wire.js';
-import { FbxBuilder, list } from '../bridge/files/fbx/builder.js';
+import { tracksToWire } from '../../bridge/wire/wire.js';
+import { FbxBuilder, list } from '../bridge/formats/fbx/builder.js';
 
 const SHORT = { seconds: 0.1, frameRate: 30, rootMotion: true };
 const inCm = ({ translation }) => translation.map((metres) => Math.round(metres * 100));

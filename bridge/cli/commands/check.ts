@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { ALL_CODES } from '../../../core/tools/check/codes.js';
+import { ALL_CODES } from '../../../core/checks/codes.js';
 import type { CheckCode } from '../../../schemas/generated/check-report.js';
-import { mapAt, rulesAt } from '../../files/option-files.js';
+import { mapAt, rulesAt } from '../../workspace/option-files.js';
 import { FLAGS } from '../flags.js';
 import type { RunFlags } from '../report-run.js';
 

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { mapAt } from '../../files/option-files.js';
+import { mapAt } from '../../workspace/option-files.js';
 import { FLAGS } from '../flags.js';
 import type { RunFlags } from '../report-run.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { mapAt } from '../../files/option-files.js';
+import { mapAt } from '../../workspace/option-files.js';
 import { FLAGS } from '../flags.js';
 import type { RunFlags } from '../report-run.js';
 
@@ -54,7 +54,7 @@ async function bake(file: string, flags: Flags & { controls: string }): Promise<
   const { reportRun } = await import('../report-run.js');
   const { legBakeOperation } = await import('../../operations/leg.js');
   const { legBakePresenter } = await import('../presenters/leg.js');
-  const { readControls } = await import('../../files/leg-controls.js');
+  const { readControls } = await import('../../workspace/leg-controls.js');
   const options = { ...flags, controls: await readControls(flags.controls), map: await mapAt(flags.map) };
   await reportRun(legBakeOperation, [file], options, flags, legBakePresenter);
 }

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { RootMotion, ThenStep } from '../../../schemas/generated/retarget-report.js';
 import { TakeForgeError } from '../../../core/errors.js';
-import { mapAt } from '../../files/option-files.js';
+import { mapAt } from '../../workspace/option-files.js';
 import type { RetargetFileOptions } from '../../operations/retarget.js';
 import { FLAGS } from '../flags.js';
 import type { RunFlags } from '../report-run.js';
@@ -80,9 +80,9 @@ async function run(sources: string[], flags: Flags): Promise<void> {
 /** Saves the map of the first source that has one. The run itself says what is wrong with any other. */
 async function saveMap(path: string, sources: string[], options: RetargetFileOptions): Promise<boolean> {
   const [{ findInputs }, { boneMapFor, retargetOperation }, { writeBoneMap }] = await Promise.all([
-    import('../../files/inputs.js'),
+    import('../../workspace/inputs.js'),
     import('../../operations/retarget.js'),
-    import('../../files/bone-map.js'),
+    import('../../workspace/bone-map.js'),
   ]);
   for (const input of findInputs(sources, retargetOperation.filter(options))) {
     const map = await boneMapFor(input.path, options).catch((error: unknown) => {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { mapAt } from '../../files/option-files.js';
+import { mapAt } from '../../workspace/option-files.js';
 import { FLAGS } from '../flags.js';
 import { printLines } from '../terminal.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { rulesAt } from '../../files/option-files.js';
+import { rulesAt } from '../../workspace/option-files.js';
 import { FLAGS } from '../flags.js';
 import type { RunFlags } from '../report-run.js';
 

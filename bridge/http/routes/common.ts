@@ -1,4 +1,4 @@
-import { verify } from '../../../core/tools/verify.js';
+import { verify } from '../../../core/animation/verify.js';
 import type { PieceReply } from '../../../schemas/generated/piece-reply.js';
 import { pieceRequestSchema } from '../../../schemas/generated/piece-request.js';
 import type { VerifyReply } from '../../../schemas/generated/verify-reply.js';
@@ -6,7 +6,7 @@ import { verifyRequestSchema } from '../../../schemas/generated/verify-request.j
 import type { VersionReply } from '../../../schemas/generated/version-reply.js';
 import { VERSION } from '../../package.js';
 import { post, type Route } from '../route.js';
-import { takeFromWire, tracksFromWire } from '../wire.js';
+import { takeFromWire, tracksFromWire } from '../../wire/wire.js';
 
 export const VERSIONS: VersionReply = { version: VERSION, protocol: 1 };
 

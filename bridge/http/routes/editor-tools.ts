@@ -1,5 +1,5 @@
-import { check } from '../../../core/tools/check/check.js';
-import { footLock, footLockBones } from '../../../core/tools/foot-lock.js';
+import { check } from '../../../core/checks/check.js';
+import { footLock, footLockBones } from '../../../core/solvers/foot-lock/foot-lock.js';
 import { boneMapSchema } from '../../../schemas/generated/bone-map.js';
 import type { BonesReply } from '../../../schemas/generated/bones-reply.js';
 import type { CheckReport } from '../../../schemas/generated/check-report.js';
@@ -9,10 +9,10 @@ import { footLockBonesRequestSchema } from '../../../schemas/generated/foot-lock
 import type { FootLockReply } from '../../../schemas/generated/foot-lock-reply.js';
 import { footLockRequestSchema } from '../../../schemas/generated/foot-lock-request.js';
 import { parseRequestSchema } from '../../../schemas/generated/parse-request.js';
-import { parseJson } from '../../files/json-file.js';
-import { decodeText } from '../../files/text.js';
+import { parseJson } from '../../workspace/json-file.js';
+import { decodeText } from '../../formats/text.js';
 import { post, type Route } from '../route.js';
-import { skeletonFromWire, takeFromWire, transactionToWire } from '../wire.js';
+import { skeletonFromWire, takeFromWire, transactionToWire } from '../../wire/wire.js';
 import { RETARGET_ROUTE } from './retarget.js';
 
 export const EDITOR_TOOL_ROUTES: readonly Route[] = [

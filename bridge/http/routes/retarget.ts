@@ -1,12 +1,12 @@
-import { tracksOf } from '../../../core/animation/motion.js';
+import { bakeTracks } from '../../../core/animation/motion.js';
 import { Playback } from '../../../core/animation/playback.js';
 import { checkLimit } from '../../../core/limits.js';
-import { retarget } from '../../../core/tools/retarget.js';
+import { retarget } from '../../../core/tools/retarget/retarget.js';
 import type { RetargetReply } from '../../../schemas/generated/retarget-reply.js';
 import { retargetRequestSchema } from '../../../schemas/generated/retarget-request.js';
 import { VERSION } from '../../package.js';
 import { post } from '../route.js';
-import { skeletonFromWire, takeFromWire, tracksToWire, type FramedTake } from '../wire.js';
+import { skeletonFromWire, takeFromWire, tracksToWire, type FramedTake } from '../../wire/wire.js';
 
 export const RETARGET_ROUTE = post(
   '/retarget',
@@ -55,6 +55,6 @@ function reframed(take: FramedTake, frameRate: number): FramedTake {
     frames.map((_, key) => (seconds * key) / lastKey),
   );
   const bones = [...new Set(take.clip.tracks.map((track) => track.bone))];
-  const tracks = bones.flatMap((bone) => tracksOf(bone, frames, playback.local(bone)));
+  const tracks = bones.flatMap((bone) => bakeTracks(bone, frames, playback.local(bone)));
   return { ...take, frames, clip: { name: take.clip.name, frameRate, tracks } };
 }

@@ -1,10 +1,10 @@
-import { syncIk, syncIkBones } from '../../../core/tools/sync-ik.js';
+import { syncIk, syncIkBones } from '../../../core/solvers/follow/sync-ik.js';
 import type { BonesReply } from '../../../schemas/generated/bones-reply.js';
 import { syncIkBonesRequestSchema } from '../../../schemas/generated/sync-ik-bones-request.js';
 import type { SyncIkReply } from '../../../schemas/generated/sync-ik-reply.js';
 import { syncIkRequestSchema } from '../../../schemas/generated/sync-ik-request.js';
 import { post, type Route } from '../route.js';
-import { skeletonFromWire, takeFromWire, transactionToWire } from '../wire.js';
+import { skeletonFromWire, takeFromWire, transactionToWire } from '../../wire/wire.js';
 
 export const SYNC_IK_ROUTES: readonly Route[] = [
   post('/sync-ik/bones', syncIkBonesRequestSchema, ({ skeleton, options }): BonesReply => {

@@ -1,10 +1,10 @@
 import { TakeForgeError } from '../../../core/errors.js';
-import { checkRig } from '../../../core/tools/check/check.js';
+import { checkRig } from '../../../core/checks/check.js';
 import type { ReviewAnswerRequest } from '../../../schemas/generated/review-answer-request.js';
 import type { ReviewApplyReply } from '../../../schemas/generated/review-apply-reply.js';
 import type { ReviewApplyRequest } from '../../../schemas/generated/review-apply-request.js';
 import type { ReviewOrder, ReviewPollReply } from '../../../schemas/generated/review-poll-reply.js';
-import { transactionToWire, type FramedTake } from '../../http/wire.js';
+import { transactionToWire, type FramedTake } from '../../wire/wire.js';
 import type { Model, Subject } from '../shared/messages.js';
 import { runRepair } from '../shared/repair.js';
 import { Listing } from './listing.js';

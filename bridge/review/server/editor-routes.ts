@@ -7,7 +7,7 @@ import type { ReviewPollReply } from '../../../schemas/generated/review-poll-rep
 import { reviewTakeRequestSchema } from '../../../schemas/generated/review-take-request.js';
 import { FieldError } from '../../failure.js';
 import type { Context } from '../../http/route.js';
-import { takeFromWire } from '../../http/wire.js';
+import { takeFromWire } from '../../wire/wire.js';
 import { validate } from '../../validate.js';
 import { EditorReview } from './editor-review.js';
 import { pageUrl, type Reviews } from './reviews.js';

@@ -4,12 +4,12 @@ import { setImmediate } from 'node:timers/promises';
 import { TakeForgeError } from '../../../core/errors.js';
 import type { BoneMap } from '../../../schemas/generated/bone-map.js';
 import type { ListedTake } from '../../../schemas/generated/review-listing.js';
-import { failureOf } from '../../failure.js';
-import type { Asset } from '../../files/asset.js';
-import { findInputs, isFolder, type Input } from '../../files/inputs.js';
-import { READABLE_EXTENSIONS } from '../../files/paths.js';
-import { fingerprintOf } from '../../files/read-bytes.js';
-import { readAsset } from '../../files/read.js';
+import { toFailure } from '../../failure.js';
+import type { Asset } from '../../workspace/asset.js';
+import { findInputs, isFolder, type Input } from '../../workspace/inputs.js';
+import { READABLE_EXTENSIONS } from '../../workspace/paths.js';
+import { fingerprintOf } from '../../workspace/read-bytes.js';
+import { readAsset } from '../../workspace/read.js';
 import type { Subject } from '../shared/messages.js';
 import { Listing } from './listing.js';
 import { notListed } from './review.js';
@@ -134,7 +134,7 @@ export class FileSources {
     } catch (error) {
       // A missing side file may be back by the next refresh, with no change to this one.
       this.seen.delete(id);
-      this.listing.put({ id, fingerprint: '', takes: [], failure: failureOf(error) });
+      this.listing.put({ id, fingerprint: '', takes: [], failure: toFailure(error) });
     }
   }
 }

@@ -1,9 +1,9 @@
 import { realpathSync } from 'node:fs';
-import type { Asset } from '../../files/asset.js';
-import type { Container } from '../../files/gltf/container.js';
-import { sideFilePath } from '../../files/gltf/side-files.js';
-import { isInside } from '../../files/paths.js';
-import { readBytes } from '../../files/read-bytes.js';
+import type { Asset } from '../../workspace/asset.js';
+import type { Container } from '../../formats/gltf/container.js';
+import { sideFilePath } from '../../workspace/side-files.js';
+import { isInside } from '../../workspace/paths.js';
+import { readBytes } from '../../workspace/read-bytes.js';
 import type { Model } from '../shared/messages.js';
 
 /**

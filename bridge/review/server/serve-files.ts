@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import type { BoneMap } from '../../../schemas/generated/bone-map.js';
-import { explained, naming } from '../../files/system-errors.js';
-import { reviewRouters } from '../../http/routes/review.js';
+import { explained, naming } from '../../workspace/system-errors.js';
+import { reviewRouters } from './routers.js';
 import { startBridge } from '../../http/server.js';
 import { FileReview } from './file-review.js';
 import { FileSources } from './file-sources.js';

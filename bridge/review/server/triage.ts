@@ -1,5 +1,5 @@
 import type { ListedFault } from '../../../schemas/generated/review-listing.js';
-import { failureOf } from '../../failure.js';
+import { toFailure } from '../../failure.js';
 import { findingsOf } from '../shared/findings.js';
 import type { Subject } from '../shared/messages.js';
 
@@ -13,6 +13,6 @@ export function faultsOf(subject: Subject): ListedFault[] {
     }
     return [...faults.values()];
   } catch (error) {
-    return [{ code: failureOf(error).code, severity: 'error' }];
+    return [{ code: toFailure(error).code, severity: 'error' }];
   }
 }

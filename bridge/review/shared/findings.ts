@@ -1,4 +1,4 @@
-import { checkClip, errorsFirst } from '../../../core/tools/check/check.js';
+import { checkClip, errorsFirst } from '../../../core/checks/check.js';
 import type { Finding } from '../../../schemas/generated/check-report.js';
 import type { Subject } from './messages.js';
 

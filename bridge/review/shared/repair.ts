@@ -1,8 +1,8 @@
 import type { ReplaceTracks, Transaction } from '../../../core/animation/transaction.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
-import { footLock } from '../../../core/tools/foot-lock.js';
-import { bakeControls } from '../../../core/tools/leg-bake.js';
-import { syncIk } from '../../../core/tools/sync-ik.js';
+import { footLock } from '../../../core/solvers/foot-lock/foot-lock.js';
+import { bakeControls } from '../../../core/tools/leg-bake/bake.js';
+import { syncIk } from '../../../core/solvers/follow/sync-ik.js';
 import type { FootLockReport } from '../../../schemas/generated/foot-lock-report.js';
 import type { LegBakeReport } from '../../../schemas/generated/leg-bake-report.js';
 import type { Repair } from '../../../schemas/generated/review-apply-request.js';

@@ -3,27 +3,27 @@ import type { Playback } from '../../animation/playback.js';
 import { lineage } from '../../animation/skeleton.js';
 import { SIDES, type Side } from '../../humanoid/body.js';
 import * as quat from '../../math/quat.js';
-import type { Drive, Plan } from './plan.js';
+import type { Drive, RetargetPlan } from './plan.js';
 
 /** The share of the upper arm's turn that a clavicle takes when the source gives it none of its own. */
 const SHOULDER_FOLLOW = 0.14;
 
 /** The plan's drives as this clip needs them. */
-export function drivesFor(plan: Plan, source: Playback): Map<number, Drive> {
+export function drivesFor(plan: RetargetPlan, source: Playback): Map<number, Drive> {
   const drives = new Map([...plan.drives].filter(([, drive]) => isActive(plan, drive, source)));
   if (!plan.isSameBuild) for (const side of SIDES) relaxShoulder(drives, plan, source, side);
   return drives;
 }
 
 /** A root, a prop or a control is left as it is unless the clip keys its counterpart. */
-function isActive(plan: Plan, { role, source: bone }: Drive, source: Playback): boolean {
+function isActive(plan: RetargetPlan, { role, source: bone }: Drive, source: Playback): boolean {
   const isKeyed = (each: number): boolean => source.tracksOn(each).length > 0;
   if (role === 'root') return lineage(plan.source.skeleton, bone).some(isKeyed);
   return role !== undefined || isKeyed(bone);
 }
 
 /** Some captures and rigs have no working clavicles. Left where a T pose has them, they would shrug all along. */
-function relaxShoulder(drives: Map<number, Drive>, plan: Plan, source: Playback, side: Side): void {
+function relaxShoulder(drives: Map<number, Drive>, plan: RetargetPlan, source: Playback, side: Side): void {
   const { skeleton, body } = plan.target;
   const { clavicle, shoulder } = body.arms[side] ?? {};
   if (clavicle === undefined || shoulder === undefined) return;
@@ -32,7 +32,7 @@ function relaxShoulder(drives: Map<number, Drive>, plan: Plan, source: Playback,
   const offsetVia = (bone: number, { offset }: Drive): quat.Quat =>
     quat.multiply(
       offset,
-      quat.multiply(quat.invert(body.stance[bone].rotation), body.stance[clavicle].rotation),
+      quat.multiply(quat.invert(body.referencePose[bone].rotation), body.referencePose[clavicle].rotation),
     );
   drives.set(clavicle, {
     ...(own ?? { ...chest, role: `${side}Clavicle`, offset: offsetVia(skeleton[clavicle].parent, chest) }),

@@ -1,6 +1,6 @@
 import { SIDES, type Body } from '../../humanoid/body.js';
 import { median, quantile } from '../../math/scalar.js';
-import { extentOf, type Paths } from '../../rig/contacts/paths.js';
+import { extentOf, type Paths } from '../../analysis/contacts/paths.js';
 
 // Lengths here are leg lengths, as in the paths.
 

@@ -1,13 +1,13 @@
 import { isWithin, lineage } from '../../animation/skeleton.js';
 import { SIDES, type Side } from '../../humanoid/body.js';
 import { aim } from '../../humanoid/pose.js';
-import { foldOf } from '../../humanoid/rebuild-stance.js';
+import { measureFold } from '../../humanoid/rebuild-pose.js';
 import { FINGERS } from '../../humanoid/roles.js';
 import * as quat from '../../math/quat.js';
 import type { Quat } from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
-import { carried, endBone, span, type Basis, type Figure } from './figure.js';
+import { carried, endBone, span, type Basis, type RetargetRig } from './rig.js';
 import type { Pairs } from './pairing.js';
 
 /** Which way a part points, and a second direction that fixes its roll. */
@@ -22,8 +22,8 @@ interface Bearing {
  * every body, so that aiming them would bend a straight back and tip a flat sole.
  */
 export function matchPose(
-  source: Figure,
-  target: Figure,
+  source: RetargetRig,
+  target: RetargetRig,
   pairs: Pairs,
   basis: Basis,
   isSameBuild: boolean,
@@ -49,7 +49,13 @@ export function matchPose(
   return turns;
 }
 
-function aimLimbs(aimed: Map<number, Quat>, source: Figure, target: Figure, basis: Basis, side: Side): void {
+function aimLimbs(
+  aimed: Map<number, Quat>,
+  source: RetargetRig,
+  target: RetargetRig,
+  basis: Basis,
+  side: Side,
+): void {
   const [from, to] = [bearingsOf(source, side), bearingsOf(target, side)];
   const turnOf = (part: keyof typeof from): Quat | undefined => {
     const [wanted, own] = [from[part], to[part]];
@@ -78,7 +84,7 @@ function aimLimbs(aimed: Map<number, Quat>, source: Figure, target: Figure, basi
 
 type Bearings = Partial<Record<'thigh' | 'shin' | 'upperArm' | 'forearm' | 'hand', Bearing>>;
 
-function bearingsOf(figure: Figure, side: Side): Bearings {
+function bearingsOf(figure: RetargetRig, side: Side): Bearings {
   const { legs, arms, up, left, forward, roles } = figure.body;
   const { hip, knee, ankle } = legs[side];
   const [thigh, shin] = hinged(figure, [hip, knee, ankle], {
@@ -105,10 +111,10 @@ function bearingsOf(figure: Figure, side: Side): Bearings {
 }
 
 /** A limb's two bones, each with the direction in which the joint folds. A straight limb folds as is `usual`. */
-function hinged(figure: Figure, [upper, middle, end]: number[], usual: Bearing): [Bearing, Bearing] {
-  const { stance } = figure.body;
+function hinged(figure: RetargetRig, [upper, middle, end]: number[], usual: Bearing): [Bearing, Bearing] {
+  const { referencePose: stance } = figure.body;
   const straight = swung(usual, span(figure, upper, middle));
-  const fold = foldOf([(bone) => stance[bone]], upper, middle, end);
+  const fold = measureFold([(bone) => stance[bone]], upper, middle, end);
   const first = fold ? { ...straight, side: quat.rotate(stance[upper].rotation, fold) } : straight;
   return [first, swung(first, span(figure, middle, end))];
 }
@@ -121,11 +127,11 @@ function swung(bearing: Bearing, along: Vec3): Bearing {
 type Landmarks = Map<number, [target: number, source: number][]>;
 
 /** Each finger bone's next joint. A finger of one bone is only a stub, and shows no direction worth taking. */
-function fingerLinks(source: Figure, target: Figure, pairs: Pairs): Landmarks {
+function fingerLinks(source: RetargetRig, target: RetargetRig, pairs: Pairs): Landmarks {
   const links: Landmarks = new Map();
   for (const [bone, { role, source: driver, like }] of pairs) {
     if (!role || like !== undefined || !FINGERS.some((finger) => role.endsWith(finger))) continue;
-    const nextOf = (figure: Figure, phalanx: number): number | undefined => {
+    const nextOf = (figure: RetargetRig, phalanx: number): number | undefined => {
       const chain = figure.body.roles[role]!;
       return chain.length > 1 ? (chain[chain.indexOf(phalanx) + 1] ?? endBone(figure, phalanx)) : undefined;
     };
@@ -136,9 +142,9 @@ function fingerLinks(source: Figure, target: Figure, pairs: Pairs): Landmarks {
 }
 
 /** On one and the same body the joints sit alike, so every bone can be aimed at the joints below it. */
-function landmarksOf(source: Figure, target: Figure, pairs: Pairs): Landmarks {
+function landmarksOf(source: RetargetRig, target: RetargetRig, pairs: Pairs): Landmarks {
   const landmarks = fingerLinks(source, target, pairs);
-  const lengthOn = (figure: Figure, from: number, to: number): number =>
+  const lengthOn = (figure: RetargetRig, from: number, to: number): number =>
     vec3.length(span(figure, from, to)) / figure.body.legLength;
   for (const [child, { role, source: driver, like }] of pairs) {
     if (like !== undefined || role === 'hips') continue;

@@ -1,9 +1,9 @@
 import { splitName } from '../../animation/skeleton.js';
 import { SIDES, type Side } from '../../humanoid/body.js';
-import { labelsOf, says } from '../../humanoid/names.js';
+import { labelBones, says } from '../../humanoid/names.js';
 import { ARM, FINGERS, LEG, ROLES, type Finger, type Role } from '../../humanoid/roles.js';
 import * as vec3 from '../../math/vec3.js';
-import { carrierOf, span, type Figure } from './figure.js';
+import { carrierOf, span, type RetargetRig } from './rig.js';
 
 /** What turns one bone of the target. */
 export interface Pair {
@@ -19,7 +19,7 @@ export interface Pair {
 /** By the target's bone. */
 export type Pairs = ReadonlyMap<number, Pair>;
 
-export function pairBones(source: Figure, target: Figure): Pairs {
+export function pairBones(source: RetargetRig, target: RetargetRig): Pairs {
   const pairs = new Map<number, Pair>();
   const [from, to] = [source.body, target.body];
   const limbs = SIDES.flatMap((side) => [...LEG, ...ARM].map((part) => `${side}${part}` as const));
@@ -28,8 +28,8 @@ export function pairBones(source: Figure, target: Figure): Pairs {
     if (bone !== undefined && driver !== undefined) pairs.set(bone, { role, source: driver });
   }
 
-  const spineOf = ({ body }: Figure): number[] => [body.hips, ...body.spine];
-  const neckOf = ({ body }: Figure): number[] => [
+  const spineOf = ({ body }: RetargetRig): number[] => [body.hips, ...body.spine];
+  const neckOf = ({ body }: RetargetRig): number[] => [
     body.spine.at(-1) ?? body.hips,
     ...body.neck,
     ...(body.roles.head ?? []),
@@ -50,8 +50,8 @@ export function pairBones(source: Figure, target: Figure): Pairs {
 }
 
 /** Whether the two are one body, apart from size, pose and bone axes: every link between roles is as long in both. */
-export function isSameBuild(source: Figure, target: Figure): boolean {
-  const lengthsOf = (figure: Figure): number[] => {
+export function isSameBuild(source: RetargetRig, target: RetargetRig): boolean {
+  const lengthsOf = (figure: RetargetRig): number[] => {
     const { roles, legLength } = figure.body;
     const chains = SIDES.flatMap((side): Role[][] => [
       LEG.map((part) => `${side}${part}` as const),
@@ -67,7 +67,12 @@ export function isSameBuild(source: Figure, target: Figure): boolean {
 }
 
 /** Places each bone of the target's chain on the source's, by how far along its middle lies. The ends are pinned. */
-function shareBend(source: Figure, from: number[], target: Figure, to: number[]): Omit<Pair, 'role'>[] {
+function shareBend(
+  source: RetargetRig,
+  from: number[],
+  target: RetargetRig,
+  to: number[],
+): Omit<Pair, 'role'>[] {
   if (from.length === to.length) return from.map((bone) => ({ source: bone }));
   const along = placesAlong(source, from);
   return placesAlong(target, to).map((place) => {
@@ -78,7 +83,7 @@ function shareBend(source: Figure, from: number[], target: Figure, to: number[])
   });
 }
 
-function placesAlong(figure: Figure, chain: number[]): number[] {
+function placesAlong(figure: RetargetRig, chain: number[]): number[] {
   const lengths = chain.slice(1).map((bone, below) => vec3.length(span(figure, chain[below], bone)));
   const total = lengths.reduce((sum, length) => sum + length, 0);
   let start = 0;
@@ -87,9 +92,9 @@ function placesAlong(figure: Figure, chain: number[]): number[] {
 }
 
 /** Where only the source has a hand bone beyond its wrist bone, the target's hand takes the turn of both. */
-function pairPalm(pairs: Map<number, Pair>, source: Figure, target: Figure, side: Side): void {
+function pairPalm(pairs: Map<number, Pair>, source: RetargetRig, target: RetargetRig, side: Side): void {
   const [palm, own] = [source, target].map(({ skeleton, body }) => {
-    const [wrist, labels] = [body.arms[side]?.wrist, labelsOf(skeleton)];
+    const [wrist, labels] = [body.arms[side]?.wrist, labelBones(skeleton)];
     if (wrist === undefined || !says(labels[wrist], 'wrist')) return -1;
     return labels.findIndex(
       (label, bone) => skeleton[bone].parent === wrist && label.words.at(-1) === 'hand',
@@ -100,8 +105,8 @@ function pairPalm(pairs: Map<number, Pair>, source: Figure, target: Figure, side
     pairs.set(hand, { ...pairs.get(hand)!, toward: { source: palm, weight: 1 } });
 }
 
-function pairFingers(pairs: Map<number, Pair>, source: Figure, target: Figure, side: Side): void {
-  const bonesOf = ({ body }: Figure, finger: Finger): readonly number[] =>
+function pairFingers(pairs: Map<number, Pair>, source: RetargetRig, target: RetargetRig, side: Side): void {
+  const bonesOf = ({ body }: RetargetRig, finger: Finger): readonly number[] =>
     body.roles[`${side}${finger}`] ?? [];
   const [, ...fingers] = FINGERS;
   for (const finger of FINGERS) {
@@ -124,8 +129,9 @@ function pairFingers(pairs: Map<number, Pair>, source: Figure, target: Figure, s
 }
 
 /** Bones without a role that have the same name, and hang from the same place, in both rigs. */
-function pairByName(pairs: Map<number, Pair>, source: Figure, target: Figure): void {
-  const rolesOf = ({ body }: Figure): Set<number> => new Set(ROLES.flatMap((role) => body.roles[role] ?? []));
+function pairByName(pairs: Map<number, Pair>, source: RetargetRig, target: RetargetRig): void {
+  const rolesOf = ({ body }: RetargetRig): Set<number> =>
+    new Set(ROLES.flatMap((role) => body.roles[role] ?? []));
   const [taken, kept] = [rolesOf(source), rolesOf(target)];
   const keyOf = (parent: number, name: string): string => `${parent} ${splitName(name).base}`;
   const free = new Map<string, number>();

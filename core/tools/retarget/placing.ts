@@ -3,11 +3,11 @@ import type { Playback } from '../../animation/playback.js';
 import { SIDES, type Body } from '../../humanoid/body.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
-import { inPathSpace, tracePaths, type Paths } from '../../rig/contacts/paths.js';
-import { ease } from '../../rig/contacts/series.js';
-import { carrierOf, type Figure } from './figure.js';
+import { inPathSpace, tracePaths, type Paths } from '../../analysis/contacts/paths.js';
+import { ease } from '../../analysis/contacts/series.js';
+import { carrierOf, type RetargetRig } from './rig.js';
 import { lowestSole, type Floor } from './floor.js';
-import type { Plan } from './plan.js';
+import type { RetargetPlan } from './plan.js';
 import { shiftedTrack, travelOf } from './travel.js';
 
 // Lengths here are leg lengths, as in the paths, which is what scales the travel.
@@ -17,7 +17,7 @@ const AIRBORNE = 0.25;
 
 /** Translation tracks that carry the posed target along the source's travel, with its feet on its own ground. */
 export function placeBody(
-  plan: Plan,
+  plan: RetargetPlan,
   source: Playback,
   from: Paths,
   { height: floor, lean }: Floor,
@@ -30,7 +30,7 @@ export function placeBody(
   const [sourceHome, targetHome] = [plan.source, plan.target].map(homeOf);
   // The same body needs no fitting to the ground: what suited the source suits it.
   const isAsItWas =
-    plan.isSameBuild && (body.stanceFrom === 'rebuilt' || Math.abs(floor - sourceHome[1]) < 0.5);
+    plan.isSameBuild && (body.referencePoseFrom === 'rebuilt' || Math.abs(floor - sourceHome[1]) < 0.5);
   const lift = isAsItWas ? undefined : liftOf(plan, from, floor, to);
   const shift = from.hips.map((values, axis) =>
     values.map((value, frame) => {
@@ -42,7 +42,7 @@ export function placeBody(
   return [...root, shiftedTrack(rooted, body, body.hips, [shift[0], shift[1], shift[2]])];
 }
 
-function placeRoot({ source, target, drives }: Plan, from: Playback, posed: Playback): Track[] {
+function placeRoot({ source, target, drives }: RetargetPlan, from: Playback, posed: Playback): Track[] {
   const { root } = target.body;
   if (root === undefined || posed.tracksOn(root).length === 0 || !drives.has(root)) return [];
   const [wanted, own] = [
@@ -56,11 +56,11 @@ function placeRoot({ source, target, drives }: Plan, from: Playback, posed: Play
 }
 
 /** The point that travel is measured from, with its height above the stance's ground. */
-function homeOf(figure: Figure): Vec3 {
+function homeOf(figure: RetargetRig): Vec3 {
   const { body } = figure;
   const [left, up, forward] = inPathSpace(
     body,
-    body.stance[carrierOf(figure) ?? -1]?.translation ?? vec3.ZERO,
+    body.referencePose[carrierOf(figure) ?? -1]?.translation ?? vec3.ZERO,
   );
   return [left, up - body.ground / body.legLength, forward];
 }
@@ -70,7 +70,7 @@ function homeOf(figure: Figure): Vec3 {
  * ankles' heights. On the ground it is whatever gives the lower sole the source's height, since a crouch or a
  * raised heel lifts each build differently.
  */
-function liftOf({ source, target }: Plan, from: Paths, floor: number, to: Paths): Float64Array {
+function liftOf({ source, target }: RetargetPlan, from: Paths, floor: number, to: Paths): Float64Array {
   const inAir = ankleHeight(target.body) - ankleHeight(source.body);
   const [wanted, own] = [lowestSole(from), lowestSole(to)];
   return wanted.map((sole, frame) => {
@@ -82,7 +82,7 @@ function liftOf({ source, target }: Plan, from: Paths, floor: number, to: Paths)
   });
 }
 
-function ankleHeight({ stance, legs, up, ground, legLength }: Body): number {
+function ankleHeight({ referencePose: stance, legs, up, ground, legLength }: Body): number {
   return (
     (Math.min(...SIDES.map((side) => vec3.dot(stance[legs[side].ankle].translation, up))) - ground) /
     legLength

@@ -1,14 +1,14 @@
 import type { Skeleton } from '../../animation/skeleton.js';
 import { TakeForgeError } from '../../errors.js';
 import { SIDES, type Body, type Side } from '../../humanoid/body.js';
-import { trunkOf } from '../../humanoid/pose.js';
+import { listTrunkBones } from '../../humanoid/pose.js';
 import { ROLES } from '../../humanoid/roles.js';
 import * as quat from '../../math/quat.js';
 import type { Quat } from '../../math/quat.js';
 import { IDENTITY, relative, type Transform } from '../../math/transform.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
-import { basisBetween, carried, span, type Basis, type Figure } from './figure.js';
+import { basisBetween, carried, span, type Basis, type RetargetRig } from './rig.js';
 import { matchPose } from './matching-pose.js';
 import { isSameBuild, pairBones, type Pair } from './pairing.js';
 import { findTwistBones, type TwistBone } from './twist-bones.js';
@@ -30,9 +30,9 @@ export interface Drive extends Pair {
 }
 
 /** All of a retarget that does not depend on the clip. */
-export interface Plan {
-  readonly source: Figure;
-  readonly target: Figure;
+export interface RetargetPlan {
+  readonly source: RetargetRig;
+  readonly target: RetargetRig;
   readonly basis: Basis;
   readonly isSameBuild: boolean;
   readonly drives: ReadonlyMap<number, Drive>;
@@ -42,23 +42,23 @@ export interface Plan {
   readonly targetLocals: readonly Transform[];
 }
 
-const plans = new WeakMap<Body, WeakMap<Body, Plan>>();
+const plans = new WeakMap<Body, WeakMap<Body, RetargetPlan>>();
 
-export function planOf(source: Figure, target: Figure): Plan {
-  const known = plans.get(source.body) ?? new WeakMap<Body, Plan>();
+export function planRetarget(source: RetargetRig, target: RetargetRig): RetargetPlan {
+  const known = plans.get(source.body) ?? new WeakMap<Body, RetargetPlan>();
   const plan = known.get(target.body) ?? makePlan(source, target);
   plans.set(source.body, known.set(target.body, plan));
   return plan;
 }
 
-function makePlan(source: Figure, target: Figure): Plan {
+function makePlan(source: RetargetRig, target: RetargetRig): RetargetPlan {
   refuseMirrored(source, 'source');
   refuseMirrored(target, 'target');
   const basis = basisBetween(source, target);
   const sameBuild = isSameBuild(source, target);
   const pairs = pairBones(source, target);
   const turns = matchPose(source, target, pairs, basis, sameBuild);
-  const matched = target.body.stance.map((own, bone) => ({
+  const matched = target.body.referencePose.map((own, bone) => ({
     ...own,
     rotation: quat.multiply(turns[bone], own.rotation),
   }));
@@ -66,18 +66,20 @@ function makePlan(source: Figure, target: Figure): Plan {
   const twists = new Map([...findTwistBones(target)].filter(([bone]) => !(sameBuild && pairs.has(bone))));
 
   // A shrug is in proportion to the trunk. By the legs, a stubby figure's would pull a tall one apart.
-  const [fromTrunk, toTrunk] = [source, target].map(({ body }) => vec3.length(trunkOf(body.stance, body)));
+  const [fromTrunk, toTrunk] = [source, target].map(({ body }) =>
+    vec3.length(listTrunkBones(body.referencePose, body)),
+  );
   const trunkRatio = !sameBuild && fromTrunk > 0 && toTrunk > 0 ? toTrunk / fromTrunk : basis.size;
   const drives = new Map<number, Drive>();
   for (const [bone, pair] of pairs) {
     if (twists.has(bone)) continue;
     const offsetFrom = (driver: number): Quat =>
       quat.multiply(
-        quat.invert(quat.multiply(basis.turn, source.body.stance[driver].rotation)),
+        quat.invert(quat.multiply(basis.turn, source.body.referencePose[driver].rotation)),
         matched[bone].rotation,
       );
     const offset = offsetFrom(pair.source);
-    const from = source.body.stance[source.skeleton[pair.source].parent] ?? IDENTITY;
+    const from = source.body.referencePose[source.skeleton[pair.source].parent] ?? IDENTITY;
     const to = matched[target.skeleton[bone].parent] ?? IDENTITY;
     const size = limbRatio(source, target, pair) ?? (bone > target.body.hips ? trunkRatio : basis.size);
     drives.set(bone, {
@@ -103,14 +105,14 @@ function makePlan(source: Figure, target: Figure): Plan {
 }
 
 /** A clip made for twist bones turns its hands far, which would wring the wrist of a rig that has none. */
-function rollForearm(drives: Map<number, Drive>, source: Figure, target: Figure, side: Side): void {
+function rollForearm(drives: Map<number, Drive>, source: RetargetRig, target: RetargetRig, side: Side): void {
   const [sourceHas, targetHas] = [source, target].map((figure) =>
     [...findTwistBones(figure).values()].some(({ joint }) => joint === figure.body.arms[side]?.wrist),
   );
   const { elbow = -1, wrist = -1 } = target.body.arms[side] ?? {};
   const [forearm, hand] = [drives.get(elbow), drives.get(wrist)];
   if (!sourceHas || targetHas || !forearm || !hand) return;
-  const [own, beyond] = [elbow, wrist].map((bone) => target.body.stance[bone].rotation);
+  const [own, beyond] = [elbow, wrist].map((bone) => target.body.referencePose[bone].rotation);
   const offset = quat.multiply(hand.offset, quat.multiply(quat.invert(beyond), own));
   const axis = vec3.normalize(quat.rotate(quat.invert(own), span(target, elbow, wrist)));
   drives.set(elbow, { ...forearm, roll: { source: hand.source, offset, axis } });
@@ -120,7 +122,10 @@ function linear(map: (axis: Vec3) => Vec3): Linear {
   return [map(vec3.X), map(vec3.Y), map(vec3.Z)];
 }
 
-function localsOf(skeleton: Skeleton, { stance, stanceFrom, hips }: Body): Transform[] {
+function localsOf(
+  skeleton: Skeleton,
+  { referencePose: stance, referencePoseFrom: stanceFrom, hips }: Body,
+): Transform[] {
   return skeleton.map(({ parent, rest }, bone) =>
     stanceFrom === 'rest' && bone !== hips
       ? rest
@@ -129,7 +134,7 @@ function localsOf(skeleton: Skeleton, { stance, stanceFrom, hips }: Body): Trans
 }
 
 /** A joint in a limb moves in proportion to the bone above it, so that the bone keeps its direction. */
-function limbRatio(source: Figure, target: Figure, { role }: Pair): number | undefined {
+function limbRatio(source: RetargetRig, target: RetargetRig, { role }: Pair): number | undefined {
   if (!role || !/Lower|Foot|Hand/.test(role)) return undefined;
   const [from, to] = [source, target].map((figure) => {
     const [above, own] = [ROLES[ROLES.indexOf(role) - 1], role].map((each) => figure.body.roles[each]?.[0]);
@@ -138,9 +143,9 @@ function limbRatio(source: Figure, target: Figure, { role }: Pair): number | und
   return from > 0 && to > 0 ? to / from : undefined;
 }
 
-function refuseMirrored({ skeleton, body }: Figure, which: string): void {
+function refuseMirrored({ skeleton, body }: RetargetRig, which: string): void {
   const bone = ROLES.flatMap((role) => body.roles[role] ?? []).find(
-    (each) => Math.min(...body.stance[each].scale) < 0,
+    (each) => Math.min(...body.referencePose[each].scale) < 0,
   );
   if (bone === undefined) return;
   throw new TakeForgeError(

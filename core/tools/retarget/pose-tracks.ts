@@ -5,7 +5,7 @@ import * as quat from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
 import { drivesFor } from './clip-drives.js';
 import { evenBones } from './shear.js';
-import type { Drive, Plan } from './plan.js';
+import type { Drive, RetargetPlan } from './plan.js';
 import {
   blendRotations,
   convertKeys,
@@ -21,7 +21,7 @@ import {
 const NOISE = 2e-5;
 
 /** The target's pose on every frame of the source's playback. The hips and the root are not yet placed. */
-export function poseTracks(plan: Plan, source: Playback): Track[] {
+export function poseTracks(plan: RetargetPlan, source: Playback): Track[] {
   const { times } = source;
   const drives = drivesFor(plan, source);
   const rotations = [...drives.keys(), ...plan.twists.keys()].map((bone) =>
@@ -86,7 +86,12 @@ function localKeys(source: Playback, window: Playback, firstFrame: number, bone:
 }
 
 /** Whether the source bone's translation or scale ever leaves its stance, as a shrugging shoulder's does. */
-function carries(plan: Plan, drive: Drive, channel: 'translation' | 'scale', source: Playback): boolean {
+function carries(
+  plan: RetargetPlan,
+  drive: Drive,
+  channel: 'translation' | 'scale',
+  source: Playback,
+): boolean {
   const isPlaced = channel === 'translation' && (drive.role === 'hips' || drive.role === 'root');
   const hasOwnJoint = drive.like === undefined && (!drive.toward || drive.toward.weight === 1);
   if (isPlaced || !hasOwnJoint) return false;
@@ -98,7 +103,7 @@ function carries(plan: Plan, drive: Drive, channel: 'translation' | 'scale', sou
   const track = source.tracksOn(drive.source).find((each) => each.channel === channel);
   const values = track?.values ?? rest[channel];
   const unit =
-    channel === 'scale' ? vec3.length(still) : body.legLength / (body.stance[parent]?.scale[0] ?? 1);
+    channel === 'scale' ? vec3.length(still) : body.legLength / (body.referencePose[parent]?.scale[0] ?? 1);
   for (let at = 0; at < values.length; at++)
     if (Math.abs(values[at] - still[at % 3]) > NOISE * Math.abs(unit)) return true;
   return false;
@@ -106,7 +111,7 @@ function carries(plan: Plan, drive: Drive, channel: 'translation' | 'scale', sou
 
 /** Each target bone's rotation in the source's component space, worked out when it is first asked for. */
 function componentRotations(
-  plan: Plan,
+  plan: RetargetPlan,
   drives: ReadonlyMap<number, Drive>,
   source: Playback,
   twistAngles: Map<number, number>,
@@ -115,7 +120,7 @@ function componentRotations(
   const fresh = (): Rotations => emptyMotion(source.times.length);
   const known = new Map([[-1, fillRotations(fresh(), quat.invert(plan.basis.turn))]]);
   const stanceFrom = (base: number, bone: number): quat.Quat =>
-    quat.multiply(quat.invert(body.stance[base].rotation), body.stance[bone].rotation);
+    quat.multiply(quat.invert(body.referencePose[base].rotation), body.referencePose[bone].rotation);
 
   const workOut = (bone: number): Rotations => {
     const [drive, twist] = [drives.get(bone), plan.twists.get(bone)];
@@ -150,7 +155,7 @@ function componentRotations(
 }
 
 function carryOffsets(
-  plan: Plan,
+  plan: RetargetPlan,
   drive: Drive,
   { bone, channel, values }: Track,
   source: Playback,
@@ -170,8 +175,12 @@ function carryOffsets(
 }
 
 /** A channel without a track holds its rest, so where that is an action pose it needs a key for the stance. */
-function stanceTracks({ target, targetLocals }: Plan, times: Numbers, keyed: readonly Track[]): Track[] {
-  if (target.body.stanceFrom === 'rest') return [];
+function stanceTracks(
+  { target, targetLocals }: RetargetPlan,
+  times: Numbers,
+  keyed: readonly Track[],
+): Track[] {
+  if (target.body.referencePoseFrom === 'rest') return [];
   const once = times.slice(0, 1);
   return target.skeleton.flatMap(({ rest }, bone) => {
     const { translation, rotation } = targetLocals[bone];

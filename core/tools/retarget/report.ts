@@ -3,12 +3,12 @@ import { isMoving, type Clip } from '../../animation/clip.js';
 import { lineage } from '../../animation/skeleton.js';
 import { keyTimes } from '../../animation/timeline.js';
 import { SIDES } from '../../humanoid/body.js';
-import { labelsOf } from '../../humanoid/names.js';
+import { labelBones } from '../../humanoid/names.js';
 import { roleNames, ROLES, type Role } from '../../humanoid/roles.js';
 import { round, toDegrees } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
-import { carried, span, type Figure } from './figure.js';
-import type { Plan } from './plan.js';
+import { carried, span, type RetargetRig } from './rig.js';
+import type { RetargetPlan } from './plan.js';
 
 export const SEGMENTS = [
   ['UpperArm', 'LowerArm'],
@@ -20,10 +20,10 @@ export const SEGMENTS = [
 type AboutRigs = Pick<RetargetReport, 'scale' | 'map' | 'missing' | 'stance' | 'restDifference' | 'notes'>;
 
 /** A library's clips share one plan, and with it most of their reports. */
-const known = new WeakMap<Plan, AboutRigs>();
+const known = new WeakMap<RetargetPlan, AboutRigs>();
 
 export function reportOn(
-  plan: Plan,
+  plan: RetargetPlan,
   from: Clip,
   made: Clip,
   notes: string[],
@@ -42,23 +42,23 @@ export function reportOn(
   };
 }
 
-function aboutRigs(plan: Plan): AboutRigs {
+function aboutRigs(plan: RetargetPlan): AboutRigs {
   const { source, target } = plan;
-  const lacks = ({ body }: Figure, other: Figure): Role[] =>
+  const lacks = ({ body }: RetargetRig, other: RetargetRig): Role[] =>
     ROLES.filter((role) => !body.roles[role]?.length && other.body.roles[role]?.length);
   const [from, to] = [source, target].map(({ skeleton, body }) => roleNames(skeleton, body.roles));
   return {
     scale: round((plan.basis.size * target.space.cmPerUnit) / source.space.cmPerUnit, 4),
     map: { version: 1, source: from, target: to },
     missing: { source: lacks(source, target), target: lacks(target, source) },
-    stance: { source: source.body.stanceFrom, target: target.body.stanceFrom },
+    stance: { source: source.body.referencePoseFrom, target: target.body.referencePoseFrom },
     restDifference: restDifferences(plan),
     notes: notesOn(plan),
   };
 }
 
 /** A bone above a mapped one counts as used: its turn reaches the target through that one. */
-function unusedBones({ source: { skeleton }, drives }: Plan, clip: Clip): string[] {
+function unusedBones({ source: { skeleton }, drives }: RetargetPlan, clip: Clip): string[] {
   const isUsed = new Uint8Array(skeleton.length);
   for (const { source, toward } of drives.values())
     for (let bone = toward?.source ?? source; bone >= 0 && !isUsed[bone]; bone = skeleton[bone].parent)
@@ -69,8 +69,8 @@ function unusedBones({ source: { skeleton }, drives }: Plan, clip: Clip): string
   return [...new Set(unused)].sort((a, b) => a - b).map((bone) => skeleton[bone].name);
 }
 
-function undrivenJoints({ target: { skeleton, body }, drives }: Plan, clip: Clip): string[] {
-  const labels = labelsOf(skeleton);
+function undrivenJoints({ target: { skeleton, body }, drives }: RetargetPlan, clip: Clip): string[] {
+  const labels = labelBones(skeleton);
   const keyed = new Set(clip.tracks.filter(({ times }) => times.length > 1).map(({ bone }) => bone));
   const isJoint = (bone: number): boolean =>
     skeleton[bone].kind === 'joint' ||
@@ -82,7 +82,7 @@ function undrivenJoints({ target: { skeleton, body }, drives }: Plan, clip: Clip
   );
 }
 
-function restDifferences({ source, target, basis }: Plan): RestDifference[] {
+function restDifferences({ source, target, basis }: RetargetPlan): RestDifference[] {
   return SEGMENTS.flatMap(([upper, lower]) =>
     SIDES.flatMap((side) => {
       const [from, to] = [source, target].map((figure) => {
@@ -96,14 +96,14 @@ function restDifferences({ source, target, basis }: Plan): RestDifference[] {
   );
 }
 
-function notesOn({ source, target, drives }: Plan): string[] {
+function notesOn({ source, target, drives }: RetargetPlan): string[] {
   const borrowed = new Set(
     [...drives.values()].filter(({ like }) => like !== undefined).map(({ role }) => role),
   );
   return [
-    source.body.stanceFrom === 'rebuilt' &&
+    source.body.referencePoseFrom === 'rebuilt' &&
       'The source has no standing pose, so one was rebuilt from its bones and its clip.',
-    target.body.stanceFrom === 'rebuilt' &&
+    target.body.referencePoseFrom === 'rebuilt' &&
       'The target has no standing pose, so one was rebuilt from its bones. Look at its feet and hands.',
     borrowed.size > 0 && 'Fingers that the source lacks curl with their nearest neighbour.',
   ].filter((note) => note !== false);

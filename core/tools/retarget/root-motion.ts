@@ -5,7 +5,7 @@ import { keyTimes } from '../../animation/timeline.js';
 import { TakeForgeError } from '../../errors.js';
 import type { Body } from '../../humanoid/body.js';
 import { lerp } from '../../math/scalar.js';
-import type { Path } from '../../rig/contacts/paths.js';
+import type { Path } from '../../analysis/contacts/paths.js';
 import { shiftedTrack, travelOf } from './travel.js';
 
 /** In leg lengths. Hips that stay this near a steady, straight course are only swaying about it. */

@@ -1,12 +1,12 @@
 import type { Clip, Track } from '../../animation/clip.js';
 import { Playback } from '../../animation/playback.js';
-import { inPathSpace } from '../../rig/contacts/paths.js';
-import { span, type Figure } from './figure.js';
-import type { Plan } from './plan.js';
+import { inPathSpace } from '../../analysis/contacts/paths.js';
+import { span, type RetargetRig } from './rig.js';
+import type { RetargetPlan } from './plan.js';
 import { shiftedTrack, travelOf } from './travel.js';
 
 /** For each source bone, whether it and all above it keep an even scale, and so shear nothing. */
-export function evenBones({ source: { skeleton } }: Plan, source: Playback): boolean[] {
+export function evenBones({ source: { skeleton } }: RetargetPlan, source: Playback): boolean[] {
   const isEven: boolean[] = [];
   skeleton.forEach(({ parent, rest }, bone) => {
     const scales = source.tracksOn(bone).find(({ channel }) => channel === 'scale')?.values ?? rest.scale;
@@ -21,9 +21,9 @@ export function evenBones({ source: { skeleton } }: Plan, source: Playback): boo
  * Translation tracks that put the joints below an uneven scale where the source has them. A squash along one
  * bone's axes cannot be told along another's, so the scale alone would leave them off.
  */
-export function pinSheared(plan: Plan, source: Playback, clip: Clip): Track[] {
+export function pinSheared(plan: RetargetPlan, source: Playback, clip: Clip): Track[] {
   const isEven = evenBones(plan, source);
-  const offsetOf = (figure: Figure, playback: Playback, bone: number): Float64Array[] => {
+  const offsetOf = (figure: RetargetRig, playback: Playback, bone: number): Float64Array[] => {
     const { parent } = figure.skeleton[bone];
     const [own, above] = [bone, parent].map((each) => travelOf(playback, figure.body, each));
     const standing = inPathSpace(figure.body, span(figure, parent, bone));

@@ -1,12 +1,12 @@
 import { areStepped, isMoving, withTracks, type Clip, type Track } from '../../animation/clip.js';
 import { Playback } from '../../animation/playback.js';
 import { bakeTimes, keyTimes } from '../../animation/timeline.js';
-import { tracePaths } from '../../rig/contacts/paths.js';
-import { timelineOf } from '../../rig/contacts/timeline.js';
+import { tracePaths } from '../../analysis/contacts/paths.js';
+import { timelineOf } from '../../analysis/contacts/timeline.js';
 import { pinSheared } from './shear.js';
 import { floorUnder } from './floor.js';
 import { placeBody } from './placing.js';
-import type { Plan } from './plan.js';
+import type { RetargetPlan } from './plan.js';
 import { poseTracks } from './pose-tracks.js';
 import { handsLeapAtStart } from './reference-pose.js';
 
@@ -20,7 +20,7 @@ export interface Transferred {
 }
 
 /** The source's clip on the target, at the source's key times. */
-export function transfer(plan: Plan, clip: Clip): Transferred {
+export function transfer(plan: RetargetPlan, clip: Clip): Transferred {
   // Linear keys cannot follow a curve between its keys, so a cubic clip gains its frames.
   const times = clip.tracks.some(({ interpolation }) => interpolation === 'cubic')
     ? bakeTimes(clip)
@@ -45,7 +45,7 @@ export function transfer(plan: Plan, clip: Clip): Transferred {
 
 /** A stepped clip stays stepped. On the same body, so does each stepped track of a mixed one. */
 function keepSteps(
-  { drives, isSameBuild }: Plan,
+  { drives, isSameBuild }: RetargetPlan,
   { tracks: source }: Clip,
   tracks: readonly Track[],
 ): readonly Track[] {

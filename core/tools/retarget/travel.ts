@@ -3,7 +3,7 @@ import { storeKeys, STRIDE } from '../../animation/motion.js';
 import type { Playback } from '../../animation/playback.js';
 import type { Body } from '../../humanoid/body.js';
 import * as vec3 from '../../math/vec3.js';
-import { inComponentSpace, type Path } from '../../rig/contacts/paths.js';
+import { inComponentSpace, type Path } from '../../analysis/contacts/paths.js';
 
 /** The translation track that moves a bone by `shift`, a path in leg lengths, from where the playback has it. */
 export function shiftedTrack(playback: Playback, body: Body, bone: number, shift: Path): Track {
@@ -27,7 +27,7 @@ export function shiftedTrack(playback: Playback, body: Body, bone: number, shift
 
 /** How far a bone is from where it is in the stance, on each frame. */
 export function travelOf(playback: Playback, body: Body, bone: number): Path {
-  const home = body.stance[bone].translation;
+  const home = body.referencePose[bone].translation;
   const [left, up, forward] = [body.left, body.up, body.forward].map(([x, y, z]) => {
     const values = new Float64Array(playback.times.length);
     for (const [window, firstFrame] of playback.windows()) {

@@ -1,11 +1,11 @@
 import { isWithin, lineage } from '../../animation/skeleton.js';
 import { SIDES } from '../../humanoid/body.js';
-import { labelsOf } from '../../humanoid/names.js';
+import { labelBones } from '../../humanoid/names.js';
 import * as quat from '../../math/quat.js';
 import { clamp } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
-import { span, type Figure } from './figure.js';
+import { span, type RetargetRig } from './rig.js';
 
 /** A bone that spreads a joint's twist along a limb's segment. */
 export interface TwistBone {
@@ -20,14 +20,14 @@ export interface TwistBone {
   readonly share: number;
 }
 
-export function findTwistBones(figure: Figure): Map<number, TwistBone> {
+export function findTwistBones(figure: RetargetRig): Map<number, TwistBone> {
   const { skeleton, body } = figure;
-  const labels = labelsOf(skeleton);
+  const labels = labelBones(skeleton);
   const found = new Map<number, TwistBone>();
   const search = (segment: number | undefined, end: number | undefined, isUpper: boolean): void => {
     if (segment === undefined || end === undefined) return;
     const along = span(figure, segment, end);
-    const axis = vec3.normalize(quat.rotate(quat.invert(body.stance[segment].rotation), along));
+    const axis = vec3.normalize(quat.rotate(quat.invert(body.referencePose[segment].rotation), along));
     const links = lineage(skeleton, skeleton[end].parent).filter((bone) => bone > segment);
     skeleton.forEach(({ parent }, bone) => {
       const isBeside =

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { runCycle } from '../../../bridge/demo/run-cycle.js';
 import { FIGURE } from '../../../bridge/demo/figure.js';
-import { GLTF_SPACE } from '../../../bridge/files/gltf/read.js';
-import { tracksToWire } from '../../../bridge/http/wire.js';
+import { GLTF_SPACE } from '../../../bridge/formats/gltf/read.js';
+import { tracksToWire } from '../../../bridge/wire/wire.js';
 import { PROJECT } from '../../support/shared.js';
 import { started } from './browser.js';
 

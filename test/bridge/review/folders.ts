@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runnerGlb } from '../../../bridge/demo/runner.js';
-import { packGlb } from '../../../bridge/files/gltf/container.js';
+import { packGlb } from '../../../bridge/formats/gltf/container.js';
 import { scratchFolder } from '../../support/cli.js';
 
 /** The generated runner, with its JSON changed by `edit`. */

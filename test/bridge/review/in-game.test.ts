@@ -1,6 +1,6 @@
 import { FIGURE, boneNamed } from '../../../bridge/demo/figure.js';
 import { runCycle } from '../../../bridge/demo/run-cycle.js';
-import { GLTF_SPACE } from '../../../bridge/files/gltf/read.js';
+import { GLTF_SPACE } from '../../../bridge/formats/gltf/read.js';
 import { castOf } from '../../../bridge/review/page/study/cast.js';
 import { solvedInGame } from '../../../bridge/review/page/study/in-game.js';
 import { controlsOf, NO_EDITS, withControl } from '../../../bridge/review/page/study/leg-edits.js';
@@ -8,8 +8,8 @@ import { positionAt } from '../../../core/animation/motion.js';
 import { Playback } from '../../../core/animation/playback.js';
 import { applyEdits } from '../../../core/animation/transaction.js';
 import * as vec3 from '../../../core/math/vec3.js';
-import { bakeControls } from '../../../core/tools/leg-bake.js';
-import { syncIk } from '../../../core/tools/sync-ik.js';
+import { bakeControls } from '../../../core/tools/leg-bake/bake.js';
+import { syncIk } from '../../../core/solvers/follow/sync-ik.js';
 
 const parked = { space: GLTF_SPACE, skeleton: FIGURE, clip: runCycle({ rootMotion: true }), fingerprint: '' };
 const cast = castOf({ take: parked } as any);

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readAsset } from '../../../bridge/files/read.js';
+import { readAsset } from '../../../bridge/workspace/read.js';
 import { positionAt } from '../../../core/animation/motion.js';
 import { Playback } from '../../../core/animation/playback.js';
 import { PROGRAM, scratchCopy, scratchFolder, takeforge } from '../../support/cli.js';

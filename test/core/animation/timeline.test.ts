@@ -1,4 +1,4 @@
-import { bakeTimes, frameRateOf } from '../../../core/animation/timeline.js';
+import { bakeTimes, findFrameRate } from '../../../core/animation/timeline.js';
 import { keys, SMALL_RIG, takeOf } from '../../support/rigs.js';
 
 const clipKeyedAt = (...lists) =>
@@ -27,7 +27,7 @@ test.each([
   ['two keys that nearly coincide', [[0, 0.5, 0.5001, 1]], 30],
   ['one key', [[0]], 30],
 ])('the frame rate of %s', (_, lists, rate) => {
-  expect(frameRateOf(clipKeyedAt(...lists))).toBeCloseTo(rate, 3);
+  expect(findFrameRate(clipKeyedAt(...lists))).toBeCloseTo(rate, 3);
 });
 
 test('dense keys are kept as they are', () => {

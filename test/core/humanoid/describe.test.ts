@@ -1,4 +1,4 @@
-import { readAsset } from '../../../bridge/files/read.js';
+import { readAsset } from '../../../bridge/workspace/read.js';
 import { restPose } from '../../../core/animation/playback.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
 import * as quat from '../../../core/math/quat.js';
@@ -15,7 +15,11 @@ const namesOf = (rig, body) =>
   );
 const expectNear = (actual, expected) => expect(vec3.distance(actual, expected)).toBeLessThan(1e-3);
 const degrees = (body, from, to, direction) =>
-  (vec3.angle(vec3.subtract(body.stance[to].translation, body.stance[from].translation), direction) * 180) /
+  (vec3.angle(
+    vec3.subtract(body.referencePose[to].translation, body.referencePose[from].translation),
+    direction,
+  ) *
+    180) /
   Math.PI;
 const refusal = (code, words) => expect.objectContaining({ code, message: expect.stringMatching(words) });
 
@@ -110,7 +114,7 @@ describe('measures', () => {
   test('a standing rest pose is the stance', () => {
     const body = describeBody(FAMILIES.UE5);
     expect(body).toMatchObject({
-      stanceFrom: 'rest',
+      referencePoseFrom: 'rest',
       ground: 0,
       isGrounded: true,
       stance: restPose(FAMILIES.UE5),
@@ -163,7 +167,7 @@ describe('measures', () => {
     });
     expectNear(body.up, vec3.Z);
     expectNear(body.forward, [0, -1, 0]);
-    expect(body.stance[body.hips].translation[2]).toBeCloseTo(0.97, 1);
+    expect(body.referencePose[body.hips].translation[2]).toBeCloseTo(0.97, 1);
   });
 
   const stride = {
@@ -188,8 +192,10 @@ describe('measures', () => {
       },
     }));
     const body = describeBody({ ...rig, skeleton });
-    expect(body.stanceFrom).toBe('bind');
-    body.stance.forEach(({ translation }, bone) => expectNear(translation, standing[bone].translation));
+    expect(body.referencePoseFrom).toBe('bind');
+    body.referencePose.forEach(({ translation }, bone) =>
+      expectNear(translation, standing[bone].translation),
+    );
   });
 
   test("an action pose's heading is not taken for the rig's", () => {
@@ -201,12 +207,12 @@ describe('measures', () => {
 
   test('with no bind pose, an action pose is stood up', () => {
     const body = describeBody(posed(FAMILIES.UE4, stride));
-    expect(body.stanceFrom).toBe('rebuilt');
+    expect(body.referencePoseFrom).toBe('rebuilt');
     const { hip, ankle, ball } = body.legs.left;
     expect(degrees(body, ankle, hip, body.up)).toBeLessThan(0.1);
     expect(degrees(body, body.hips, body.head, body.up)).toBeLessThan(2);
     expect(degrees(body, ankle, ball, [0, -0.07, 0.14])).toBeLessThan(3);
-    expect(body.stance[ball].translation[1]).toBeCloseTo(0.02, 1);
+    expect(body.referencePose[ball].translation[1]).toBeCloseTo(0.02, 1);
   });
 });
 
@@ -238,13 +244,15 @@ describeWithData('real rigs', () => {
   ])('%s stands on its floor', async (path, stanceFrom, up, knee, toes, hand) => {
     const rig = await read(path);
     const body = describeBody(rig);
-    expect(body.stanceFrom).toBe(stanceFrom);
+    expect(body.referencePoseFrom).toBe(stanceFrom);
     expectNear(body.up, up === 'y' ? vec3.Y : vec3.Z);
     expect(namesOf(rig, body)).toMatchObject({ leftLowerLeg: [knee], leftToes: [toes], leftHand: [hand] });
     for (const { hip, ankle, ball } of Object.values(body.legs)) {
       expect(degrees(body, ankle, hip, body.up)).toBeLessThan(15);
       expect(degrees(body, ankle, ball, body.forward)).toBeLessThan(70);
-      expect(Math.abs(vec3.dot(body.stance[ball].translation, body.up)) / body.legLength).toBeLessThan(0.08);
+      expect(Math.abs(vec3.dot(body.referencePose[ball].translation, body.up)) / body.legLength).toBeLessThan(
+        0.08,
+      );
     }
   });
 

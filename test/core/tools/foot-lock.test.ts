@@ -6,10 +6,10 @@ import { bakeTimes } from '../../../core/animation/timeline.js';
 import { applyEdits } from '../../../core/animation/transaction.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
 import * as vec3 from '../../../core/math/vec3.js';
-import { check } from '../../../core/tools/check/check.js';
-import { footLock, footLockBones } from '../../../core/tools/foot-lock.js';
+import { check } from '../../../core/checks/check.js';
+import { footLock, footLockBones } from '../../../core/solvers/foot-lock/foot-lock.js';
 import { describeWithData } from '../../support/shared.js';
-import { aheadOf, HOSTS, realTakes, runner, standing } from '../rig/takes.js';
+import { aheadOf, HOSTS, realTakes, runner, standing } from '../solvers/takes.js';
 
 const bone = (take, name) => take.skeleton.findIndex((each) => each.name === name);
 const locked = (take, options = {}) => applyEdits(take, footLock(take, options).edits);

@@ -4,11 +4,11 @@ import { withTracks } from '../../../core/animation/clip.js';
 import { bakeTimes } from '../../../core/animation/timeline.js';
 import { applyEdits } from '../../../core/animation/transaction.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
-import { valueAt, withKey } from '../../../core/rig/leg/curves.js';
-import { bakeControls, poseFrame } from '../../../core/tools/leg-bake.js';
+import { valueAt, withKey } from '../../../core/solvers/leg/curves.js';
+import { bakeControls, poseFrame } from '../../../core/tools/leg-bake/bake.js';
 import { describeWithData } from '../../support/shared.js';
-import { biped, UNREAL } from '../rig/biped.js';
-import { HOSTS, realTakes, runner, standing } from '../rig/takes.js';
+import { biped, UNREAL } from '../solvers/biped.js';
+import { HOSTS, realTakes, runner, standing } from '../solvers/takes.js';
 
 const baked = (take, controls, body = describeBody(take)) =>
   applyEdits(take, bakeControls(take, body, { version: 1, ...controls }).edits);

@@ -1,14 +1,14 @@
 import { reposed } from '../../../bench/retarget/reposed.js';
 import { FIGURE } from '../../../bridge/demo/figure.js';
 import { runCycle } from '../../../bridge/demo/run-cycle.js';
-import { readAsset } from '../../../bridge/files/read.js';
+import { readAsset } from '../../../bridge/workspace/read.js';
 import { positionAt, rotationAt } from '../../../core/animation/motion.js';
 import { Playback } from '../../../core/animation/playback.js';
 import { keyTimes } from '../../../core/animation/timeline.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
 import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
-import { retarget } from '../../../core/tools/retarget.js';
+import { retarget } from '../../../core/tools/retarget/retarget.js';
 import { describeWithData, sharedData } from '../../support/shared.js';
 import { FAMILIES, GLTF } from '../humanoid/families.js';
 import { inUnreal, posed } from '../humanoid/rigs.js';
@@ -360,7 +360,7 @@ describeWithData('real clips', () => {
       ]) {
         const result = made(source, target);
         expect(worstLimbDegrees(source, result)).toBeLessThan(0.1);
-        const { stance, legs } = describeBody(target);
+        const { referencePose: stance, legs } = describeBody(target);
         const [left, right] = ['leftToes', 'rightToes'].map(play(result).path);
         const lower = left.map((point, key) => Math.min(point[1], right[key][1])).sort((a, b) => a - b);
         expect(Math.abs(lower[lower.length >> 1] - 100 * stance[legs.left.ball].translation[1])).toBeLessThan(

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { applyEdits } from '../../../core/animation/transaction.js';
-import { syncIk, syncIkBones } from '../../../core/tools/sync-ik.js';
+import { syncIk, syncIkBones } from '../../../core/solvers/follow/sync-ik.js';
 import { between, evenScales, rotations, transforms, vectors } from '../../support/arbitraries.js';
 import { degreesBetween, loadOracle } from '../../support/oracle.js';
 import {

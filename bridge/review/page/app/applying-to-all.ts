@@ -1,4 +1,4 @@
-import { CODES } from '../../../../core/tools/check/codes.js';
+import { CODES } from '../../../../core/checks/codes.js';
 import type { Repair } from '../../../../schemas/generated/review-apply-request.js';
 import { el } from '../ui/dom.js';
 import { dialog, notify } from '../ui/notices.js';

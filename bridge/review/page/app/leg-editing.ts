@@ -1,5 +1,5 @@
 import type { Side } from '../../../../core/humanoid/body.js';
-import { isCurve, withKey, type Value } from '../../../../core/rig/leg/curves.js';
+import { isCurve, withKey, type Value } from '../../../../core/solvers/leg/curves.js';
 import {
   hasKeyAt,
   LEG_CONTROLS,

@@ -1,7 +1,7 @@
 import { clamp, round } from '../../../../core/math/scalar.js';
 import * as vec3 from '../../../../core/math/vec3.js';
 import type { Vec3 } from '../../../../core/math/vec3.js';
-import { isCurve, type Value } from '../../../../core/rig/leg/curves.js';
+import { isCurve, type Value } from '../../../../core/solvers/leg/curves.js';
 import { commit, poseControl, resetLeg, toggleKeys } from '../app/leg-editing.js';
 import { pause, timeOf } from '../app/player.js';
 import { store, type State } from '../app/state.js';

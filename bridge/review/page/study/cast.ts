@@ -7,10 +7,10 @@ import { describeBody } from '../../../../core/humanoid/describe.js';
 import { quantile } from '../../../../core/math/scalar.js';
 import * as vec3 from '../../../../core/math/vec3.js';
 import type { Vec3 } from '../../../../core/math/vec3.js';
-import { soleHeights, tracePaths } from '../../../../core/rig/contacts/paths.js';
-import { MANNEQUIN_RULES } from '../../../../core/rig/follow/mannequin.js';
-import { matchRules } from '../../../../core/rig/follow/matching.js';
-import { legTimes } from '../../../../core/rig/leg-bones.js';
+import { soleHeights, tracePaths } from '../../../../core/analysis/contacts/paths.js';
+import { MANNEQUIN_RULES } from '../../../../core/solvers/follow/mannequin.js';
+import { matchRules } from '../../../../core/solvers/follow/matching.js';
+import { legTimes } from '../../../../core/analysis/leg-bones.js';
 import type { Subject } from '../../shared/messages.js';
 
 export type Part = Side | 'hands';

@@ -4,9 +4,9 @@ import { SIDES } from '../../../../core/humanoid/body.js';
 import * as quat from '../../../../core/math/quat.js';
 import type { Quat } from '../../../../core/math/quat.js';
 import type { Vec3 } from '../../../../core/math/vec3.js';
-import { kneeFacing } from '../../../../core/rig/knee.js';
-import { place, placeBones } from '../../../../core/rig/place-bones.js';
-import { solveTwoBone } from '../../../../core/rig/two-bone.js';
+import { kneeFacing } from '../../../../core/humanoid/knee.js';
+import { place, placeBones } from '../../../../core/solvers/place-bones.js';
+import { solveTwoBone } from '../../../../core/solvers/two-bone.js';
 import { ikFootOf, type Cast } from './cast.js';
 
 /** One frame as a game's leg IK leaves it: each foot reaches for its IK bone, and takes that bone's rotation. */
@@ -25,7 +25,7 @@ export function solvedInGame(pose: Playback, cast: Cast): Playback {
     const goal = ikFootOf(cast, side);
     if (goal === undefined) continue;
     const { hip, knee, ankle } = body.legs[side];
-    const thighTurn = quat.multiply(rotation(hip), quat.invert(body.stance[hip].rotation));
+    const thighTurn = quat.multiply(rotation(hip), quat.invert(body.referencePose[hip].rotation));
     const facing = quat.rotate(thighTurn, kneeFacing(body, side));
     const limb = { root: position(hip), middle: position(knee), end: position(ankle), facing };
     const { middle, end, upperTurn, lowerTurn } = solveTwoBone(limb, { target: position(goal) });

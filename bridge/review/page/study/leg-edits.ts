@@ -7,11 +7,11 @@ import {
   SAME_TIME,
   valueAt,
   type Control,
-  type Curve,
+  type ControlCurve,
   type Value,
-} from '../../../../core/rig/leg/curves.js';
-import { legTimes } from '../../../../core/rig/leg-bones.js';
-import { extractControls } from '../../../../core/tools/leg-extract.js';
+} from '../../../../core/solvers/leg/curves.js';
+import { legTimes } from '../../../../core/analysis/leg-bones.js';
+import { extractControls } from '../../../../core/solvers/leg/extract.js';
 import type { ControlsFile, LegCurves } from '../../../../schemas/generated/leg-controls.js';
 
 /** The panel's controls, at the values that leave the clip as it is. All but `poleOffset` are the leg rig's own. */
@@ -43,7 +43,7 @@ export function hasKeyAt(control: Control | undefined, time: number): boolean {
 }
 
 /** A curve's last key leaves its value behind. */
-export function withoutKey(curve: Curve, time: number): Control {
+export function withoutKey(curve: ControlCurve, time: number): Control {
   const keys = curve.keys.filter(([at]) => Math.abs(at - time) > SAME_TIME);
   return keys.length > 0 ? { ...curve, keys } : valueAt(curve, time);
 }

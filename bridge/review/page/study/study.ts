@@ -5,10 +5,10 @@ import { applyEdits, type ReplaceTracks } from '../../../../core/animation/trans
 import { SIDES, type Body, type Side } from '../../../../core/humanoid/body.js';
 import * as vec3 from '../../../../core/math/vec3.js';
 import type { Vec3 } from '../../../../core/math/vec3.js';
-import { findContacts } from '../../../../core/rig/contacts.js';
-import { soleHeights, tracePaths } from '../../../../core/rig/contacts/paths.js';
+import { findContacts } from '../../../../core/analysis/contacts.js';
+import { soleHeights, tracePaths } from '../../../../core/analysis/contacts/paths.js';
 
-import { clipSubject } from '../../../../core/tools/check/subject.js';
+import { createClipContext } from '../../../../core/checks/context.js';
 import type { CheckReport } from '../../../../schemas/generated/check-report.js';
 import type { Repair } from '../../../../schemas/generated/review-apply-request.js';
 import { findingsOf } from '../../shared/findings.js';
@@ -56,7 +56,7 @@ export function trial({ subject, cast, repair }: { subject: Subject; cast: Cast;
 function studyOf(subject: Subject, { body, ikBones, ground }: Cast): Study {
   const { take, map } = subject;
 
-  const { playback, frameRate } = clipSubject(take, { map });
+  const { playback, frameRate } = createClipContext(take, { map });
 
   const common = {
     findings: findingsOf(subject),

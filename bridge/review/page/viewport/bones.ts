@@ -96,7 +96,7 @@ export class Bones {
 
   /** What was up when the body stood, as the bone has turned it since. */
   private upOf(pose: Playback, bone: number): Vector3 {
-    const { stance, up } = this.shown.cast.body!;
+    const { referencePose: stance, up } = this.shown.cast.body!;
     const turn = quat.multiply(rotationAt(pose.component(bone), 0), quat.invert(stance[bone].rotation));
     return this.staging.turn(quat.rotate(turn, up)).normalize();
   }

@@ -4,7 +4,7 @@ import { round } from '../../../../core/math/scalar.js';
 import * as vec3 from '../../../../core/math/vec3.js';
 import type { Vec3 } from '../../../../core/math/vec3.js';
 import { Playback } from '../../../../core/animation/playback.js';
-import { Legs } from '../../../../core/rig/leg/legs.js';
+import { Legs } from '../../../../core/solvers/leg/legs.js';
 import { commit, poseControl } from '../app/leg-editing.js';
 import { pause, timeOf } from '../app/player.js';
 import { store, type State } from '../app/state.js';

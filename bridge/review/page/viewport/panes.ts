@@ -1,5 +1,5 @@
 import { Playback } from '../../../../core/animation/playback.js';
-import { poseFrame } from '../../../../core/tools/leg-bake.js';
+import { poseFrame } from '../../../../core/tools/leg-bake/bake.js';
 import { timeOf } from '../app/player.js';
 import type { Shown, State } from '../app/state.js';
 import { solvedInGame } from '../study/in-game.js';

@@ -103,7 +103,8 @@ export class Staging {
         (most, bone) =>
           Math.max(
             most,
-            this.turn(vec3.addScaled(cast.body!.stance[bone].translation, cast.up, -cast.body!.ground)).y,
+            this.turn(vec3.addScaled(cast.body!.referencePose[bone].translation, cast.up, -cast.body!.ground))
+              .y,
           ),
         0,
       );

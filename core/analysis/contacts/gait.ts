@@ -1,0 +1,180 @@
+import type { Playback } from '../../animation/playback.js';
+import type { Contact } from '../../animation/take.js';
+import { SIDES, type Body, type Side } from '../../humanoid/body.js';
+import { quantile } from '../../math/scalar.js';
+import * as vec3 from '../../math/vec3.js';
+import type { Vec3 } from '../../math/vec3.js';
+import { detectPlanted, eitherPart, PARTS, type Planted } from './detect.js';
+import {
+  STANDING,
+  staysInPlace,
+  steadyDrift,
+  supportOf,
+  travelDrift,
+  treadmillVelocity,
+  type Drift,
+} from './drift.js';
+import { pointAt, soleHeights, tracePaths, type LegPaths, type Paths } from './paths.js';
+import { findRuns, type Run } from './series.js';
+import { repeatCycle, timelineOf, type Timeline } from './timeline.js';
+
+/** How a clip's feet meet the ground, step by step along its timeline. */
+export interface Gait extends Timeline {
+  /** The clip's own frames. */
+  readonly clip: Paths;
+  readonly planted: Readonly<Record<Side, Planted>>;
+  /** Whether the contacts were given, and not found. */
+  readonly isKnown: boolean;
+  /** The pose repeats, but a foot travels without ever lifting. That is a slide, and the clip is not taken to loop. */
+  readonly isDrifting: boolean;
+  /** Along the axes of the paths, in leg lengths a second. Zero unless the clip walks in place. */
+  readonly groundVelocity: Vec3;
+}
+
+type Feet = Gait['planted'];
+
+/** In leg lengths a cycle. */
+const DRIFTING = 0.03;
+/** On moving ground, at least this share of the planted feet's movement is along the ground's own. */
+const AGREEMENT = 0.9;
+/** A game moves a character straight ahead or sideways, so a direction within about 1° of those is taken for them. */
+const NEARLY_STRAIGHT = 0.02;
+
+/** @param known Contacts to trust, in place of finding them. */
+export function analyseGait(playback: Playback, body: Body, known?: readonly Contact[]): Gait {
+  const clip = tracePaths(playback, body);
+  const along = (timeline: Timeline, isDrifting: boolean): Gait => {
+    const planted = known ? plantedBy(known, timeline) : detect(timeline, body.isGrounded);
+    const groundVelocity = groundVelocityUnder(timeline.paths, planted);
+    return { ...timeline, clip, planted, isKnown: known !== undefined, isDrifting, groundVelocity };
+  };
+  const gait = along(timelineOf(clip), false);
+  return driftsAway(gait) ? along({ paths: clip, start: 0 }, true) : gait;
+}
+
+function driftsAway({ period, paths, planted }: Gait): boolean {
+  const travel = ({ ball }: LegPaths): number => vec3.distance(pointAt(ball, 0), pointAt(ball, period ?? 0));
+  return SIDES.some((side) => travel(paths[side]) > DRIFTING && !eitherPart(planted[side]).includes(0));
+}
+
+/** The gait's contacts within the clip, in order of time. One that spans a loop's seam is listed at both ends. */
+export function listContacts(gait: Gait): Contact[] {
+  const { clip, start, planted } = gait;
+  const { first, end } = ownSteps(gait);
+  const contacts = SIDES.flatMap((side) =>
+    PARTS.flatMap((part) =>
+      findRuns(planted[side][part].subarray(first, end)).map((run) => ({
+        side,
+        part,
+        start: clip.times[first + run.first - start],
+        end: clip.times[first + run.end - start],
+      })),
+    ),
+  );
+  return contacts.sort((a, b) => a.start - b.start);
+}
+
+function forBothFeet(plantedOn: (side: Side) => Planted): Feet {
+  return { left: plantedOn('left'), right: plantedOn('right') };
+}
+
+/** A clip that may be walking in place is taken to be if that explains more of its steps. */
+function detect(timeline: Timeline, isGrounded: boolean): Feet {
+  const { paths } = timeline;
+  const floor = isGrounded
+    ? 0
+    : quantile(
+        soleHeights(paths.left).map((height, frame) => Math.min(height, paths.right.ball[1][frame])),
+        0.1,
+      );
+  const plantedWith = (drift: Drift): Feet =>
+    forBothFeet((side) => {
+      const { heel, ball } = detectPlanted(paths, side, drift, floor);
+      return { heel: repeatCycle(heel, timeline), ball: repeatCycle(ball, timeline) };
+    });
+  const support = supportOf(timeline);
+  const onStillGround = plantedWith(travelDrift(paths, support));
+  const velocity = treadmillVelocity(paths, support);
+  if (!velocity) return onStillGround;
+  const inPlace = plantedWith(steadyDrift(paths, velocity));
+  const speed = vec3.length(groundVelocityUnder(paths, inPlace));
+  // A slow gait has no flight. Legs that tread water sweep back like a walk's, but only now and then.
+  const walks = speed > 0 && supportedShare(inPlace) > Math.min(0.9 - 0.3 * speed, 0.7);
+  return walks && plantedSteps(inPlace) >= plantedSteps(onStillGround) ? inPlace : onStillGround;
+}
+
+/** The share of the steps on which some foot is planted. */
+function supportedShare({ left, right }: Feet): number {
+  const supported = eitherPart({ heel: eitherPart(left), ball: eitherPart(right) });
+  return supported.reduce((sum, flag) => sum + flag, 0) / supported.length;
+}
+
+function plantedSteps(feet: Feet): number {
+  return SIDES.flatMap((side) => findRuns(eitherPart(feet[side]))).reduce(
+    (sum, run) => sum + run.end - run.first,
+    0,
+  );
+}
+
+/** Both feet come down, and both are lifted. */
+function takesSteps(feet: Feet): boolean {
+  return SIDES.map((side) => eitherPart(feet[side])).every((flags) => flags.includes(1) && flags.includes(0));
+}
+
+function plantedBy(contacts: readonly Contact[], timeline: Timeline): Feet {
+  const {
+    paths: { times },
+    start,
+    period,
+  } = timeline;
+  return forBothFeet((side) => {
+    const [heel, ball] = PARTS.map((part) => {
+      const spans = contacts
+        .filter((c) => c.side === side && c.part === part)
+        .sort((a, b) => a.start - b.start);
+      const flags = new Uint8Array(times.length - 1);
+      const [first, end] = period ? [start, start + period] : [0, flags.length];
+      for (let step = first, next = 0; step < end; step++) {
+        const middle = (times[step] + times[step + 1]) / 2;
+        while (next < spans.length && spans[next].end < middle) next++;
+        flags[step] = Number(next < spans.length && spans[next].start <= middle);
+      }
+      if (!period) return flags;
+      // No contact can name the step that closes a loop whose last frame was left out.
+      flags[end - 1] |= flags[end - 2] & flags[first];
+      return repeatCycle(flags, timeline);
+    });
+    return { heel, ball };
+  });
+}
+
+/** Zero, unless the body steps on the spot and its planted feet agree on one velocity. */
+function groundVelocityUnder(paths: Paths, feet: Feet): Vec3 {
+  if (!takesSteps(feet)) return vec3.ZERO;
+  let [left, forward, distance, seconds] = [0, 0, 0, 0];
+  for (const side of SIDES) {
+    const { heel, ball } = feet[side];
+    for (let step = 0; step < ball.length; step++) {
+      if (!ball[step] && !heel[step]) continue;
+      const path = ball[step] ? paths[side].ball : paths[side].heel;
+      const dx = path[0][step + 1] - path[0][step];
+      const dz = path[2][step + 1] - path[2][step];
+      left += dx;
+      forward += dz;
+      distance += Math.sqrt(dx * dx + dz * dz);
+      seconds += paths.times[step + 1] - paths.times[step];
+    }
+  }
+  // The mean is the velocity that leaves the least to correct.
+  const mean: Vec3 = [left / seconds, 0, forward / seconds];
+  const isSteady = vec3.length(mean) > Math.max(STANDING, (AGREEMENT * distance) / seconds);
+  if (!isSteady || !staysInPlace(paths, mean)) return vec3.ZERO;
+  const straighten = (along: number): number =>
+    Math.abs(along) < NEARLY_STRAIGHT * vec3.length(mean) ? 0 : along;
+  return [straighten(mean[0]), 0, straighten(mean[2])];
+}
+
+/** The steps of a gait's timeline that are the clip's own, and not a repeat of its loop. */
+export function ownSteps({ start, clip }: Gait): Run {
+  return { first: Math.max(start, 0), end: start + clip.times.length - 1 };
+}

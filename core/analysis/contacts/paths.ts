@@ -1,0 +1,135 @@
+import { STRIDE, type Motion } from '../../animation/motion.js';
+import type { Playback } from '../../animation/playback.js';
+import { SIDES, type Body, type Side } from '../../humanoid/body.js';
+import * as quat from '../../math/quat.js';
+import * as vec3 from '../../math/vec3.js';
+import type { Vec3 } from '../../math/vec3.js';
+import { estimateSole } from '../../humanoid/sole.js';
+import { rangeOf, zeros } from './series.js';
+
+/** A point on each frame, in leg lengths: to the body's left, above the ground, and forward. */
+export type Path = readonly [left: Float64Array, up: Float64Array, forward: Float64Array];
+
+export const POINTS = ['hip', 'knee', 'ankle', 'heel', 'ball', 'tip'] as const;
+
+/** The heel, the ball and the tip are each at height 0 when the foot stands flat on the ground. */
+export type LegPaths = Readonly<Record<(typeof POINTS)[number], Path>>;
+
+/** All that contacts are judged from. It is free of the rig's units, axes and size. */
+export interface Paths extends Readonly<Record<Side, LegPaths>> {
+  readonly times: Float64Array;
+  /** Midway between the hip joints. */
+  readonly hips: Path;
+}
+
+export function emptyPath(frames: number): Path {
+  return [zeros(frames), zeros(frames), zeros(frames)];
+}
+
+export function pointAt(path: Path, frame: number): Vec3 {
+  return [path[0][frame], path[1][frame], path[2][frame]];
+}
+
+export function setPoint(path: Path, frame: number, point: Vec3): void {
+  path[0][frame] = point[0];
+  path[1][frame] = point[1];
+  path[2][frame] = point[2];
+}
+
+/** A vector along the axes of a path, in component space. */
+export function inComponentSpace({ left, up, forward, legLength }: Body, v: Vec3): Vec3 {
+  return vec3.scale(
+    vec3.addScaled(vec3.addScaled(vec3.scale(left, v[0]), up, v[1]), forward, v[2]),
+    legLength,
+  );
+}
+
+export function inPathSpace({ left, up, forward, legLength }: Body, v: Vec3): Vec3 {
+  return [vec3.dot(v, left) / legLength, vec3.dot(v, up) / legLength, vec3.dot(v, forward) / legLength];
+}
+
+export function mapPaths(paths: Paths, times: Float64Array, map: (path: Path) => Path): Paths {
+  const [left, right] = SIDES.map((side) => legPaths((point) => map(paths[side][point])));
+  return { times, hips: map(paths.hips), left, right };
+}
+
+export function tracePaths(playback: Playback, body: Body): Paths {
+  const frames = playback.times.length;
+  const [left, right] = SIDES.map(() => legPaths(() => emptyPath(frames)));
+  for (const [stretch, firstFrame] of playback.windows()) {
+    traceLeg(left, firstFrame, stretch, body, 'left');
+    traceLeg(right, firstFrame, stretch, body, 'right');
+  }
+  const hips = emptyPath(frames);
+  hips.forEach((values, axis) => {
+    for (let frame = 0; frame < frames; frame++)
+      values[frame] = (left.hip[axis][frame] + right.hip[axis][frame]) / 2;
+  });
+  return { times: Float64Array.from(playback.times), hips, left, right };
+}
+
+function legPaths(pathOf: (point: keyof LegPaths) => Path): LegPaths {
+  const [hip, knee, ankle, heel, ball, tip] = POINTS.map(pathOf);
+  return { hip, knee, ankle, heel, ball, tip };
+}
+
+function traceLeg(paths: LegPaths, firstFrame: number, playback: Playback, body: Body, side: Side): void {
+  const { hip, knee, ankle, ball = ankle } = body.legs[side];
+  const sole = estimateSole(body, side);
+  const trace = (path: Path, bone: number, fromAnkle?: Vec3): void => {
+    const { translation, rotation } = body.referencePose[bone];
+    const standing = fromAnkle ? vec3.add(body.referencePose[ankle].translation, fromAnkle) : translation;
+    const arm = quat.rotate(quat.invert(rotation), vec3.subtract(standing, translation));
+    const floor = fromAnkle ? vec3.dot(standing, body.up) : body.ground;
+    tracePoint(path, firstFrame, playback.component(bone), arm, body, floor);
+  };
+  trace(paths.hip, hip);
+  trace(paths.knee, knee);
+  trace(paths.ankle, ankle);
+  trace(paths.heel, ankle, sole.heel);
+  trace(paths.ball, ball, sole.ball);
+  trace(paths.tip, ball, sole.tip);
+}
+
+/** Follows the point at `arm` from a bone. It is written out because every tool that looks at feet starts here. */
+function tracePoint(
+  path: Path,
+  firstFrame: number,
+  motion: Motion,
+  arm: Vec3,
+  body: Body,
+  floor: number,
+): void {
+  const [lefts, heights, forwards] = path;
+  const [ax, ay, az] = arm;
+  const [[lx, ly, lz], [ux, uy, uz], [fx, fy, fz]] = [body.left, body.up, body.forward];
+  const perUnit = 1 / body.legLength;
+  for (let at = 0, frame = firstFrame; at < motion.length; at += STRIDE, frame++) {
+    const qx = motion[at + 3];
+    const qy = motion[at + 4];
+    const qz = motion[at + 5];
+    const qw = motion[at + 6];
+    const tx = 2 * (qy * az - qz * ay);
+    const ty = 2 * (qz * ax - qx * az);
+    const tz = 2 * (qx * ay - qy * ax);
+    const x = motion[at] + ax + qw * tx + qy * tz - qz * ty;
+    const y = motion[at + 1] + ay + qw * ty + qz * tx - qx * tz;
+    const z = motion[at + 2] + az + qw * tz + qx * ty - qy * tx;
+    lefts[frame] = (x * lx + y * ly + z * lz) * perUnit;
+    heights[frame] = (x * ux + y * uy + z * uz - floor) * perUnit;
+    forwards[frame] = (x * fx + y * fy + z * fz) * perUnit;
+  }
+}
+
+/** On each frame, the height of the sole's lowest point. */
+export function soleHeights({ heel, ball, tip }: LegPaths): Float64Array {
+  const heights = zeros(ball[1].length);
+  for (let frame = 0; frame < heights.length; frame++)
+    heights[frame] = Math.min(heel[1][frame], ball[1][frame], tip[1][frame]);
+  return heights;
+}
+
+/** The diagonal of the patch of ground that a path covers. */
+export function extentOf([left, , forward]: Path): number {
+  return Math.hypot(...[rangeOf(left), rangeOf(forward)].map(([low, high]) => high - low));
+}

@@ -1,0 +1,91 @@
+import { emptyMotion, STRIDE } from '../../animation/motion.js';
+
+// Tools for values that are sampled at rising, and not always even, times. Each takes time linear in their number.
+
+/** The indices from `first` up to, but not including, `end`. */
+export interface Run {
+  readonly first: number;
+  readonly end: number;
+}
+
+/** A short series is cut from the same slab as a motion, because allocating it by itself costs more than filling it. */
+export function zeros(length: number): Float64Array {
+  return emptyMotion(Math.ceil(length / STRIDE)).subarray(0, length);
+}
+
+/** Each stretch of set flags. */
+export function findRuns(flags: Uint8Array): Run[] {
+  const runs: Run[] = [];
+  for (let first = 0; first < flags.length; first++) {
+    if (!flags[first]) continue;
+    let end = first + 1;
+    while (end < flags.length && flags[end]) end++;
+    runs.push({ first, end });
+    first = end;
+  }
+  return runs;
+}
+
+/** The largest value within `seconds` of each sample. */
+export function nearbyMax(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
+  const out = zeros(values.length);
+  // The samples that could still be a window's largest, in falling order of value.
+  const queue: number[] = [];
+  for (let i = 0, next = 0, head = 0, tail = 0; i < values.length; i++) {
+    for (; next < values.length && times[next] <= times[i] + seconds; next++) {
+      while (tail > head && values[queue[tail - 1]] <= values[next]) tail--;
+      queue[tail++] = next;
+    }
+    while (times[queue[head]] < times[i] - seconds) head++;
+    out[i] = values[queue[head]];
+  }
+  return out;
+}
+
+/** The mean of the values within `seconds` of each sample. */
+function nearbyMean(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
+  const out = zeros(values.length);
+  for (let i = 0, first = 0, end = 0, sum = 0; i < values.length; i++) {
+    while (end < values.length && times[end] <= times[i] + seconds) sum += values[end++];
+    while (times[first] < times[i] - seconds) sum -= values[first++];
+    out[i] = sum / (end - first);
+  }
+  return out;
+}
+
+/** The rate of change over each step from one sample to the next, widened by up to `seconds` on each side. */
+export function ratesOf(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
+  const out = zeros(Math.max(values.length - 1, 0));
+  for (let step = 0, first = 0, last = 0; step < out.length; step++) {
+    while (times[first] < times[step] - seconds) first++;
+    while (last < out.length && times[last + 1] <= times[step + 1] + seconds) last++;
+    out[step] = (values[last] - values[first]) / (times[last] - times[first]);
+  }
+  return out;
+}
+
+/** The least and the greatest of the values from `first` to `last`. */
+export function rangeOf(
+  values: Float64Array,
+  first = 0,
+  last = values.length - 1,
+): [low: number, high: number] {
+  let low = Infinity;
+  let high = -Infinity;
+  for (let i = first; i <= last; i++) {
+    if (values[i] < low) low = values[i];
+    if (values[i] > high) high = values[i];
+  }
+  return [low, high];
+}
+
+/** From 0 to 1 as `u` goes from 0 to 1, leaving and arriving at rest. */
+export function ease(u: number): number {
+  return u <= 0 ? 0 : u >= 1 ? 1 : u * u * (3 - 2 * u);
+}
+
+/** A smooth curve that is nowhere under the values: each peak is widened before it is smoothed. */
+export function easedCover(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
+  const widened = nearbyMax(times, values, seconds);
+  return nearbyMean(times, nearbyMean(times, widened, seconds / 2), seconds / 2);
+}

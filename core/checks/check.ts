@@ -1,0 +1,109 @@
+import type { CheckReport, Finding, SkippedChecks, Span } from '../../schemas/generated/check-report.js';
+import type { CheckResult } from '../../schemas/generated/check-run.js';
+import type { Clip } from '../animation/clip.js';
+import type { Rig } from '../animation/take.js';
+import { round } from '../math/scalar.js';
+import { ALL_CODES, CODES } from './codes.js';
+import type { Fault } from './fault.js';
+import {
+  createClipContext,
+  createRigContext,
+  type CheckOptions,
+  type ClipContext,
+  type RigContext,
+} from './context.js';
+import { CLIP_CHECKS, RIG_CHECKS, type Check } from './table.js';
+
+export type { CheckOptions } from './context.js';
+
+/** Everything that is wrong with one take, its rig included. It changes nothing. */
+export function check(take: ClipContext['take'], options: CheckOptions = {}): CheckReport {
+  const [rig, clip] = [checkRig(take, [take.clip], options), checkClip(take, options)];
+  return {
+    ...clip,
+    findings: errorsFirst([...rig.findings, ...clip.findings]),
+    skipped: [...rig.skipped, ...clip.skipped],
+  };
+}
+
+/** The faults that all of a rig's clips share, and the checks that the rig rules out. */
+export function checkRig(
+  rig: Rig,
+  clips: readonly Clip[],
+  options: CheckOptions = {},
+): Omit<CheckResult, 'clips'> {
+  const subject = createRigContext(rig, clips, options);
+  const findings = faultsOf(RIG_CHECKS, subject, options).map((fault) => findingOf(fault, subject));
+  return { findings: errorsFirst(findings), skipped: skippedOn(subject, options) };
+}
+
+/** The faults of the motion alone. */
+export function checkClip(take: ClipContext['take'], options: CheckOptions = {}): CheckReport {
+  const subject = createClipContext(take, options);
+  const { frameRate, playback } = subject;
+  const frameAt = (time: number): number => Math.round((time - playback.times[0]) * frameRate);
+  const findings = faultsOf(CLIP_CHECKS, subject, options).map((fault) =>
+    findingOf(fault, subject, {
+      clip: take.clip.name,
+      ...(fault.seconds && {
+        frames: mapSpan(fault.seconds, frameAt),
+        seconds: mapSpan(fault.seconds, (time) => round(time, 4)),
+      }),
+    }),
+  );
+  return {
+    clip: take.clip.name,
+    frames: playback.times.length,
+    frameRate: round(frameRate, 3),
+    findings: errorsFirst(findings),
+    skipped: [],
+  };
+}
+
+function faultsOf<Subject extends RigContext>(
+  checks: readonly Check<Subject>[],
+  subject: Subject,
+  { ignore = [] }: CheckOptions,
+): Fault[] {
+  const { body } = subject;
+  return checks
+    .filter(({ codes }) => codes.some((code) => !ignore.includes(code)))
+    .flatMap((each) =>
+      'onAnyRig' in each ? each.onAnyRig(subject) : body ? each.onHumanoid({ ...subject, body }) : [],
+    )
+    .filter(({ code }) => !ignore.includes(code));
+}
+
+function skippedOn({ refusal }: RigContext, { ignore = [] }: CheckOptions): SkippedChecks[] {
+  const needBody = [...RIG_CHECKS, ...CLIP_CHECKS].flatMap((each) =>
+    'onHumanoid' in each ? each.codes : [],
+  );
+  const codes = ALL_CODES.filter((code) => needBody.includes(code) && !ignore.includes(code));
+  return refusal !== undefined && codes.length > 0 ? [{ codes, reason: refusal }] : [];
+}
+
+function findingOf(
+  { code, bone, measured, says, needsArtist }: Fault,
+  { skeleton }: Rig,
+  place: Partial<Finding> = {},
+): Finding {
+  const name = bone === undefined ? undefined : skeleton[bone].name || `node ${bone}`;
+  const { severity, repair } = CODES[code];
+  return {
+    code,
+    severity,
+    ...(name && { bone: name }),
+    ...place,
+    measured,
+    message: name ? `${name} ${says}` : says,
+    ...(repair && !needsArtist && { repair }),
+  };
+}
+
+function mapSpan({ first, last, worst }: Span, map: (time: number) => number): Span {
+  return { first: map(first), last: map(last), worst: map(worst) };
+}
+
+export function errorsFirst(findings: readonly Finding[]): Finding[] {
+  return findings.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
+}

@@ -1,0 +1,140 @@
+import type { Span } from '../../schemas/generated/check-report.js';
+import { SIDES, type Side } from '../humanoid/body.js';
+import { clamp, median } from '../math/scalar.js';
+import { eitherPart } from '../analysis/contacts/detect.js';
+import { ownSteps, type Gait } from '../analysis/contacts/gait.js';
+import { soleHeights, type Path } from '../analysis/contacts/paths.js';
+import { findRuns, type Run } from '../analysis/contacts/series.js';
+import { inCm, spoken, type Fault } from './fault.js';
+import { afterFootLock, footingOf } from './footing.js';
+import type { ClipContext, Humanoid } from './context.js';
+
+/** How far a planted foot may go: in body sizes, plus a share of how far the body passes over it meanwhile. */
+const SLIDE = { sizes: 0.04, ofStride: 0.03, longestStride: 1.5 };
+/** A sole that is more leg lengths than this above its plant's usual height is still landing, or already leaving. */
+const BEARING = 0.01;
+/**
+ * A foot is dragged while it keeps to the ground under an upright body, in leg lengths and leg lengths a second.
+ * Past `shuffle` body sizes a second it is taking a step that the animator gave no lift.
+ */
+const DRAG = { height: 0.03, rising: 0.03, hipAbove: 0.5, seconds: 0.15, shuffle: 0.9 };
+
+type Move = readonly [left: number, forward: number];
+
+interface Slide {
+  readonly seconds: Span;
+  readonly cm: number;
+}
+
+export function findSlides(subject: Humanoid<ClipContext>): Fault[] {
+  return SIDES.flatMap((side) => {
+    const slides = slidesOf(subject, side);
+    const locked = slides.length > 0 ? slidesOf(afterFootLock(subject), side) : [];
+    let next = 0;
+    return slides.map(({ seconds, cm }): Fault => {
+      while (next < locked.length && locked[next].seconds.last <= seconds.first) next++;
+      const remains = next < locked.length && locked[next].seconds.first < seconds.last;
+      const measured = inCm(cm);
+      const says = `slides ${spoken(measured)} while it is planted${remains ? ', in a way that Foot Lock does not repair' : ''}.`;
+      return {
+        code: 'foot-slide',
+        bone: subject.body.legs[side].ankle,
+        seconds,
+        measured,
+        says,
+        needsArtist: remains,
+      };
+    });
+  });
+}
+
+function slidesOf(subject: Humanoid<ClipContext>, side: Side): Slide[] {
+  const { gait, legCm } = footingOf(subject);
+  const own = ownSteps(gait);
+  const { times, hips } = gait.paths;
+  const sole = soleHeights(gait.paths[side]);
+  return findRuns(groundedSteps(gait, side, sole, subject.sizeCm / legCm)).flatMap((plant) => {
+    const [first, end] = [Math.max(plant.first, own.first), Math.min(plant.end, own.end)];
+    if (first >= end) return [];
+    // A plant across a loop's seam is measured whole, and one that never ends over one cycle.
+    const run = plant.end - plant.first > own.end - own.first ? { first, end } : plant;
+    const { legs, worst, covered } = slipOf(gait, side, run, sole);
+    const stride = Math.min(Math.hypot(...moveOf(gait, hips, run.first, run.end)), SLIDE.longestStride);
+    if (legs * legCm <= SLIDE.sizes * subject.sizeCm + SLIDE.ofStride * stride * legCm) return [];
+
+    // The frames of a long plant on which it moves, and of one across the seam the end that does.
+    const part = covered.subarray(first - run.first, end - run.first + 1);
+    const path = part[part.length - 1] - part[0];
+    if (path < covered[covered.length - 1] / 3) return [];
+    const from = first + part.findLastIndex((sum) => sum <= part[0] + 0.02 * path);
+    const to = first + part.findIndex((sum) => sum >= part[0] + 0.98 * path);
+    const seconds = { first: times[from], last: times[to], worst: times[clamp(worst, from, to)] };
+    return [{ seconds, cm: legs * legCm }];
+  });
+}
+
+/** The steps on which the foot is planted, and those on which it is dragged too fast to seem so. */
+function groundedSteps(gait: Gait, side: Side, sole: Float64Array, sizeInLegs: number): Uint8Array {
+  const {
+    times,
+    [side]: { hip },
+  } = gait.paths;
+  const grounded = eitherPart(gait.planted[side]);
+  const keepsDown = grounded.map((isPlanted, step) =>
+    Number(
+      !isPlanted &&
+        Math.abs(sole[step]) < DRAG.height &&
+        Math.abs(sole[step + 1] - sole[step]) < DRAG.rising * (times[step + 1] - times[step]) &&
+        hip[1][step] > DRAG.hipAbove,
+    ),
+  );
+  for (const { first, end } of findRuns(keepsDown)) {
+    let fastest = 0;
+    for (let step = first; step < end; step++)
+      fastest = Math.max(fastest, Math.hypot(...slipOn(gait, side, step)) / (times[step + 1] - times[step]));
+    const isLasting = times[end] - times[first] >= DRAG.seconds || (grounded[first - 1] && grounded[end]);
+    if (isLasting && fastest < DRAG.shuffle * sizeInLegs) grounded.fill(1, first, end);
+  }
+  return grounded;
+}
+
+/** How far the foot gets from where it landed and on which frame, and the length of its path up to each frame. */
+function slipOf(
+  gait: Gait,
+  side: Side,
+  { first, end }: Run,
+  sole: Float64Array,
+): { legs: number; worst: number; covered: Float64Array } {
+  const ceiling = median(sole.subarray(first, end + 1)) + BEARING;
+  const covered = new Float64Array(end - first + 1);
+  let [left, forward, legs, worst] = [0, 0, 0, first];
+  for (let step = first; step < end; step++) {
+    const [across, along] =
+      Math.min(sole[step], sole[step + 1]) > ceiling ? [0, 0] : slipOn(gait, side, step);
+    covered[step - first + 1] = covered[step - first] + Math.hypot(across, along);
+    [left, forward] = [left + across, forward + along];
+    const distance = Math.hypot(left, forward);
+    if (distance > legs) [legs, worst] = [distance, step + 1];
+  }
+  return { legs, worst, covered };
+}
+
+/** The move of the point between heel, ball and tip that moves least, so that a roll or a pivot is no slide. */
+function slipOn(gait: Gait, side: Side, step: number): Move {
+  const leg = gait.paths[side];
+  const [heel, ball, tip] = [leg.heel, leg.ball, leg.tip].map((path) => moveOf(gait, path, step, step + 1));
+  const [rear, front] = [leastBetween(heel, ball), leastBetween(ball, tip)];
+  return rear[0] ** 2 + rear[1] ** 2 < front[0] ** 2 + front[1] ** 2 ? rear : front;
+}
+
+/** Against the ground, which moves under a clip that walks in place. */
+function moveOf({ paths: { times }, groundVelocity }: Gait, [x, , z]: Path, from: number, to: number): Move {
+  const seconds = times[to] - times[from];
+  return [x[to] - x[from] - groundVelocity[0] * seconds, z[to] - z[from] - groundVelocity[2] * seconds];
+}
+
+function leastBetween([x, z]: Move, [toX, toZ]: Move): Move {
+  const [dx, dz] = [toX - x, toZ - z];
+  const share = clamp(-(x * dx + z * dz) / (dx * dx + dz * dz) || 0, 0, 1);
+  return [x + share * dx, z + share * dz];
+}

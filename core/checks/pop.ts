@@ -1,0 +1,126 @@
+import { isWithin } from '../animation/skeleton.js';
+import { SIDES } from '../humanoid/body.js';
+import * as vec3 from '../math/vec3.js';
+import type { Vec3 } from '../math/vec3.js';
+import { curvesOf, type Curve } from './curves.js';
+import { spoken, type Fault } from './fault.js';
+import { handOf } from './parts.js';
+import type { ClipContext } from './context.js';
+
+/** The least jump that counts, beyond what the frames around it lead one to expect. Lengths are body sizes. */
+const LEAST = { degrees: 12, length: 0.04 };
+/**
+ * How many times larger a jump must be than the changes of speed around it, since fast action is rough everywhere.
+ * The figure falls from that for the least jump, with the root of its size, to that for a large one.
+ */
+const STANDS_OUT = { least: 10, large: 3 };
+/** A finger or a toe is short, and has to turn this many times as far to be noticed. */
+const DIGIT = 2;
+/** More bones than this that jump on one frame are one jump of the whole pose. */
+const FEW = 3;
+
+interface Jump {
+  /** The first frame in the new place. */
+  readonly frame: number;
+  readonly size: number;
+  readonly returns: boolean;
+}
+
+export function findPops(subject: ClipContext): Fault[] {
+  const { times } = subject.playback;
+  const byFrame = new Map<number, (Fault & { readonly excess: number })[]>();
+  for (const curve of curvesOf(subject)) {
+    const { bone, channel, interpolation, times: keys } = curve.track;
+    const least =
+      channel === 'rotation'
+        ? LEAST.degrees * (isDigit(subject, bone) ? DIGIT : 1)
+        : LEAST.length * subject.sizeCm;
+    const holdsPoses = interpolation === 'step' && keys.length < times.length / 2;
+    for (const { frame, size, returns } of jumpsIn(curve, times.length, least)) {
+      if (holdsPoses && !returns) continue;
+      const measured = curve.measured(size);
+      const says = `jumps ${spoken(measured)} ${returns ? 'for one frame, and back' : 'in one frame'}`;
+      const seconds = { first: times[returns ? frame : frame - 1], last: times[frame], worst: times[frame] };
+      const fault = { code: 'pop', bone, seconds, measured, says, excess: size / least } as const;
+      if (!byFrame.get(frame)?.push(fault)) byFrame.set(frame, [fault]);
+    }
+  }
+  return [...byFrame]
+    .sort(([a], [b]) => a - b)
+    .flatMap(([, faults]) => {
+      const bones = new Set(faults.map(({ bone }) => bone)).size;
+      if (bones <= FEW) return faults.map((fault) => ({ ...fault, says: `${fault.says}.` }));
+      const worst = faults.reduce((a, b) => (b.excess > a.excess ? b : a));
+      return [{ ...worst, says: `${worst.says}, and ${bones - 1} other bones jump with it.` }];
+    });
+}
+
+function isDigit({ skeleton, body }: ClipContext, bone: number): boolean {
+  if (!body) return false;
+  const ends = SIDES.flatMap((side) => [body.legs[side].ankle, body.arms[side]?.wrist ?? []].flat());
+  return ends.some((end) => isWithin(skeleton, skeleton[bone].parent, handOf(skeleton, end)));
+}
+
+function jumpsIn({ change }: Curve, frames: number, least: number): Jump[] {
+  if (frames < 4) return [];
+  const moveTo = (frame: number): Vec3 | undefined =>
+    frame > 0 && frame < frames ? change(frame - 1, frame) : undefined;
+  const standsOut = ({ size, roughness }: Departure): boolean =>
+    size > least && size > Math.max(STANDS_OUT.least * Math.sqrt(least / size), STANDS_OUT.large) * roughness;
+  const jumps: Jump[] = [];
+  let moves: Moves = [-2, -1, 0, 1, 2, 3].map((offset) => moveTo(offset));
+  for (let frame = 1; frame < frames; frame++) {
+    moves = [...moves.slice(1), moveTo(frame + 3)];
+    const [, before, move, after] = moves;
+    const isWayBack = jumps.at(-1)?.returns && jumps.at(-1)?.frame === frame - 1;
+    // Any jump changes the speed by at least its own size.
+    if (isWayBack || Math.max(apart(move!, before), apart(move!, after)) < least) continue;
+    const [spike, step] = [spikeIn(moves), stepIn(moves)];
+    if (standsOut(spike)) jumps.push({ frame, size: spike.size, returns: true });
+    else if (standsOut(step)) jumps.push({ frame, size: step.size, returns: false });
+  }
+  return jumps;
+}
+
+/** Two moves before a frame, the move to it, and three after. There are none past the clip's ends. */
+type Moves = readonly (Vec3 | undefined)[];
+
+/** How far a frame is from where its neighbours would put it, and how far they stray among themselves. */
+interface Departure {
+  readonly size: number;
+  readonly roughness: number;
+}
+
+const NONE: Departure = { size: 0, roughness: 0 };
+
+/** The frame as one that goes off the curve and comes straight back. */
+function spikeIn(moves: Moves): Departure {
+  const [earlier, before = moves[4], out, back, after = moves[1], later] = moves;
+  if (!before || !out || !back || !after) return NONE;
+  const there = vec3.subtract(out, vec3.lerp(before, after, 1 / 3));
+  const home = vec3.subtract(back, vec3.lerp(before, after, 2 / 3));
+  const around = (apart(before, earlier) + apart(after, later)) / 2;
+  // Two moves out of line are twice the evidence of one, so the same surroundings count for half.
+  const roughness =
+    Math.max(vec3.length(vec3.add(there, home)) / 2, around / 2, apart(before, after) / 3) / 2;
+  return { size: vec3.distance(there, home) / 2, roughness };
+}
+
+/** The frame as one that lands somewhere else and carries on from there. */
+function stepIn(moves: Moves): Departure {
+  const [earlier, before = moves[3], move, after = moves[1], later] = moves;
+  if (!before || !move || !after) return NONE;
+  // A frame that merely stalls is no jump.
+  if (vec3.length(move) <= Math.min(vec3.length(before), vec3.length(after))) return NONE;
+  const around = (apart(before, earlier) + apart(after, later)) / 2;
+  // At a clip's end there is only one side to judge by, and hits and shots rightly begin with a jolt.
+  const doubt = moves[1] && moves[3] ? 1 : 3;
+  return {
+    size: vec3.distance(move, vec3.lerp(before, after, 0.5)),
+    roughness: doubt * Math.max(apart(before, after) / 2, around),
+  };
+}
+
+function apart(a: Vec3, b: Vec3 | undefined): number {
+  return b ? vec3.distance(a, b) : 0;
+}

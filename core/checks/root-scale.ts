@@ -1,0 +1,126 @@
+import { PathLength } from '../animation/gaps.js';
+import { positionAt } from '../animation/motion.js';
+import { Playback } from '../animation/playback.js';
+import { lineage } from '../animation/skeleton.js';
+import { quantile, round } from '../math/scalar.js';
+import * as vec3 from '../math/vec3.js';
+import { supportOf } from '../analysis/contacts/drift.js';
+import type { Gait } from '../analysis/contacts/gait.js';
+import { extentOf, inComponentSpace, mapPaths, type Path, type Paths } from '../analysis/contacts/paths.js';
+import { rangeOf, ratesOf } from '../analysis/contacts/series.js';
+import type { Fault } from './fault.js';
+import { afterFootLock, footingOf } from './footing.js';
+import type { ClipContext, Humanoid } from './context.js';
+
+/** By what share the travel may exceed the stride, or fall short of it. */
+const MISFIT = 0.08;
+/** In leg lengths a second. Slower than this, neither the body nor the legs are going anywhere. */
+const MOVING = 0.25;
+/** In leg lengths: a walk strides at least so far, passes each foot so far before the other, and stays so tall. */
+const WALK = { distance: 0.8, lead: 0.2, hipAbove: 0.5 };
+/** A root that covers less of the stride than this holds still. Metres taken for centimetres leave twice as much. */
+const IN_PLACE = 0.005;
+
+type Subject = Humanoid<ClipContext>;
+
+interface Misfit {
+  /** The travel, as a multiple of the stride. */
+  readonly ratio: number;
+  readonly bone: number;
+}
+
+export function findRootScale(subject: Subject): Fault[] {
+  const misfit = misfitOf(subject);
+  if (!misfit) return [];
+  const { ratio, bone } = misfit;
+  const { times } = subject.playback;
+  const end = times[times.length - 1];
+  return [
+    {
+      code: 'root-scale',
+      bone,
+      seconds: { first: times[0], last: end, worst: end },
+      measured: { value: round(ratio, 3), unit: 'ratio' },
+      says: `travels ${Number(ratio.toPrecision(3))} times as far as the legs stride.`,
+      needsArtist: misfitOf(afterFootLock(subject)) !== undefined,
+    },
+  ];
+}
+
+function misfitOf(subject: Subject): Misfit | undefined {
+  const { gaitOnLevel: gait } = footingOf(subject);
+  const found = vec3.length(gait.groundVelocity) > 0 ? creepOf(subject, gait) : travelOf(subject, gait);
+  return found && Math.abs(found.ratio - 1) > MISFIT ? found : undefined;
+}
+
+/** The hips' speed over the ground, against their speed over the foot that carries them. */
+function travelOf(subject: Subject, gait: Gait): Misfit | undefined {
+  const { paths, clip } = gait;
+  const { times, hips } = paths;
+  const [left, forward] = [hips[0], hips[2]].map((values) => ratesOf(times, values, 0));
+  const fromHips = ([x, y, z]: Path): Path => [
+    x.map((at, i) => at - hips[0][i]),
+    y,
+    z.map((at, i) => at - hips[2][i]),
+  ];
+  const support = supportOf({ ...gait, paths: mapPaths(paths, times, fromHips) });
+  const shares = support.steps.flatMap((step, i) => {
+    const squared = left[step] ** 2 + forward[step] ** 2;
+    return squared < MOVING ** 2
+      ? []
+      : -(support.left[i] * left[step] + support.forward[i] * forward[step]) / squared;
+  });
+  // A wrong scale is wrong on most steps. One skid is a slide.
+  const [low, usual, high] = [0.3, 0.5, 0.7].map((share) => quantile(shares, share));
+  const isSteady = shares.length > 3 && low > 0 && (low > 1 || high < 1);
+  if (!isSteady || journeyOf(clip) * Math.min(usual, 2) < WALK.distance || !walks(paths, left, forward))
+    return undefined;
+  return { ratio: 1 / usual, bone: travellingBone(subject) };
+}
+
+/** How far the hips get. A lunge that comes back to where it began goes nowhere, but a long ramble does. */
+function journeyOf({ hips }: Paths): number {
+  const level = [hips[0], hips[2]];
+  return Math.max(
+    Math.hypot(...level.map((values) => values[values.length - 1] - values[0])),
+    extentOf(hips) - 2,
+  );
+}
+
+/** Whether the body stays on its feet, and each of them takes the lead. */
+function walks({ hips, left, right }: Paths, leftward: Float64Array, forward: Float64Array): boolean {
+  const leads = leftward.map((x, step) => {
+    const speed = Math.hypot(x, forward[step]);
+    const [across, along] = [0, 2].map((axis) => left.ball[axis][step] - right.ball[axis][step]);
+    return speed < MOVING ? 0 : (across * x + along * forward[step]) / speed;
+  });
+  const [behind, ahead] = rangeOf(leads);
+  const heights = hips[1].map(
+    (height, frame) => height - Math.min(left.ball[1][frame], right.ball[1][frame]),
+  );
+  return Math.min(-behind, ahead) > WALK.lead && quantile(heights, 0.2) > WALK.hipAbove;
+}
+
+/** A clip that seems to walk in place may be one whose travel has been shrunk to a creep. */
+function creepOf({ body, take, playback: { times } }: Subject, gait: Gait): Misfit | undefined {
+  const [start, end] = [times[0], times[times.length - 1]];
+  const stride = vec3.scale(inComponentSpace(body, gait.groundVelocity), start - end);
+  const ends = Playback.of(take, Float64Array.of(start, end));
+  const creep = (bone: number | undefined, least: number): Misfit | undefined => {
+    if (bone === undefined) return undefined;
+    const travel = vec3.subtract(positionAt(ends.component(bone), 1), positionAt(ends.component(bone), 0));
+    const ratio = vec3.dot(travel, stride) / vec3.dot(stride, stride);
+    return ratio > least ? { ratio, bone } : undefined;
+  };
+  // The hips also surge within a stride, so they must go further to count.
+  return creep(body.root, IN_PLACE) ?? creep(body.hips, MISFIT);
+}
+
+/** The highest bone that has most of the hips' travel. */
+function travellingBone({ skeleton, body, playback }: Subject): number {
+  const bones = lineage(skeleton, body.hips);
+  const odometers = bones.map(() => new PathLength());
+  for (const [stretch] of playback.windows())
+    bones.forEach((bone, i) => odometers[i].follow(stretch.component(bone)));
+  return bones.findLast((_, i) => odometers[i].distance > odometers[0].distance / 3) ?? body.hips;
+}

@@ -1,0 +1,190 @@
+import type { Rig } from '../animation/take.js';
+import * as quat from '../math/quat.js';
+import { toRadians } from '../math/scalar.js';
+import { compose, relativePoint, type Transform } from '../math/transform.js';
+import * as vec3 from '../math/vec3.js';
+import type { Vec3 } from '../math/vec3.js';
+import { SIDES, type Axes, type Body, type BodyBones } from './body.js';
+import {
+  aim,
+  between,
+  footJoints,
+  measureLegLength,
+  midway,
+  moveBranch,
+  nearestAxis,
+  findTopBone,
+  listTrunkBones,
+  type Pose,
+} from './pose.js';
+
+/** The axis along which a pose rises from its feet. */
+export function measureRise(pose: Pose, bones: BodyBones): Vec3 {
+  const feet = midway((bone) => pose[bone], bones, 'ankle');
+  return nearestAxis(vec3.subtract(pose[findTopBone(bones)].translation, feet));
+}
+
+/** A body's axes, given its up. A rig that is nearly square to an axis is meant to face along it. */
+export function measureAxes(
+  { space }: Rig,
+  pose: Pose,
+  { legs }: BodyBones,
+  up: Vec3,
+  slackDegrees = 5,
+): Axes {
+  const across = vec3.normalize(
+    vec3.reject(between(pose, legs.right.hip, legs.left.hip), up),
+    vec3.perpendicular(up),
+  );
+  const left =
+    vec3.angle(across, nearestAxis(across)) <= toRadians(slackDegrees) ? nearestAxis(across) : across;
+  const [x, y, z] = pose[legs.left.hip].scale;
+  const isMirrored = x * y * z < 0;
+  return {
+    up,
+    left,
+    forward: (space.handedness === 'right') !== isMirrored ? vec3.cross(left, up) : vec3.cross(up, left),
+  };
+}
+
+/** Whether the trunk is upright and each of the `pairs` of joints is its own mirror image. */
+export function isUpright(
+  pose: Pose,
+  bones: BodyBones,
+  { up, left }: Axes,
+  pairs: (number | undefined)[][],
+): boolean {
+  const slack = 0.04 * measureLegLength(pose, bones);
+  const trunk = listTrunkBones(pose, bones);
+  const isMirrored = ([a, b]: (number | undefined)[]): boolean =>
+    a === undefined || b === undefined || vec3.length(vec3.reject(between(pose, a, b), left)) < slack;
+  const isErect = bones.spine.length === 0 || vec3.angle(trunk, up) < toRadians(25);
+  return isErect && Math.abs(vec3.dot(trunk, left)) < slack && pairs.every(isMirrored);
+}
+
+/** Whether a pose stands square on two nearly straight legs, its feet side by side. */
+export function stands(rig: Rig, pose: Pose, bones: BodyBones): boolean {
+  const axes = measureAxes(rig, pose, bones, measureRise(pose, bones));
+  const { left, right } = bones.legs;
+  const pairs = (['hip', 'knee', 'ankle', 'ball'] as const).map((joint) => [left[joint], right[joint]]);
+  return (
+    isUpright(pose, bones, axes, pairs) &&
+    SIDES.every((side) => {
+      const { hip, knee, ankle, ball } = bones.legs[side];
+      const isOnToes = ball !== undefined && vec3.angle(between(pose, ball, ankle), axes.up) < toRadians(15);
+      return (
+        vec3.angle(between(pose, ankle, hip), axes.up) < toRadians(16) &&
+        vec3.angle(between(pose, hip, knee), between(pose, knee, ankle)) < toRadians(50) &&
+        !isOnToes
+      );
+    })
+  );
+}
+
+/** Whether the trunk lies across four limbs that all reach down to one floor. */
+export function isOnAllFours(pose: Pose, bones: BodyBones): boolean {
+  const down = between(pose, bones.legs.left.hip, bones.legs.left.ankle);
+  const size = measureLegLength(pose, bones);
+  return SIDES.every((side) => {
+    const { hip, ankle } = bones.legs[side];
+    const { shoulder, wrist } = bones.arms[side] ?? {};
+    if (shoulder === undefined || wrist === undefined) return false;
+    return (
+      vec3.angle(between(pose, hip, ankle), down) < toRadians(30) &&
+      vec3.angle(between(pose, shoulder, wrist), down) < toRadians(40) &&
+      Math.abs(vec3.angle(between(pose, hip, shoulder), down) - Math.PI / 2) < toRadians(35) &&
+      vec3.dot(between(pose, ankle, wrist), vec3.normalize(down)) > -0.4 * size
+    );
+  });
+}
+
+/** The floor under a standing pose: the origin's level if the feet are on that, else just below their joints. */
+export function floorOf(pose: Pose, bones: BodyBones, up: Vec3): { ground: number; isGrounded: boolean } {
+  const { lowest, usual, highest } = solesOf(pose, bones, up);
+  const isGrounded = lowest < 0 && highest > 0;
+  return { ground: isGrounded ? 0 : usual, isGrounded };
+}
+
+/**
+ * The pose that the skin was bound in, at the rest pose's size but still in the mesh's own axes. Undefined
+ * where there is none, where it is the rest pose, or where it belongs to bones that have since been changed.
+ */
+export function bindPose({ skeleton }: Rig, rest: Pose, bones: BodyBones): Pose | undefined {
+  const { skin } = skeleton[bones.legs.left.hip];
+  const bound = skeleton.map((bone) => (bone.skin === skin ? bone.bind : undefined));
+  const legs = SIDES.flatMap((side) => [bones.legs[side].hip, bones.legs[side].knee, bones.legs[side].ankle]);
+  if (![bones.hips, ...legs].every((bone) => bound[bone])) return undefined;
+
+  const raw = bound.map((transform, bone) => transform ?? rest[bone]);
+  const size = measureLegLength(rest, bones) / measureLegLength(raw, bones);
+  const pose: Transform[] = [];
+  const isBelowHips: boolean[] = [];
+  skeleton.forEach(({ parent, rest: local }, bone) => {
+    isBelowHips[bone] = bone === bones.hips || isBelowHips[parent];
+    if (!isBelowHips[bone]) pose[bone] = rest[bone];
+    else if (!bound[bone]) pose[bone] = compose(pose[parent], local);
+    else
+      pose[bone] = {
+        ...raw[bone],
+        translation: vec3.scale(raw[bone].translation, size),
+        scale: rest[bone].scale,
+      };
+  });
+  const fits = legs.every((bone) => {
+    const { parent, rest: local } = skeleton[bone];
+    const offset = relativePoint(pose[parent], pose[bone].translation);
+    return vec3.distance(offset, local.translation) <= 0.1 * vec3.length(local.translation);
+  });
+  const differs = skeleton.some(({ parent, rest: local }, bone) => {
+    if (!isBelowHips[parent]) return false;
+    return quat.angle(compose(pose[parent], local).rotation, pose[bone].rotation) > 1e-3;
+  });
+  return fits && differs ? pose : undefined;
+}
+
+/** A standing pose turned about the origin to `axes`. If that is not on its floor, it is set down there. */
+export function rotatePoseTo(rig: Rig, standing: Pose, bones: BodyBones, axes: Axes): Pose {
+  const pose = [...standing];
+  const own = measureAxes(rig, pose, bones, measureRise(pose, bones));
+  const turn = aim(own.up, axes.up, own.left, axes.left);
+  const { translation } = pose[bones.hips];
+  moveBranch(
+    rig.skeleton,
+    pose,
+    bones.hips,
+    turn,
+    vec3.subtract(quat.rotate(turn, translation), translation),
+  );
+  return floorOf(pose, bones, axes.up).isGrounded ? pose : setDown(rig, pose, bones, axes.up);
+}
+
+/** The pose moved to stand on the origin. */
+export function setDown({ skeleton }: Rig, standing: Pose, bones: BodyBones, up: Vec3): Pose {
+  const pose = [...standing];
+  const overhead = vec3.reject(
+    midway((bone) => pose[bone], bones, 'hip'),
+    up,
+  );
+  const under = vec3.addScaled(overhead, up, solesOf(pose, bones, up).usual);
+  moveBranch(skeleton, pose, bones.hips, quat.IDENTITY, vec3.scale(under, -1));
+  return pose;
+}
+
+/** The heights at which the soles may be, judged from the lowest joint of the feet. */
+function solesOf(pose: Pose, bones: BodyBones, up: Vec3): Record<'lowest' | 'usual' | 'highest', number> {
+  const size = measureLegLength(pose, bones);
+  const joint = Math.min(...footJoints(bones).map((bone) => vec3.dot(pose[bone].translation, up)));
+  const [usual, thickest] = bones.legs.left.ball === undefined ? [0.09, 0.45] : [0.015, 0.15];
+  return { lowest: joint - thickest * size, usual: joint - usual * size, highest: joint + 0.03 * size };
+}
+
+/** The body standing on a floor that is `rise` leg lengths above its ground. */
+export function onFloor(body: Body, rise: number): Body {
+  if (rise === 0) return body;
+  const lift = rise * body.legLength;
+  const stance = body.referencePose.map((own) => ({
+    ...own,
+    translation: vec3.addScaled(own.translation, body.up, lift),
+  }));
+  return { ...body, referencePose: stance, ground: body.ground + lift };
+}

@@ -1,0 +1,39 @@
+/** What a report looks like to a person. The terminal, the Review page and the editor's log each lay these out. */
+export type Block =
+  | { readonly kind: 'text'; readonly text: string; readonly tone?: Tone }
+  /** Something that the user should know or act on. */
+  | { readonly kind: 'note'; readonly text: string }
+  | {
+      readonly kind: 'table';
+      /** Left out for a list of names and values. */
+      readonly header?: readonly string[];
+      readonly rows: readonly (readonly Cell[])[];
+      /** Columns from this one on hold figures, and are aligned right. */
+      readonly firstNumeric?: number;
+    };
+
+export type Tone = 'error' | 'warning' | 'good' | 'dim';
+
+export type Cell = string | { readonly text: string; readonly tone: Tone };
+
+export function text(sentence: string, tone?: Tone): Block {
+  return { kind: 'text', text: sentence, ...(tone && { tone }) };
+}
+
+export function notes(sentences: readonly string[]): Block[] {
+  return sentences.map((sentence) => ({ kind: 'note', text: sentence }));
+}
+
+/** No rows give no block. */
+export function table(
+  header: readonly string[] | undefined,
+  rows: readonly (readonly Cell[])[],
+  firstNumeric?: number,
+): Block[] {
+  return rows.length > 0 ? [{ kind: 'table', header, rows, firstNumeric }] : [];
+}
+
+/** `1 clip`, `2 clips` */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

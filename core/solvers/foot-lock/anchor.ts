@@ -1,0 +1,103 @@
+import type { Side } from '../../humanoid/body.js';
+import { clamp } from '../../math/scalar.js';
+import * as vec3 from '../../math/vec3.js';
+import type { Vec3 } from '../../math/vec3.js';
+import type { Gait } from '../../analysis/contacts/gait.js';
+import { pointAt, type Path } from '../../analysis/contacts/paths.js';
+import { rangeOf, type Run } from '../../analysis/contacts/series.js';
+import { easyReach, type LegSpans } from './reach.js';
+
+/** Lengths are leg lengths. Where the hips go less far than this over a plant, and in a second, the body stands on it. */
+const STRIDING = 0.5;
+/** In leg lengths a second. */
+const AT_REST = 0.3;
+/**
+ * A plant is not held if that would move the foot further than this from its place: a little where the body
+ * stands, and more the further it strides, or where the contact is known.
+ */
+const FURTHEST = { standing: 0.15, ofStride: 0.4, ever: 0.35 };
+/** How much overreach it takes to be worth moving a plant one unit from its middle. */
+const SHIFT_COST = 0.5;
+
+/**
+ * Chooses where a plant is held. `slip` has the offsets that hold it where it landed, and the result is to be taken
+ * from them. There is none if the plant slides so far that the slide must be meant.
+ */
+export function anchorOf(slip: Path, gait: Gait, side: Side, spans: LegSpans, plant: Run): Vec3 | undefined {
+  const { first, end } = plant;
+  const [[lowX, highX], [lowZ, highZ]] = [rangeOf(slip[0], first, end), rangeOf(slip[2], first, end)];
+  const middle: Vec3 = [(lowX + highX) / 2, 0, (lowZ + highZ) / 2];
+  const travel = travelOver(gait, side, plant);
+  const stride = Math.max(travel - STRIDING, 0);
+  const furthest = Math.min(
+    gait.isKnown ? Infinity : FURTHEST.standing + FURTHEST.ofStride * stride,
+    FURTHEST.ever,
+  );
+  const leeway = furthest - Math.hypot(highX - lowX, highZ - lowZ) / 2;
+  if (leeway < 0) return undefined;
+
+  const isStanding = stride === 0 && travel < STRIDING * (gait.paths.times[end] - gait.paths.times[first]);
+  const poseFrame = clipEndsIn(gait, plant).find((frame) => isStanding || isAtRest(gait, frame));
+  if (poseFrame === undefined) return withinReach(slip, gait, side, spans, plant, middle);
+  // Other clips blend with the poses that an action starts and ends in, so those stay as they are.
+  const toEnd = vec3.subtract(pointAt(slip, poseFrame), middle);
+  const isEndless = first === 0 && end === gait.paths.times.length - 1;
+  // A foot that glides back to its place at the end of an action cannot be held without losing the action.
+  if (vec3.length(toEnd) > leeway && isStanding && gait.period && !isEndless && !gait.isKnown)
+    return undefined;
+  return vec3.addScaled(middle, toEnd, clamp(leeway / (vec3.length(toEnd) || 1), 0, 1));
+}
+
+/** How far the hips go over the ground, or past the foot if that is further. */
+function travelOver({ paths, groundVelocity }: Gait, side: Side, { first, end }: Run): number {
+  const moved = (path: Path): Vec3 => vec3.subtract(pointAt(path, end), pointAt(path, first));
+  const ground = vec3.scale(groundVelocity, paths.times[end] - paths.times[first]);
+  const distances = [ground, moved(paths[side].ankle)].map((under) =>
+    vec3.subtract(moved(paths.hips), under),
+  );
+  return Math.max(...distances.map(([x, , z]) => Math.hypot(x, z)));
+}
+
+/** The clip's first and last frames, where the plant has them and the clip does not walk in place. */
+function clipEndsIn({ paths, period, groundVelocity }: Gait, { first, end }: Run): number[] {
+  const ends = period ? [period, 2 * period] : [0, paths.times.length - 1];
+  return vec3.length(groundVelocity) > 0 ? [] : ends.filter((frame) => frame >= first && frame <= end);
+}
+
+function isAtRest({ paths: { times, hips } }: Gait, frame: number): boolean {
+  const [from, to] = [Math.max(frame - 2, 0), Math.min(frame + 2, times.length - 1)];
+  return vec3.distance(pointAt(hips, from), pointAt(hips, to)) < AT_REST * (times[to] - times[from]);
+}
+
+/** A leg is seldom as straight at both ends of a plant, so the anchor gives way toward the end with reach to spare. */
+function withinReach(
+  slip: Path,
+  { paths }: Gait,
+  side: Side,
+  spans: LegSpans,
+  { first, end }: Run,
+  middle: Vec3,
+): Vec3 {
+  const { hip, ankle } = paths[side];
+  const overreachWith = ([anchorX, , anchorZ]: Vec3): number => {
+    let most = 0;
+    for (let frame = first; frame <= end; frame++) {
+      const x = ankle[0][frame] + slip[0][frame] - anchorX - hip[0][frame];
+      const y = ankle[1][frame] - hip[1][frame];
+      const z = ankle[2][frame] + slip[2][frame] - anchorZ - hip[2][frame];
+      most = Math.max(most, Math.sqrt(x * x + y * y + z * z) - easyReach(spans, frame));
+    }
+    return most;
+  };
+  const along = vec3.subtract(pointAt(slip, end), pointAt(slip, first));
+  let best = { anchor: middle, cost: overreachWith(middle) };
+  for (const sense of [-1, 1]) {
+    for (let share = 0.1; share < 0.35; share += 0.1) {
+      const anchor = vec3.addScaled(middle, along, sense * share);
+      const cost = overreachWith(anchor) + SHIFT_COST * share * vec3.length(along);
+      if (cost >= best.cost) break;
+      best = { anchor, cost };
+    }
+  }
+  return best.anchor;
+}

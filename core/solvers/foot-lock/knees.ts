@@ -1,0 +1,144 @@
+import type { Side } from '../../humanoid/body.js';
+import { clamp, toRadians } from '../../math/scalar.js';
+import type { Path } from '../../analysis/contacts/paths.js';
+import { nearbyMax, zeros, type Run } from '../../analysis/contacts/series.js';
+import { ownFrames, repeatCycle, type Timeline } from '../../analysis/contacts/timeline.js';
+import { soften } from '../two-bone.js';
+import { unlocking } from './locked-knee.js';
+import type { FootOffsets } from './offsets.js';
+import { easyReach, type LegSpans } from './reach.js';
+
+/** A knee may change pace by this many times the most that it did in the seconds around, plus this angle a frame. */
+const JOLT = { factor: 1.2, radians: toRadians(1), seconds: 0.7 };
+/** How far a foot may be raised or lowered for that, in leg lengths. Near full reach this buys many degrees. */
+const GIVE = { planted: 0.012, lifted: 0.03, down: 0.003 };
+const MOST_SWEEPS = 60;
+
+export interface KneePlan {
+  /** What the thigh and the shin are multiplied by on each frame. */
+  readonly growth: Float64Array;
+  /** How far the knee comes forward on each frame, 0 to 1, if the clip has it locked backward. */
+  readonly unlocked: Float64Array;
+}
+
+/**
+ * Changes a foot's offsets so that its knee neither snaps straight nor pops. The target is first eased into reach,
+ * and then moved up or down a little where the knee would jolt.
+ */
+export function easeKnee(
+  timeline: Timeline,
+  side: Side,
+  spans: LegSpans,
+  { offset, held }: FootOffsets,
+  drop: Float64Array,
+  mostGrowth: number,
+): KneePlan {
+  const { paths } = timeline;
+  const { hip, ankle } = paths[side];
+  const frames = paths.times.length;
+  const own = ownFrames(timeline);
+  // A loop's seam needs one neighbour on each side.
+  const [first, end] = [Math.max(own.first - 1, 0), Math.min(own.end + 1, frames)];
+  const growth = zeros(frames);
+  const [was, now, level, height] = [0, 1, 2, 3].map(() => zeros(frames));
+  for (let frame = first; frame < end; frame++) {
+    const x = ankle[0][frame] + offset[0][frame] - hip[0][frame];
+    const y = ankle[1][frame] + offset[1][frame] - hip[1][frame] + drop[frame];
+    const z = ankle[2][frame] + offset[2][frame] - hip[2][frame];
+    const wanted = Math.sqrt(x * x + y * y + z * z);
+    const span = softened(wanted, spans, frame);
+    growth[frame] = wanted > span ? Math.min(wanted / span, mostGrowth) : 1;
+    const kept = wanted > span ? (span * growth[frame]) / wanted : 1;
+    shift(offset, frame, x * (kept - 1), y * (kept - 1), z * (kept - 1));
+    level[frame] = (Math.sqrt(x * x + z * z) * kept) / growth[frame];
+    height[frame] = (-y * kept) / growth[frame];
+    was[frame] = bendAt(spans.span[frame], spans, frame);
+    now[frame] = bendAt(span, spans, frame);
+  }
+
+  const give = zeros(frames).fill(GIVE.lifted);
+  for (const plant of held) give.fill(GIVE.planted, plant.first, plant.end + 1);
+  const bendIfRaised = (frame: number, rise: number): number =>
+    height[frame] < 0.3 * level[frame]
+      ? now[frame]
+      : bendAt(Math.hypot(level[frame], height[frame] - rise), spans, frame);
+  const eased = withoutJolts(now, { first, end }, joltLimits(timeline, was), (frame) => [
+    bendIfRaised(frame, -GIVE.down),
+    bendIfRaised(frame, give[frame]),
+  ]);
+  for (let frame = first; frame < end; frame++) {
+    if (eased[frame] === now[frame]) continue;
+    const squared = spanAt(eased[frame], spans, frame) ** 2 - level[frame] ** 2;
+    offset[1][frame] += (height[frame] - Math.sqrt(Math.max(squared, 0))) * growth[frame];
+  }
+  return { growth, unlocked: unlocking(timeline, was, eased) };
+}
+
+function shift(path: Path, frame: number, x: number, y: number, z: number): void {
+  path[0][frame] += x;
+  path[1][frame] += y;
+  path[2][frame] += z;
+}
+
+/** Past its easy reach a leg gives up to half of the slack that it has left, ever more slowly. */
+function softened(wanted: number, spans: LegSpans, frame: number): number {
+  const reach = easyReach(spans, frame);
+  return soften(wanted, reach, (spans.thigh[frame] + spans.shin[frame] - reach) / 2);
+}
+
+/** In radians from straight. */
+function bendAt(span: number, { thigh, shin }: LegSpans, frame: number): number {
+  const a = thigh[frame];
+  const b = shin[frame];
+  return a * b > 0 ? Math.acos(clamp((span * span - a * a - b * b) / (2 * a * b), -1, 1)) : 0;
+}
+
+function spanAt(bend: number, { thigh, shin }: LegSpans, frame: number): number {
+  return Math.sqrt(thigh[frame] ** 2 + shin[frame] ** 2 + 2 * thigh[frame] * shin[frame] * Math.cos(bend));
+}
+
+function joltAt(bends: Float64Array, frame: number): number {
+  return bends[frame - 1] - 2 * bends[frame] + bends[frame + 1];
+}
+
+function joltLimits(timeline: Timeline, bends: Float64Array): Float64Array {
+  const { paths, period } = timeline;
+  const jolts = zeros(bends.length);
+  for (let frame = 1; frame < bends.length - 1; frame++)
+    jolts[frame] = JOLT.factor * Math.abs(joltAt(bends, frame)) + JOLT.radians;
+  if (!period) return nearbyMax(paths.times, jolts, JOLT.seconds);
+  // A jolt at a loop's seam may stay, but it is no excuse for others.
+  const atSeam = Math.max(jolts[period], jolts[2 * period]);
+  jolts[period] = 0;
+  const limits = nearbyMax(paths.times, repeatCycle(jolts, timeline), JOLT.seconds);
+  for (const frame of [period, 2 * period]) limits[frame] = Math.max(limits[frame], atSeam);
+  return limits;
+}
+
+/** Shares out each jolt's excess among its three frames, as far as their ranges let, until none is left. */
+function withoutJolts(
+  bends: Float64Array,
+  { first, end }: Run,
+  limits: Float64Array,
+  rangeAt: (frame: number) => readonly [low: number, high: number],
+): Float64Array {
+  const eased = zeros(bends.length);
+  eased.set(bends);
+  let suspects: number[] = [];
+  for (let frame = first + 1; frame < end - 1; frame++) suspects.push(frame);
+  for (let sweep = 0; sweep < MOST_SWEEPS && suspects.length > 0; sweep++) {
+    const next: number[] = [];
+    for (const frame of suspects) {
+      const jolt = joltAt(eased, frame);
+      if (Math.abs(jolt) <= 1.02 * limits[frame]) continue;
+      const excess = jolt - Math.sign(jolt) * limits[frame];
+      for (let at = frame - 1; at <= frame + 1; at++) {
+        eased[at] = clamp(eased[at] + (at === frame ? excess / 3 : -excess / 6), ...rangeAt(at));
+      }
+      const last = Math.min(frame + 2, end - 2);
+      for (let at = Math.max(frame - 2, (next.at(-1) ?? first) + 1); at <= last; at++) next.push(at);
+    }
+    suspects = next;
+  }
+  return eased;
+}

@@ -1,0 +1,119 @@
+import type { Side } from '../../humanoid/body.js';
+import { median } from '../../math/scalar.js';
+import { eitherPart } from '../../analysis/contacts/detect.js';
+import type { Gait } from '../../analysis/contacts/gait.js';
+import { emptyPath, type Path } from '../../analysis/contacts/paths.js';
+import { ease, rangeOf, findRuns, type Run } from '../../analysis/contacts/series.js';
+import { anchorOf } from './anchor.js';
+import type { LegSpans } from './reach.js';
+
+/** How one foot must be moved, along the gait's timeline. */
+export interface FootOffsets {
+  readonly offset: Path;
+  /** The plants that are held. */
+  readonly held: readonly Run[];
+  /** The plants that go too far to be a fault, and are left to slide. */
+  readonly gliding: readonly Run[];
+}
+
+/** A foot that never slips further than this many leg lengths is left exactly as it is. */
+const STILL = 0.0005;
+/** An offset fades over this long, and the speed that it had at the plant's edge over a shorter time. */
+const [FADE_SECONDS, MOMENTUM_SECONDS] = [0.35, 0.2];
+/** A ball settles onto its height, and leaves it, over this long. */
+const SETTLE_SECONDS = 0.2;
+
+export function footOffsets(gait: Gait, side: Side, spans: LegSpans): FootOffsets {
+  const { times } = gait.paths;
+  const offset = emptyPath(times.length);
+  const [held, gliding]: Run[][] = [[], []];
+  const plants = findRuns(eitherPart(gait.planted[side]));
+  for (const plant of plants) {
+    cancelSlip(offset, gait, side, plant);
+    const anchor = anchorOf(offset, gait, side, spans, plant);
+    (anchor ? held : gliding).push(plant);
+    for (const axis of [0, 2]) {
+      const values = offset[axis];
+      for (let frame = plant.first; frame <= plant.end; frame++)
+        values[frame] = anchor ? values[frame] - anchor[axis] : 0;
+    }
+  }
+  for (const values of [offset[0], offset[2]]) {
+    for (let i = 0; i <= plants.length; i++) bridge(times, values, plants[i - 1], plants[i]);
+  }
+  for (const plant of held) level(offset[1], gait, side, plant);
+  const isStill = offset
+    .map((values) => rangeOf(values))
+    .every(([low, high]) => Math.max(-low, high) < STILL);
+  if (isStill) for (const values of offset) values.fill(0);
+  return { offset, held, gliding };
+}
+
+/**
+ * Cancels the planted point's slip on each step: the ball's where it is down, else the heel's. The foot's turn is
+ * not touched, so it rolls and pivots as it did.
+ */
+function cancelSlip(offset: Path, gait: Gait, side: Side, { first, end }: Run): void {
+  const { times, [side]: leg } = gait.paths;
+  const onBall = gait.planted[side].ball;
+  for (const axis of [0, 2]) {
+    const values = offset[axis];
+    for (let step = first; step < end; step++) {
+      const point = onBall[step] ? leg.ball[axis] : leg.heel[axis];
+      const ground = gait.groundVelocity[axis] * (times[step + 1] - times[step]);
+      values[step + 1] = values[step] + ground - (point[step + 1] - point[step]);
+    }
+    if (!gait.period || end - first < times.length - 1) continue;
+    // A foot that never lifts has no swing in which to catch up, so what it gains in a cycle has to stay.
+    const rate = values[end] / (times[end] - times[0]);
+    for (let frame = 0; frame <= end; frame++) values[frame] -= rate * (times[frame] - times[0]);
+  }
+}
+
+/** Eases from one plant's offset to the next one's, keeping the speed at both edges. A long swing passes through 0. */
+function bridge(times: Float64Array, values: Float64Array, before?: Run, after?: Run): void {
+  const [from, to] = [before?.end ?? 0, after?.first ?? times.length - 1];
+  const seconds = times[to] - times[from];
+  const fade = before && after && seconds < 2 * FADE_SECONDS ? seconds : FADE_SECONDS;
+  const momentum = before && after ? Math.min(seconds, MOMENTUM_SECONDS) : MOMENTUM_SECONDS;
+  const addFade = (edge: number, inside: number, sense: number): void => {
+    const value = values[edge];
+    const speed = (value - values[inside]) / Math.abs(times[edge] - times[inside]);
+    const last = sense > 0 ? to - Number(!!after) : from + Number(!!before);
+    for (let frame = edge + sense; (last - frame) * sense >= 0; frame += sense) {
+      const since = Math.abs(times[frame] - times[edge]);
+      if (since >= fade) break;
+      values[frame] +=
+        value * (1 - ease(since / fade)) + speed * since * Math.max(1 - since / momentum, 0) ** 2;
+    }
+  };
+  if (before) addFade(from, innerFrame(times, before, from, -1), 1);
+  if (after) addFade(to, innerFrame(times, after, to, 1), -1);
+}
+
+/** The frame about a thirtieth of a second into a plant, which is far enough to show its speed through jitter. */
+function innerFrame(times: Float64Array, { first, end }: Run, edge: number, sense: number): number {
+  let frame = edge + sense;
+  while (frame > first && frame < end && Math.abs(times[frame] - times[edge]) < 0.03) frame += sense;
+  return frame;
+}
+
+/**
+ * Holds a flat foot at its own usual height, and no part of it lower than it went by itself. While a foot rolls,
+ * its ball rightly rises and falls, so there the height is left alone.
+ */
+function level(rise: Float64Array, gait: Gait, side: Side, plant: Run): void {
+  const { times, [side]: leg } = gait.paths;
+  const { heel, ball } = gait.planted[side];
+  const isFlat = ball.slice(plant.first, plant.end).map((flag, step) => flag & heel[plant.first + step]);
+  for (const run of findRuns(isFlat)) {
+    const [first, last] = [plant.first + run.first, plant.first + run.end];
+    const usual = median(leg.ball[1].subarray(first, last + 1));
+    const lowestAnkle = rangeOf(leg.ankle[1], first, last)[0];
+    for (let frame = first; frame <= last; frame++) {
+      const inside = Math.min(times[frame] - times[first], times[last] - times[frame]);
+      const wanted = Math.max(usual - leg.ball[1][frame], lowestAnkle - leg.ankle[1][frame]);
+      rise[frame] = wanted * ease(inside / SETTLE_SECONDS);
+    }
+  }
+}

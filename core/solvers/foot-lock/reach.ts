@@ -1,0 +1,61 @@
+import type { Side } from '../../humanoid/body.js';
+import type { LegPaths, Path, Paths } from '../../analysis/contacts/paths.js';
+import { easedCover, zeros } from '../../analysis/contacts/series.js';
+import type { FootOffsets } from './offsets.js';
+
+/** Shares of the leg's length. Within this much of straight, a knee swings far for a small move of the foot. */
+const SOFT_REACH = 0.015;
+/** Past this drop the body would crouch, which is worse than a little slide. */
+const MOST_DROP = 0.12;
+/** The pelvis sinks and rises over twice this long. */
+const DROP_SECONDS = 0.13;
+
+/** One leg's lengths on each frame of the clip as it is. `span` is from the hip to the ankle. */
+export type LegSpans = Readonly<Record<'thigh' | 'shin' | 'span', Float64Array>>;
+
+export function spansOf({ hip, knee, ankle }: LegPaths): LegSpans {
+  return { thigh: distances(hip, knee), shin: distances(knee, ankle), span: distances(hip, ankle) };
+}
+
+function distances([x, y, z]: Path, [toX, toY, toZ]: Path): Float64Array {
+  const out = zeros(x.length);
+  for (let i = 0; i < out.length; i++)
+    out[i] = Math.sqrt((toX[i] - x[i]) ** 2 + (toY[i] - y[i]) ** 2 + (toZ[i] - z[i]) ** 2);
+  return out;
+}
+
+/**
+ * How far from the hip the ankle may go before the knee is eased. It is never short of where the clip has it, so
+ * a leg that needs no correction gets none.
+ */
+export function easyReach({ thigh, shin, span }: LegSpans, frame: number): number {
+  const length = thigh[frame] + shin[frame];
+  return length - Math.min(0.6 * (length - span[frame]), SOFT_REACH * length);
+}
+
+/** Raises `drop` to what brings the leg's held foot within easy reach, on each frame. */
+export function addNeededDrop(
+  drop: Float64Array,
+  paths: Paths,
+  side: Side,
+  spans: LegSpans,
+  { offset, held }: FootOffsets,
+  mostGrowth: number,
+): void {
+  const { hip, ankle } = paths[side];
+  for (const { first, end } of held) {
+    for (let frame = first; frame <= end; frame++) {
+      const x = hip[0][frame] - ankle[0][frame] - offset[0][frame];
+      const y = hip[1][frame] - ankle[1][frame] - offset[1][frame];
+      const z = hip[2][frame] - ankle[2][frame] - offset[2][frame];
+      const reach = mostGrowth * easyReach(spans, frame);
+      const highest = Math.sqrt(Math.max(reach * reach - x * x - z * z, 0));
+      // A leg that lies nearly level gains little reach from a drop.
+      if (y > 0.5 * reach) drop[frame] = Math.max(drop[frame], Math.min(y - highest, MOST_DROP));
+    }
+  }
+}
+
+export function smoothDrop(times: Float64Array, needed: Float64Array): Float64Array {
+  return easedCover(times, needed, DROP_SECONDS);
+}

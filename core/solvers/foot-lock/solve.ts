@@ -1,0 +1,74 @@
+import { emptyMotion, positionAt, rotationAt, type Motion } from '../../animation/motion.js';
+import type { Playback } from '../../animation/playback.js';
+import { SIDES, type Body, type Side } from '../../humanoid/body.js';
+import * as quat from '../../math/quat.js';
+import * as vec3 from '../../math/vec3.js';
+import { inComponentSpace, pointAt } from '../../analysis/contacts/paths.js';
+import { kneeFacing } from '../../humanoid/knee.js';
+import { place, type Placements } from '../place-bones.js';
+import { solveTwoBone } from '../two-bone.js';
+import { goalFor } from './locked-knee.js';
+import type { LockPlan } from './plan.js';
+
+/** The pelvis and the legs as planned, for a playback whose first frame is at `start` on the plan's timeline. */
+export function solveLegs(playback: Playback, start: number, body: Body, plan: LockPlan): Placements {
+  const hips = playback.component(body.hips);
+  const lowered = hips.slice();
+  for (let frame = Math.max(-start, 0); frame < playback.times.length; frame++) {
+    const position = vec3.addScaled(
+      positionAt(hips, frame),
+      body.up,
+      -plan.drop[start + frame] * body.legLength,
+    );
+    place(lowered, frame, position, rotationAt(hips, frame));
+  }
+  return new Map([
+    [body.hips, lowered],
+    ...SIDES.flatMap((side) => solveLeg(playback, start, body, side, plan)),
+  ]);
+}
+
+function solveLeg(
+  playback: Playback,
+  start: number,
+  body: Body,
+  side: Side,
+  plan: LockPlan,
+): [bone: number, placement: Motion][] {
+  const { hip, knee, ankle } = body.legs[side];
+  const { offset, growth, unlocked } = plan[side];
+  const was = [hip, knee, ankle].map((bone) => playback.component(bone));
+  const [hipWas, kneeWas, ankleWas] = was;
+  const [hipNow, kneeNow, ankleNow] = was.map((motion) => {
+    const copy = emptyMotion(playback.times.length);
+    copy.set(motion);
+    return copy;
+  });
+  const facingLocal = quat.rotate(quat.invert(body.referencePose[hip].rotation), kneeFacing(body, side));
+
+  for (let frame = Math.max(-start, 0); frame < playback.times.length; frame++) {
+    const at = start + frame;
+    const sink = vec3.scale(body.up, -plan.drop[at] * body.legLength);
+    const root = vec3.add(positionAt(hipWas, frame), sink);
+    const end = positionAt(ankleWas, frame);
+    const thigh = rotationAt(hipWas, frame);
+    const limb = {
+      root,
+      middle: vec3.lerp(root, vec3.add(positionAt(kneeWas, frame), sink), growth[at]),
+      end: vec3.lerp(root, vec3.add(end, sink), growth[at]),
+      facing: quat.rotate(thigh, facingLocal),
+    };
+    const solution = solveTwoBone(
+      limb,
+      goalFor(limb, vec3.add(end, inComponentSpace(body, pointAt(offset, at))), unlocked[at]),
+    );
+    place(hipNow, frame, root, quat.multiply(solution.upperTurn, thigh));
+    place(kneeNow, frame, solution.middle, quat.multiply(solution.lowerTurn, rotationAt(kneeWas, frame)));
+    place(ankleNow, frame, solution.end, rotationAt(ankleWas, frame));
+  }
+  return [
+    [hip, hipNow],
+    [knee, kneeNow],
+    [ankle, ankleNow],
+  ];
+}

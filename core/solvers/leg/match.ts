@@ -1,0 +1,131 @@
+import * as quat from '../../math/quat.js';
+import type { Quat } from '../../math/quat.js';
+import { clamp } from '../../math/scalar.js';
+import * as vec3 from '../../math/vec3.js';
+import type { Vec3 } from '../../math/vec3.js';
+import { toEuler, handedness, fromEuler } from '../../humanoid/side-axes.js';
+import { measureBend } from '../two-bone.js';
+import { NEUTRAL, SOFT_BAND, type LegControls } from './controls.js';
+import type { Joint, LegRig } from './leg-rig.js';
+import {
+  blendedChain,
+  ikChain,
+  jointsOf,
+  limbOf,
+  outwardRadians,
+  turnFrom,
+  type Chain,
+  type LegJoints,
+} from './pose.js';
+import { rollFoot } from './reverse-foot.js';
+
+/** Less than this is the noise of single-precision keys, and not a bone that was moved or stretched. */
+const NOISE_CM = 0.002;
+
+/** The controls for which both branches give these joints. */
+export function matchLeg(rig: LegRig, pelvis: Joint, { hip, knee, ankle, ball }: LegJoints): LegControls {
+  const socket = quat.rotate(quat.invert(pelvis.turn), vec3.subtract(hip.position, pelvis.position));
+  const hipOffset = vec3.scale(vec3.subtract(socket, rig.socket), rig.cmPerUnit);
+  const thigh = fitBone(rig, rig.thigh, hip, knee);
+  const shin = fitBone(rig, rig.shin, knee, ankle);
+  const foot = fitBone(rig, rig.foot, ankle, ball);
+  const controls: LegControls = {
+    ...NEUTRAL,
+    target: vec3.ZERO,
+    hipOffset: vec3.length(hipOffset) < NOISE_CM ? vec3.ZERO : hipOffset,
+    lengths: [thigh.length, shin.length, foot.length],
+  };
+  const chain = {
+    hip: turnFrom(pelvis.turn, thigh.turn),
+    knee: turnFrom(thigh.turn, shin.turn),
+    ankle: turnFrom(shin.turn, foot.turn),
+    ball: turnFrom(foot.turn, ball.turn),
+    growth: 1,
+  };
+  return matchIk(rig, pelvis, matchFk(rig, controls, chain), chain);
+}
+
+/** Hands the leg to one branch, whose controls are set so that no joint moves. The other's stay as they are. */
+export function switchLeg(rig: LegRig, pelvis: Joint, controls: LegControls, to: 'fk' | 'ik'): LegControls {
+  if (controls.blend === (to === 'fk' ? 0 : 1)) return controls;
+  const chain = blendedChain(rig, pelvis, controls);
+  if (to === 'fk') return { ...matchFk(rig, controls, chain), blend: 0 };
+  return { ...matchIk(rig, pelvis, controls, chain), blend: 1 };
+}
+
+/** A clip may key a joint's position as well. The bone above it then aims at it, and takes the length to it. */
+function fitBone(rig: LegRig, bone: Vec3, start: Joint, end: Joint): { turn: Quat; length: number } {
+  const [rigid, actual] = [quat.rotate(start.turn, bone), vec3.subtract(end.position, start.position)];
+  const isRigid = vec3.distance(rigid, actual) * rig.cmPerUnit < NOISE_CM || vec3.length(bone) === 0;
+  if (isRigid) return { turn: start.turn, length: 1 };
+  const length = vec3.length(actual) / vec3.length(bone);
+  return { turn: quat.multiply(quat.swing(rigid, actual), start.turn), length };
+}
+
+function matchFk({ axes, sole }: LegRig, controls: LegControls, chain: Chain): LegControls {
+  return {
+    ...controls,
+    fkHip: toEuler(axes, chain.hip),
+    fkKnee: toEuler(axes, chain.knee),
+    fkAnkle: toEuler(axes, chain.ankle),
+    fkFoot: toEuler(sole.axes, chain.ball),
+    fkStretch: chain.growth,
+  };
+}
+
+/** Roll, offset and twist keep their values: the target and the pole are placed so as to undo them. */
+function matchIk(rig: LegRig, pelvis: Joint, controls: LegControls, chain: Chain): LegControls {
+  const joints = jointsOf(rig, pelvis, controls, chain);
+  const [thigh, shin, foot] = controls.lengths;
+  const aimed: LegControls = {
+    ...controls,
+    ...matchFoot(rig, controls, joints),
+    ...matchKnee(rig, controls, joints),
+    lengths: [thigh * chain.growth, shin * chain.growth, foot],
+    fkStretch: controls.fkStretch / chain.growth,
+    thighTwist: 0,
+    shinTwist: 0,
+  };
+  // The joints are now in place, and each bone can only be turned wrongly about its own length.
+  const untwisted = jointsOf(rig, pelvis, aimed, ikChain(rig, pelvis, aimed));
+  const twistLeft = (joint: 'hip' | 'knee', bone: Vec3): number =>
+    quat.twistAngle(turnFrom(untwisted[joint].turn, joints[joint].turn), vec3.normalize(bone)) /
+    outwardRadians(rig, 1);
+  return { ...aimed, thighTwist: twistLeft('hip', rig.thigh), shinTwist: twistLeft('knee', rig.shin) };
+}
+
+function matchFoot(rig: LegRig, controls: LegControls, { ankle, ball }: LegJoints): Partial<LegControls> {
+  const rolled = rollFoot(rig.sole, controls);
+  const targetTurn = quat.multiply(ankle.turn, quat.invert(rolled.ankle.turn));
+  const target = vec3.subtract(ankle.position, quat.rotate(targetTurn, rolled.ankle.position));
+  const withoutOffset = quat.multiply(targetTurn, quat.invert(fromEuler(rig.axes, controls.offsetRotation)));
+  const [pitch, yaw, lean] = toEuler(
+    rig.sole.axes,
+    turnFrom(quat.multiply(targetTurn, rolled.toes), ball.turn),
+  );
+  return {
+    target: vec3.subtract(vec3.scale(target, rig.cmPerUnit), controls.offset),
+    targetRotation: toEuler(rig.axes, withoutOffset),
+    toeBend: -pitch,
+    toeRotation: [0, yaw, lean],
+  };
+}
+
+function matchKnee(rig: LegRig, controls: LegControls, joints: LegJoints): Partial<LegControls> {
+  const limb = limbOf(rig, joints);
+  const { axis, front, stray } = measureBend(limb);
+  const thigh = vec3.distance(limb.root, limb.middle);
+  const length = thigh + vec3.distance(limb.middle, limb.end);
+  const toKnee = vec3.subtract(limb.middle, limb.root);
+  const along = vec3.dot(toKnee, axis);
+  const untwist = quat.fromAxisAngle(axis, -outwardRadians(rig, controls.twist));
+  const out = vec3.scale(quat.rotate(untwist, front), thigh + vec3.length(vec3.reject(toKnee, axis)));
+  // No target gives a straight knee inside the soft band, so the band shrinks to leave this pose outside it.
+  const slack = 1 - vec3.distance(limb.root, limb.end) / length;
+  return {
+    pole: vec3.scale(vec3.add(vec3.addScaled(limb.root, axis, along), out), rig.cmPerUnit),
+    kneeForward: stray[0] * rig.cmPerUnit,
+    kneeOutward: -handedness(rig.axes) * stray[1] * rig.cmPerUnit,
+    softIk: clamp(slack / SOFT_BAND, 0, controls.softIk),
+  };
+}

@@ -1,0 +1,135 @@
+import { areStepped, type Channel, type Track } from '../animation/clip.js';
+import {
+  emptyMotion,
+  OFFSET,
+  positionAt,
+  rotationAt,
+  scaleAt,
+  STRIDE,
+  bakeTracks,
+  type Motion,
+} from '../animation/motion.js';
+import type { Playback } from '../animation/playback.js';
+import { isWithin, lineage } from '../animation/skeleton.js';
+import * as quat from '../math/quat.js';
+import type { Quat } from '../math/quat.js';
+import * as vec3 from '../math/vec3.js';
+import type { Vec3 } from '../math/vec3.js';
+
+/** Where bones should be in component space, by bone. Scales are ignored. */
+export type Placements = ReadonlyMap<number, Motion>;
+
+/** A channel that would change by less than this keeps the track that it has. */
+const [SAME_CM, SAME_RADIANS] = [0.003, 2e-5];
+
+/** Sets one frame of a placement. */
+export function place(motion: Motion, frame: number, position: Vec3, rotation: Quat): void {
+  const at = frame * STRIDE;
+  for (let i = 0; i < 3; i++) motion[at + i] = position[i];
+  for (let i = 0; i < 4; i++) motion[at + OFFSET.rotation + i] = rotation[i];
+  for (let i = 0; i < 3; i++) motion[at + OFFSET.scale + i] = 1;
+}
+
+/**
+ * The tracks that put bones where `placementsIn` says, for one window of the playback after another. Bones that
+ * lie between them, such as twist bones, ride along with their own keys. Only channels that change are returned.
+ *
+ * @param turnedOnly Bones that take only the rotation of their placement.
+ */
+export function placeBones(
+  playback: Playback,
+  placementsIn: (stretch: Playback, firstFrame: number) => Placements,
+  turnedOnly: readonly number[] = [],
+): Track[] {
+  const parts = new Map<number, Placed[]>();
+  for (const [stretch, firstFrame] of playback.windows()) {
+    for (const placed of placeInOrder(stretch, placementsIn(stretch, firstFrame), turnedOnly)) {
+      parts.set(placed.bone, [...(parts.get(placed.bone) ?? []), placed]);
+    }
+  }
+  const involved = new Set([...parts.keys()].flatMap((bone) => lineage(playback.rig.skeleton, bone)));
+  const interpolation = areStepped([...involved].flatMap((bone) => playback.tracksOn(bone)))
+    ? 'step'
+    : 'linear';
+  return [...parts.values()].flatMap((placed) =>
+    CHANNELS.flatMap((channel, index) => {
+      if (!placed.some(({ changes }) => changes[index])) return [];
+      const values = join(placed.map(({ tracks }) => tracks[index]));
+      return [{ bone: placed[0].bone, channel, interpolation, times: playback.times, values } as const];
+    }),
+  );
+}
+
+const CHANNELS: readonly Channel[] = ['translation', 'rotation'];
+
+/** One window of one bone, with a track and a flag for each of `CHANNELS`. */
+interface Placed {
+  readonly bone: number;
+  readonly tracks: readonly Track[];
+  readonly changes: readonly boolean[];
+}
+
+/** Parents first, and each child against the keys that its parent really got, so that errors do not add up. */
+function placeInOrder(start: Playback, placements: Placements, turnedOnly: readonly number[]): Placed[] {
+  const { skeleton } = start.rig;
+  const done: Placed[] = [];
+  let playback = start;
+  for (let left = [...placements]; left.length > 0;) {
+    const waiting = left.filter(([bone]) =>
+      left.some(([other]) => other !== bone && isWithin(skeleton, bone, other)),
+    );
+    const ready = left.filter((entry) => !waiting.includes(entry));
+    const placed = ready.map(([bone, target]) =>
+      placeBone(playback, bone, target, !turnedOnly.includes(bone)),
+    );
+    const changed = placed.flatMap(({ tracks, changes }) => tracks.filter((_, index) => changes[index]));
+    if (waiting.length > 0 && changed.length > 0) playback = playback.with(changed);
+    done.push(...placed);
+    left = waiting;
+  }
+  return done;
+}
+
+function placeBone(playback: Playback, bone: number, target: Motion, moves: boolean): Placed {
+  const { parent } = playback.rig.skeleton[bone];
+  const [above, current, old] = [playback.component(parent), playback.component(bone), playback.local(bone)];
+  const fitted = moves ? playback.relativeTo(parent, target) : old;
+  const local = emptyMotion(playback.times.length);
+  let [moved, turned] = [0, 0];
+  for (let frame = 0; frame < playback.times.length; frame++) {
+    const turn = quat.multiply(rotationAt(target, frame), quat.invert(rotationAt(current, frame)));
+    const localTurn = seenFrom(rotationAt(above, frame), scaleAt(above, frame), turn);
+    place(local, frame, positionAt(fitted, frame), quat.multiply(localTurn, rotationAt(old, frame)));
+    if (moves) moved = Math.max(moved, vec3.distance(positionAt(target, frame), positionAt(current, frame)));
+    turned = Math.max(turned, turn[0] * turn[0] + turn[1] * turn[1] + turn[2] * turn[2]);
+  }
+  return {
+    bone,
+    tracks: bakeTracks(bone, playback.times, local, CHANNELS),
+    changes: [moved * playback.rig.space.cmPerUnit > SAME_CM, 2 * Math.sqrt(turned) > SAME_RADIANS],
+  };
+}
+
+/** A component-space turn in a parent's frame. Turning the old key by it is right under mirrors too. */
+function seenFrom(rotation: Quat, scale: Vec3, turn: Quat): Quat {
+  const axis = quat.rotate(quat.invert(rotation), [turn[0], turn[1], turn[2]]);
+  const x = scale[0] < 0 ? -1 : 1;
+  const y = scale[1] < 0 ? -1 : 1;
+  const z = scale[2] < 0 ? -1 : 1;
+  return [axis[0] * y * z, axis[1] * x * z, axis[2] * x * y, turn[3]];
+}
+
+/** The keys of consecutive windows. Each window's rotations take the sign of the one before. */
+function join(parts: readonly Track[]): Track['values'] {
+  if (parts.length === 1) return parts[0].values;
+  const joined = new Float32Array(parts.reduce((length, { values }) => length + values.length, 0));
+  let at = 0;
+  for (const { channel, values } of parts) {
+    let alongLast = 0;
+    if (channel === 'rotation' && at > 0)
+      for (let i = 0; i < 4; i++) alongLast += joined[at - 4 + i] * values[i];
+    joined.set(alongLast < 0 ? values.map((value) => -value) : values, at);
+    at += values.length;
+  }
+  return joined;
+}

@@ -1,0 +1,110 @@
+import type { BoneMap } from '../../../schemas/generated/bone-map.js';
+import type { FollowRule } from '../../../schemas/generated/follow-rules.js';
+import { restPose } from '../../animation/playback.js';
+import { findBones, lineage, splitName, type Bone } from '../../animation/skeleton.js';
+import type { Rig } from '../../animation/take.js';
+import type { AddBones, Transaction } from '../../animation/transaction.js';
+import type { Body } from '../../humanoid/body.js';
+import { describeBody } from '../../humanoid/describe.js';
+import { compose, IDENTITY, relative, type Transform } from '../../math/transform.js';
+import * as vec3 from '../../math/vec3.js';
+import { MANNEQUIN_RULES } from '../../solvers/follow/mannequin.js';
+import { DRIVER_ROLES, findIkRules } from '../../solvers/follow/ik-bones.js';
+
+/** The mannequin's IK bones, each after its parent. */
+const PARENTS = {
+  ik_foot_root: 'root',
+  ik_foot_l: 'ik_foot_root',
+  ik_foot_r: 'ik_foot_root',
+  ik_hand_root: 'root',
+  ik_hand_gun: 'ik_hand_root',
+  ik_hand_l: 'ik_hand_gun',
+  ik_hand_r: 'ik_hand_gun',
+};
+
+export interface AddIkBonesReport {
+  readonly added: string[];
+  /** What the new bones follow. Sync IK Bones bakes them with these, on the skeleton with the new bones at its end. */
+  readonly rules: FollowRule[];
+  readonly notes: string[];
+}
+
+/** Gives a humanoid those of the mannequin's IK bones that it lacks, and a root if it has none. */
+export function addIkBones(
+  rig: Rig & { readonly fingerprint: string },
+  options: { readonly map?: BoneMap } = {},
+): Transaction<AddIkBonesReport, AddBones> {
+  const { skeleton, space } = rig;
+  const body = describeBody({ skeleton, space }, options.map);
+  const { skin, bind: hipsBind } = skeleton[body.hips];
+  const pose = restPose(rig);
+  const added: AddBones['bones'][number][] = [];
+  const add = (
+    name: string,
+    parent: number,
+    place: Transform,
+    more: Partial<(typeof added)[number]>,
+  ): number => {
+    const bind = hipsBind && compose(hipsBind, relative(body.referencePose[body.hips], place));
+    const rest = place === pose[parent] ? IDENTITY : relative(pose[parent] ?? IDENTITY, place);
+    added.push({ name, parent, rest, kind: 'joint', skin, bind, ...more });
+    return pose.push(place) - 1;
+  };
+
+  const known = new Map(Object.keys(PARENTS).map((name) => [name, findBones(skeleton, name).at(0)]));
+  if (body.root !== undefined) known.set('root', body.root);
+  else {
+    const adopts = topBones(rig, body);
+    const { parent } = skeleton[adopts[0]];
+    known.set('root', add(freeName(rig, 'root'), parent, pose[parent] ?? IDENTITY, { adopts }));
+  }
+  const hasHands = [body.arms.left, body.arms.right].every((arm) => arm?.wrist !== undefined);
+  for (const [name, parentName] of Object.entries(PARENTS)) {
+    if (known.get(name) !== undefined || (name.startsWith('ik_hand') && !hasHands)) continue;
+    const parent = known.get(parentName)!;
+    const rule = MANNEQUIN_RULES.find(({ bone }) => bone === name);
+    const driver = rule && body.roles[DRIVER_ROLES[rule.driver]]![0];
+    const bound =
+      driver !== undefined && skeleton[driver].skin === skin ? { bind: skeleton[driver].bind } : {};
+    const isRenamed = driver !== undefined && splitName(skeleton[driver].name).base !== rule?.driver;
+    const declaredDriver = isRenamed ? skeleton[driver].name : undefined;
+    known.set(name, add(name, parent, pose[driver ?? parent], { ...bound, declaredDriver }));
+  }
+
+  const names = added.map(({ name }) => name);
+  const grown: Bone[] = [...skeleton, ...added];
+  const ownRules = findIkRules({ skeleton: grown, body });
+  const rules = (ownRules ?? MANNEQUIN_RULES).filter(({ bone }) => names.includes(bone));
+  const notes = [
+    !hasHands && 'The rig lacks a hand, so it gets no ik_hand bones.',
+    ownRules &&
+      rules.length > 0 &&
+      "Its feet and hands do not have the mannequin's names, so each IK bone records what it follows. In Unreal, " +
+        `Sync IK Bones needs these rules: ${JSON.stringify(ownRules)}`,
+  ].filter((note) => typeof note === 'string');
+  return {
+    label: 'Add IK Bones',
+    fingerprint: rig.fingerprint,
+    report: { added: names, rules, notes },
+    edits: added.length > 0 ? [{ kind: 'add-bones', bones: added }] : [],
+  };
+}
+
+/** What a new root carries: the hips with any joint or raised node above them, and the joints beside that. */
+function topBones({ skeleton }: Rig, { hips, referencePose: stance, up, ground, legLength }: Body): number[] {
+  const isOfBody = (bone: number): boolean =>
+    bone === hips ||
+    skeleton[bone].kind === 'joint' ||
+    vec3.dot(stance[bone].translation, up) - ground > 0.5 * legLength;
+  const top = lineage(skeleton, hips).findLast(isOfBody)!;
+  return skeleton.flatMap(({ parent, kind, skin }, bone) =>
+    bone === top || (parent === skeleton[top].parent && kind === 'joint' && skin === skeleton[hips].skin)
+      ? bone
+      : [],
+  );
+}
+
+/** Some rigs call their hips `root`. */
+function freeName({ skeleton }: Rig, name: string): string {
+  return findBones(skeleton, name).length === 0 ? name : `${name}_motion`;
+}

@@ -1,0 +1,52 @@
+import type { BoneMap } from '../../../schemas/generated/bone-map.js';
+import type { Clip } from '../../animation/clip.js';
+import type { Rig, Take } from '../../animation/take.js';
+import { TakeForgeError } from '../../errors.js';
+import { describeBody } from '../../humanoid/describe.js';
+import { hasBones } from '../../humanoid/roles.js';
+import * as quat from '../../math/quat.js';
+import * as vec3 from '../../math/vec3.js';
+import type { RetargetRig } from './rig.js';
+
+/** Both rigs with their bodies. An error says which of the two it is about. */
+export function describeRigs(
+  source: Take,
+  target: Rig,
+  map: BoneMap | undefined,
+): [source: RetargetRig, target: RetargetRig] {
+  const [inSource, inTarget] = [source, target].map(({ skeleton }) => hasBones(skeleton, map?.bones ?? {}));
+  // Roles that fit neither rig are tried on the source, whose error names the bone.
+  const from = describeRig(source, 'source', map, inSource || !inTarget);
+  // A stance that is rebuilt from the clip must be rebuilt alike when both are one rig.
+  const clip =
+    from.body.referencePoseFrom === 'rebuilt' && isSameRig(source, target) ? source.clip : undefined;
+  return [from, describeRig({ ...target, clip }, 'target', map, inTarget)];
+}
+
+/** @param takesShared Whether the map's `bones` are meant for this rig. */
+export function describeRig(
+  { space, skeleton, clip }: Rig & { readonly clip?: Clip },
+  which: 'source' | 'target',
+  map: BoneMap | undefined,
+  takesShared = hasBones(skeleton, map?.bones ?? {}),
+): RetargetRig {
+  const bones = { ...(takesShared ? map?.bones : {}), ...map?.[which] };
+  try {
+    return { space, skeleton, body: describeBody({ space, skeleton, clip }, { version: 1, bones }) };
+  } catch (error) {
+    if (!(error instanceof TakeForgeError)) throw error;
+    throw new TakeForgeError(error.code, error.message.replace(/\b([Tt]he) rig\b/, `$1 ${which}`));
+  }
+}
+
+function isSameRig({ skeleton: a }: Rig, { skeleton: b }: Rig): boolean {
+  return (
+    a.length === b.length &&
+    a.every(
+      ({ parent, rest }, bone) =>
+        parent === b[bone].parent &&
+        vec3.distance(rest.translation, b[bone].rest.translation) <= 1e-5 * vec3.length(rest.translation) &&
+        quat.angle(rest.rotation, b[bone].rest.rotation) < 1e-5,
+    )
+  );
+}

@@ -1,0 +1,46 @@
+import { Patient } from '../../../bench/check/patient.js';
+import { boneNamed } from '../../../bridge/demo/figure.js';
+import { applyEdits } from '../../../core/animation/transaction.js';
+import { check } from '../../../core/checks/check.js';
+import { syncIk } from '../../../core/solvers/follow/sync-ik.js';
+import { inUnreal } from '../solvers/takes.js';
+
+export { boneNamed };
+export const synced = (take) => applyEdits(take, syncIk(take).edits);
+export const patient = (take) => new Patient(take, () => 0.5);
+
+/** A take as the editor sends it. */
+export const fromEditor = (take) => ({ ...inUnreal(take), keyPrecision: { cm: 0.02, degrees: 0.25 } });
+
+export const SPACES: [string, (take) => any][] = [
+  ['glTF', (take) => take],
+  ['Unreal', fromEditor],
+];
+
+export const found = (take, code, options = {}): any[] =>
+  check(take, options).findings.filter((finding) => finding.code === code);
+
+/** Every finding but those of the figure's parked IK bones, as `code bone`. */
+export const others = (take) =>
+  check(take, { ignore: ['ik-parked', 'ik-drift'] }).findings.map(({ code, bone }) => `${code} ${bone}`);
+
+export const turn = ([x, y, z], degrees) => {
+  const half = (degrees * Math.PI) / 360;
+  return [x * Math.sin(half), y * Math.sin(half), z * Math.sin(half), Math.cos(half)];
+};
+
+/** 0 until `start`, and 1 from `end` on. */
+export const rise = (time, start, end) => Math.min(Math.max((time - start) / (end - start), 0), 1);
+
+export const withBone = (take, name, parent, translation = [0, 0, 0], extra = {}) => ({
+  ...take,
+  skeleton: [
+    ...take.skeleton,
+    {
+      name,
+      parent: boneNamed(parent),
+      rest: { translation, rotation: [0, 0, 0, 1], scale: [1, 1, 1] },
+      ...extra,
+    },
+  ],
+});
