@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import manifest from '../package.json' with { type: 'json' };
 
-export const VERSION: string = manifest.version;
+export { VERSION } from '../core/version.js';
 
 /** The folder that holds package.json, dist/ and ue_plugin/, whether this code runs bundled or from source. */
 export function packageRoot(): string {

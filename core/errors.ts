@@ -13,3 +13,21 @@ export class TakeForgeError extends Error {
     super(message);
   }
 }
+
+/** A fault in one field of a request, of options or of a stored file. */
+export class FieldError extends TakeForgeError {
+  readonly field: string;
+
+  /** @param problem Continues the field's name: `must be a number`. */
+  constructor(
+    readonly path: readonly (string | number)[],
+    readonly problem: string,
+  ) {
+    const field = path
+      .map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`))
+      .join('')
+      .replace(/^\./, '');
+    super('invalid-field', `${field || 'the document'} ${problem}.`);
+    this.field = field;
+  }
+}

@@ -1,4 +1,4 @@
-import { widthOf, type Channel, type Numbers, type Track } from './clip.js';
+import { widthOf, type Channel, type Keys, type Numbers, type Track } from './clip.js';
 import { OFFSET, STRIDE, type Motion } from './motion.js';
 
 /** Fills one channel of `out` with a value that does not change. */
@@ -14,13 +14,41 @@ export function holdValue(out: Motion, channel: Channel, value: readonly number[
 
 /** Fills the track's channel of `out` with its values at the rising `times`, as glTF defines them. */
 export function sampleTrack(out: Motion, track: Track, times: Numbers): void {
-  const { channel, interpolation, times: keys, values } = track;
-  const width = widthOf(channel);
+  const key = lastKeyAt(track.times, times[0]);
+  if (track.interpolation !== 'cubic' && isStretchOf(track.times, key, times))
+    return copyKeys(out, track, key);
+  sampleInto(out, OFFSET[track.channel], STRIDE, track, valueKind(track.channel), times);
+}
+
+/** What one key's value is: a unit quaternion, or so many independent numbers. */
+export type ValueKind = 'rotation' | number;
+
+export function valueKind(channel: Channel): ValueKind {
+  return channel === 'rotation' ? channel : widthOf(channel);
+}
+
+/** The values at the rising `times`, flat. */
+export function sampleKeys(keys: Keys, kind: ValueKind, times: Numbers): Float64Array {
+  const width = kind === 'rotation' ? 4 : kind;
+  const out = new Float64Array(times.length * width);
+  sampleInto(out, 0, width, keys, kind, times);
+  return out;
+}
+
+function sampleInto(
+  out: Float64Array,
+  offset: number,
+  stride: number,
+  { interpolation, times: keys, values }: Keys,
+  kind: ValueKind,
+  times: Numbers,
+): void {
+  const isRotation = kind === 'rotation';
+  const width = isRotation ? 4 : kind;
   const isCubic = interpolation === 'cubic';
   const last = keys.length - 1;
   let key = lastKeyAt(keys, times[0]);
-  if (!isCubic && isStretchOf(keys, key, times)) return copyKeys(out, track, key);
-  for (let frame = 0, at = OFFSET[channel]; frame < times.length; frame++, at += STRIDE) {
+  for (let frame = 0, at = offset; frame < times.length; frame++, at += stride) {
     const time = times[frame];
     while (key < last && keys[key + 1] <= time) key++;
     if (key === last || time <= keys[key] || interpolation === 'step') {
@@ -30,9 +58,9 @@ export function sampleTrack(out: Motion, track: Track, times: Numbers): void {
       const span = keys[key + 1] - keys[key];
       const weight = (time - keys[key]) / span;
       if (isCubic) blendCubic(out, at, values, 3 * key * width, width, weight, span);
-      else blendLinear(out, at, values, key * width, width, weight);
+      else blendLinear(out, at, values, key * width, width, weight, isRotation);
     }
-    if (width === 4) normalizeRotation(out, at);
+    if (isRotation) normalizeRotation(out, at);
   }
 }
 
@@ -76,10 +104,11 @@ function blendLinear(
   from: number,
   width: number,
   weight: number,
+  isRotation: boolean,
 ): void {
   let before = 1 - weight;
   let after = weight;
-  if (width === 4) {
+  if (isRotation) {
     let cosine = 0;
     for (let i = 0; i < 4; i++) cosine += values[from + i] * values[from + 4 + i];
     if (Math.abs(cosine) < 1 - 1e-6) {

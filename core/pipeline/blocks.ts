@@ -4,6 +4,13 @@ export type Block =
   /** Something that the user should know or act on. */
   | { readonly kind: 'note'; readonly text: string }
   | {
+      readonly kind: 'section';
+      readonly title: string;
+      readonly blocks: readonly Block[];
+      /** Many files of a run have this very section, so it is shown only when it differs from the last. */
+      readonly isShared?: boolean;
+    }
+  | {
       readonly kind: 'table';
       /** Left out for a list of names and values. */
       readonly header?: readonly string[];

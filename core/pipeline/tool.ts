@@ -20,6 +20,8 @@ export interface Tool {
   /** One or two full sentences. */
   readonly summary: string;
   readonly options: OptionSpecs;
+  /** Options of a run over files, which the doors that work on one take do not have. */
+  readonly runOptions?: OptionSpecs;
   readonly output: Output;
   /** What can become of one clip, in the order of a run's summary. */
   readonly statuses: Readonly<Record<string, Status>>;
@@ -39,6 +41,8 @@ export type Output =
       readonly suffix: string;
       /** The format of a copy of an FBX file, where the user chooses none and it is not FBX. */
       readonly fbxCopy?: 'glb';
+      /** A file that needs no change gets no copy. */
+      readonly onlyIfChanged?: boolean;
     };
 
 export interface Status {
@@ -52,6 +56,8 @@ export interface Status {
 export interface ToolCode<Options, Report, Result = ClipReports<Report>> {
   /** The bones that an editor must export, and those of them that may change. Without it, all of them. */
   bones?(rig: Rig, options: Options): { reads: number[]; writes: number[] };
+  /** Refuses a `rig` option that the tool cannot use, so that a bad target is one error and not one for each source. */
+  checkTarget?(options: Options): void;
   /** `analysis` is that of `take`. */
   run(take: Take, options: Options, analysis: Analysis): Transaction<Report>;
   describe(report: Report): Block[];
@@ -61,21 +67,28 @@ export interface ToolCode<Options, Report, Result = ClipReports<Report>> {
   confirm?(report: Report): Confirmation | undefined;
 
   /** For a tool to which a file is more than its clips. Without it, `run` takes each clip. */
-  runFile?(file: FileContext, options: Options): { result: Result; changes: Change[] };
+  runFile?(file: FileContext, options: Options): FileRun<Result>;
   /** Without it, each clip's name and status stand above its `describe`. */
-  describeFile?(result: Result): Block[];
+  describeFile?(result: Result, clipName: (name: string) => string): Block[];
   /** What a file adds to the run's summary. Without it, each clip counts under its status. */
-  count?(result?: Result): Record<string, number>;
+  count?(result?: Result): Counts;
   /** The closing words on those counts. */
-  summarise?(counts: Readonly<Record<string, number>>): string;
+  summarise?(counts: Counts): string;
   /** Whether those counts should fail a build, with exit status 1. */
-  fails?(counts: Readonly<Record<string, number>>, options: Options): boolean;
+  fails?(counts: Counts, options: Options): boolean;
   /** The document that `saves` declares. */
   save?(file: FileContext, options: Options): unknown;
 }
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- The doors pass options and reports through unread.
 export type AnyToolCode = ToolCode<any, any, any>;
+
+export type Counts = Readonly<Record<string, number>>;
+
+export interface FileRun<Result> {
+  readonly result: Result;
+  readonly changes: readonly Change[];
+}
 
 export interface ClipReports<Report> {
   readonly clips: Report[];
@@ -98,8 +111,12 @@ export interface SceneTake extends Take {
 
 export interface FileContext {
   readonly scene: Scene;
-  /** The clips that the user chose. */
+  /** The name that the user gave, and the clips that it picks. With no name, all of them. */
+  readonly chosenClip?: string;
   readonly takes: readonly SceneTake[];
+  readonly select: (name?: string) => SceneTake[];
+  /** The file's name without its folder and extension. */
+  readonly name: string;
   readonly origin: () => Origin;
   /** Whether an in-place tool can edit this file, or must copy it. */
   readonly isEditable: boolean;
@@ -107,9 +124,11 @@ export interface FileContext {
   readonly command: (tool: string, options: Readonly<Record<string, unknown>>) => string | undefined;
 }
 
-/** The value of an option of type `rig`. The tool's new clips are for it, so the output is a copy of it. */
-export interface TargetRig extends Scene {
-  readonly origin: Origin;
-  /** The host stores one key on each whole frame, at this rate or, with `source`, at the source's own. */
-  readonly frameRate?: number | 'source';
+/** The name of the tool's option of type `rig`, if it has one. */
+export function targetOption({ options }: Pick<Tool, 'options'>): string | undefined {
+  return Object.keys(options).find((name) => options[name].type === 'rig');
+}
+
+export function statusOf(tool: Tool, code: AnyToolCode, report: object): string {
+  return code.status?.(report) ?? (report as { status?: string }).status ?? Object.keys(tool.statuses)[0];
 }

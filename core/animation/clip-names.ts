@@ -1,0 +1,8 @@
+/** What exporters call a clip that nobody named. Blender puts the object before it and the layer after it. */
+const PLACEHOLDER =
+  /^(|anim(ation)?[ _]?0*|armature(action)?|(.*\|)?(mixamo\.com|take ?0*1|unreal take)(\|(layer0|base ?layer))?)$/i;
+
+/** What people should read for a clip: its own name, or its file's where that is an exporter's placeholder. */
+export function displayName(clipName: string, fileName: string): string {
+  return PLACEHOLDER.test(clipName) ? fileName : clipName;
+}

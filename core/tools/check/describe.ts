@@ -1,0 +1,71 @@
+import type { CheckReport, Finding, Span } from '../../../schemas/generated/check-report.js';
+import type { CheckResult } from '../../../schemas/generated/check-run.js';
+import { table, text, type Block, type Cell } from '../../pipeline/blocks.js';
+
+const LISTED = 4;
+
+export function describe({ findings, skipped }: Pick<CheckReport, 'findings' | 'skipped'>): Block[] {
+  return [
+    ...table(undefined, findingRows(findings)),
+    ...skipped.map(({ codes, reason }) => text(`Skipped ${codes.join(', ')}. ${reason}`, 'dim')),
+  ];
+}
+
+export function describeFile(result: CheckResult, clipName: (name: string) => string): Block[] {
+  const commands = new Set(listFindings(result).flatMap(({ command }) => command ?? []));
+  return [
+    ...describe(result),
+    ...result.clips.flatMap((report): Block[] => {
+      const blocks = describe(report);
+      return blocks.length > 0 ? [{ kind: 'section', title: clipName(report.clip), blocks }] : [];
+    }),
+    ...[...commands].map((command) => text(`Repair: ${command}`, 'good')),
+  ];
+}
+
+/** Those of the rig, then those of each clip. */
+export function listFindings({ findings, clips }: CheckResult): Finding[] {
+  return [...findings, ...clips.flatMap((clip) => clip.findings)];
+}
+
+/**
+ * One row for each code and bone: the worst of its findings, and the frames of them all. A control rig has dozens
+ * of bones with the same fault, so those share a row.
+ */
+function findingRows(findings: readonly Finding[]): Cell[][] {
+  const groups = new Map<string, Finding[]>();
+  for (const finding of findings) {
+    const key = finding.code === 'export-bones' ? finding.code : `${finding.code} ${finding.bone}`;
+    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
+  }
+  return [...groups.values()].map((group) => {
+    const { severity, code, bone, message } = group.reduce((a, b) =>
+      b.measured.value > a.measured.value ? b : a,
+    );
+    const spans = group.flatMap(({ frames }) => frames ?? []);
+    const others = group.flatMap((finding) => (finding.bone === bone ? [] : (finding.bone ?? [])));
+    const sentences = [
+      message,
+      ...(spans.length > 0 ? [framesText(spans)] : []),
+      ...(others.length > 0 ? [`Also ${shortList(others)}.`] : []),
+    ];
+    return [{ text: severity, tone: severity }, code, sentences.join(' ')];
+  });
+}
+
+function framesText(spans: readonly Span[]): string {
+  const merged: [first: number, last: number][] = [];
+  for (const { first, last } of spans.toSorted((a, b) => a.first - b.first)) {
+    const latest = merged.at(-1);
+    if (latest && first <= latest[1]) latest[1] = Math.max(latest[1], last);
+    else merged.push([first, last]);
+  }
+  const list = shortList(merged.map(([first, last]) => (first === last ? `${first}` : `${first}-${last}`)));
+  return `${/^\d+$/.test(list) ? 'Frame' : 'Frames'} ${list}.`;
+}
+
+function shortList(items: readonly string[]): string {
+  return (
+    items.slice(0, LISTED).join(', ') + (items.length > LISTED ? ` and ${items.length - LISTED} more` : '')
+  );
+}

@@ -1,0 +1,71 @@
+import type { CheckReport, Finding } from '../../../schemas/generated/check-report.js';
+import type { CheckResult } from '../../../schemas/generated/check-run.js';
+import type { Take } from '../../animation/take.js';
+import type { Transaction } from '../../animation/transaction.js';
+import { check, checkClip, checkRig } from '../../checks/check.js';
+import type { OptionValues } from '../../options.js';
+import { counted } from '../../pipeline/blocks.js';
+import type { Counts, FileContext, FileRun } from '../../pipeline/tool.js';
+import { listFindings } from './describe.js';
+import type { OPTIONS } from './tool.js';
+
+export { describe, describeFile } from './describe.js';
+
+type Options = OptionValues<typeof OPTIONS>;
+
+export function run(take: Take, options: Options): Transaction<CheckReport> {
+  return { label: 'Check Takes', fingerprint: take.fingerprint, report: check(take, options), edits: [] };
+}
+
+/** Checks a file's rig once, and each of its clips. */
+export function runFile(file: FileContext, options: Options): FileRun<CheckResult> {
+  const { scene } = file;
+  const reports = (scene.clips.length > 0 ? file.takes : []).map((take) => checkClip(take, options));
+  const withCommand = (finding: Finding): Finding => {
+    const { repair } = finding;
+    if (!repair) return finding;
+    const inNeed = reports.filter(({ findings }) => findings.some((other) => other.repair === repair)).length;
+    const command = file.command(repair, repairScope(finding, file, inNeed)) ?? file.command(repair, {});
+    return command ? { ...finding, command } : finding;
+  };
+  const clips = reports.map((report) => ({ ...report, findings: report.findings.map(withCommand) }));
+  return { result: { ...checkRig(scene, scene.clips, options), clips }, changes: [] };
+}
+
+/** The options that make a file's repairs few, and keep them off the offsets that its other clips have on purpose. */
+function repairScope(
+  { code, clip, repair }: Finding,
+  { scene, isEditable }: FileContext,
+  clipsInNeed: number,
+): Record<string, unknown> {
+  if (clipsInNeed === scene.clips.length) return {};
+  if (clipsInNeed === 1) return { clip };
+  // A copy is written once, so it has to take in every clip.
+  if (repair !== 'sync-ik' || !isEditable) return {};
+  return code === 'ik-parked' ? { onlyParked: true } : { clip };
+}
+
+export function status({ findings }: CheckReport): string {
+  if (findings.some(({ severity }) => severity === 'error')) return 'errors';
+  return findings.length > 0 ? 'warnings' : 'clean';
+}
+
+export function count(result?: CheckResult): Counts {
+  const findings = result ? listFindings(result) : [];
+  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  return { clips: result?.clips.length ?? 0, errors, warnings: findings.length - errors };
+}
+
+export function summarise({ clips, errors, warnings }: Counts): string {
+  const found =
+    errors + warnings > 0 ? `${counted(errors, 'error')}, ${counted(warnings, 'warning')}` : 'no faults';
+  return `${counted(clips, 'clip')} checked, ${found}`;
+}
+
+/** A strict run that found nothing to check has shown nothing. */
+export function fails(
+  { files, errors, warnings }: Counts,
+  { strict }: Options & { readonly strict: boolean },
+): boolean {
+  return errors > 0 || (strict && (warnings > 0 || files === 0));
+}

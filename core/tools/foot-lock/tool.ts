@@ -1,0 +1,35 @@
+import { ANALYSIS_OPTIONS } from '../../analysis/options.js';
+import type { OptionSpecs } from '../../options.js';
+import type { Tool } from '../../pipeline/tool.js';
+
+export const OPTIONS = {
+  stretch: {
+    type: 'boolean',
+    default: false,
+    label: 'Let the legs stretch',
+    help: 'Let a leg grow by up to 5% before the pelvis is lowered.',
+  },
+  speed: {
+    type: 'number',
+    unit: 'cm/s',
+    above: 0,
+    label: 'Speed',
+    help: 'Fit a clip that walks in place to the speed at which the game moves it.',
+  },
+  ...ANALYSIS_OPTIONS,
+} as const satisfies OptionSpecs;
+
+export const FOOT_LOCK: Tool = {
+  id: 'foot-lock',
+  label: 'Foot Lock',
+  summary: 'Holds planted feet still.',
+  options: OPTIONS,
+  output: { mode: 'copy', suffix: '_FootLock', fbxCopy: 'glb' },
+  statuses: {
+    locked: { text: 'locked', preview: 'would be locked' },
+    still: { text: 'already still' },
+    'no-contacts': { text: 'with no planted foot' },
+  },
+  repairs: ['foot-slide', 'root-scale'],
+  load: () => import('./run.js'),
+};

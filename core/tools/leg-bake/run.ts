@@ -1,0 +1,57 @@
+import type { LegBakeReport } from '../../../schemas/generated/leg-bake-report.js';
+import { Analysis } from '../../analysis/analysis.js';
+import { toChanges } from '../../animation/revision.js';
+import type { Take } from '../../animation/take.js';
+import type { ReplaceTracks, Transaction } from '../../animation/transaction.js';
+import type { OptionValues } from '../../options.js';
+import { counted, notes, text, type Block } from '../../pipeline/blocks.js';
+import { onlyTake } from '../../pipeline/scene.js';
+import type { ClipReports, FileContext, FileRun } from '../../pipeline/tool.js';
+import { checkControls } from '../../solvers/leg/check-controls.js';
+import { bakeControls } from './bake.js';
+import type { OPTIONS } from './tool.js';
+
+type Options = OptionValues<typeof OPTIONS>;
+
+export function run(
+  take: Take,
+  { controls }: Options,
+  analysis: Analysis,
+): Transaction<LegBakeReport, ReplaceTracks> {
+  checkControls(controls);
+  return bakeControls(take, analysis.body, controls);
+}
+
+export function runFile(file: FileContext, options: Options): FileRun<ClipReports<LegBakeReport>> {
+  const { space, skeleton, clips } = file.scene;
+  const name = file.chosenClip ?? options.controls.clip;
+  if (clips.length > 0) {
+    const take = onlyTake(file.select(name));
+    const { report, edits } = run(take, options, new Analysis(take, options));
+    return { result: { clips: [report] }, changes: toChanges(take.index, edits) };
+  }
+  // A rig with no clips is posed from rest, into a new clip.
+  const take = { space, skeleton, fingerprint: '', clip: { name: name ?? 'Legs', tracks: [] } };
+  const { report, edits } = run(take, options, new Analysis(take, options));
+  return {
+    result: { clips: [report] },
+    changes: edits.map(({ tracks }) => ({ kind: 'add-clip', clip: { ...take.clip, tracks } })),
+  };
+}
+
+export function status({ bones }: LegBakeReport): string {
+  return bones.length > 0 ? 'baked' : 'unchanged';
+}
+
+export function describe(report: LegBakeReport): Block[] {
+  const { keys, bones, ikBones } = report;
+  return [
+    text(
+      bones.length > 0
+        ? `Baked ${counted(keys, 'key')} on ${bones.join(', ')}.`
+        : 'The controls give the legs as they already are.',
+    ),
+    ...(ikBones.length > 0 ? [text(`Synced ${ikBones.join(', ')}.`)] : []),
+    ...notes(report.notes),
+  ];
+}

@@ -1,0 +1,7 @@
+// Every tool, one to a line.
+export { SYNC_IK } from './sync-ik/tool.js';
+export { CHECK } from './check/tool.js';
+export { RETARGET } from './retarget/tool.js';
+export { FOOT_LOCK } from './foot-lock/tool.js';
+export { ADD_IK_BONES } from './add-ik-bones/tool.js';
+export { LEG_BAKE } from './leg-bake/tool.js';

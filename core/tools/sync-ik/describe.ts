@@ -1,0 +1,30 @@
+import type { FollowReport, SyncIkReport } from '../../../schemas/generated/sync-ik-report.js';
+import { notes, table, type Block, type Cell } from '../../pipeline/blocks.js';
+
+const HEADER = [
+  'bone',
+  'follows',
+  'was',
+  'action',
+  'travel before',
+  'after',
+  'driver',
+  'gap before',
+  'after',
+];
+const STATE_TONES = { parked: 'error', drifting: 'warning', 'in-sync': 'good' } as const;
+
+export function describe(report: SyncIkReport): Block[] {
+  return [...table(HEADER, report.bones.map(toRow), 4), ...notes(report.notes)];
+}
+
+function toRow({ bone, driver, character, state, action, travelCm, gapCm }: FollowReport): Cell[] {
+  return [
+    character ? `${character}: ${bone}` : bone,
+    driver,
+    { text: state.replace('-', ' '), tone: STATE_TONES[state] },
+    action,
+    ...[travelCm.before, travelCm.after, travelCm.driver].map((cm) => `${cm.toFixed(1)} cm`),
+    ...[gapCm.before, gapCm.after].map((cm) => `${cm.toFixed(2)} cm`),
+  ];
+}
