@@ -114,7 +114,7 @@ function repairRows(name: string, trials: Trial[]): Row[] {
 function harmRows(trials: Trial[]): Row[] {
   return [
     row(
-      `untouched clips, ${trials.length}: growth of slide, at most`,
+      `untouched clips, ${trials.length}: increase in slide, at most`,
       most(trials, slideGrowth),
       'cm/s',
       0.1,
@@ -145,7 +145,7 @@ function commonHarm(trials: Trial[]): Row[] {
       0.5,
     ),
     row(
-      "  knee's jolt, of 1.5 × the original's + 2°",
+      "  knee's peak angular acceleration, of 1.5 × the original's + 2°",
       100 * most(trials, ({ harm }) => harm.joltShare),
       '%',
       100,

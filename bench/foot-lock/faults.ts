@@ -7,15 +7,15 @@ import type { Body } from '../../core/humanoid/body.js';
 import * as vec3 from '../../core/math/vec3.js';
 import type { Vec3 } from '../../core/math/vec3.js';
 
-/** The take with its whole body moved. `shift` gets the hips' level travel so far, and the seconds so far. */
-export function withBodyMoved(take: Take, body: Body, shift: (travel: Vec3, seconds: number) => Vec3): Take {
+/** The take with its whole body moved. `offset` gets the hips' level travel so far, and the seconds so far. */
+export function withBodyMoved(take: Take, body: Body, offset: (travel: Vec3, seconds: number) => Vec3): Take {
   const times = bakeTimes(take.clip);
   const playback = Playback.of(take, times);
   const hips = playback.component(body.hips);
   const moved = buildMotion(times.length, (frame) => {
     const now = transformAt(hips, frame);
     const travel = vec3.reject(vec3.subtract(now.translation, positionAt(hips, 0)), body.up);
-    return { ...now, translation: vec3.add(now.translation, shift(travel, times[frame] - times[0])) };
+    return { ...now, translation: vec3.add(now.translation, offset(travel, times[frame] - times[0])) };
   });
   const local = playback.relativeTo(take.skeleton[body.hips].parent, moved);
   return { ...take, clip: withTracks(take.clip, bakeTracks(body.hips, times, local, ['translation'])) };

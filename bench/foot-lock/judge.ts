@@ -17,6 +17,9 @@ export interface PlayedLeg {
 /** For each leg, the frames from which its ball is planted until the next. */
 export type Labels = readonly (readonly number[])[];
 
+/** Three ways to say when a ball is planted: under a speed in cm/s, and within a height in cm of its lowest. */
+export const LABELLINGS = { strict: [15, 5], loose: [40, 5], byHeight: [120, 2] } as const;
+
 export function playLegs(take: Take, body: Body, times: Numbers): PlayedLeg[] {
   return SIDES.map((side) => {
     const bones = body.legs[side];
@@ -65,7 +68,7 @@ export function labelContacts(
 }
 
 /** The balls' mean level speed over the labelled frames. */
-export function slide(legs: PlayedLeg[], labels: Labels, ground: Vector3): number {
+export function measureSlide(legs: PlayedLeg[], labels: Labels, ground: Vector3): number {
   return mean(
     legs.flatMap((leg, i) => {
       const speeds = ballSpeeds(leg, ground);
@@ -74,9 +77,9 @@ export function slide(legs: PlayedLeg[], labels: Labels, ground: Vector3): numbe
   );
 }
 
-/** The peak second difference of the knee's angle. */
-function kneeJolt({ kneeDegrees: bend }: PlayedLeg): number {
-  return most(bend.slice(2).map((next, i) => Math.abs(next - 2 * bend[i + 1] + bend[i])));
+/** The knee's peak angular acceleration, in degrees per frame squared. */
+function peakKneeAcceleration({ kneeDegrees: bend }: PlayedLeg): number {
+  return largest(bend.slice(2).map((next, i) => Math.abs(next - 2 * bend[i + 1] + bend[i])));
 }
 
 /** Ways in which a repair can harm a clip. Each is the worst over both legs. */
@@ -85,7 +88,7 @@ export interface Harm {
   readonly sinkCm: number;
   /** The change in a labelled contact's mean height. */
   readonly heightCm: number;
-  /** The knee's jolt as a share of what is allowed: 1.5 times the original's, plus 2°. */
+  /** The knee's peak angular acceleration as a share of what is allowed: 1.5 times the original's, plus 2°. */
   readonly joltShare: number;
   readonly lengthCm: number;
   readonly ankleShiftCm: number;
@@ -93,9 +96,9 @@ export interface Harm {
   readonly seamCm: number;
 }
 
-export function harmDone(before: PlayedLeg[], after: PlayedLeg[], labels: Labels): Harm {
+export function measureHarm(before: PlayedLeg[], after: PlayedLeg[], labels: Labels): Harm {
   const worst = (measure: (was: PlayedLeg, now: PlayedLeg, leg: number) => number[]): number =>
-    most(before.flatMap((was, leg) => measure(was, after[leg], leg)));
+    largest(before.flatMap((was, leg) => measure(was, after[leg], leg)));
   const heights = (leg: PlayedLeg, joint: 'ankle' | 'ball'): number[] =>
     leg.joints[joint].map((point) => point.dot(leg.up));
   const shifts = (was: PlayedLeg, now: PlayedLeg, joint: 'knee' | 'ankle'): Vector3[] =>
@@ -114,9 +117,11 @@ export function harmDone(before: PlayedLeg[], after: PlayedLeg[], labels: Labels
     ),
     heightCm: worst((was, now, leg) => {
       const [old, changed] = [heights(was, 'ball'), heights(now, 'ball')];
-      return spansOf(labels[leg]).map((frames) => Math.abs(mean(frames.map((i) => changed[i] - old[i]))));
+      return groupContacts(labels[leg]).map((frames) =>
+        Math.abs(mean(frames.map((i) => changed[i] - old[i]))),
+      );
     }),
-    joltShare: worst((was, now) => [kneeJolt(now) / (1.5 * kneeJolt(was) + 2)]),
+    joltShare: worst((was, now) => [peakKneeAcceleration(now) / (1.5 * peakKneeAcceleration(was) + 2)]),
     lengthCm: worst((was, now) => was.kneeDegrees.map((_, i) => Math.abs(length(now, i) - length(was, i)))),
     ankleShiftCm: worst((was, now) => shifts(was, now, 'ankle').map((shift) => shift.length())),
     seamCm: before.every(isClosed)
@@ -135,7 +140,7 @@ function isClosed({ joints: { hip, knee, ankle, ball } }: PlayedLeg): boolean {
 }
 
 /** Labelled frames that lie close together are one contact. */
-function spansOf(frames: readonly number[]): number[][] {
+function groupContacts(frames: readonly number[]): number[][] {
   const spans: number[][] = [];
   frames.forEach((frame, i) =>
     i > 0 && frame - frames[i - 1] <= 6 ? spans[spans.length - 1].push(frame) : spans.push([frame]),
@@ -147,6 +152,6 @@ function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / Math.max(values.length, 1);
 }
 
-function most(values: number[]): number {
-  return values.reduce((largest, value) => Math.max(largest, value), 0);
+function largest(values: number[]): number {
+  return values.reduce((a, b) => Math.max(a, b), 0);
 }

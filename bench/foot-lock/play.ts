@@ -9,18 +9,22 @@ export function playWithThree(take: Take, bones: readonly number[], times: Numbe
   const scene = new three.Object3D();
   scene.scale.setScalar(take.space.cmPerUnit);
   const nodes: three.Object3D[] = [];
-  for (const { parent, rest } of take.skeleton) {
+  for (const { rest } of take.skeleton) {
     const node = new three.Object3D();
     node.position.fromArray(rest.translation);
     node.quaternion.fromArray(rest.rotation);
     node.scale.fromArray(rest.scale);
-    (nodes[parent] ?? scene).add(node);
     nodes.push(node);
   }
-  const needed = new Set<three.Object3D>(bones.map((bone) => nodes[bone]));
-  for (const bone of bones) nodes[bone].traverseAncestors((node) => needed.add(node));
+  // Only the bones asked for, and their ancestors, join the scene.
+  const attach = (bone: number): three.Object3D => {
+    if (bone < 0) return scene;
+    if (!nodes[bone].parent) attach(take.skeleton[bone].parent).add(nodes[bone]);
+    return nodes[bone];
+  };
+  bones.forEach(attach);
   const channels = take.clip.tracks
-    .filter(({ bone }) => needed.has(nodes[bone]))
+    .filter(({ bone }) => nodes[bone].parent)
     .map(({ bone, channel, interpolation, times, values }) => {
       if (interpolation === 'cubic') throw new Error('Cubic keys are not played here.');
       const linear = channel === 'rotation' ? three.QuaternionLinearInterpolant : three.LinearInterpolant;
@@ -32,7 +36,10 @@ export function playWithThree(take: Take, bones: readonly number[], times: Numbe
   const positions = bones.map((): three.Vector3[] => []);
   for (const time of times) {
     for (const { property, curve } of channels) property.fromArray(curve.evaluate(time));
-    bones.forEach((bone, i) => positions[i].push(nodes[bone].getWorldPosition(new three.Vector3())));
+    scene.updateMatrixWorld();
+    bones.forEach((bone, i) =>
+      positions[i].push(new three.Vector3().setFromMatrixPosition(nodes[bone].matrixWorld)),
+    );
   }
   return positions;
 }

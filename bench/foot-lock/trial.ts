@@ -7,10 +7,7 @@ import * as vec3 from '../../core/math/vec3.js';
 import type { Vec3 } from '../../core/math/vec3.js';
 import { footLock, type FootLockOptions } from '../../core/solvers/foot-lock/foot-lock.js';
 import type { FootLockReport } from '../../schemas/generated/foot-lock-report.js';
-import { harmDone, labelContacts, playLegs, slide, type Harm } from './judge.js';
-
-/** Three ways to say when a ball is planted: under a speed in cm/s, and within a height in cm of its lowest. */
-const LABELLINGS = { strict: [15, 5], loose: [40, 5], byHeight: [120, 2] } as const;
+import { labelContacts, LABELLINGS, measureHarm, measureSlide, playLegs, type Harm } from './judge.js';
 
 export interface Trial {
   readonly report: FootLockReport;
@@ -51,11 +48,11 @@ export function tryLock(
     .filter(({ frames }) => frames.flat().length > 0)
     .map(({ labelling, frames }) => ({
       labelling,
-      untouched: slide(was, frames, known),
-      faulty: slide(bad, frames, reported),
-      locked: slide(now, frames, reported),
+      untouched: measureSlide(was, frames, known),
+      faulty: measureSlide(bad, frames, reported),
+      locked: measureSlide(now, frames, reported),
     }));
-  return { report, harm: harmDone(bad, now, labels[1].frames), slides };
+  return { report, harm: measureHarm(bad, now, labels[1].frames), slides };
 }
 
 /** The share of the added slide that was removed, by the labelling that shows the least. Above 1, some of the clip's own went too. */

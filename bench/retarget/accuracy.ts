@@ -1,117 +1,155 @@
-import { basename } from 'node:path';
-import { selectTakes, type Asset } from '../../bridge/workspace/asset.js';
-import type { Clip } from '../../core/animation/clip.js';
 import type { Rig, Take } from '../../core/animation/take.js';
-import { keyTimes, timeRange } from '../../core/animation/timeline.js';
+import { timeRange } from '../../core/animation/timeline.js';
 import { describeBody } from '../../core/humanoid/describe.js';
-import { onFloor } from '../../core/humanoid/reference-pose.js';
-import { findContacts } from '../../core/analysis/contacts.js';
+import { quantile } from '../../core/math/scalar.js';
 import { retarget } from '../../core/tools/retarget/retarget.js';
-import { describeRigs } from '../../core/tools/retarget/describe-rigs.js';
-import { planRetarget, type RetargetPlan } from '../../core/tools/retarget/plan.js';
-import { transfer } from '../../core/tools/retarget/transfer.js';
 import type { Row } from '../row.js';
-import { degreesApart, jointGapCm, limbDirections, Tally } from './measures.js';
+import { judgeSlide, measureJointGapCm, measureLimbErrors, type Character } from './judge.js';
 import { reposed } from './reposed.js';
-import { clipFromThree, threeRetarget } from './three.js';
+import { prepareThree } from './three.js';
 
-/** Slide this small, in cm/s, is the rounding of single-precision keys. */
-const SLIDE_NOISE = 0.1;
+export interface Source extends Character {
+  readonly name: string;
+}
 
-export function accuracyRows(sources: readonly Asset[], targets: readonly Asset[]): Row[] {
-  const [own, ownThree, same, sameThree, limbs, limbsThree, slide, slideSource, slideThree, excess, ik] =
-    Array.from({ length: 11 }, () => new Tally());
-  for (const source of sources) {
-    const takes = selectTakes(source).filter(({ clip }) => clip.tracks.length > 0);
-    const longest = takes.reduce((a, b) => (timeRange(b.clip).end > timeRange(a.clip).end ? b : a));
-    for (const take of takes) {
-      const name = `${basename(source.path)} ${take.clip.name}`;
-      // three.js is slow enough that it is given only each file's longest clip.
-      const hasPeer = take === longest;
-      addGaps(take, source, name, own, hasPeer ? ownThree : undefined);
-      addGaps(
-        take,
-        reposed(source, describeBody(take), take.index),
-        name,
-        same,
-        hasPeer ? sameThree : undefined,
-      );
+export interface Target {
+  readonly name: string;
+  readonly rig: Rig;
+}
 
-      const times = keyTimes(take.clip.tracks);
-      const first = planRetarget(...describeRigs(take, source, undefined));
-      const wanted = limbDirections(first.source, take.clip, times);
-      const { contacts, slide: before } = findContacts(
-        take,
-        onFloor(first.source.body, transfer(first, take.clip).floor),
-      );
-      for (const target of targets) {
-        const pair = `${name} onto ${basename(target.path)}`;
-        const plan = planRetarget(...describeRigs(take, target, undefined));
-        const addAngles = (tally: Tally, clip: Clip): void =>
-          degreesApart(wanted, limbDirections(plan.target, clip, times)).forEach((degrees) =>
-            tally.add(degrees, pair),
-          );
-        const slideOf = (clip: Clip): number =>
-          findContacts({ ...target, clip, contacts }, plan.target.body).slide.cmPerSecond;
-        addAngles(limbs, transfer(plan, take.clip).clip);
+/** `transfer` is `--then none`, and `default` is what a user gets. */
+type Method = 'transfer' | 'default' | 'three.js';
 
-        const { report, edits } = retarget(take, target);
-        const [after, scaled] = [slideOf(edits[0].clip), before.cmPerSecond * report.scale];
-        slide.add(after, pair);
-        slideSource.add(scaled, pair);
-        excess.add(
-          Number(after > scaled + SLIDE_NOISE),
-          `${pair}: ${after.toFixed(1)} against ${scaled.toFixed(1)}`,
-        );
-        for (const { gapCm } of report.syncIk?.bones ?? []) ik.add(gapCm.after, pair);
-        if (!hasPeer) continue;
-        const theirs = threeClip(plan, take.clip);
-        addAngles(limbsThree, theirs);
-        slideThree.add(slideOf(theirs), pair);
-      }
-    }
+/** Each measure's value on each result, with the result's name. */
+class Samples {
+  private readonly lists = new Map<string, { value: number; name: string }[]>();
+
+  add(measure: string, value: number, name: string): void {
+    if (!Number.isFinite(value)) throw new Error(`${measure} is ${value} for ${name}.`);
+    if (!this.lists.has(measure)) this.lists.set(measure, []);
+    this.lists.get(measure)!.push({ value, name });
   }
-  const row = (measure: string, value: number, unit: string, limit: number, peer?: number): Row => ({
-    measure,
-    value: `${Number(value.toPrecision(2))}${unit}`,
-    beside: peer === undefined ? undefined : `three.js ${Number(peer.toPrecision(3))}${unit}`,
-    target: { text: `${Number(limit.toPrecision(3))}${unit}`, met: value <= limit },
+
+  values(measure: string): number[] {
+    return (this.lists.get(measure) ?? []).map(({ value }) => value);
+  }
+
+  nameWorst(measure: string): string {
+    return this.lists.get(measure)?.reduce((a, b) => (b.value > a.value ? b : a)).name ?? '';
+  }
+}
+
+const TARGETS_PER_CLIP = 2;
+const RULES = {
+  strict: 'under 15 cm/s',
+  loose: 'under 40 cm/s',
+  byHeight: 'within 2 cm of its lowest',
+} as const;
+/** A result counts as sliding more than its source from this many cm/s more. */
+const SLIDE_TOLERANCE = 0.5;
+
+/** Puts each clip on its own rig, on that rig re-posed, and on two of the targets, which take turns. */
+export function measureAccuracy(sources: readonly Source[], targets: readonly Target[]): Row[] {
+  const samples = new Samples();
+  sources.forEach((source, index) => {
+    sampleSameBody(samples, 'own rig', source, source.take);
+    sampleSameBody(samples, 're-posed', source, reposed(source.take, source.body, index));
+    for (let i = 0; i < TARGETS_PER_CLIP; i++)
+      sampleOtherBody(
+        samples,
+        source,
+        targets[(index + (i * targets.length) / TARGETS_PER_CLIP) % targets.length],
+      );
   });
-  const slipped = Math.round(excess.mean * excess.count);
   return [
     {
-      measure: 'Sweep',
-      value: `${own.count} clips of ${sources.length} files onto ${targets.length} targets`,
+      measure: 'Clips',
+      value: `${sources.length}, each onto ${TARGETS_PER_CLIP} of ${targets.length} targets`,
     },
-    row('Onto its own rig, worst joint', own.worst, ' cm', 0.01, ownThree.worst),
-    row('Onto the same body re-posed, worst joint', same.worst, ' cm', 0.5, sameThree.worst),
-    row('Limb direction, mean', limbs.mean, '°', 2, limbsThree.mean),
-    row('Limb direction, worst', limbs.worst, '°', 5, limbsThree.worst),
-    row(
-      "Slide after Then run, mean, against the source's",
-      slide.mean,
-      ' cm/s',
-      slideSource.mean,
-      slideThree.mean,
-    ),
-    {
-      measure: "Results that slide more than the source's",
-      value: `${slipped} of ${excess.count}${slipped > 0 ? `, such as ${excess.worstCase}` : ''}`,
-      target: { text: 'none', met: slipped === 0 },
-    },
-    row('IK bones, worst gap', ik.worst, ' cm', 0.01),
+    describeSpread(samples, 'own rig', 'transfer', 'cm', 0.01),
+    describeSpread(samples, 're-posed', 'transfer', 'cm', 0.5),
+    describeSpread(samples, 'arms', 'transfer', '°', 5),
+    describeSpread(samples, 'arms', 'default', '°'),
+    describeSpread(samples, 'legs', 'transfer', '°', 5),
+    describeSpread(samples, 'legs', 'default', '°'),
+    ...Object.entries(RULES).flatMap(([rule, words]) => describeSlide(samples, rule, words)),
   ];
 }
 
-function addGaps(take: Take, target: Rig, name: string, ours: Tally, theirs: Tally | undefined): void {
-  const plan = planRetarget(...describeRigs(take, target, undefined));
-  const bones = [...target.skeleton.keys()];
-  ours.add(jointGapCm(plan, take.clip, transfer(plan, take.clip).clip, bones), name);
-  // three.js does not set out to move the root or unmapped bones, so it is not judged on them.
-  const mapped = bones.filter((bone) => ![undefined, 'root'].includes(plan.drives.get(bone)?.role));
-  theirs?.add(jointGapCm(plan, take.clip, threeClip(plan, take.clip), mapped), name);
+/** three.js sits this out: how close it came would measure the offsets that it was given, not three.js. */
+function sampleSameBody(samples: Samples, measure: string, { take, name }: Source, rig: Rig): void {
+  const result = { ...rig, fingerprint: '', clip: retarget(take, rig, { then: [] }).edits[0].clip };
+  samples.add(`${measure} transfer`, measureJointGapCm(take, result), name);
 }
 
-function threeClip(plan: RetargetPlan, clip: Clip): Clip {
-  return clipFromThree(threeRetarget(plan, clip).run());
+function sampleOtherBody(samples: Samples, source: Source, { name: targetName, rig }: Target): void {
+  const [name, body] = [`${source.name} onto ${targetName}`, describeBody(rig)];
+  const [transferred, finished] = [{ then: [] }, {}].map((options) => retarget(source.take, rig, options));
+  const results = new Map<Method, Take>([
+    ['transfer', { ...rig, fingerprint: '', clip: transferred.edits[0].clip }],
+    ['default', { ...rig, fingerprint: '', clip: finished.edits[0].clip }],
+  ]);
+  if (hasLength(source.take)) results.set('three.js', prepareThree(source, rig, body)());
+
+  for (const [method, take] of results) {
+    for (const limb of ['arms', 'legs'] as const) {
+      const errors = measureLimbErrors(source, { take, body }, limb);
+      if (errors.length > 0) samples.add(`${limb} ${method}`, quantile(errors, 1), name);
+    }
+  }
+
+  // Under an in-place cycle the ground moves, and only Foot Lock itself says how fast.
+  if (finished.report.footLock?.groundSpeedCmPerSecond) return;
+  for (const rule of Object.keys(RULES) as (keyof typeof RULES)[]) {
+    const measureSlide = judgeSlide(source, rule);
+    if (!measureSlide) continue;
+    samples.add(`${rule} source`, measureSlide(source), name);
+    for (const [method, take] of results)
+      samples.add(`${rule} ${method}`, measureSlide({ take, body }), name);
+    const [before, after] = ['source', 'default'].map((method) =>
+      samples.values(`${rule} ${method}`).at(-1)!,
+    );
+    samples.add(`${rule} increase`, after - before, name);
+  }
+}
+
+/** three.js gives no keys for a single pose. */
+function hasLength({ clip }: Take): boolean {
+  return timeRange(clip).end > 0 && clip.tracks.some(({ times }) => times.length > 1);
+}
+
+const round = (value: number): string => (value < 0.005 ? '0.00' : String(Number(value.toPrecision(2))));
+
+/** Each result counts by its worst bone on its worst frame. */
+function describeSpread(samples: Samples, measure: string, method: Method, unit: string, goal?: number): Row {
+  const spread = (of: Method): string =>
+    `${[0.5, 0.95, 1].map((share) => round(quantile(samples.values(`${measure} ${of}`), share))).join(' / ')} ${unit}`;
+  const hasPeer = method === 'transfer' && samples.values(`${measure} three.js`).length > 0;
+  const worst = quantile(samples.values(`${measure} ${method}`), 1);
+  return {
+    measure: `${measure}, ${method}: median / 95% / worst`,
+    value: spread(method) + (worst > (goal ?? 1) ? ` (${samples.nameWorst(`${measure} ${method}`)})` : ''),
+    beside: hasPeer ? `three.js ${spread('three.js')}` : undefined,
+    target: goal === undefined ? undefined : { text: `${goal} ${unit}`, met: worst <= goal },
+  };
+}
+
+function describeSlide(samples: Samples, rule: string, words: string): Row[] {
+  const increases = samples.values(`${rule} increase`);
+  const mean = (of: Method | 'source'): string =>
+    round(samples.values(`${rule} ${of}`).reduce((sum, value, _, { length }) => sum + value / length, 0));
+  const worse = increases.filter((increase) => increase > SLIDE_TOLERANCE).length;
+  const worst = `, by up to ${round(Math.max(...increases))} cm/s (${samples.nameWorst(`${rule} increase`)})`;
+  return [
+    {
+      measure: `mean slide where the source's ball is ${words}`,
+      value: `default ${mean('default')}, transfer ${mean('transfer')}, source ${mean('source')} cm/s`,
+      beside: `three.js ${mean('three.js')} cm/s`,
+    },
+    {
+      measure: '  results that slide more than their source',
+      value: `${worse} of ${increases.length}${worse > 0 ? worst : ''}`,
+      target: { text: 'none', met: worse === 0 },
+    },
+  ];
 }

@@ -7,33 +7,33 @@ import { toRadians } from '../../core/math/scalar.js';
 import { IDENTITY, relative } from '../../core/math/transform.js';
 import type * as vec3 from '../../core/math/vec3.js';
 
-/** The same body at rest in another pose, with every bone's own axes turned at random. */
+/** The same body at rest in another pose, with every bone's own axes rotated at random. */
 export function reposed(rig: Rig, body: Body, seed: number): Rig {
   let state = seed * 7919 + 1;
   const random = (): number => (state = (state * 48271) % 2147483647) / 1073741823.5 - 1;
   const pose = body.referencePoseFrom === 'rest' ? restPose(rig) : [...body.referencePose];
-  const turn = (bone: number | undefined, axis: vec3.Vec3, degrees: number): void => {
+  const rotate = (bone: number | undefined, axis: vec3.Vec3, degrees: number): void => {
     if (bone !== undefined)
       moveBranch(rig.skeleton, pose, bone, quat.fromAxisAngle(axis, toRadians(degrees)));
   };
   const [clavicle, arm, elbow, wrist, leg, spine] = [10, 50, 40, 30, 25, 10].map((most) => most * random());
-  turn(body.spine[0], body.left, spine);
+  rotate(body.spine[0], body.left, spine);
   for (const side of SIDES) {
     const sense = side === 'left' ? 1 : -1;
-    turn(body.arms[side]?.clavicle, body.forward, sense * clavicle);
-    turn(body.arms[side]?.shoulder, body.forward, sense * arm);
-    turn(body.arms[side]?.elbow, body.up, -sense * Math.abs(elbow));
-    turn(body.arms[side]?.wrist, body.forward, sense * wrist);
-    turn(body.legs[side].hip, body.forward, sense * Math.abs(leg));
+    rotate(body.arms[side]?.clavicle, body.forward, sense * clavicle);
+    rotate(body.arms[side]?.shoulder, body.forward, sense * arm);
+    rotate(body.arms[side]?.elbow, body.up, -sense * Math.abs(elbow));
+    rotate(body.arms[side]?.wrist, body.forward, sense * wrist);
+    rotate(body.legs[side].hip, body.forward, sense * Math.abs(leg));
   }
-  const turned = pose.map((own) => ({
+  const rotated = pose.map((own) => ({
     ...own,
     rotation: quat.normalize([random(), random(), random(), random()]),
   }));
   const skeleton = rig.skeleton.map((bone, at) => ({
     ...bone,
     bind: undefined,
-    rest: relative(turned[bone.parent] ?? IDENTITY, turned[at]),
+    rest: relative(rotated[bone.parent] ?? IDENTITY, rotated[at]),
   }));
   return { space: rig.space, skeleton };
 }

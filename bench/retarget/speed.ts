@@ -1,51 +1,48 @@
-import { basename } from 'node:path';
-import { selectTakes, type Asset } from '../../bridge/workspace/asset.js';
+import type { Rig, Take } from '../../core/animation/take.js';
 import { keyTimes } from '../../core/animation/timeline.js';
+import { describeBody } from '../../core/humanoid/describe.js';
 import { median } from '../../core/math/scalar.js';
 import { retarget } from '../../core/tools/retarget/retarget.js';
-import { describeRigs } from '../../core/tools/retarget/describe-rigs.js';
-import { planRetarget } from '../../core/tools/retarget/plan.js';
-import { transfer } from '../../core/tools/retarget/transfer.js';
 import type { Row } from '../row.js';
-import { threeRetarget } from './three.js';
+import { prepareThree } from './three.js';
 
-/** In memory, with the rigs already described: the work that grows with the frames. */
-export function speedRows(source: Asset, target: Asset): Row[] {
-  const takes = selectTakes(source).filter(({ clip }) => keyTimes(clip.tracks).length > 2);
-  const plans = takes.map((take) => planRetarget(...describeRigs(take, target, undefined)));
+/** Processor time, in memory. TakeForge's includes working out both rigs; three.js's leaves out its set-up. */
+export function measureSpeed(name: string, clips: readonly Take[], target: Rig): Row[] {
+  const takes = clips.filter(({ clip }) => keyTimes(clip.tracks).length > 2);
   const times = takes.map(({ clip }) => keyTimes(clip.tracks));
-  const peers = takes.map(({ clip }, at) => threeRetarget(plans[at], clip));
-  const sum = (values: number[]): number => values.reduce((a, b) => a + b);
+  const frames = times.reduce((sum, keys) => sum + keys.length, 0);
+  const seconds = times.reduce((sum, keys) => sum + keys[keys.length - 1] - keys[0], 0);
+  const peers = takes.map((take) =>
+    prepareThree({ take, body: describeBody(take) }, target, describeBody(target)),
+  );
 
   const ours =
-    medianMicroseconds(30, () => takes.forEach(({ clip }, at) => transfer(plans[at], clip))) /
-    sum(times.map(({ length }) => length));
-  const theirs =
-    medianMicroseconds(5, () => peers.forEach((peer) => peer.run())) / sum(peers.map(({ frames }) => frames));
-  const whole = medianMicroseconds(30, () => takes.forEach((take) => retarget(take, target)));
-  const pace = (1e6 * sum(times.map((keys) => keys[keys.length - 1] - keys[0]))) / whole;
-  const name = basename(source.path);
+    timeMicroseconds(9, () => takes.forEach((take) => retarget(take, target, { then: [] }))) / frames;
+  const theirs = timeMicroseconds(3, () => peers.forEach((peer) => peer())) / frames;
+  const pace = (1e6 * seconds) / timeMicroseconds(9, () => takes.forEach((take) => retarget(take, target)));
   return [
     {
       measure: `${name}: transfer, a frame`,
-      value: `${ours.toFixed(1)} µs, ${(theirs / ours).toFixed(0)}× faster`,
+      value: `${ours.toFixed(1)} µs, ${(theirs / ours).toFixed(1)}× as fast`,
       beside: `three.js ${theirs.toFixed(0)} µs`,
-      target: { text: '10× faster', met: theirs / ours >= 10 },
+      target: { text: '10×', met: theirs / ours >= 10 },
     },
     {
-      measure: `${name}: with Then run`,
+      measure: `${name}: default`,
       value: `${pace.toFixed(0)}× real time`,
       target: { text: '1,000×', met: pace >= 1000 },
     },
   ];
 }
 
-function medianMicroseconds(runs: number, work: () => void): number {
+/** The median run. */
+function timeMicroseconds(runs: number, work: () => void): number {
   return median(
     Array.from({ length: runs }, () => {
-      const start = performance.now();
+      const start = process.cpuUsage();
       work();
-      return 1000 * (performance.now() - start);
+      const { user, system } = process.cpuUsage(start);
+      return user + system;
     }),
   );
 }
