@@ -1,4 +1,4 @@
-import type { Quat } from '../../core/math/quat.js';
+import { storeKey, type Quat } from '../../core/math/quat.js';
 
 /** Indices of X (0), Y (1) and Z (2), outermost turn first: as BVH lists them, and the reverse of FBX's names. */
 export type AxisOrder = readonly number[];
@@ -26,10 +26,5 @@ export function fromEuler(axes: AxisOrder, degrees: ArrayLike<number>): Quat {
 
 /** Stores a rotation key with the sign of the key before, so that no player goes the long way round. */
 export function storeRotation(values: Float32Array, key: number, q: Quat): void {
-  const at = key * 4;
-  const agreement =
-    key > 0
-      ? q[0] * values[at - 4] + q[1] * values[at - 3] + q[2] * values[at - 2] + q[3] * values[at - 1]
-      : q[3];
-  for (let i = 0; i < 4; i++) values[at + i] = agreement < 0 ? -q[i] : q[i];
+  storeKey(values, key * 4, q[0], q[1], q[2], q[3]);
 }

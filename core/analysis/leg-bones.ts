@@ -13,6 +13,12 @@ export function legBones(skeleton: Skeleton, body: Body): number[] {
   return [...new Set(joints.flatMap((joint) => lineage(skeleton, joint)))].sort((a, b) => a - b);
 }
 
+/** The bones that a host must export for analysis to find the floor, a reference frame and the contacts. */
+export function analysedBones(skeleton: Skeleton, body: Body): number[] {
+  const arms = SIDES.flatMap((side) => lineage(skeleton, body.arms[side]?.wrist ?? -1));
+  return [...new Set([...legBones(skeleton, body), ...arms])].sort((a, b) => a - b);
+}
+
 /**
  * The times at which the legs are measured and baked: their own keys, and the clip's frames between them.
  * Stepped legs have nothing between their keys.

@@ -1,4 +1,4 @@
-import type { Quat } from '../math/quat.js';
+import { storeKey, type Quat } from '../math/quat.js';
 import { COLLAPSED, type Transform } from '../math/transform.js';
 import type { Vec3 } from '../math/vec3.js';
 import { CHANNELS, emptyTrack, widthOf, type Channel, type Numbers, type Track } from './clip.js';
@@ -139,16 +139,15 @@ export function bakeTracks(bone: number, times: Numbers, local: Motion, channels
 export function storeKeys(values: Numbers, firstKey: number, local: Motion, channel: Channel): void {
   const width = widthOf(channel);
   for (let from = OFFSET[channel], to = firstKey * width; from < local.length; from += STRIDE, to += width) {
-    let factor = 1;
-    if (width === 4) {
-      let size = 0;
-      let alongLast = to === 0 ? local[from + 3] : 0;
-      for (let i = 0; i < 4; i++) {
-        size += local[from + i] * local[from + i];
-        if (to > 0) alongLast += local[from + i] * values[to - 4 + i];
-      }
-      factor = (alongLast < 0 ? -1 : 1) / Math.sqrt(size);
+    if (width === 3) {
+      for (let i = 0; i < 3; i++) values[to + i] = local[from + i];
+      continue;
     }
-    for (let i = 0; i < width; i++) values[to + i] = local[from + i] * factor;
+    const x = local[from];
+    const y = local[from + 1];
+    const z = local[from + 2];
+    const w = local[from + 3];
+    const factor = 1 / Math.sqrt(x * x + y * y + z * z + w * w);
+    storeKey(values, to, x * factor, y * factor, z * factor, w * factor);
   }
 }

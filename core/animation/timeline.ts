@@ -8,6 +8,27 @@ const COMMON_RATES = [30, 24, 25, 60, 50, 48, 30000 / 1001, 24000 / 1001, 60000 
 const [SLOWEST_RATE, FASTEST_RATE] = [19.5, 1001];
 /** A key within this share of a frame is on it. */
 const ON_FRAME = 0.02;
+/** A frame within this share of a frame from a key is played at that key's time. */
+const NEAR_KEY = 0.1;
+/**
+ * A span longer than `seconds` in which no track has a key gets only as many frames as `sampledSeconds` have. The
+ * motion there is one smooth blend, and a stray key hours into a clip must not cost hours of frames.
+ */
+const THINNED_SPAN = { seconds: 60, sampledSeconds: 10 };
+
+/** A clip's frames. Every list of times that a tool samples or bakes at is made from it. */
+export interface FrameGrid extends TimeRange {
+  /** Frames a second. Frame 0 is at `start`. */
+  readonly rate: number;
+  /** Both ends are included. The last frame is at `end`, even where that is not a whole frame after the one before. */
+  readonly frameCount: number;
+  /** The numbers of the frames that are sampled, rising: all of them, apart from most of those in `thinned`. */
+  readonly frames: readonly number[];
+  /** The long spans in which no track has a key. */
+  readonly thinned: readonly TimeRange[];
+}
+
+const grids = new WeakMap<Clip, FrameGrid>();
 
 /** The range that the clip states, else from the first key of its tracks to the last, else that of its curves. */
 export function timeRange({
@@ -42,6 +63,69 @@ export function findFrameRate(clip: Clip): number {
   return rates.find(isGrid) ?? COMMON_RATES[0];
 }
 
+export function findFrameGrid(clip: Clip): FrameGrid {
+  if (!grids.has(clip)) grids.set(clip, buildFrameGrid(clip));
+  return grids.get(clip)!;
+}
+
+function buildFrameGrid(clip: Clip): FrameGrid {
+  const { start, end } = timeRange(clip);
+  const rate = findFrameRate(clip);
+  checkLimit('clipSeconds', end - start, `clip "${clip.name}"`);
+  checkLimit('keys', (end - start) * rate, `clip "${clip.name}"`);
+  const frameCount = Math.max(Math.ceil((end - start) * rate - Math.max(NEAR_KEY, slack(end, rate))), 0) + 1;
+
+  const thinned: TimeRange[] = [];
+  if (end - start > THINNED_SPAN.seconds) {
+    const keys = [start, ...keyTimes(clip.tracks).filter((time) => time > start && time < end), end];
+    for (let key = 1; key < keys.length; key++) {
+      if (keys[key] - keys[key - 1] > THINNED_SPAN.seconds) thinned.push({ start: keys[key - 1], end: keys[key] });
+    }
+  }
+  const frames: number[] = [];
+  let next = 0;
+  for (const span of thinned) {
+    const [first, last] = [Math.ceil((span.start - start) * rate), Math.floor((span.end - start) * rate)];
+    const stride = Math.ceil((span.end - span.start) / THINNED_SPAN.sampledSeconds);
+    for (; next < first; next++) frames.push(next);
+    for (; next < last; next += stride) frames.push(next);
+    next = last;
+  }
+  for (; next < frameCount; next++) frames.push(next);
+  return { start, end, rate, frameCount, frames, thinned };
+}
+
+/** The time of each sampled frame. One that has a key takes the key's, so that it never lands just before a step. */
+export function frameTimes(clip: Clip): Float64Array {
+  const { start, end, rate, frames } = findFrameGrid(clip);
+  const keys = keyTimes(clip.tracks);
+  const near = Math.max(NEAR_KEY, slack(end, rate)) / rate;
+  let key = 0;
+  return Float64Array.from(frames, (frame) => {
+    const time = Math.min(start + frame / rate, end);
+    const distanceTo = (index: number): number => Math.abs(keys[index] - time);
+    while (key + 1 < keys.length && (keys[key + 1] <= time || distanceTo(key + 1) <= distanceTo(key))) key++;
+    return distanceTo(key) <= near ? keys[key] : time;
+  });
+}
+
+/**
+ * The times that keys were meant to have, for measuring speeds. Single precision rounds a time at 10:00:00 to 4 ms,
+ * which would read as a wobble of a tenth in every speed. The first and last times are kept.
+ */
+export function removeTimeRounding(times: Numbers, { start, end, rate }: FrameGrid): Float64Array {
+  const exact = Float64Array.from(times);
+  const near = slack(end, rate);
+  if (near < 2 * ON_FRAME) return exact;
+  for (let key = 1; key < exact.length - 1; key++) {
+    const frame = (exact[key] - start) * rate;
+    const onFrame = start + Math.round(frame) / rate;
+    const keepsOrder = onFrame > exact[key - 1] && onFrame < exact[key + 1];
+    if (keepsOrder && Math.abs(frame - Math.round(frame)) < near) exact[key] = onFrame;
+  }
+  return exact;
+}
+
 /** Every time at which one of the tracks has a key, rising. */
 export function keyTimes(tracks: readonly Track[]): Numbers {
   return union(timeLists(tracks));
@@ -52,23 +136,21 @@ export function keyTimes(tracks: readonly Track[]): Numbers {
  * sparser. A bone that follows another moves on a line while the other swings on arcs, so sparse keys drift.
  */
 export function bakeTimes(clip: Clip, tracks: readonly Track[] = clip.tracks): Numbers {
-  const { start, end } = timeRange(clip);
-  const rate = findFrameRate(clip);
-  checkLimit('clipSeconds', end - start, `clip "${clip.name}"`);
-  checkLimit('keys', (end - start) * rate, `clip "${clip.name}"`);
+  const { start, end, rate, frames } = findFrameGrid(clip);
   const isSingle = clip.tracks.every(({ times }) => times instanceof Float32Array);
   const listOf = (times: number[]): Numbers =>
     isSingle ? Float32Array.from(times) : Float64Array.from(times);
 
   const keys = union([...timeLists(tracks), listOf([start, end])]);
-  const frames: number[] = [];
-  for (let key = 1; key < keys.length; key++) {
+  const added: number[] = [];
+  for (let key = 1, next = 0; key < keys.length; key++) {
     const near = slack(keys[key], rate);
     const [from, to] = [(keys[key - 1] - start) * rate, (keys[key] - start) * rate];
     if (to - from <= 1 + 3 * near) continue;
-    for (let frame = Math.ceil(from + near); frame < to - near; frame++) frames.push(start + frame / rate);
+    while (frames[next] < from + near) next++;
+    for (; frames[next] < to - near; next++) added.push(Math.min(start + frames[next] / rate, end));
   }
-  return union([keys, listOf(frames)]);
+  return union([keys, listOf(added)]);
 }
 
 /** In frames. Single-precision times grow coarse late in a long take. */
@@ -80,7 +162,12 @@ function slack(time: number, rate: number): number {
 function spacingRate(times: Numbers): number {
   if (times.length < 2) return 0;
   const early = times.subarray(0, 256);
-  const usual = median(early.subarray(1).map((time, key) => time - early[key]));
+  const steps = Float64Array.from(early.subarray(1), (time, key) => time - early[key]);
+  const typical = median(steps);
+  // Coarse times round a step up or down, so the steps near the median are averaged.
+  const rounding = Math.abs(early[early.length - 1]) * 2 ** -23;
+  const alike = steps.filter((step) => Math.abs(step - typical) <= rounding);
+  const usual = alike.reduce((sum, step) => sum + step, 0) / alike.length;
   let frames = 0;
   for (let key = 1; key < times.length; key++) frames += Math.round((times[key] - times[key - 1]) / usual);
   return frames / (times[times.length - 1] - times[0]);

@@ -3,10 +3,11 @@ import { Playback } from '../animation/playback.js';
 import { lineage } from '../animation/skeleton.js';
 import { SIDES } from '../humanoid/body.js';
 import { labelBones } from '../humanoid/names.js';
+import { findBodyChain, findControls, findHand } from '../humanoid/parts.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import { findEpisodes, inCm, joined, findPeak, measureFrames, spoken, type Fault } from './fault.js';
-import { controlsOf, frameOf, handOf, offsetsOf } from './parts.js';
+import { trackOffset } from './parts.js';
 import type { ClipContext, Humanoid } from './context.js';
 
 /** In body sizes: how far a prop may shift in its grip, and how near a bone must be to be carrying it. */
@@ -30,12 +31,12 @@ interface Grip {
 export function findAttachmentDrift(subject: Subject): Fault[] {
   const { skeleton, body, space, playback, sizeCm } = subject;
   const hands = SIDES.flatMap((side) => body.arms[side]?.wrist ?? []).flatMap((wrist) => [
-    handOf(skeleton, wrist),
+    findHand(skeleton, wrist),
     wrist,
   ]);
   const carriers = [...new Set([...hands, ...body.spine, body.hips])];
-  const frame = frameOf(skeleton, body);
-  const notProps = new Set([...frame, ...carriers, ...controlsOf(subject)]);
+  const frame = findBodyChain(skeleton, body);
+  const notProps = new Set([...frame, ...carriers, ...findControls(subject)]);
   const labels = labelBones(skeleton);
   const drifting = new Set<number>();
 
@@ -68,11 +69,11 @@ export function findAttachmentDrift(subject: Subject): Fault[] {
 
 /** A clip may hold a prop in a grip of its own, so its place is the nearest that it gets to the rest pose's. */
 function parentGrip({ take, playback, space, sizeCm }: Subject, prop: number, carrier: number): Grip {
-  const atRest = { carrier, offset: offsetsOf(Playback.atRest(take), prop, carrier)(0) };
+  const atRest = { carrier, offset: trackOffset(Playback.atRest(take), prop, carrier)(0) };
   const gaps = gapsOf(playback, prop, atRest);
   const nearest = findPeak(gaps.map((gap) => -gap));
   if (gaps[nearest] * space.cmPerUnit > OWN_GRIP * sizeCm) return atRest;
-  return { carrier, offset: offsetsOf(playback.window(nearest, 1), prop, carrier)(0) };
+  return { carrier, offset: trackOffset(playback.window(nearest, 1), prop, carrier)(0) };
 }
 
 /**
@@ -90,7 +91,7 @@ function nearestGrip(
   const size = sizeCm / space.cmPerUnit;
   const inReach = (pose: Playback): Grip[] =>
     carriers
-      .map((carrier) => ({ carrier, offset: offsetsOf(pose, prop, carrier)(0) }))
+      .map((carrier) => ({ carrier, offset: trackOffset(pose, prop, carrier)(0) }))
       .filter(({ offset }) => vec3.length(offset) < REACH * size)
       .sort((a, b) => vec3.length(a.offset) - vec3.length(b.offset));
   const grips = [
@@ -104,7 +105,7 @@ function nearestGrip(
 
 function gapsOf(playback: Playback, prop: number, { carrier, offset }: Grip): Float64Array {
   return measureFrames(playback, (stretch) => {
-    const offsetAt = offsetsOf(stretch, prop, carrier);
+    const offsetAt = trackOffset(stretch, prop, carrier);
     return (frame) => vec3.distance(offsetAt(frame), offset);
   });
 }

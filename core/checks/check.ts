@@ -1,5 +1,7 @@
 import type { CheckReport, Finding, SkippedChecks, Span } from '../../schemas/generated/check-report.js';
 import type { CheckResult } from '../../schemas/generated/check-run.js';
+import type { Analysis } from '../analysis/analysis.js';
+import { explainGrid } from '../analysis/summary.js';
 import type { Clip } from '../animation/clip.js';
 import type { Rig } from '../animation/take.js';
 import { round } from '../math/scalar.js';
@@ -17,8 +19,8 @@ import { CLIP_CHECKS, RIG_CHECKS, type Check } from './table.js';
 export type { CheckOptions } from './context.js';
 
 /** Everything that is wrong with one take, its rig included. It changes nothing. */
-export function check(take: ClipContext['take'], options: CheckOptions = {}): CheckReport {
-  const [rig, clip] = [checkRig(take, [take.clip], options), checkClip(take, options)];
+export function check(take: ClipContext['take'], options: CheckOptions = {}, analysis?: Analysis): CheckReport {
+  const [rig, clip] = [checkRig(take, [take.clip], options), checkClip(take, options, analysis)];
   return {
     ...clip,
     findings: errorsFirst([...rig.findings, ...clip.findings]),
@@ -38,8 +40,8 @@ export function checkRig(
 }
 
 /** The faults of the motion alone. */
-export function checkClip(take: ClipContext['take'], options: CheckOptions = {}): CheckReport {
-  const subject = createClipContext(take, options);
+export function checkClip(take: ClipContext['take'], options: CheckOptions = {}, analysis?: Analysis): CheckReport {
+  const subject = createClipContext(take, options, analysis);
   const { frameRate, playback } = subject;
   const frameAt = (time: number): number => Math.round((time - playback.times[0]) * frameRate);
   const findings = faultsOf(CLIP_CHECKS, subject, options).map((fault) =>
@@ -51,12 +53,14 @@ export function checkClip(take: ClipContext['take'], options: CheckOptions = {})
       }),
     }),
   );
+  const notes = explainGrid(subject.analysis.grid);
   return {
     clip: take.clip.name,
     frames: playback.times.length,
     frameRate: round(frameRate, 3),
     findings: errorsFirst(findings),
     skipped: [],
+    ...(notes.length > 0 && { notes }),
   };
 }
 

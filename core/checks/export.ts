@@ -1,6 +1,7 @@
 import { lineage } from '../animation/skeleton.js';
+import { findControls } from '../humanoid/parts.js';
 import type { Fault } from './fault.js';
-import { controlsOf, isGameIkBone } from './parts.js';
+import { isGameIkBone } from './parts.js';
 import type { RigContext } from './context.js';
 
 /** Exporters leave scales a few parts in a hundred thousand from 1. */
@@ -26,7 +27,7 @@ export function findScaledArmatures({ skeleton, body }: RigContext): Fault[] {
 
 export function findControlBones(subject: RigContext): Fault[] {
   const { skeleton } = subject;
-  return controlsOf(subject)
+  return findControls(subject)
     .filter(
       (bone) =>
         skeleton[bone].kind !== 'mesh' && skeleton[bone].kind !== 'object' && !isGameIkBone(subject, bone),

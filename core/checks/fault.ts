@@ -1,5 +1,5 @@
 import type { CheckCode, Measured, Span } from '../../schemas/generated/check-report.js';
-import type { Numbers } from '../animation/clip.js';
+import type { Channel, Numbers } from '../animation/clip.js';
 import type { Playback } from '../animation/playback.js';
 import { round } from '../math/scalar.js';
 import { findRuns } from '../analysis/contacts/series.js';
@@ -72,6 +72,8 @@ export function measureFrames(
 
 export const inCm = (value: number): Measured => ({ value: round(value, 2), unit: 'cm' });
 export const inDegrees = (value: number): Measured => ({ value: round(value, 1), unit: 'degrees' });
+export const inChannelUnit = (channel: Channel, value: number): Measured =>
+  channel === 'rotation' ? inDegrees(value) : inCm(value);
 
 /** `4.0 cm`, `35°` */
 export function spoken({ value, unit }: Measured): string {

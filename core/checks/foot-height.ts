@@ -1,39 +1,38 @@
 import { SIDES, type Side } from '../humanoid/body.js';
-import { clamp, median } from '../math/scalar.js';
+import { floorHeights } from '../analysis/floor.js';
 import { eitherPart } from '../analysis/contacts/detect.js';
 import { ownSteps, type Gait } from '../analysis/contacts/gait.js';
 import { soleHeights } from '../analysis/contacts/paths.js';
-import { rangeOf, findRuns } from '../analysis/contacts/series.js';
+import { minMax, findRuns } from '../analysis/contacts/series.js';
 import { findEpisodes, inCm, spoken, type Episode, type Fault } from './fault.js';
-import { footingOf } from './footing.js';
+import { onStandingLevel } from './variants.js';
 import type { ClipContext, Humanoid } from './context.js';
 
 /** How far from the ground a planted sole may be, in body sizes. */
 const HEIGHT = 0.04;
-/** In leg lengths. A rig that does not stand on its floor hides how thick its soles are, or where that floor is. */
-const UNKNOWN = { sole: 0.06, floor: 0.5 };
 /** A flat foot under an upright body stands, wherever it is, if it holds its height for this long. */
 const STANDING = { seconds: 0.15, legs: 0.01, tilt: 0.05, hipAbove: 0.6 };
 
 export function findHeightFaults(subject: Humanoid<ClipContext>): Fault[] {
-  const { gaitOnLevel: gait, level, legCm } = footingOf(subject);
+  const { floor, legCm } = subject.analysis;
+  const standing = onStandingLevel(subject.analysis);
+  const { gait } = standing;
   const { first, end } = ownSteps(gait);
   const times = gait.paths.times.subarray(first, end + 1);
-  const soles = SIDES.map((side) => soleHeights(gait.paths[side]));
-  const trustsContacts = level === 0 || standsOrSteps(gait);
+  const floors = floorHeights(floor, gait.paths);
+  const soles = SIDES.map((side) => soleHeights(gait.paths[side]).map((height, frame) => height - floors[frame]));
+  const trustsContacts = standing === subject.analysis || standsOrSteps(gait);
   const plants = SIDES.map((side, i) =>
     plantHeights(gait, side, soles[i], soles[1 - i], trustsContacts).subarray(first, end + 1),
   );
-  const planted = plants.flatMap((heights) => [...heights.filter((height) => !Number.isNaN(height))]);
   // With no plant the body flies, swims or falls, and the game decides how high.
-  if (planted.length === 0) return [];
-  const ground = (subject.body.isGrounded ? 0 : guessGround(level + median(planted))) - level;
+  if (plants.every((heights) => heights.every(Number.isNaN))) return [];
   const limit = (HEIGHT * subject.sizeCm) / legCm;
 
   return SIDES.flatMap((side, i) => {
     const { heel, ball } = gait.paths[side];
     // The tip of the toes is only an estimate, and many rigs let it dip.
-    const depths = times.map((_, frame) => ground - Math.min(heel[1][first + frame], ball[1][first + frame]));
+    const depths = times.map((_, frame) => floors[first + frame] - Math.min(heel[1][first + frame], ball[1][first + frame]));
     const faultOf =
       (code: Fault['code'], says: (far: string) => string) =>
       ({ seconds, peak }: Episode): Fault => {
@@ -43,7 +42,7 @@ export function findHeightFaults(subject: Humanoid<ClipContext>): Fault[] {
     return [
       ...findEpisodes(
         times,
-        plants[i].map((height) => height - ground),
+        plants[i],
         limit,
       ).map(faultOf('foot-float', (far) => `is planted ${far} above the ground.`)),
       ...findEpisodes(times, depths, limit, limit / 2).map(
@@ -53,7 +52,7 @@ export function findHeightFaults(subject: Humanoid<ClipContext>): Fault[] {
   });
 }
 
-/** Far from the ground a still foot may just be hanging, so it takes a flat foot or a stride to show a stance. */
+/** Far from the ground a still foot may just be hanging, so it takes a flat foot or a stride to show that it stands. */
 function standsOrSteps({ planted }: Gait): boolean {
   const feet = SIDES.map((side) => planted[side]);
   return (
@@ -62,11 +61,7 @@ function standsOrSteps({ planted }: Gait): boolean {
   );
 }
 
-function guessGround(usualPlant: number): number {
-  return Math.abs(usualPlant) > UNKNOWN.floor ? usualPlant : clamp(usualPlant, -UNKNOWN.sole, UNKNOWN.sole);
-}
-
-/** On each frame of a plant, how low the sole gets in it. NaN where the foot is not planted. */
+/** On each frame of a plant, the sole's least height above the floor in it. NaN where the foot is not planted. */
 function plantHeights(
   gait: Gait,
   side: Side,
@@ -80,11 +75,11 @@ function plantHeights(
   } = gait.paths;
   const heights = new Float64Array(times.length).fill(NaN);
   for (const { first, end } of trustsContacts ? findRuns(eitherPart(gait.planted[side])) : []) {
-    heights.fill(rangeOf(sole, first, end)[0], first, end + 1);
+    heights.fill(minMax(sole, first, end)[0], first, end + 1);
   }
   const bears = (frame: number): boolean =>
     Math.abs(heel[1][frame] - ball[1][frame]) < STANDING.tilt &&
-    hip[1][frame] - sole[frame] > STANDING.hipAbove &&
+    hip[1][frame] - Math.min(heel[1][frame], ball[1][frame]) > STANDING.hipAbove &&
     sole[frame] < otherSole[frame] + STANDING.tilt;
   for (let first = 0, end = 0; first < times.length; first = Math.max(end, first + 1)) {
     end = first;

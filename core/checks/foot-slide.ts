@@ -1,12 +1,13 @@
 import type { Span } from '../../schemas/generated/check-report.js';
 import { SIDES, type Side } from '../humanoid/body.js';
 import { clamp, median } from '../math/scalar.js';
+import type { Analysis } from '../analysis/analysis.js';
 import { eitherPart } from '../analysis/contacts/detect.js';
 import { ownSteps, type Gait } from '../analysis/contacts/gait.js';
 import { soleHeights, type Path } from '../analysis/contacts/paths.js';
 import { findRuns, type Run } from '../analysis/contacts/series.js';
 import { inCm, spoken, type Fault } from './fault.js';
-import { afterFootLock, footingOf } from './footing.js';
+import { afterFootLock } from './variants.js';
 import type { ClipContext, Humanoid } from './context.js';
 
 /** How far a planted foot may go: in body sizes, plus a share of how far the body passes over it meanwhile. */
@@ -28,8 +29,8 @@ interface Slide {
 
 export function findSlides(subject: Humanoid<ClipContext>): Fault[] {
   return SIDES.flatMap((side) => {
-    const slides = slidesOf(subject, side);
-    const locked = slides.length > 0 ? slidesOf(afterFootLock(subject), side) : [];
+    const slides = slidesOf(subject.analysis, side);
+    const locked = slides.length > 0 ? slidesOf(afterFootLock(subject.analysis), side) : [];
     let next = 0;
     return slides.map(({ seconds, cm }): Fault => {
       while (next < locked.length && locked[next].seconds.last <= seconds.first) next++;
@@ -48,19 +49,18 @@ export function findSlides(subject: Humanoid<ClipContext>): Fault[] {
   });
 }
 
-function slidesOf(subject: Humanoid<ClipContext>, side: Side): Slide[] {
-  const { gait, legCm } = footingOf(subject);
+function slidesOf({ gait, legCm, sizeCm }: Analysis, side: Side): Slide[] {
   const own = ownSteps(gait);
   const { times, hips } = gait.paths;
   const sole = soleHeights(gait.paths[side]);
-  return findRuns(groundedSteps(gait, side, sole, subject.sizeCm / legCm)).flatMap((plant) => {
+  return findRuns(groundedSteps(gait, side, sole, sizeCm / legCm)).flatMap((plant) => {
     const [first, end] = [Math.max(plant.first, own.first), Math.min(plant.end, own.end)];
     if (first >= end) return [];
     // A plant across a loop's seam is measured whole, and one that never ends over one cycle.
     const run = plant.end - plant.first > own.end - own.first ? { first, end } : plant;
     const { legs, worst, covered } = slipOf(gait, side, run, sole);
     const stride = Math.min(Math.hypot(...moveOf(gait, hips, run.first, run.end)), SLIDE.longestStride);
-    if (legs * legCm <= SLIDE.sizes * subject.sizeCm + SLIDE.ofStride * stride * legCm) return [];
+    if (legs * legCm <= SLIDE.sizes * sizeCm + SLIDE.ofStride * stride * legCm) return [];
 
     // The frames of a long plant on which it moves, and of one across the seam the end that does.
     const part = covered.subarray(first - run.first, end - run.first + 1);
@@ -83,9 +83,9 @@ function groundedSteps(gait: Gait, side: Side, sole: Float64Array, sizeInLegs: n
   const keepsDown = grounded.map((isPlanted, step) =>
     Number(
       !isPlanted &&
-        Math.abs(sole[step]) < DRAG.height &&
+        Math.abs(sole[step] - gait.floor) < DRAG.height &&
         Math.abs(sole[step + 1] - sole[step]) < DRAG.rising * (times[step + 1] - times[step]) &&
-        hip[1][step] > DRAG.hipAbove,
+        hip[1][step] - gait.floor > DRAG.hipAbove,
     ),
   );
   for (const { first, end } of findRuns(keepsDown)) {

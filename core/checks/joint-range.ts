@@ -1,5 +1,6 @@
 import { positionAt, rotationAt } from '../animation/motion.js';
 import { SIDES, type Body, type Side } from '../humanoid/body.js';
+import { findHand } from '../humanoid/parts.js';
 import { between } from '../humanoid/pose.js';
 import * as quat from '../math/quat.js';
 import type { Quat } from '../math/quat.js';
@@ -8,7 +9,6 @@ import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import { kneeFacing } from '../humanoid/knee.js';
 import { findEpisodes, inDegrees, measureFrames, spoken, type Fault } from './fault.js';
-import { handOf } from './parts.js';
 import type { ClipContext, Humanoid } from './context.js';
 
 /** Degrees from straight, or from the standing pose. Each is well past what a supple adult can do. */
@@ -55,7 +55,7 @@ function armFaults(subject: Subject, side: Side): Fault[] {
   const forearm = vec3.normalize(between(body.referencePose, elbow, wrist));
   return [
     ...hingeFaults(subject, [shoulder, elbow, wrist], elbowFold(body, shoulder, elbow, wrist), LIMITS.elbow),
-    ...socketFaults(subject, elbow, handOf(skeleton, wrist), [
+    ...socketFaults(subject, elbow, findHand(skeleton, wrist), [
       [LIMITS.wrist.bend, 'bends', (turn) => vec3.angle(forearm, quat.rotate(turn, forearm))],
       [LIMITS.wrist.twist, 'twists', (turn) => Math.abs(quat.twistAngle(turn, forearm))],
     ]),

@@ -1,10 +1,10 @@
+import { sampleVisibleChannels, type SampledChannel } from '../analysis/channels.js';
 import { isWithin } from '../animation/skeleton.js';
 import { SIDES } from '../humanoid/body.js';
+import { findHand } from '../humanoid/parts.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
-import { curvesOf, type Curve } from './curves.js';
-import { spoken, type Fault } from './fault.js';
-import { handOf } from './parts.js';
+import { inChannelUnit, spoken, type Fault } from './fault.js';
 import type { ClipContext } from './context.js';
 
 /** The least jump that counts, beyond what the frames around it lead one to expect. Lengths are body sizes. */
@@ -29,7 +29,7 @@ interface Jump {
 export function findPops(subject: ClipContext): Fault[] {
   const { times } = subject.playback;
   const byFrame = new Map<number, (Fault & { readonly excess: number })[]>();
-  for (const curve of curvesOf(subject)) {
+  for (const curve of sampleVisibleChannels(subject.analysis.take, subject.body, times)) {
     const { bone, channel, interpolation, times: keys } = curve.track;
     const least =
       channel === 'rotation'
@@ -38,7 +38,7 @@ export function findPops(subject: ClipContext): Fault[] {
     const holdsPoses = interpolation === 'step' && keys.length < times.length / 2;
     for (const { frame, size, returns } of jumpsIn(curve, times.length, least)) {
       if (holdsPoses && !returns) continue;
-      const measured = curve.measured(size);
+      const measured = inChannelUnit(channel, size);
       const says = `jumps ${spoken(measured)} ${returns ? 'for one frame, and back' : 'in one frame'}`;
       const seconds = { first: times[returns ? frame : frame - 1], last: times[frame], worst: times[frame] };
       const fault = { code: 'pop', bone, seconds, measured, says, excess: size / least } as const;
@@ -58,10 +58,10 @@ export function findPops(subject: ClipContext): Fault[] {
 function isDigit({ skeleton, body }: ClipContext, bone: number): boolean {
   if (!body) return false;
   const ends = SIDES.flatMap((side) => [body.legs[side].ankle, body.arms[side]?.wrist ?? []].flat());
-  return ends.some((end) => isWithin(skeleton, skeleton[bone].parent, handOf(skeleton, end)));
+  return ends.some((end) => isWithin(skeleton, skeleton[bone].parent, findHand(skeleton, end)));
 }
 
-function jumpsIn({ change }: Curve, frames: number, least: number): Jump[] {
+function jumpsIn({ change }: SampledChannel, frames: number, least: number): Jump[] {
   if (frames < 4) return [];
   const moveTo = (frame: number): Vec3 | undefined =>
     frame > 0 && frame < frames ? change(frame - 1, frame) : undefined;

@@ -4,12 +4,13 @@ import { Playback } from '../animation/playback.js';
 import { lineage } from '../animation/skeleton.js';
 import { quantile, round } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
-import { supportOf } from '../analysis/contacts/drift.js';
+import type { Analysis } from '../analysis/analysis.js';
+import { findSupport } from '../analysis/contacts/drift.js';
 import type { Gait } from '../analysis/contacts/gait.js';
-import { extentOf, inComponentSpace, mapPaths, type Path, type Paths } from '../analysis/contacts/paths.js';
-import { rangeOf, ratesOf } from '../analysis/contacts/series.js';
+import { measureExtent, inComponentSpace, mapPaths, type Path, type Paths } from '../analysis/contacts/paths.js';
+import { minMax, differentiate } from '../analysis/contacts/series.js';
 import type { Fault } from './fault.js';
-import { afterFootLock, footingOf } from './footing.js';
+import { afterFootLock, onStandingLevel } from './variants.js';
 import type { ClipContext, Humanoid } from './context.js';
 
 /** By what share the travel may exceed the stride, or fall short of it. */
@@ -21,19 +22,17 @@ const WALK = { distance: 0.8, lead: 0.2, hipAbove: 0.5 };
 /** A root that covers less of the stride than this holds still. Metres taken for centimetres leave twice as much. */
 const IN_PLACE = 0.005;
 
-type Subject = Humanoid<ClipContext>;
-
 interface Misfit {
   /** The travel, as a multiple of the stride. */
   readonly ratio: number;
   readonly bone: number;
 }
 
-export function findRootScale(subject: Subject): Fault[] {
-  const misfit = misfitOf(subject);
+export function findRootScale({ analysis }: Humanoid<ClipContext>): Fault[] {
+  const misfit = misfitOf(analysis);
   if (!misfit) return [];
   const { ratio, bone } = misfit;
-  const { times } = subject.playback;
+  const { times } = analysis.playback;
   const end = times[times.length - 1];
   return [
     {
@@ -42,28 +41,28 @@ export function findRootScale(subject: Subject): Fault[] {
       seconds: { first: times[0], last: end, worst: end },
       measured: { value: round(ratio, 3), unit: 'ratio' },
       says: `travels ${Number(ratio.toPrecision(3))} times as far as the legs stride.`,
-      needsArtist: misfitOf(afterFootLock(subject)) !== undefined,
+      needsArtist: misfitOf(afterFootLock(analysis)) !== undefined,
     },
   ];
 }
 
-function misfitOf(subject: Subject): Misfit | undefined {
-  const { gaitOnLevel: gait } = footingOf(subject);
-  const found = vec3.length(gait.groundVelocity) > 0 ? creepOf(subject, gait) : travelOf(subject, gait);
+function misfitOf(analysis: Analysis): Misfit | undefined {
+  const { gait } = onStandingLevel(analysis);
+  const found = vec3.length(gait.groundVelocity) > 0 ? creepOf(analysis, gait) : travelOf(analysis, gait);
   return found && Math.abs(found.ratio - 1) > MISFIT ? found : undefined;
 }
 
 /** The hips' speed over the ground, against their speed over the foot that carries them. */
-function travelOf(subject: Subject, gait: Gait): Misfit | undefined {
+function travelOf(analysis: Analysis, gait: Gait): Misfit | undefined {
   const { paths, clip } = gait;
   const { times, hips } = paths;
-  const [left, forward] = [hips[0], hips[2]].map((values) => ratesOf(times, values, 0));
+  const [left, forward] = [hips[0], hips[2]].map((values) => differentiate(times, values, 0));
   const fromHips = ([x, y, z]: Path): Path => [
     x.map((at, i) => at - hips[0][i]),
     y,
     z.map((at, i) => at - hips[2][i]),
   ];
-  const support = supportOf({ ...gait, paths: mapPaths(paths, times, fromHips) });
+  const support = findSupport({ ...gait, paths: mapPaths(paths, times, fromHips) });
   const shares = support.steps.flatMap((step, i) => {
     const squared = left[step] ** 2 + forward[step] ** 2;
     return squared < MOVING ** 2
@@ -75,7 +74,7 @@ function travelOf(subject: Subject, gait: Gait): Misfit | undefined {
   const isSteady = shares.length > 3 && low > 0 && (low > 1 || high < 1);
   if (!isSteady || journeyOf(clip) * Math.min(usual, 2) < WALK.distance || !walks(paths, left, forward))
     return undefined;
-  return { ratio: 1 / usual, bone: travellingBone(subject) };
+  return { ratio: 1 / usual, bone: travellingBone(analysis) };
 }
 
 /** How far the hips get. A lunge that comes back to where it began goes nowhere, but a long ramble does. */
@@ -83,7 +82,7 @@ function journeyOf({ hips }: Paths): number {
   const level = [hips[0], hips[2]];
   return Math.max(
     Math.hypot(...level.map((values) => values[values.length - 1] - values[0])),
-    extentOf(hips) - 2,
+    measureExtent(hips) - 2,
   );
 }
 
@@ -94,7 +93,7 @@ function walks({ hips, left, right }: Paths, leftward: Float64Array, forward: Fl
     const [across, along] = [0, 2].map((axis) => left.ball[axis][step] - right.ball[axis][step]);
     return speed < MOVING ? 0 : (across * x + along * forward[step]) / speed;
   });
-  const [behind, ahead] = rangeOf(leads);
+  const [behind, ahead] = minMax(leads);
   const heights = hips[1].map(
     (height, frame) => height - Math.min(left.ball[1][frame], right.ball[1][frame]),
   );
@@ -102,7 +101,7 @@ function walks({ hips, left, right }: Paths, leftward: Float64Array, forward: Fl
 }
 
 /** A clip that seems to walk in place may be one whose travel has been shrunk to a creep. */
-function creepOf({ body, take, playback: { times } }: Subject, gait: Gait): Misfit | undefined {
+function creepOf({ body, take, playback: { times } }: Analysis, gait: Gait): Misfit | undefined {
   const [start, end] = [times[0], times[times.length - 1]];
   const stride = vec3.scale(inComponentSpace(body, gait.groundVelocity), start - end);
   const ends = Playback.of(take, Float64Array.of(start, end));
@@ -117,7 +116,7 @@ function creepOf({ body, take, playback: { times } }: Subject, gait: Gait): Misf
 }
 
 /** The highest bone that has most of the hips' travel. */
-function travellingBone({ skeleton, body, playback }: Subject): number {
+function travellingBone({ take: { skeleton }, body, playback }: Analysis): number {
   const bones = lineage(skeleton, body.hips);
   const odometers = bones.map(() => new PathLength());
   for (const [stretch] of playback.windows())

@@ -4,9 +4,10 @@ import { Playback } from '../animation/playback.js';
 import { commonAncestor, isWithin, lineage } from '../animation/skeleton.js';
 import { SIDES, type Side } from '../humanoid/body.js';
 import { labelBones, says } from '../humanoid/names.js';
+import { findControls } from '../humanoid/parts.js';
 import * as vec3 from '../math/vec3.js';
 import { findEpisodes, inCm, joined, measureFrames, spoken, type Episode, type Fault } from './fault.js';
-import { controlsOf, isGameIkBone, offsetsOf } from './parts.js';
+import { isGameIkBone, trackOffset } from './parts.js';
 import type { ClipContext, Humanoid } from './context.js';
 
 /** In body sizes: how far a control must move, and how near to a limb's end it must start to be driving it. */
@@ -19,7 +20,7 @@ const WORDS = {
 type Subject = Humanoid<ClipContext>;
 
 export function findUnbakedLimbs(subject: Subject): Fault[] {
-  const controls = controlsOf(subject);
+  const controls = findControls(subject);
   return SIDES.flatMap((side) => {
     const { hip, ankle } = subject.body.legs[side];
     const { shoulder, wrist } = subject.body.arms[side] ?? {};
@@ -53,7 +54,7 @@ function unbaked(
     const keyed = lineage(skeleton, control).filter((bone) => playback.tracksOn(bone).some(isMoving));
     if (!keyed.some((bone) => labels[bone].side === side)) return [];
     // A limb that holds a pose was baked in it, unless the pose is the one that its control gave the first frame.
-    const startsOnLimb = vec3.length(offsetsOf(start, control, end)(0)) * space.cmPerUnit < ON_LIMB * sizeCm;
+    const startsOnLimb = vec3.length(trackOffset(start, control, end)(0)) * space.cmPerUnit < ON_LIMB * sizeCm;
     if (!isAtRest && (!startsOnLimb || isGameIkBone(subject, control))) return [];
     const own = departure(subject, control, commonAncestor(skeleton, control, end));
     return own && departure(subject, control, end) ? [{ control, ...own }] : [];
@@ -67,9 +68,9 @@ function unbaked(
 
 /** The frames on which a control is away from where it began, as another bone sees it. */
 function departure({ playback, space, sizeCm }: Subject, control: number, from: number): Episode | undefined {
-  const begin = offsetsOf(playback.window(0, 1), control, from)(0);
+  const begin = trackOffset(playback.window(0, 1), control, from)(0);
   const cm = measureFrames(playback, (stretch) => {
-    const offsetAt = offsetsOf(stretch, control, from);
+    const offsetAt = trackOffset(stretch, control, from);
     return (frame) => vec3.distance(offsetAt(frame), begin) * space.cmPerUnit;
   });
   return joined(findEpisodes(playback.times, cm, MOVES * sizeCm));

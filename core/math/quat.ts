@@ -94,3 +94,16 @@ export function slerp(from: Quat, to: Quat, weight: number): Quat {
     a * from[3] + b * to[3],
   ]);
 }
+
+/**
+ * Writes a rotation key at index `at` of a flat list, with the sign that is nearer to the key before it, so that no
+ * player takes the long way round. A first key gets a positive w.
+ */
+export function storeKey(keys: Float32Array | Float64Array, at: number, x: number, y: number, z: number, w: number): void {
+  const alongLast = at === 0 ? w : x * keys[at - 4] + y * keys[at - 3] + z * keys[at - 2] + w * keys[at - 1];
+  const sign = alongLast < 0 ? -1 : 1;
+  keys[at] = x * sign;
+  keys[at + 1] = y * sign;
+  keys[at + 2] = z * sign;
+  keys[at + 3] = w * sign;
+}

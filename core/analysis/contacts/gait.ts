@@ -1,27 +1,27 @@
-import type { Playback } from '../../animation/playback.js';
 import type { Contact } from '../../animation/take.js';
-import { SIDES, type Body, type Side } from '../../humanoid/body.js';
-import { quantile } from '../../math/scalar.js';
+import { SIDES, type Side } from '../../humanoid/body.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
+import type { Thresholds } from '../thresholds.js';
 import { detectPlanted, eitherPart, PARTS, type Planted } from './detect.js';
 import {
-  STANDING,
   staysInPlace,
   steadyDrift,
-  supportOf,
+  findSupport,
   travelDrift,
   treadmillVelocity,
   type Drift,
 } from './drift.js';
-import { pointAt, soleHeights, tracePaths, type LegPaths, type Paths } from './paths.js';
+import { pointAt, type LegPaths, type Paths } from './paths.js';
 import { findRuns, type Run } from './series.js';
-import { repeatCycle, timelineOf, type Timeline } from './timeline.js';
+import { repeatCycle, type Timeline } from './timeline.js';
 
 /** How a clip's feet meet the ground, step by step along its timeline. */
 export interface Gait extends Timeline {
   /** The clip's own frames. */
   readonly clip: Paths;
+  /** The floor's height among the paths. */
+  readonly floor: number;
   readonly planted: Readonly<Record<Side, Planted>>;
   /** Whether the contacts were given, and not found. */
   readonly isKnown: boolean;
@@ -33,28 +33,41 @@ export interface Gait extends Timeline {
 
 type Feet = Gait['planted'];
 
-/** In leg lengths a cycle. */
-const DRIFTING = 0.03;
+interface GaitHints {
+  /** The floor's height among the paths. */
+  readonly floor: number;
+  /** Contacts to trust, in place of finding them. */
+  readonly knownContacts?: readonly Contact[];
+  readonly isStatedLoop: boolean;
+  readonly thresholds: Thresholds;
+}
+
+/** In leg lengths a cycle. A foot that travels further without ever lifting is sliding. */
+const DRIFT_DISTANCE = 0.03;
 /** On moving ground, at least this share of the planted feet's movement is along the ground's own. */
-const AGREEMENT = 0.9;
+const ALONG_GROUND_SHARE = 0.9;
 /** A game moves a character straight ahead or sideways, so a direction within about 1° of those is taken for them. */
 const NEARLY_STRAIGHT = 0.02;
+/**
+ * The share of its frames on which an in-place gait must have a foot down. A run has flight, so the share falls with
+ * the speed in leg lengths a second. Legs that tread water sweep back like a walk's, but on too few frames.
+ */
+const LEAST_SUPPORT = { atRest: 0.9, perSpeed: 0.3, most: 0.7 };
 
-/** @param known Contacts to trust, in place of finding them. */
-export function analyseGait(playback: Playback, body: Body, known?: readonly Contact[]): Gait {
-  const clip = tracePaths(playback, body);
-  const along = (timeline: Timeline, isDrifting: boolean): Gait => {
-    const planted = known ? plantedBy(known, timeline) : detect(timeline, body.isGrounded);
-    const groundVelocity = groundVelocityUnder(timeline.paths, planted);
-    return { ...timeline, clip, planted, isKnown: known !== undefined, isDrifting, groundVelocity };
+export function analyseGait(clip: Paths, timeline: Timeline, hints: GaitHints): Gait {
+  const { floor, knownContacts, isStatedLoop, thresholds } = hints;
+  const along = (line: Timeline, isDrifting: boolean): Gait => {
+    const planted = knownContacts ? flagContacts(knownContacts, line) : detectContacts(line, hints);
+    const groundVelocity = measureGroundVelocity(line.paths, planted, thresholds);
+    return { ...line, clip, floor, planted, isKnown: knownContacts !== undefined, isDrifting, groundVelocity };
   };
-  const gait = along(timelineOf(clip), false);
-  return driftsAway(gait) ? along({ paths: clip, start: 0 }, true) : gait;
+  const gait = along(timeline, false);
+  return !isStatedLoop && driftsAway(gait) ? along({ paths: clip, start: 0 }, true) : gait;
 }
 
 function driftsAway({ period, paths, planted }: Gait): boolean {
   const travel = ({ ball }: LegPaths): number => vec3.distance(pointAt(ball, 0), pointAt(ball, period ?? 0));
-  return SIDES.some((side) => travel(paths[side]) > DRIFTING && !eitherPart(planted[side]).includes(0));
+  return SIDES.some((side) => travel(paths[side]) > DRIFT_DISTANCE && !eitherPart(planted[side]).includes(0));
 }
 
 /** The gait's contacts within the clip, in order of time. One that spans a loop's seam is listed at both ends. */
@@ -79,27 +92,21 @@ function forBothFeet(plantedOn: (side: Side) => Planted): Feet {
 }
 
 /** A clip that may be walking in place is taken to be if that explains more of its steps. */
-function detect(timeline: Timeline, isGrounded: boolean): Feet {
+function detectContacts(timeline: Timeline, { floor, thresholds }: GaitHints): Feet {
   const { paths } = timeline;
-  const floor = isGrounded
-    ? 0
-    : quantile(
-        soleHeights(paths.left).map((height, frame) => Math.min(height, paths.right.ball[1][frame])),
-        0.1,
-      );
   const plantedWith = (drift: Drift): Feet =>
     forBothFeet((side) => {
-      const { heel, ball } = detectPlanted(paths, side, drift, floor);
+      const { heel, ball } = detectPlanted(paths, side, { drift, floor, thresholds });
       return { heel: repeatCycle(heel, timeline), ball: repeatCycle(ball, timeline) };
     });
-  const support = supportOf(timeline);
+  const support = findSupport(timeline);
   const onStillGround = plantedWith(travelDrift(paths, support));
-  const velocity = treadmillVelocity(paths, support);
+  const velocity = treadmillVelocity(paths, support, thresholds.inPlaceSpeed);
   if (!velocity) return onStillGround;
   const inPlace = plantedWith(steadyDrift(paths, velocity));
-  const speed = vec3.length(groundVelocityUnder(paths, inPlace));
-  // A slow gait has no flight. Legs that tread water sweep back like a walk's, but only now and then.
-  const walks = speed > 0 && supportedShare(inPlace) > Math.min(0.9 - 0.3 * speed, 0.7);
+  const speed = vec3.length(measureGroundVelocity(paths, inPlace, thresholds));
+  const leastSupport = Math.min(LEAST_SUPPORT.atRest - LEAST_SUPPORT.perSpeed * speed, LEAST_SUPPORT.most);
+  const walks = speed > 0 && supportedShare(inPlace) > leastSupport;
   return walks && plantedSteps(inPlace) >= plantedSteps(onStillGround) ? inPlace : onStillGround;
 }
 
@@ -121,7 +128,7 @@ function takesSteps(feet: Feet): boolean {
   return SIDES.map((side) => eitherPart(feet[side])).every((flags) => flags.includes(1) && flags.includes(0));
 }
 
-function plantedBy(contacts: readonly Contact[], timeline: Timeline): Feet {
+function flagContacts(contacts: readonly Contact[], timeline: Timeline): Feet {
   const {
     paths: { times },
     start,
@@ -140,7 +147,7 @@ function plantedBy(contacts: readonly Contact[], timeline: Timeline): Feet {
         flags[step] = Number(next < spans.length && spans[next].start <= middle);
       }
       if (!period) return flags;
-      // No contact can name the step that closes a loop whose last frame was left out.
+      // Where a loop's last frame was left out, its closing step lies past the clip's end, and so past any contact.
       flags[end - 1] |= flags[end - 2] & flags[first];
       return repeatCycle(flags, timeline);
     });
@@ -149,7 +156,7 @@ function plantedBy(contacts: readonly Contact[], timeline: Timeline): Feet {
 }
 
 /** Zero, unless the body steps on the spot and its planted feet agree on one velocity. */
-function groundVelocityUnder(paths: Paths, feet: Feet): Vec3 {
+function measureGroundVelocity(paths: Paths, feet: Feet, { inPlaceSpeed }: Thresholds): Vec3 {
   if (!takesSteps(feet)) return vec3.ZERO;
   let [left, forward, distance, seconds] = [0, 0, 0, 0];
   for (const side of SIDES) {
@@ -167,7 +174,7 @@ function groundVelocityUnder(paths: Paths, feet: Feet): Vec3 {
   }
   // The mean is the velocity that leaves the least to correct.
   const mean: Vec3 = [left / seconds, 0, forward / seconds];
-  const isSteady = vec3.length(mean) > Math.max(STANDING, (AGREEMENT * distance) / seconds);
+  const isSteady = vec3.length(mean) > Math.max(inPlaceSpeed, (ALONG_GROUND_SHARE * distance) / seconds);
   if (!isSteady || !staysInPlace(paths, mean)) return vec3.ZERO;
   const straighten = (along: number): number =>
     Math.abs(along) < NEARLY_STRAIGHT * vec3.length(mean) ? 0 : along;

@@ -5,7 +5,7 @@ import * as quat from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { estimateSole } from '../../humanoid/sole.js';
-import { rangeOf, zeros } from './series.js';
+import { minMax, zeros } from './series.js';
 
 /** A point on each frame, in leg lengths: to the body's left, above the ground, and forward. */
 export type Path = readonly [left: Float64Array, up: Float64Array, forward: Float64Array];
@@ -53,12 +53,17 @@ export function mapPaths(paths: Paths, times: Float64Array, map: (path: Path) =>
   return { times, hips: map(paths.hips), left, right };
 }
 
+/** The points by which two poses of the legs are compared. */
+export function limbPaths(paths: Paths): Path[] {
+  return SIDES.flatMap((side) => [paths[side].knee, paths[side].heel, paths[side].ball]);
+}
+
 export function tracePaths(playback: Playback, body: Body): Paths {
   const frames = playback.times.length;
   const [left, right] = SIDES.map(() => legPaths(() => emptyPath(frames)));
-  for (const [stretch, firstFrame] of playback.windows()) {
-    traceLeg(left, firstFrame, stretch, body, 'left');
-    traceLeg(right, firstFrame, stretch, body, 'right');
+  for (const [window, firstFrame] of playback.windows()) {
+    traceLeg(left, firstFrame, window, body, 'left');
+    traceLeg(right, firstFrame, window, body, 'right');
   }
   const hips = emptyPath(frames);
   hips.forEach((values, axis) => {
@@ -68,8 +73,8 @@ export function tracePaths(playback: Playback, body: Body): Paths {
   return { times: Float64Array.from(playback.times), hips, left, right };
 }
 
-function legPaths(pathOf: (point: keyof LegPaths) => Path): LegPaths {
-  const [hip, knee, ankle, heel, ball, tip] = POINTS.map(pathOf);
+function legPaths(createPath: (point: keyof LegPaths) => Path): LegPaths {
+  const [hip, knee, ankle, heel, ball, tip] = POINTS.map(createPath);
   return { hip, knee, ankle, heel, ball, tip };
 }
 
@@ -79,9 +84,9 @@ function traceLeg(paths: LegPaths, firstFrame: number, playback: Playback, body:
   const trace = (path: Path, bone: number, fromAnkle?: Vec3): void => {
     const { translation, rotation } = body.referencePose[bone];
     const standing = fromAnkle ? vec3.add(body.referencePose[ankle].translation, fromAnkle) : translation;
-    const arm = quat.rotate(quat.invert(rotation), vec3.subtract(standing, translation));
+    const offset = quat.rotate(quat.invert(rotation), vec3.subtract(standing, translation));
     const floor = fromAnkle ? vec3.dot(standing, body.up) : body.ground;
-    tracePoint(path, firstFrame, playback.component(bone), arm, body, floor);
+    tracePoint(path, firstFrame, playback.component(bone), offset, body, floor);
   };
   trace(paths.hip, hip);
   trace(paths.knee, knee);
@@ -91,17 +96,17 @@ function traceLeg(paths: LegPaths, firstFrame: number, playback: Playback, body:
   trace(paths.tip, ball, sole.tip);
 }
 
-/** Follows the point at `arm` from a bone. It is written out because every tool that looks at feet starts here. */
+/** Follows the point at `offset` from a bone. It is written out because every tool that looks at feet starts here. */
 function tracePoint(
   path: Path,
   firstFrame: number,
   motion: Motion,
-  arm: Vec3,
+  offset: Vec3,
   body: Body,
   floor: number,
 ): void {
   const [lefts, heights, forwards] = path;
-  const [ax, ay, az] = arm;
+  const [ax, ay, az] = offset;
   const [[lx, ly, lz], [ux, uy, uz], [fx, fy, fz]] = [body.left, body.up, body.forward];
   const perUnit = 1 / body.legLength;
   for (let at = 0, frame = firstFrame; at < motion.length; at += STRIDE, frame++) {
@@ -130,6 +135,6 @@ export function soleHeights({ heel, ball, tip }: LegPaths): Float64Array {
 }
 
 /** The diagonal of the patch of ground that a path covers. */
-export function extentOf([left, , forward]: Path): number {
-  return Math.hypot(...[rangeOf(left), rangeOf(forward)].map(([low, high]) => high - low));
+export function measureExtent([left, , forward]: Path): number {
+  return Math.hypot(...[minMax(left), minMax(forward)].map(([low, high]) => high - low));
 }

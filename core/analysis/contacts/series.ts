@@ -13,7 +13,7 @@ export function zeros(length: number): Float64Array {
   return emptyMotion(Math.ceil(length / STRIDE)).subarray(0, length);
 }
 
-/** Each stretch of set flags. */
+/** Each run of set flags. */
 export function findRuns(flags: Uint8Array): Run[] {
   const runs: Run[] = [];
   for (let first = 0; first < flags.length; first++) {
@@ -54,7 +54,7 @@ function nearbyMean(times: Float64Array, values: Float64Array, seconds: number):
 }
 
 /** The rate of change over each step from one sample to the next, widened by up to `seconds` on each side. */
-export function ratesOf(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
+export function differentiate(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
   const out = zeros(Math.max(values.length - 1, 0));
   for (let step = 0, first = 0, last = 0; step < out.length; step++) {
     while (times[first] < times[step] - seconds) first++;
@@ -65,7 +65,7 @@ export function ratesOf(times: Float64Array, values: Float64Array, seconds: numb
 }
 
 /** The least and the greatest of the values from `first` to `last`. */
-export function rangeOf(
+export function minMax(
   values: Float64Array,
   first = 0,
   last = values.length - 1,

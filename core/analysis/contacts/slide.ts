@@ -1,6 +1,6 @@
 import { lastKeyAt } from '../../animation/sampling.js';
 import type { Contact } from '../../animation/take.js';
-import type { Vec3 } from '../../math/vec3.js';
+import type { Gait } from './gait.js';
 import type { Paths } from './paths.js';
 
 /** What the planted point does during one contact, against the ground. */
@@ -9,7 +9,7 @@ export interface ContactSlide {
   readonly cmPerSecond: number;
   /** The furthest that it gets from where it landed. */
   readonly driftCm: number;
-  /** Its mean height. 0 is where it is when the foot stands flat on the body's ground. */
+  /** Its mean height. 0 is where it is when the foot stands flat on the floor. */
   readonly heightCm: number;
 }
 
@@ -20,11 +20,11 @@ export interface Slide {
   readonly contacts: readonly ContactSlide[];
 }
 
-/** @param groundVelocity Along the axes of the paths. */
-export function measureGaitSlide(
+/** How far the feet in `paths` slide on a gait's ground. */
+export function measureSlide(
   paths: Paths,
   contacts: readonly Contact[],
-  groundVelocity: Vec3,
+  { groundVelocity, floor }: Pick<Gait, 'groundVelocity' | 'floor'>,
   legCm: number,
 ): Slide {
   const { times } = paths;
@@ -49,7 +49,7 @@ export function measureGaitSlide(
     return {
       cmPerSecond: seconds > 0 ? distance / seconds : 0,
       driftCm,
-      heightCm: (heights / (last - first + 1)) * legCm,
+      heightCm: (heights / (last - first + 1) - floor) * legCm,
     };
   });
   return { cmPerSecond: ballSeconds > 0 ? ballDistance / ballSeconds : 0, contacts: slides };

@@ -1,9 +1,9 @@
-import { SIDES } from '../../humanoid/body.js';
 import * as quat from '../../math/quat.js';
 import type { Quat } from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
-import { emptyPath, mapPaths, pointAt, setPoint, type Path, type Paths } from './paths.js';
+import type { Thresholds } from '../thresholds.js';
+import { emptyPath, limbPaths, mapPaths, pointAt, setPoint, type Path, type Paths } from './paths.js';
 import type { Run } from './series.js';
 
 /** A clip's paths as a game plays them. A loop has one more cycle on each side, so that its seam is like any frame. */
@@ -13,33 +13,45 @@ export interface Timeline {
   readonly start: number;
   /** The frames in one cycle, if the clip loops. */
   readonly period?: number;
-  /** How far the body turns in that cycle. */
-  readonly turn?: Quat;
+  /** The body's rotation about the up axis over that cycle. */
+  readonly rotation?: Quat;
 }
 
-/** The legs are within this many leg lengths of their first pose at the end of a loop. */
-const SEAM = 0.03;
-/** A cycle that was resampled may miss its first pose by this share of one frame's movement as well. */
-const SEAM_OF_STEP = 0.4;
+interface TimelineHints {
+  /** The first frame is a reference pose. */
+  readonly skipsFirstFrame: boolean;
+  /** Where the user or the clip states it. */
+  readonly loops?: boolean;
+  readonly thresholds: Thresholds;
+}
 
-export function timelineOf(clip: Paths): Timeline {
+/** A cycle that was resampled may miss its first pose by this share of one frame's movement as well. */
+const RESAMPLING_SLACK = 0.4;
+
+/**
+ * Unrolls a stated loop. Unless a clip is stated not to loop, legs that end as they began are unrolled too, whatever
+ * the rest of the body does: other clips blend with that pose, so a repair must leave both ends alike.
+ */
+export function buildTimeline(clip: Paths, { skipsFirstFrame, loops, thresholds }: TimelineHints): Timeline {
   const frames = clip.times.length;
-  if (frames < 4) return { paths: clip, start: 0 };
-  if (startsWithReferencePose(clip)) {
+  if (skipsFirstFrame && frames > 2) {
     const rest = ([x, y, z]: Path): Path => [x.subarray(1), y.subarray(1), z.subarray(1)];
     return { paths: mapPaths(clip, clip.times.subarray(1), rest), start: -1 };
   }
-  const closed = seamOf(clip, (path) => pointAt(path, frames - 1));
+  if (frames < 4 || loops === false) return { paths: clip, start: 0 };
+
+  const { legCycleGap } = thresholds;
+  const closed = measureSeam(clip, legCycleGap, (path) => pointAt(path, frames - 1));
   // Some exporters leave out the last frame of a cycle, since it would repeat the first.
-  const open = seamOf(clip, (path) => vec3.add(pointAt(path, frames - 1), stepAcrossSeam(path)));
+  const open = measureSeam(clip, legCycleGap, (path) => vec3.add(pointAt(path, frames - 1), stepAcrossSeam(path)));
   const isOpen = open.gap < closed.gap / 2;
+  const { gap, rotation } = isOpen ? open : closed;
   const step = Math.max(
     ...limbPaths(clip).map((path) => vec3.distance(stepAcrossSeam(path), stepAcrossSeam(clip.hips))),
   );
-  if ((isOpen ? open : closed).gap > SEAM + SEAM_OF_STEP * step) return { paths: clip, start: 0 };
+  if (!loops && gap > legCycleGap + RESAMPLING_SLACK * step) return { paths: clip, start: 0 };
   const period = isOpen ? frames : frames - 1;
-  const { turn } = isOpen ? open : closed;
-  return { paths: repeat(isOpen ? withClosingFrame(clip, open) : clip, turn), start: period, period, turn };
+  return { paths: repeat(isOpen ? withClosingFrame(clip, open) : clip, rotation), start: period, period, rotation };
 }
 
 /** The frames of the paths that are the clip's own: all of them, or a loop's middle cycle with both its ends. */
@@ -56,17 +68,6 @@ export function repeatCycle<Values extends Uint8Array | Float64Array>(
   return values;
 }
 
-/** Motion capture often comes with a T pose put in before its first frame. */
-function startsWithReferencePose(paths: Paths): boolean {
-  const jump = (step: number): number =>
-    Math.max(...limbPaths(paths).map((path) => vec3.distance(pointAt(path, step), pointAt(path, step + 1))));
-  return jump(0) > 0.1 && jump(0) > 4 * Math.max(jump(1), jump(2));
-}
-
-function limbPaths(paths: Paths): Path[] {
-  return SIDES.flatMap((side) => [paths[side].knee, paths[side].heel, paths[side].ball]);
-}
-
 /** The mean of the last step and the first. */
 function stepAcrossSeam(path: Path): Vec3 {
   const step = (from: number): Vec3 => vec3.subtract(pointAt(path, from + 1), pointAt(path, from));
@@ -74,30 +75,30 @@ function stepAcrossSeam(path: Path): Vec3 {
 }
 
 interface Seam {
-  /** How far the legs end from their first pose, once the cycle's travel and turn are taken out. */
+  /** How far the legs end from their first pose, once the cycle's travel and rotation are taken out. */
   readonly gap: number;
-  readonly turn: Quat;
+  readonly rotation: Quat;
   /** Where a point of the first frame is one cycle later. */
-  readonly carry: (point: Vec3) => Vec3;
+  readonly advance: (point: Vec3) => Vec3;
 }
 
-function seamOf(paths: Paths, endOf: (path: Path) => Vec3): Seam {
+function measureSeam(paths: Paths, tolerance: number, endPoint: (path: Path) => Vec3): Seam {
   const across = (at: (path: Path) => Vec3): Vec3 => vec3.subtract(at(paths.left.hip), at(paths.right.hip));
   const heading = vec3.signedAngle(
     across((path) => pointAt(path, 0)),
-    across(endOf),
+    across(endPoint),
     vec3.Y,
   );
-  const [from, to] = [pointAt(paths.hips, 0), endOf(paths.hips)];
-  const [straight, turning] = [quat.IDENTITY, quat.fromAxisAngle(vec3.Y, heading)].map((turn) => {
-    const carry = (point: Vec3): Vec3 => vec3.add(to, quat.rotate(turn, vec3.subtract(point, from)));
-    const gaps = limbPaths(paths).map((path) => vec3.distance(carry(pointAt(path, 0)), endOf(path)));
-    return { gap: Math.max(...gaps), turn, carry };
+  const [from, to] = [pointAt(paths.hips, 0), endPoint(paths.hips)];
+  const [straight, turning] = [quat.IDENTITY, quat.fromAxisAngle(vec3.Y, heading)].map((rotation) => {
+    const advance = (point: Vec3): Vec3 => vec3.add(to, quat.rotate(rotation, vec3.subtract(point, from)));
+    const gaps = limbPaths(paths).map((path) => vec3.distance(advance(pointAt(path, 0)), endPoint(path)));
+    return { gap: Math.max(...gaps), rotation, advance };
   });
-  return straight.gap > SEAM && turning.gap < straight.gap / 2 ? turning : straight;
+  return straight.gap > tolerance && turning.gap < straight.gap / 2 ? turning : straight;
 }
 
-function withClosingFrame(paths: Paths, { carry }: Seam): Paths {
+function withClosingFrame(paths: Paths, { advance }: Seam): Paths {
   const frames = paths.times.length;
   const times = new Float64Array(frames + 1);
   times.set(paths.times);
@@ -105,13 +106,13 @@ function withClosingFrame(paths: Paths, { carry }: Seam): Paths {
   return mapPaths(paths, times, (path) => {
     const closed = emptyPath(frames + 1);
     closed.forEach((values, axis) => values.set(path[axis]));
-    setPoint(closed, frames, carry(pointAt(path, 0)));
+    setPoint(closed, frames, advance(pointAt(path, 0)));
     return closed;
   });
 }
 
 /** Three cycles end to end. Each point carries on from where it ended, so a seam that is not exact leaves no jump. */
-function repeat(paths: Paths, turn: Quat): Paths {
+function repeat(paths: Paths, rotation: Quat): Paths {
   const period = paths.times.length - 1;
   const seconds = paths.times[period] - paths.times[0];
   const times = new Float64Array(3 * period + 1);
@@ -119,7 +120,7 @@ function repeat(paths: Paths, turn: Quat): Paths {
     for (let cycle = 0; cycle < 3; cycle++)
       times[cycle * period + frame] = paths.times[frame] + (cycle - 1) * seconds;
   }
-  const [cosine, , sine] = quat.rotate(turn, vec3.X);
+  const [cosine, , sine] = quat.rotate(rotation, vec3.X);
   return mapPaths(paths, times, (path) => {
     const out = emptyPath(times.length);
     const [x, y, z] = path;

@@ -4,7 +4,7 @@ import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import type { Gait } from '../../analysis/contacts/gait.js';
 import { pointAt, type Path } from '../../analysis/contacts/paths.js';
-import { rangeOf, type Run } from '../../analysis/contacts/series.js';
+import { minMax, type Run } from '../../analysis/contacts/series.js';
 import { easyReach, type LegSpans } from './reach.js';
 
 /** Lengths are leg lengths. Where the hips go less far than this over a plant, and in a second, the body stands on it. */
@@ -25,7 +25,7 @@ const SHIFT_COST = 0.5;
  */
 export function anchorOf(slip: Path, gait: Gait, side: Side, spans: LegSpans, plant: Run): Vec3 | undefined {
   const { first, end } = plant;
-  const [[lowX, highX], [lowZ, highZ]] = [rangeOf(slip[0], first, end), rangeOf(slip[2], first, end)];
+  const [[lowX, highX], [lowZ, highZ]] = [minMax(slip[0], first, end), minMax(slip[2], first, end)];
   const middle: Vec3 = [(lowX + highX) / 2, 0, (lowZ + highZ) / 2];
   const travel = travelOver(gait, side, plant);
   const stride = Math.max(travel - STRIDING, 0);

@@ -1,28 +1,26 @@
 import type { FootLockReport } from '../../../schemas/generated/foot-lock-report.js';
-import { Playback } from '../../animation/playback.js';
+import { Analysis, type AnalysisOverrides } from '../../analysis/analysis.js';
 import type { Rig, Take } from '../../animation/take.js';
 import { replacing, type ReplaceTracks, type Transaction } from '../../animation/transaction.js';
 import { TakeForgeError } from '../../errors.js';
 import { SIDES, type Body } from '../../humanoid/body.js';
-import type { BoneMap } from '../../../schemas/generated/bone-map.js';
 import { describeBody } from '../../humanoid/describe.js';
 import * as vec3 from '../../math/vec3.js';
-import { analyseGait, type Gait } from '../../analysis/contacts/gait.js';
-import { legBones, legTimes } from '../../analysis/leg-bones.js';
+import type { Gait } from '../../analysis/contacts/gait.js';
+import { analysedBones } from '../../analysis/leg-bones.js';
 import { placeBones } from '../place-bones.js';
 import { planLock } from './plan.js';
 import { reportOn } from './report.js';
 import { solveLegs } from './solve.js';
 import { thenSyncIk, thenSyncIkBones } from '../follow/resync.js';
 
-export interface FootLockOptions {
+export interface FootLockOptions extends AnalysisOverrides {
   /** Lets a leg grow by up to 5% before the pelvis is lowered. */
   readonly stretch?: boolean;
   /** The speed at which the game moves the character. A clip that walks in place is fitted to it. */
   readonly speedCmPerSecond?: number;
   /** Whether IK bones are synced last. They are unless the caller has more to do first. */
   readonly syncIk?: boolean;
-  readonly map?: BoneMap;
   /** The take's body, where the caller has it already. */
   readonly body?: Body;
 }
@@ -34,17 +32,17 @@ export interface FootLockOptions {
 export function footLock(
   take: Take,
   options: FootLockOptions = {},
+  analysis = new Analysis(take, options, options.body),
 ): Transaction<FootLockReport, ReplaceTracks> {
-  const { stretch = false, syncIk = true, body = describeBody(take, options.map) } = options;
-  const playback = Playback.of(take, legTimes(take, body));
-  const legCm = body.legLength * take.space.cmPerUnit;
-  const gait = atSpeed(analyseGait(playback, body, take.contacts), options.speedCmPerSecond, legCm);
+  const { stretch = false, syncIk = true } = options;
+  const { body, legPlayback: playback, legCm } = analysis;
+  const gait = atSpeed(analysis.gait, options.speedCmPerSecond, legCm);
 
   const plan = planLock(gait, stretch);
   const tracks = placeBones(playback, (part, first) => solveLegs(part, gait.start + first, body, plan));
 
   const synced = syncIk ? thenSyncIk(take, body, tracks) : { tracks, bones: [], notes: [] };
-  const report = reportOn({ take, body, gait, plan, tracks, playback });
+  const report = reportOn({ analysis, gait, plan, tracks });
   const notes = [...report.notes, ...synced.notes];
   if (options.speedCmPerSecond !== undefined && !report.inPlace)
     notes.push('The clip does not walk in place, so the speed does not apply to it.');
@@ -66,7 +64,7 @@ export function footLockBones(
   const legs = SIDES.map((side) => body.legs[side]).flatMap(({ hip, knee, ankle }) => [hip, knee, ankle]);
   const sorted = (bones: number[]): number[] => [...new Set(bones)].sort((a, b) => a - b);
   return {
-    reads: sorted([...legBones(rig.skeleton, body), ...ik.reads]),
+    reads: sorted([...analysedBones(rig.skeleton, body), ...ik.reads]),
     writes: sorted([body.hips, ...legs, ...ik.writes]),
   };
 }

@@ -3,7 +3,7 @@ import { median } from '../../math/scalar.js';
 import { eitherPart } from '../../analysis/contacts/detect.js';
 import type { Gait } from '../../analysis/contacts/gait.js';
 import { emptyPath, type Path } from '../../analysis/contacts/paths.js';
-import { ease, rangeOf, findRuns, type Run } from '../../analysis/contacts/series.js';
+import { ease, minMax, findRuns, type Run } from '../../analysis/contacts/series.js';
 import { anchorOf } from './anchor.js';
 import type { LegSpans } from './reach.js';
 
@@ -43,7 +43,7 @@ export function footOffsets(gait: Gait, side: Side, spans: LegSpans): FootOffset
   }
   for (const plant of held) level(offset[1], gait, side, plant);
   const isStill = offset
-    .map((values) => rangeOf(values))
+    .map((values) => minMax(values))
     .every(([low, high]) => Math.max(-low, high) < STILL);
   if (isStill) for (const values of offset) values.fill(0);
   return { offset, held, gliding };
@@ -109,7 +109,7 @@ function level(rise: Float64Array, gait: Gait, side: Side, plant: Run): void {
   for (const run of findRuns(isFlat)) {
     const [first, last] = [plant.first + run.first, plant.first + run.end];
     const usual = median(leg.ball[1].subarray(first, last + 1));
-    const lowestAnkle = rangeOf(leg.ankle[1], first, last)[0];
+    const lowestAnkle = minMax(leg.ankle[1], first, last)[0];
     for (let frame = first; frame <= last; frame++) {
       const inside = Math.min(times[frame] - times[first], times[last] - times[frame]);
       const wanted = Math.max(usual - leg.ball[1][frame], lowestAnkle - leg.ankle[1][frame]);

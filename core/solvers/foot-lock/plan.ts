@@ -19,7 +19,7 @@ export interface LockPlan extends Readonly<Record<Side, LegPlan>> {
 const MOST_GROWTH = 1.05;
 
 export function planLock(gait: Gait, stretch: boolean): LockPlan {
-  const { paths, period, turn } = gait;
+  const { paths, period, rotation } = gait;
   const mostGrowth = stretch ? MOST_GROWTH : 1;
   const needed = zeros(paths.times.length);
   const legs = SIDES.map((side) => {
@@ -31,7 +31,7 @@ export function planLock(gait: Gait, stretch: boolean): LockPlan {
   const drop = smoothDrop(paths.times, repeatCycle(needed, gait));
   const [left, right] = legs.map(({ side, foot, spans }) => {
     const { growth, unlocked } = easeKnee(gait, side, spans, foot, drop, mostGrowth);
-    if (period && turn) setPoint(foot.offset, 2 * period, quat.rotate(turn, pointAt(foot.offset, period)));
+    if (period && rotation) setPoint(foot.offset, 2 * period, quat.rotate(rotation, pointAt(foot.offset, period)));
     return { ...foot, growth: repeatCycle(growth, gait), unlocked: repeatCycle(unlocked, gait) };
   });
   return { left, right, drop: repeatCycle(drop, gait) };

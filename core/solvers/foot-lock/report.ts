@@ -1,21 +1,18 @@
 import type { FootLockReport, SlideChange } from '../../../schemas/generated/foot-lock-report.js';
 import type { Track } from '../../animation/clip.js';
-import type { Playback } from '../../animation/playback.js';
-import type { Take } from '../../animation/take.js';
-import { SIDES, type Body } from '../../humanoid/body.js';
+import type { Analysis } from '../../analysis/analysis.js';
+import { SIDES } from '../../humanoid/body.js';
 import { round } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import { listContacts, type Gait } from '../../analysis/contacts/gait.js';
 import { inComponentSpace, pointAt, tracePaths, type Paths } from '../../analysis/contacts/paths.js';
-import { rangeOf } from '../../analysis/contacts/series.js';
-import { measureGaitSlide } from '../../analysis/contacts/slide.js';
+import { minMax } from '../../analysis/contacts/series.js';
+import { measureSlide } from '../../analysis/contacts/slide.js';
 import type { LockPlan } from './plan.js';
 
 interface Outcome {
-  readonly take: Take;
-  readonly body: Body;
-  /** The take before the lock. */
-  readonly playback: Playback;
+  /** Of the take before the lock. */
+  readonly analysis: Analysis;
   readonly gait: Gait;
   readonly plan: LockPlan;
   readonly tracks: readonly Track[];
@@ -25,19 +22,12 @@ interface Outcome {
 const STILL_SLIDING = 0.04;
 
 /** The figures for afterwards come from playing the new keys, and not from what the solver meant to do. */
-export function reportOn({
-  take,
-  body,
-  playback,
-  gait,
-  plan,
-  tracks,
-}: Outcome): Omit<FootLockReport, 'ikBones'> {
-  const legCm = body.legLength * take.space.cmPerUnit;
+export function reportOn({ analysis, gait, plan, tracks }: Outcome): Omit<FootLockReport, 'ikBones'> {
+  const { take, body, legPlayback: playback, legCm } = analysis;
   const contacts = listContacts(gait);
-  const locked = tracks.length > 0 ? tracePaths(playback.with(tracks), body) : gait.clip;
+  const locked = tracks.length > 0 ? { ...tracePaths(playback.with(tracks), body), times: gait.clip.times } : gait.clip;
   const [before, after] = [gait.clip, locked].map((paths) =>
-    measureGaitSlide(paths, contacts, gait.groundVelocity, legCm),
+    measureSlide(paths, contacts, gait, legCm),
   );
   const change = (a: number, b: number): SlideChange => ({ before: round(a, 2), after: round(b, 2) });
   const [x, y, z] = vec3.scale(inComponentSpace(body, gait.groundVelocity), take.space.cmPerUnit);
@@ -54,11 +44,11 @@ export function reportOn({
     status: contacts.length === 0 ? 'no-contacts' : tracks.length > 0 ? 'locked' : 'still',
     keys: playback.times.length,
     inPlace: vec3.length(gait.groundVelocity) > 0,
-    loops: gait.period !== undefined,
+    loops: gait.period !== undefined && analysis.loop.loops,
     groundSpeedCmPerSecond: round(Math.hypot(x, y, z), 2),
     groundVelocityCmPerSecond: [round(x, 2), round(y, 2), round(z, 2)],
     slideCmPerSecond: change(before.cmPerSecond, after.cmPerSecond),
-    pelvisDropCm: round(rangeOf(plan.drop)[1] * legCm, 2),
+    pelvisDropCm: round(minMax(plan.drop)[1] * legCm, 2),
     footShiftCm: round(furthestShift(gait.clip, locked) * legCm, 2),
     contacts: contacts.map(({ side, part, start, end }, i) => ({
       side,

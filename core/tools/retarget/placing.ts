@@ -6,7 +6,7 @@ import type { Vec3 } from '../../math/vec3.js';
 import { inPathSpace, tracePaths, type Paths } from '../../analysis/contacts/paths.js';
 import { ease } from '../../analysis/contacts/series.js';
 import { carrierOf, type RetargetRig } from './rig.js';
-import { lowestSole, type Floor } from './floor.js';
+import { floorHeights, lowestSole, type Floor } from '../../analysis/floor.js';
 import type { RetargetPlan } from './plan.js';
 import { shiftedTrack, travelOf } from './travel.js';
 
@@ -20,7 +20,7 @@ export function placeBody(
   plan: RetargetPlan,
   source: Playback,
   from: Paths,
-  { height: floor, lean }: Floor,
+  floor: Floor,
   posed: Playback,
 ): Track[] {
   const { body } = plan.target;
@@ -30,12 +30,13 @@ export function placeBody(
   const [sourceHome, targetHome] = [plan.source, plan.target].map(homeOf);
   // The same body needs no fitting to the ground: what suited the source suits it.
   const isAsItWas =
-    plan.isSameBuild && (body.referencePoseFrom === 'rebuilt' || Math.abs(floor - sourceHome[1]) < 0.5);
-  const lift = isAsItWas ? undefined : liftOf(plan, from, floor, to);
+    plan.isSameBuild && floor.source !== 'user' && (body.referencePoseFrom === 'rebuilt' || Math.abs(floor.height - sourceHome[1]) < 0.5);
+  const floors = floorHeights(floor, from);
+  const lift = isAsItWas ? undefined : liftOf(plan, from, floor.height, to);
   const shift = from.hips.map((values, axis) =>
     values.map((value, frame) => {
       const offset =
-        axis === 1 && lift ? lift[frame] - floor - (lean?.[frame] ?? 0) : targetHome[axis] - sourceHome[axis];
+        axis === 1 && lift ? lift[frame] - floors[frame] : targetHome[axis] - sourceHome[axis];
       return value + offset - to.hips[axis][frame];
     }),
   );

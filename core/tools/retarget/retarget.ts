@@ -1,12 +1,10 @@
-import type { BoneMap } from '../../../schemas/generated/bone-map.js';
 import type { Origin, Provenance } from '../../../schemas/generated/provenance.js';
 import type { RetargetReport, RootMotion, ThenStep } from '../../../schemas/generated/retarget-report.js';
 import { withTracks } from '../../animation/clip.js';
 import type { Rig, Take } from '../../animation/take.js';
 import { applyEdits, type AddClip, type Transaction } from '../../animation/transaction.js';
 import { TakeForgeError } from '../../errors.js';
-import { onFloor } from '../../humanoid/reference-pose.js';
-import { listContacts, analyseGait } from '../../analysis/contacts/gait.js';
+import { Analysis, type AnalysisOverrides } from '../../analysis/analysis.js';
 import { findIkRules } from '../../solvers/follow/ik-bones.js';
 import { footLock } from '../../solvers/foot-lock/foot-lock.js';
 import { describeRigs } from './describe-rigs.js';
@@ -20,7 +18,7 @@ import { syncIk } from '../../solvers/follow/sync-ik.js';
 /** In the order that they run. Sync is last, so that the IK bones follow the feet where the lock left them. */
 const THEN_STEPS: readonly ThenStep[] = ['foot-lock', 'sync-ik'];
 
-export interface RetargetOptions {
+export interface RetargetOptions extends AnalysisOverrides {
   /** The new clip's name. The source's by default. */
   readonly name?: string;
   /** What follows the transfer, in any order. Both steps by default. */
@@ -28,7 +26,6 @@ export interface RetargetOptions {
   readonly rootMotion?: RootMotion;
   /** Leaves out a first frame that is a reference pose and no part of the motion, as in the CMU files. */
   readonly dropReferencePose?: boolean;
-  readonly map?: BoneMap;
   /** What the host knows of the inputs. With it, the new clip's extras record where it came from. */
   readonly origins?: { readonly source: Origin; readonly target: Origin; readonly toolVersion: string };
 }
@@ -50,26 +47,27 @@ export function retarget(
   const { body } = plan.target;
   if (rootMotion === 'extract') requireRoot(body);
 
-  const moved = transfer(plan, source.clip);
+  const analysis = new Analysis(source, options, plan.source.body);
+  const hasReferencePose = analysis.referenceFrame.isPresent;
+  const moved = transfer(plan, source.clip, analysis);
   let take: Take = { ...target, fingerprint: source.fingerprint, clip: { ...moved.clip, name } };
   const steps: Pick<RetargetReport, 'footLock' | 'syncIk'> = {};
   const notes: string[] = [];
 
   if (then.includes('foot-lock')) {
     // Contacts are judged on the source, where the feet have not yet begun to slide.
-    const contacts =
-      source.contacts ?? listContacts(analyseGait(moved.source, onFloor(plan.source.body, moved.floor)));
+    const contacts = source.contacts ?? analysis.contacts;
     const locked = footLock({ ...take, contacts }, { body, syncIk: false });
     [take, steps.footLock] = [applyEdits(take, locked.edits), locked.report];
   }
-  const isDropped = moved.hasReferencePose && dropReferencePose;
+  const isDropped = hasReferencePose && dropReferencePose;
   if (isDropped) take = { ...take, clip: withoutFirstFrame(take.clip) };
-  else if (moved.hasReferencePose)
+  else if (hasReferencePose)
     notes.push(
       'The first frame is a reference pose, not motion. It was kept; --drop-reference-pose leaves it out.',
     );
   if (rootMotion !== 'keep') {
-    const firstFrame = moved.hasReferencePose && !isDropped ? 1 : 0;
+    const firstFrame = hasReferencePose && !isDropped ? 1 : 0;
     take = { ...take, clip: withTracks(take.clip, moveTravel(take, body, rootMotion, firstFrame)) };
   }
   if (then.includes('sync-ik')) {

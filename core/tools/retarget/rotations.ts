@@ -1,6 +1,6 @@
 import { OFFSET, STRIDE, type Motion } from '../../animation/motion.js';
 import type { Numbers } from '../../animation/clip.js';
-import { invert, multiply, type Quat } from '../../math/quat.js';
+import { invert, multiply, storeKey, type Quat } from '../../math/quat.js';
 
 // A transfer spends its time in these loops, so they work on flat arrays and allocate nothing for a frame.
 
@@ -40,12 +40,8 @@ export function convertKeys(out: Numbers, firstKey: number, keys: Keys, before: 
     const y = ay * a + by * b + cy * c + dy * d;
     const z = az * a + bz * b + cz * c + dz * d;
     const w = aw * a + bw * b + cw * c + dw * d;
-    const alongLast = to === 0 ? w : x * out[to - 4] + y * out[to - 3] + z * out[to - 2] + w * out[to - 1];
-    const factor = (alongLast < 0 ? -1 : 1) / size;
-    out[to] = x * factor;
-    out[to + 1] = y * factor;
-    out[to + 2] = z * factor;
-    out[to + 3] = w * factor;
+    const factor = 1 / size;
+    storeKey(out, to, x * factor, y * factor, z * factor, w * factor);
   }
 }
 

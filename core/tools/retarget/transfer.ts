@@ -2,25 +2,18 @@ import { areStepped, isMoving, withTracks, type Clip, type Track } from '../../a
 import { Playback } from '../../animation/playback.js';
 import { bakeTimes, keyTimes } from '../../animation/timeline.js';
 import { tracePaths } from '../../analysis/contacts/paths.js';
-import { timelineOf } from '../../analysis/contacts/timeline.js';
+import { Analysis } from '../../analysis/analysis.js';
 import { pinSheared } from './shear.js';
-import { floorUnder } from './floor.js';
 import { placeBody } from './placing.js';
 import type { RetargetPlan } from './plan.js';
 import { poseTracks } from './pose-tracks.js';
-import { handsLeapAtStart } from './reference-pose.js';
-
-export interface Transferred {
-  readonly clip: Clip;
-  readonly source: Playback;
-  /** Whether the first frame is a pose that was put in before the motion. */
-  readonly hasReferencePose: boolean;
-  /** How far the clip's floor lies above the source's stance, in leg lengths. */
-  readonly floor: number;
-}
 
 /** The source's clip on the target, at the source's key times. */
-export function transfer(plan: RetargetPlan, clip: Clip): Transferred {
+export function transfer(
+  plan: RetargetPlan,
+  clip: Clip,
+  { floor } = new Analysis({ ...plan.source, clip, fingerprint: '' }, {}, plan.source.body),
+): { clip: Clip; floor: number } {
   // Linear keys cannot follow a curve between its keys, so a cubic clip gains its frames.
   const times = clip.tracks.some(({ interpolation }) => interpolation === 'cubic')
     ? bakeTimes(clip)
@@ -29,18 +22,11 @@ export function transfer(plan: RetargetPlan, clip: Clip): Transferred {
   const turned = { name: clip.name, frameRate: clip.frameRate, tracks: poseTracks(plan, source) };
   const posed = plan.isSameBuild ? withTracks(turned, pinSheared(plan, source, turned)) : turned;
   const paths = tracePaths(source, plan.source.body);
-  const { start, period } = timelineOf(paths);
-  const floor = floorUnder(plan.source.body, paths, period !== undefined);
   const placed = withTracks(
     posed,
     placeBody(plan, source, paths, floor, Playback.of({ ...plan.target, clip: posed }, times)),
   );
-  return {
-    clip: { ...placed, tracks: keepSteps(plan, clip, placed.tracks) },
-    source,
-    floor: floor.height,
-    hasReferencePose: start < 0 || handsLeapAtStart(source, plan.source.body),
-  };
+  return { clip: { ...placed, tracks: keepSteps(plan, clip, placed.tracks) }, floor: floor.height };
 }
 
 /** A stepped clip stays stepped. On the same body, so does each stepped track of a mixed one. */

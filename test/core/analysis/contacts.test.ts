@@ -1,52 +1,58 @@
 import { thinned, withTravelScaled } from '../../../bench/foot-lock/faults.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
 import * as vec3 from '../../../core/math/vec3.js';
-import { findContacts, measureSlide } from '../../../core/analysis/contacts.js';
+import { Analysis } from '../../../core/analysis/analysis.js';
+import { measureSlide } from '../../../core/analysis/contacts/slide.js';
 import { describeWithData } from '../../support/shared.js';
 import { aheadOf, HOSTS, realTakes, runner, standing } from '../solvers/takes.js';
 
-const footingOf = (take) => findContacts(take, describeBody(take));
+function analyse(take) {
+  const { contacts, groundVelocity, gait, legCm } = new Analysis(take);
+  const slide = measureSlide(gait.clip, contacts, gait, legCm);
+  return { contacts, groundVelocity, slide, loops: gait.period !== undefined };
+}
+
 const balls = ({ contacts }) => contacts.filter(({ part }) => part === 'ball');
 const secondsOf = (contacts) => contacts.reduce((sum, { start, end }) => sum + end - start, 0);
 
 describe.each(HOSTS)('in %s', (_, convert) => {
   test('a run in place gives its speed, and contacts for as long as its feet are down', () => {
     const take = convert(runner());
-    const footing = footingOf(take);
+    const found = analyse(take);
     const backward = vec3.scale(aheadOf(take), -260);
-    expect(vec3.distance(vec3.scale(footing.groundVelocity, take.space.cmPerUnit), backward)).toBeLessThan(5);
-    expect(footing.loops).toBe(true);
-    expect(secondsOf(balls(footing)) / 0.8 / 2).toBeCloseTo(0.34, 1);
+    expect(vec3.distance(vec3.scale(found.groundVelocity, take.space.cmPerUnit), backward)).toBeLessThan(5);
+    expect(found.loops).toBe(true);
+    expect(secondsOf(balls(found)) / 0.8 / 2).toBeCloseTo(0.34, 1);
   });
 
   test('a run that slides has the contacts of one that does not, and a slide of its error', () => {
     const take = convert(runner({ rootMotion: true }));
     const body = describeBody(take);
-    const [good, bad] = [footingOf(take), footingOf(withTravelScaled(take, body, 1.2))];
+    const [good, bad] = [analyse(take), analyse(withTravelScaled(take, body, 1.2))];
     expect(balls(bad)).toEqual(balls(good));
     expect(bad.groundVelocity).toEqual([0, 0, 0]);
     expect(Math.abs(bad.slide.cmPerSecond - 52)).toBeLessThan(5);
-    expect(measureSlide(take, body, bad).cmPerSecond).toBeCloseTo(good.slide.cmPerSecond);
+    expect(good.slide.cmPerSecond).toBeLessThan(5);
   });
 });
 
 test('a cycle loops with or without its last frame, and part of one does not', () => {
   for (const rootMotion of [false, true]) {
-    const loops = [24, 23, 17].map((frames) => footingOf(runner({ seconds: frames / 30, rootMotion })).loops);
+    const loops = [24, 23, 17].map((frames) => analyse(runner({ seconds: frames / 30, rootMotion })).loops);
     expect(loops).toEqual([true, true, false]);
   }
 });
 
 test('an idle is planted throughout, and one in the air is not', () => {
-  expect(footingOf(standing(1)).contacts.map(({ start, end }) => [start, end])).toEqual(
+  expect(analyse(standing(1)).contacts.map(({ start, end }) => [start, end])).toEqual(
     Array(4).fill([0, 1]),
   );
-  expect(footingOf(standing(1, { root: () => ({ translation: [0, 0.3, 0] }) })).contacts).toEqual([]);
+  expect(analyse(standing(1, { root: () => ({ translation: [0, 0.3, 0] }) })).contacts).toEqual([]);
 });
 
 test("the take's own contacts are trusted", () => {
   const contacts = [{ side: 'left', part: 'ball', start: 0.5, end: 1 }];
-  expect(footingOf({ ...standing(2), contacts }).contacts).toEqual(contacts);
+  expect(analyse({ ...standing(2), contacts }).contacts).toEqual(contacts);
 });
 
 describeWithData('real clips', () => {
@@ -58,12 +64,12 @@ describeWithData('real clips', () => {
     ['rigs/kaykit-knight.glb', 'Sit_Chair_Idle'],
     ['rigs/kaykit-knight.glb', 'T-Pose'],
   ])('%s: %s has no contact', async (file, clip) => {
-    expect(footingOf((await realTakes(file, clip))[0]).contacts).toEqual([]);
+    expect(analyse((await realTakes(file, clip))[0]).contacts).toEqual([]);
   });
 
   test('only the walks and runs of a library are in place, and each loops', async () => {
     const moving = (await realTakes('parked/library.glb')).filter(
-      (take) => vec3.length(footingOf(take).groundVelocity) > 0,
+      (take) => vec3.length(analyse(take).groundVelocity) > 0,
     );
     expect(moving.map(({ clip }) => clip.name)).toEqual([
       'Crouch_Fwd_Loop',
@@ -73,13 +79,13 @@ describeWithData('real clips', () => {
       'Walk_Formal_Loop',
       'Walk_Loop',
     ]);
-    expect(moving.map((take) => footingOf(take).loops)).not.toContain(false);
+    expect(moving.map((take) => analyse(take).loops)).not.toContain(false);
   });
 
   test('a walk has the same steps at 120 and at 30 frames a second', async () => {
     const [take] = await realTakes('mocap/cmu/02_01_walk.bvh');
     const [fast, slow] = [1, 4].map((nth) =>
-      balls(footingOf(thinned(take, nth, 1))).filter(({ start, end }) => end - start > 0.3),
+      balls(analyse(thinned(take, nth, 1))).filter(({ start, end }) => end - start > 0.3),
     );
     expect(fast.map(({ side }) => side)).toEqual(['left', 'right', 'left', 'right', 'left']);
     fast.forEach(({ start, end }, i) =>
@@ -88,7 +94,7 @@ describeWithData('real clips', () => {
   });
 
   test('uneven ground has contacts at several heights', async () => {
-    const heights = footingOf((await realTakes('mocap/cmu/03_01_uneven_walk.bvh'))[0]).slide.contacts.map(
+    const heights = analyse((await realTakes('mocap/cmu/03_01_uneven_walk.bvh'))[0]).slide.contacts.map(
       ({ heightCm }) => heightCm,
     );
     expect(Math.max(...heights) - Math.min(...heights)).toBeGreaterThan(20);

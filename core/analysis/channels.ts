@@ -1,0 +1,59 @@
+import { isMoving, type Numbers, type Track } from '../animation/clip.js';
+import { emptyMotion, positionAt, rotationAt, scaleAt, type Motion } from '../animation/motion.js';
+import { Playback } from '../animation/playback.js';
+import { sampleTrack } from '../animation/sampling.js';
+import type { Skeleton } from '../animation/skeleton.js';
+import type { Take } from '../animation/take.js';
+import type { Body } from '../humanoid/body.js';
+import { findBodyChain, findControls } from '../humanoid/parts.js';
+import * as quat from '../math/quat.js';
+import { toDegrees } from '../math/scalar.js';
+import * as vec3 from '../math/vec3.js';
+import type { Vec3 } from '../math/vec3.js';
+
+/** One track at a list of times, as changes that can be added and compared whatever its channel. */
+export interface SampledChannel {
+  readonly track: Track;
+  /** From one sample to another, along the parent's axes: in degrees, or in centimetres. */
+  readonly change: (from: number, to: number) => Vec3;
+}
+
+/** The moving rotations and translations of the bones that show. They come one at a time, to bound memory. */
+export function* sampleVisibleChannels(take: Take, body: Body | undefined, times: Numbers): Generator<SampledChannel> {
+  const { skeleton, space } = take;
+  const isVisible = findVisibleBones(skeleton, body);
+  const rest = Playback.atRest(take);
+  for (const track of take.clip.tracks) {
+    if (track.channel === 'scale' || !isVisible[track.bone] || !isMoving(track)) continue;
+    const motion = emptyMotion(times.length);
+    sampleTrack(motion, track, times);
+    if (track.channel === 'rotation') {
+      yield { track, change: (from, to) => rotationVector(motion, from, to) };
+    } else {
+      const cm = vec3.scale(scaleAt(rest.component(skeleton[track.bone].parent), 0), space.cmPerUnit);
+      const change = (from: number, to: number): Vec3 =>
+        vec3.multiply(vec3.subtract(positionAt(motion, to), positionAt(motion, from)), cm);
+      yield { track, change };
+    }
+  }
+}
+
+/** Nobody sees a control, a camera, or a marker beside a skeleton. An IK bone would only repeat its driver's faults. */
+function findVisibleBones(skeleton: Skeleton, body: Body | undefined): boolean[] {
+  const hasJoints = skeleton.some(({ kind }) => kind === 'joint');
+  const isVisible = skeleton.map(({ kind }) => (kind === undefined ? !hasJoints : kind !== 'object'));
+  for (const bone of body ? findBodyChain(skeleton, body) : []) isVisible[bone] = true;
+  for (let bone = skeleton.length - 1; bone >= 0; bone--) {
+    if (isVisible[bone] && skeleton[bone].parent >= 0) isVisible[skeleton[bone].parent] = true;
+  }
+  for (const bone of findControls({ skeleton, body })) isVisible[bone] = false;
+  return isVisible;
+}
+
+/** The shortest rotation between two frames, as its axis scaled by its angle in degrees. */
+function rotationVector(motion: Motion, from: number, to: number): Vec3 {
+  const [x, y, z, w] = quat.multiply(rotationAt(motion, to), quat.invert(rotationAt(motion, from)));
+  const sine = Math.sqrt(x * x + y * y + z * z);
+  const factor = sine > 0 ? ((w < 0 ? -2 : 2) * toDegrees(Math.atan2(sine, Math.abs(w)))) / sine : 0;
+  return [x * factor, y * factor, z * factor];
+}
