@@ -1,6 +1,12 @@
 import { Playback } from '../animation/playback.js';
 import type { Contact, Take } from '../animation/take.js';
-import { findFrameGrid, frameTimes, removeTimeRounding, timeRange, type FrameGrid } from '../animation/timeline.js';
+import {
+  findFrameGrid,
+  frameTimes,
+  removeTimeRounding,
+  timeRange,
+  type FrameGrid,
+} from '../animation/timeline.js';
 import { applyEdits, type ClipEdit } from '../animation/transaction.js';
 import { TakeForgeError } from '../errors.js';
 import type { Axes, Body } from '../humanoid/body.js';
@@ -157,7 +163,8 @@ export class Analysis {
     if (retime) {
       // Given contacts are on the old clock, and a stated reference frame may have been cut off.
       take = { ...take, contacts: undefined };
-      if (retime.from.start > timeRange(this.take.clip).start) overrides = { ...overrides, referenceFrame: 'auto' };
+      if (retime.from.start > timeRange(this.take.clip).start)
+        overrides = { ...overrides, referenceFrame: 'auto' };
     }
     const next = new Analysis(take, overrides);
     const keepsMotion = take.clip.tracks === this.take.clip.tracks && take.clip.tracks.length > 0;

@@ -19,7 +19,11 @@ export interface SampledChannel {
 }
 
 /** The moving rotations and translations of the bones that show. They come one at a time, to bound memory. */
-export function* sampleVisibleChannels(take: Take, body: Body | undefined, times: Numbers): Generator<SampledChannel> {
+export function* sampleVisibleChannels(
+  take: Take,
+  body: Body | undefined,
+  times: Numbers,
+): Generator<SampledChannel> {
   const { skeleton, space } = take;
   const isVisible = findVisibleBones(skeleton, body);
   const rest = Playback.atRest(take);

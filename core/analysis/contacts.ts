@@ -10,5 +10,10 @@ export function findContacts(
   body: Body,
 ): { contacts: readonly Contact[]; groundVelocity: Vec3; loops: boolean; slide: Slide } {
   const { contacts, groundVelocity, gait, legCm } = new Analysis({ fingerprint: '', ...take }, {}, body);
-  return { contacts, groundVelocity, loops: gait.period !== undefined, slide: measureSlide(gait.clip, contacts, gait, legCm) };
+  return {
+    contacts,
+    groundVelocity,
+    loops: gait.period !== undefined,
+    slide: measureSlide(gait.clip, contacts, gait, legCm),
+  };
 }

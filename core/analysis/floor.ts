@@ -44,13 +44,20 @@ interface FloorHints {
   readonly thresholds: Thresholds;
 }
 
-export function estimateFloor(body: Body, paths: Paths, { statedLevel, isCycle, thresholds }: FloorHints): Floor {
+export function estimateFloor(
+  body: Body,
+  paths: Paths,
+  { statedLevel, isCycle, thresholds }: FloorHints,
+): Floor {
   const { times } = paths;
   const lowest = lowestSole(paths);
   const settled: number[] = [];
   // The step from frame 0 is left out, since that frame may be a reference pose.
   for (let frame = 2; frame < times.length; frame++) {
-    if (Math.abs(lowest[frame] - lowest[frame - 1]) < thresholds.floorSpeed * (times[frame] - times[frame - 1]))
+    if (
+      Math.abs(lowest[frame] - lowest[frame - 1]) <
+      thresholds.floorSpeed * (times[frame] - times[frame - 1])
+    )
       settled.push(frame);
   }
   const source = statedLevel !== undefined ? 'user' : body.isGrounded ? 'file' : 'guess';
@@ -66,7 +73,10 @@ export function estimateFloor(body: Body, paths: Paths, { statedLevel, isCycle, 
 }
 
 /** On each frame, the height of the floor under the hips. */
-export function floorHeights({ height, slope }: Pick<Floor, 'height' | 'slope'>, { hips }: Paths): Float64Array {
+export function floorHeights(
+  { height, slope }: Pick<Floor, 'height' | 'slope'>,
+  { hips }: Paths,
+): Float64Array {
   const heights = new Float64Array(hips[0].length).fill(height);
   if (!slope) return heights;
   const { left, forward, pivot } = slope;

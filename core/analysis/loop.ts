@@ -96,7 +96,11 @@ function pickSamples(frames: Float64Array): Float64Array {
   return frames.filter((_, frame) => frame < 2 || frame >= frames.length - 2 || frame % stride === 0);
 }
 
-function looksLikeLoop({ take, grid, thresholds }: LoopInput, seams: readonly Seam[], gaps: readonly number[]): boolean {
+function looksLikeLoop(
+  { take, grid, thresholds }: LoopInput,
+  seams: readonly Seam[],
+  gaps: readonly number[],
+): boolean {
   const { name } = take.clip;
   const isNamed = (kind: RegExp): boolean => kind.test(name) && !NAMES.oneShot.test(name);
   if (isNamed(NAMES.loop) || gaps.every((gap) => gap <= 1)) return true;
@@ -105,7 +109,9 @@ function looksLikeLoop({ take, grid, thresholds }: LoopInput, seams: readonly Se
   return (
     gaps.filter((gap) => gap < GAP.closed).length >= thresholds.loopClosingShare * seams.length ||
     (gapShare < thresholds.loopGapShare && gaps.every((gap) => gap < GAP.open)) ||
-    (gapShare < NAMED_GAIT.gapShare && isNamed(NAMES.gait) && grid.frameCount < NAMED_GAIT.seconds * grid.rate)
+    (gapShare < NAMED_GAIT.gapShare &&
+      isNamed(NAMES.gait) &&
+      grid.frameCount < NAMED_GAIT.seconds * grid.rate)
   );
 }
 
@@ -133,11 +139,22 @@ function measureSeam(input: LoopInput, { track, change }: SampledChannel, last: 
   const between = (from: number, to: number): Vec3 => vec3.scale(kept(change(from, to)), 1 / unit);
   let range = 0;
   for (let sample = 1; sample <= last; sample++) range = Math.max(range, vec3.length(between(0, sample)));
-  return { track, unit, range, across: between(last, 0), arriving: between(last - 1, last), leaving: between(0, 1) };
+  return {
+    track,
+    unit,
+    range,
+    across: between(last, 0),
+    arriving: between(last - 1, last),
+    leaving: between(0, 1),
+  };
 }
 
 /** The part of a change that has to come back. Of a bone that takes the body somewhere, that is only its height. */
-function withoutTravel({ take, body, grid }: LoopInput, track: Track, endsFarOff: boolean): (change: Vec3) => Vec3 {
+function withoutTravel(
+  { take, body, grid }: LoopInput,
+  track: Track,
+  endsFarOff: boolean,
+): (change: Vec3) => Vec3 {
   const { parent } = take.skeleton[track.bone];
   const above = lineage(take.skeleton, parent);
   const mayTravel = body

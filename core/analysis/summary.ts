@@ -61,7 +61,11 @@ function summariseBody(analysis: Analysis): BodySummary {
       source: floor.source,
     },
     referenceFrame: { ...referenceFrame },
-    contacts: contacts.map((contact) => ({ ...contact, start: round(contact.start, 6), end: round(contact.end, 6) })),
+    contacts: contacts.map((contact) => ({
+      ...contact,
+      start: round(contact.start, 6),
+      end: round(contact.end, 6),
+    })),
     inPlace: vec3.length(groundVelocity) > 0,
     groundSpeedCmPerSecond: round(vec3.length(groundVelocity) * cmPerUnit, 2),
   };

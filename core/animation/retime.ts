@@ -1,3 +1,4 @@
+import { storeKey } from '../math/quat.js';
 import { checkLimit } from '../limits.js';
 import type { Clip, Keys, Numbers, TimeRange } from './clip.js';
 import { decimate } from './low-pass.js';
@@ -158,11 +159,9 @@ function resampleKeys(keys: Keys, kind: ValueKind, retime: Retime): Keys {
 
 function alignRotations(values: Float64Array): void {
   for (let at = 0; at < values.length; at += 4) {
-    let along = 0;
-    for (let i = 0; at > 0 && i < 4; i++) along += values[at + i] * values[at - 4 + i];
-    const factor =
-      (along < 0 ? -1 : 1) / Math.hypot(values[at], values[at + 1], values[at + 2], values[at + 3]);
-    for (let i = 0; i < 4; i++) values[at + i] *= factor;
+    const [x, y, z, w] = values.subarray(at, at + 4);
+    const size = Math.hypot(x, y, z, w);
+    storeKey(values, at, x / size, y / size, z / size, w / size);
   }
 }
 

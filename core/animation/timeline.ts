@@ -79,7 +79,8 @@ function buildFrameGrid(clip: Clip): FrameGrid {
   if (end - start > THINNED_SPAN.seconds) {
     const keys = [start, ...keyTimes(clip.tracks).filter((time) => time > start && time < end), end];
     for (let key = 1; key < keys.length; key++) {
-      if (keys[key] - keys[key - 1] > THINNED_SPAN.seconds) thinned.push({ start: keys[key - 1], end: keys[key] });
+      if (keys[key] - keys[key - 1] > THINNED_SPAN.seconds)
+        thinned.push({ start: keys[key - 1], end: keys[key] });
     }
   }
   const frames: number[] = [];

@@ -19,7 +19,11 @@ import { CLIP_CHECKS, RIG_CHECKS, type Check } from './table.js';
 export type { CheckOptions } from './context.js';
 
 /** Everything that is wrong with one take, its rig included. It changes nothing. */
-export function check(take: ClipContext['take'], options: CheckOptions = {}, analysis?: Analysis): CheckReport {
+export function check(
+  take: ClipContext['take'],
+  options: CheckOptions = {},
+  analysis?: Analysis,
+): CheckReport {
   const [rig, clip] = [checkRig(take, [take.clip], options), checkClip(take, options, analysis)];
   return {
     ...clip,
@@ -40,7 +44,11 @@ export function checkRig(
 }
 
 /** The faults of the motion alone. */
-export function checkClip(take: ClipContext['take'], options: CheckOptions = {}, analysis?: Analysis): CheckReport {
+export function checkClip(
+  take: ClipContext['take'],
+  options: CheckOptions = {},
+  analysis?: Analysis,
+): CheckReport {
   const subject = createClipContext(take, options, analysis);
   const { frameRate, playback } = subject;
   const frameAt = (time: number): number => Math.round((time - playback.times[0]) * frameRate);

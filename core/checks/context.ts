@@ -34,7 +34,11 @@ export interface ClipContext extends RigContext {
 
 export type Humanoid<Context> = Context & { readonly body: Body };
 
-export function createRigContext({ space, skeleton }: Rig, clips: readonly Clip[], options: CheckOptions): RigContext {
+export function createRigContext(
+  { space, skeleton }: Rig,
+  clips: readonly Clip[],
+  options: CheckOptions,
+): RigContext {
   const take = { space, skeleton, clip: clips[0] ?? { name: '', tracks: [] }, fingerprint: '' };
   return { ...describeRig(new Analysis(take, options), options), clips };
 }
@@ -49,5 +53,13 @@ export function createClipContext(
 }
 
 function describeRig({ take, humanoid, refusal, sizeCm }: Analysis, { rules }: CheckOptions): RigContext {
-  return { space: take.space, skeleton: take.skeleton, clips: [take.clip], rules, body: humanoid, refusal, sizeCm };
+  return {
+    space: take.space,
+    skeleton: take.skeleton,
+    clips: [take.clip],
+    rules,
+    body: humanoid,
+    refusal,
+    sizeCm,
+  };
 }

@@ -20,7 +20,9 @@ export function findHeightFaults(subject: Humanoid<ClipContext>): Fault[] {
   const { first, end } = ownSteps(gait);
   const times = gait.paths.times.subarray(first, end + 1);
   const floors = floorHeights(floor, gait.paths);
-  const soles = SIDES.map((side) => soleHeights(gait.paths[side]).map((height, frame) => height - floors[frame]));
+  const soles = SIDES.map((side) =>
+    soleHeights(gait.paths[side]).map((height, frame) => height - floors[frame]),
+  );
   const trustsContacts = standing === subject.analysis || standsOrSteps(gait);
   const plants = SIDES.map((side, i) =>
     plantHeights(gait, side, soles[i], soles[1 - i], trustsContacts).subarray(first, end + 1),
@@ -32,7 +34,9 @@ export function findHeightFaults(subject: Humanoid<ClipContext>): Fault[] {
   return SIDES.flatMap((side, i) => {
     const { heel, ball } = gait.paths[side];
     // The tip of the toes is only an estimate, and many rigs let it dip.
-    const depths = times.map((_, frame) => floors[first + frame] - Math.min(heel[1][first + frame], ball[1][first + frame]));
+    const depths = times.map(
+      (_, frame) => floors[first + frame] - Math.min(heel[1][first + frame], ball[1][first + frame]),
+    );
     const faultOf =
       (code: Fault['code'], says: (far: string) => string) =>
       ({ seconds, peak }: Episode): Fault => {
@@ -40,11 +44,9 @@ export function findHeightFaults(subject: Humanoid<ClipContext>): Fault[] {
         return { code, bone: subject.body.legs[side].ankle, seconds, measured, says: says(spoken(measured)) };
       };
     return [
-      ...findEpisodes(
-        times,
-        plants[i],
-        limit,
-      ).map(faultOf('foot-float', (far) => `is planted ${far} above the ground.`)),
+      ...findEpisodes(times, plants[i], limit).map(
+        faultOf('foot-float', (far) => `is planted ${far} above the ground.`),
+      ),
       ...findEpisodes(times, depths, limit, limit / 2).map(
         faultOf('foot-sink', (far) => `goes ${far} under the ground.`),
       ),

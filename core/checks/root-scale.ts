@@ -7,7 +7,13 @@ import * as vec3 from '../math/vec3.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { findSupport } from '../analysis/contacts/drift.js';
 import type { Gait } from '../analysis/contacts/gait.js';
-import { measureExtent, inComponentSpace, mapPaths, type Path, type Paths } from '../analysis/contacts/paths.js';
+import {
+  measureExtent,
+  inComponentSpace,
+  mapPaths,
+  type Path,
+  type Paths,
+} from '../analysis/contacts/paths.js';
 import { minMax, differentiate } from '../analysis/contacts/series.js';
 import type { Fault } from './fault.js';
 import { afterFootLock, onStandingLevel } from './variants.js';

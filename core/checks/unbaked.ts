@@ -54,7 +54,8 @@ function unbaked(
     const keyed = lineage(skeleton, control).filter((bone) => playback.tracksOn(bone).some(isMoving));
     if (!keyed.some((bone) => labels[bone].side === side)) return [];
     // A limb that holds a pose was baked in it, unless the pose is the one that its control gave the first frame.
-    const startsOnLimb = vec3.length(trackOffset(start, control, end)(0)) * space.cmPerUnit < ON_LIMB * sizeCm;
+    const startsOnLimb =
+      vec3.length(trackOffset(start, control, end)(0)) * space.cmPerUnit < ON_LIMB * sizeCm;
     if (!isAtRest && (!startsOnLimb || isGameIkBone(subject, control))) return [];
     const own = departure(subject, control, commonAncestor(skeleton, control, end));
     return own && departure(subject, control, end) ? [{ control, ...own }] : [];

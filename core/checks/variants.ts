@@ -10,7 +10,9 @@ const OFF_FLOOR = 0.05;
 export const onStandingLevel = oncePerClip((analysis) => {
   const { floor, body, take } = analysis;
   if (Math.abs(floor.standingHeight - floor.height) <= OFF_FLOOR) return analysis;
-  return analysis.stating({ floor: (body.ground + floor.standingHeight * body.legLength) * take.space.cmPerUnit });
+  return analysis.stating({
+    floor: (body.ground + floor.standingHeight * body.legLength) * take.space.cmPerUnit,
+  });
 });
 
 /** The clip as Foot Lock would leave it. A finding names that repair only if it has been seen to work. */

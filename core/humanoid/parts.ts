@@ -47,4 +47,3 @@ export function findHand(skeleton: Skeleton, wrist: number): number {
   );
   return hand >= 0 && says(labels[wrist], 'wrist') ? hand : wrist;
 }
-

@@ -99,7 +99,14 @@ export function slerp(from: Quat, to: Quat, weight: number): Quat {
  * Writes a rotation key at index `at` of a flat list, with the sign that is nearer to the key before it, so that no
  * player takes the long way round. A first key gets a positive w.
  */
-export function storeKey(keys: Float32Array | Float64Array, at: number, x: number, y: number, z: number, w: number): void {
+export function storeKey(
+  keys: Float32Array | Float64Array,
+  at: number,
+  x: number,
+  y: number,
+  z: number,
+  w: number,
+): void {
   const alongLast = at === 0 ? w : x * keys[at - 4] + y * keys[at - 3] + z * keys[at - 2] + w * keys[at - 1];
   const sign = alongLast < 0 ? -1 : 1;
   keys[at] = x * sign;

@@ -40,7 +40,9 @@ export function detectPlanted(paths: Paths, side: Side, ground: Ground): Planted
   const isNoise = (part: Part, gap: Run): boolean => {
     const seconds = times[gap.end] - times[gap.first];
     const furthest = BREAK.distance + BREAK.ofPace * drift.pace[gap.first] * seconds;
-    return seconds < thresholds.contactBreakSeconds && measureDisplacement(times, leg[part], gap, drift) < furthest;
+    return (
+      seconds < thresholds.contactBreakSeconds && measureDisplacement(times, leg[part], gap, drift) < furthest
+    );
   };
   const [heel, ball] = PARTS.map((part) => {
     const lift = thresholds[`${part}Lift`];
@@ -55,7 +57,9 @@ export function detectPlanted(paths: Paths, side: Side, ground: Ground): Planted
   });
   // A foot that pivots on its heel swings its ball round, and holding the ball would drag the heel instead.
   for (let step = 0; step < ball.length; step++) {
-    const isPivoting = speeds.ball[step] > HEEL_PIVOT.timesHeel * speeds.heel[step] + HEEL_PIVOT.speed + PACE_SHARE.sure * drift.pace[step];
+    const isPivoting =
+      speeds.ball[step] >
+      HEEL_PIVOT.timesHeel * speeds.heel[step] + HEEL_PIVOT.speed + PACE_SHARE.sure * drift.pace[step];
     if (heel[step] && isPivoting) ball[step] = 0;
   }
   closeGaps(ball, (gap) => isNoise('ball', gap));
@@ -147,7 +151,8 @@ function isConvincing(
 ): boolean {
   const seconds = times[end] - times[first];
   const isCutShort = first === 0 || end === speed.length;
-  if (seconds < thresholds.contactSeconds && seconds * pace[first] < SPRINT_DISTANCE && !isCutShort) return false;
+  if (seconds < thresholds.contactSeconds && seconds * pace[first] < SPRINT_DISTANCE && !isCutShort)
+    return false;
   for (let step = first; step < end; step++)
     if (speed[step] < thresholds.contactSureSpeed + PACE_SHARE.sure * pace[step]) return true;
   return false;

@@ -61,7 +61,8 @@ export function findSupport(timeline: Timeline): Support {
     const stride = Math.sqrt(
       (dx - hips[0][step + 1] + hips[0][step]) ** 2 + (dz - hips[2][step + 1] + hips[2][step]) ** 2,
     );
-    if (Math.min(leftTop, rightTop) + deepest[step] > SUPPORTING.height + SUPPORTING.ofStep * stride) continue;
+    if (Math.min(leftTop, rightTop) + deepest[step] > SUPPORTING.height + SUPPORTING.ofStep * stride)
+      continue;
     support.steps.push(step);
     support.left.push(dx / seconds);
     support.forward.push(dz / seconds);
@@ -77,7 +78,9 @@ export function treadmillVelocity(paths: Paths, support: Support, leastSpeed: nu
 
 /** Whether the hips cover little of the distance that passes under the feet. */
 export function staysInPlace({ times, hips }: Paths, groundVelocity: Vec3): boolean {
-  return measureExtent(hips) < IN_PLACE_SHARE * vec3.length(groundVelocity) * (times[times.length - 1] - times[0]);
+  return (
+    measureExtent(hips) < IN_PLACE_SHARE * vec3.length(groundVelocity) * (times[times.length - 1] - times[0])
+  );
 }
 
 export function steadyDrift({ times }: Paths, velocity: Vec3): Drift {
@@ -96,8 +99,11 @@ export function travelDrift({ times, hips }: Paths, support: Support): Drift {
   });
   const sorted = Float64Array.from(shares).sort();
   const [low, usual, high] = [0.25, 0.5, 0.75].map((rank) => sorted[Math.round(rank * (sorted.length - 1))]);
-  const isStriding = shares.length > SLIP_EVIDENCE.stepShare * support.steps.length && measureExtent(hips) > SLIP_EVIDENCE.travel;
-  const share = isStriding && usual < GLIDING_SHARE && high - low < SLIP_EVIDENCE.spread * (1 - usual) ? usual : 0;
+  const isStriding =
+    shares.length > SLIP_EVIDENCE.stepShare * support.steps.length &&
+    measureExtent(hips) > SLIP_EVIDENCE.travel;
+  const share =
+    isStriding && usual < GLIDING_SHARE && high - low < SLIP_EVIDENCE.spread * (1 - usual) ? usual : 0;
   const pace = zeros(left.length);
   for (let step = 0; step < pace.length; step++) {
     pace[step] = (1 - share) * Math.sqrt(left[step] ** 2 + forward[step] ** 2);

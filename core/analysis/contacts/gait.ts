@@ -59,7 +59,15 @@ export function analyseGait(clip: Paths, timeline: Timeline, hints: GaitHints): 
   const along = (line: Timeline, isDrifting: boolean): Gait => {
     const planted = knownContacts ? flagContacts(knownContacts, line) : detectContacts(line, hints);
     const groundVelocity = measureGroundVelocity(line.paths, planted, thresholds);
-    return { ...line, clip, floor, planted, isKnown: knownContacts !== undefined, isDrifting, groundVelocity };
+    return {
+      ...line,
+      clip,
+      floor,
+      planted,
+      isKnown: knownContacts !== undefined,
+      isDrifting,
+      groundVelocity,
+    };
   };
   const gait = along(timeline, false);
   return !isStatedLoop && driftsAway(gait) ? along({ paths: clip, start: 0 }, true) : gait;

@@ -46,7 +46,10 @@ export function restsOnGround(
   const [low, high] = minMax(sole, run.first, run.end);
   if (low < floor + contactHeight && high > floor - contactHeight) return true;
   // A foot on a stair stays while the body moves over it. One that hangs, swims or is held up does not.
-  return high - low < STAIR_WOBBLE.height + STAIR_WOBBLE.ofHips * hips && hips > STAIR_TRAVEL.distance + STAIR_TRAVEL.timesFoot * foot;
+  return (
+    high - low < STAIR_WOBBLE.height + STAIR_WOBBLE.ofHips * hips &&
+    hips > STAIR_TRAVEL.distance + STAIR_TRAVEL.timesFoot * foot
+  );
 }
 
 /** Whether a foot that moves fast between two contacts only skids: it stays down, and the other foot goes with it. */
@@ -63,7 +66,12 @@ export function isSkid(paths: Paths, side: Side, gap: Run, sole: Float64Array, d
 }
 
 /** The furthest that a point gets from where it was at the start of the run, against the drift. */
-export function measureDisplacement(times: Float64Array, [x, y, z]: Path, { first, end }: Run, drift: Drift): number {
+export function measureDisplacement(
+  times: Float64Array,
+  [x, y, z]: Path,
+  { first, end }: Run,
+  drift: Drift,
+): number {
   let [left, forward, most] = [0, 0, 0];
   for (let step = first; step < end; step++) {
     const seconds = times[step + 1] - times[step];

@@ -43,7 +43,9 @@ export function buildTimeline(clip: Paths, { skipsFirstFrame, loops, thresholds 
   const { legCycleGap } = thresholds;
   const closed = measureSeam(clip, legCycleGap, (path) => pointAt(path, frames - 1));
   // Some exporters leave out the last frame of a cycle, since it would repeat the first.
-  const open = measureSeam(clip, legCycleGap, (path) => vec3.add(pointAt(path, frames - 1), stepAcrossSeam(path)));
+  const open = measureSeam(clip, legCycleGap, (path) =>
+    vec3.add(pointAt(path, frames - 1), stepAcrossSeam(path)),
+  );
   const isOpen = open.gap < closed.gap / 2;
   const { gap, rotation } = isOpen ? open : closed;
   const step = Math.max(
@@ -51,7 +53,12 @@ export function buildTimeline(clip: Paths, { skipsFirstFrame, loops, thresholds 
   );
   if (!loops && gap > legCycleGap + RESAMPLING_SLACK * step) return { paths: clip, start: 0 };
   const period = isOpen ? frames : frames - 1;
-  return { paths: repeat(isOpen ? withClosingFrame(clip, open) : clip, rotation), start: period, period, rotation };
+  return {
+    paths: repeat(isOpen ? withClosingFrame(clip, open) : clip, rotation),
+    start: period,
+    period,
+    rotation,
+  };
 }
 
 /** The frames of the paths that are the clip's own: all of them, or a loop's middle cycle with both its ends. */

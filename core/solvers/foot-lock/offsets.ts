@@ -42,9 +42,7 @@ export function footOffsets(gait: Gait, side: Side, spans: LegSpans): FootOffset
     for (let i = 0; i <= plants.length; i++) bridge(times, values, plants[i - 1], plants[i]);
   }
   for (const plant of held) level(offset[1], gait, side, plant);
-  const isStill = offset
-    .map((values) => minMax(values))
-    .every(([low, high]) => Math.max(-low, high) < STILL);
+  const isStill = offset.map((values) => minMax(values)).every(([low, high]) => Math.max(-low, high) < STILL);
   if (isStill) for (const values of offset) values.fill(0);
   return { offset, held, gliding };
 }

@@ -31,7 +31,8 @@ export function planLock(gait: Gait, stretch: boolean): LockPlan {
   const drop = smoothDrop(paths.times, repeatCycle(needed, gait));
   const [left, right] = legs.map(({ side, foot, spans }) => {
     const { growth, unlocked } = easeKnee(gait, side, spans, foot, drop, mostGrowth);
-    if (period && rotation) setPoint(foot.offset, 2 * period, quat.rotate(rotation, pointAt(foot.offset, period)));
+    if (period && rotation)
+      setPoint(foot.offset, 2 * period, quat.rotate(rotation, pointAt(foot.offset, period)));
     return { ...foot, growth: repeatCycle(growth, gait), unlocked: repeatCycle(unlocked, gait) };
   });
   return { left, right, drop: repeatCycle(drop, gait) };

@@ -25,10 +25,9 @@ const STILL_SLIDING = 0.04;
 export function reportOn({ analysis, gait, plan, tracks }: Outcome): Omit<FootLockReport, 'ikBones'> {
   const { take, body, legPlayback: playback, legCm } = analysis;
   const contacts = listContacts(gait);
-  const locked = tracks.length > 0 ? { ...tracePaths(playback.with(tracks), body), times: gait.clip.times } : gait.clip;
-  const [before, after] = [gait.clip, locked].map((paths) =>
-    measureSlide(paths, contacts, gait, legCm),
-  );
+  const locked =
+    tracks.length > 0 ? { ...tracePaths(playback.with(tracks), body), times: gait.clip.times } : gait.clip;
+  const [before, after] = [gait.clip, locked].map((paths) => measureSlide(paths, contacts, gait, legCm));
   const change = (a: number, b: number): SlideChange => ({ before: round(a, 2), after: round(b, 2) });
   const [x, y, z] = vec3.scale(inComponentSpace(body, gait.groundVelocity), take.space.cmPerUnit);
 

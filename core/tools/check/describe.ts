@@ -1,13 +1,15 @@
 import type { CheckReport, Finding, Span } from '../../../schemas/generated/check-report.js';
 import type { CheckResult } from '../../../schemas/generated/check-run.js';
-import { table, text, type Block, type Cell } from '../../pipeline/blocks.js';
+import { notes, table, text, type Block, type Cell } from '../../pipeline/blocks.js';
 
 const LISTED = 4;
 
-export function describe({ findings, skipped }: Pick<CheckReport, 'findings' | 'skipped'>): Block[] {
+export function describe(report: Pick<CheckReport, 'findings' | 'skipped' | 'notes'>): Block[] {
+  const { findings, skipped } = report;
   return [
     ...table(undefined, findingRows(findings)),
     ...skipped.map(({ codes, reason }) => text(`Skipped ${codes.join(', ')}. ${reason}`, 'dim')),
+    ...notes(report.notes ?? []),
   ];
 }
 

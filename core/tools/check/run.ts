@@ -1,5 +1,6 @@
 import type { CheckReport, Finding } from '../../../schemas/generated/check-report.js';
 import type { CheckResult } from '../../../schemas/generated/check-run.js';
+import type { Analysis } from '../../analysis/analysis.js';
 import type { Take } from '../../animation/take.js';
 import type { Transaction } from '../../animation/transaction.js';
 import { check, checkClip, checkRig } from '../../checks/check.js';
@@ -13,8 +14,13 @@ export { describe, describeFile } from './describe.js';
 
 type Options = OptionValues<typeof OPTIONS>;
 
-export function run(take: Take, options: Options): Transaction<CheckReport> {
-  return { label: 'Check Takes', fingerprint: take.fingerprint, report: check(take, options), edits: [] };
+export function run(take: Take, options: Options, analysis: Analysis): Transaction<CheckReport> {
+  return {
+    label: 'Check Takes',
+    fingerprint: take.fingerprint,
+    report: check(take, options, analysis),
+    edits: [],
+  };
 }
 
 /** Checks a file's rig once, and each of its clips. */

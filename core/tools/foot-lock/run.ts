@@ -19,5 +19,5 @@ export function run(
   { stretch, speed }: Options,
   analysis: Analysis,
 ): Transaction<FootLockReport> {
-  return footLock(take, { stretch, speedCmPerSecond: speed, body: analysis.body });
+  return footLock(take, { stretch, speedCmPerSecond: speed }, analysis);
 }

@@ -30,13 +30,14 @@ export function placeBody(
   const [sourceHome, targetHome] = [plan.source, plan.target].map(homeOf);
   // The same body needs no fitting to the ground: what suited the source suits it.
   const isAsItWas =
-    plan.isSameBuild && floor.source !== 'user' && (body.referencePoseFrom === 'rebuilt' || Math.abs(floor.height - sourceHome[1]) < 0.5);
+    plan.isSameBuild &&
+    floor.source !== 'user' &&
+    (body.referencePoseFrom === 'rebuilt' || Math.abs(floor.height - sourceHome[1]) < 0.5);
   const floors = floorHeights(floor, from);
   const lift = isAsItWas ? undefined : liftOf(plan, from, floor.height, to);
   const shift = from.hips.map((values, axis) =>
     values.map((value, frame) => {
-      const offset =
-        axis === 1 && lift ? lift[frame] - floors[frame] : targetHome[axis] - sourceHome[axis];
+      const offset = axis === 1 && lift ? lift[frame] - floors[frame] : targetHome[axis] - sourceHome[axis];
       return value + offset - to.hips[axis][frame];
     }),
   );

@@ -44,9 +44,7 @@ test('a cycle loops with or without its last frame, and part of one does not', (
 });
 
 test('an idle is planted throughout, and one in the air is not', () => {
-  expect(analyse(standing(1)).contacts.map(({ start, end }) => [start, end])).toEqual(
-    Array(4).fill([0, 1]),
-  );
+  expect(analyse(standing(1)).contacts.map(({ start, end }) => [start, end])).toEqual(Array(4).fill([0, 1]));
   expect(analyse(standing(1, { root: () => ({ translation: [0, 0.3, 0] }) })).contacts).toEqual([]);
 });
 
