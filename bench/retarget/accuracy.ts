@@ -136,15 +136,18 @@ function describeSpread(samples: Samples, measure: string, method: Method, unit:
 
 function describeSlide(samples: Samples, rule: string, words: string): Row[] {
   const increases = samples.values(`${rule} increase`);
-  const mean = (of: Method | 'source'): string =>
-    round(samples.values(`${rule} ${of}`).reduce((sum, value, _, { length }) => sum + value / length, 0));
+  const spread = (of: Method | 'source'): string => {
+    const values = samples.values(`${rule} ${of}`);
+    const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+    return `${of} ${round(quantile(values, 0.5))} / ${round(mean)}`;
+  };
   const worse = increases.filter((increase) => increase > SLIDE_TOLERANCE).length;
   const worst = `, by up to ${round(Math.max(...increases))} cm/s (${samples.nameWorst(`${rule} increase`)})`;
   return [
     {
-      measure: `mean slide where the source's ball is ${words}`,
-      value: `default ${mean('default')}, transfer ${mean('transfer')}, source ${mean('source')} cm/s`,
-      beside: `three.js ${mean('three.js')} cm/s`,
+      measure: `slide where the source's ball is ${words}: median / mean`,
+      value: `${spread('default')}, ${spread('transfer')}, ${spread('source')} cm/s`,
+      beside: `${spread('three.js')} cm/s`,
     },
     {
       measure: '  results that slide more than their source',
