@@ -8,7 +8,7 @@ import { packageRoot } from '../bridge/package.js';
 import type { Take } from '../core/animation/take.js';
 import { describeBody } from '../core/humanoid/describe.js';
 import * as vec3 from '../core/math/vec3.js';
-import { findContacts } from '../core/analysis/contacts.js';
+import { Analysis } from '../core/analysis/analysis.js';
 import { footLock } from '../core/solvers/foot-lock/foot-lock.js';
 import { thinned, travelVelocity, withBodyMoved, withTravelScaled } from './foot-lock/faults.js';
 import { roundTripCm } from './foot-lock/round-trip.js';
@@ -40,7 +40,7 @@ const OTHERS = [...cmu(['02_04_jump']), 'mocap/bvh/rokoko_jesse_dance.bvh', 'moc
 /** Foot Lock and the leg rig on real clips, as three.js plays them, and Foot Lock's speed. */
 export async function run(): Promise<Row[]> {
   if (!existsSync(DATA))
-    return [{ measure: 'real clips', value: 'skipped: ../shared/data is absent' }, ...speedRows()];
+    return [{ measure: 'real clips', value: 'skipped: ../shared/data is absent' }, ...measureSpeed()];
   const [straight, straightCmu, windingCmu, animated, others] = await Promise.all(
     [STRAIGHT, STRAIGHT_CMU, WINDING_CMU, ANIMATED, OTHERS].map(load),
   );
@@ -50,13 +50,16 @@ export async function run(): Promise<Row[]> {
   const all = [...straight, ...straightCmu, ...windingCmu, ...animated, ...others];
   const worstTrip = Math.max(...all.map((take) => roundTripCm(take, describeBody(take))));
   return [
-    ...repairRows('captured walks and runs, travel scaled', gaits.flatMap(scaledTravel)),
-    ...repairRows('the same in place, ground speed scaled', gaits.flatMap(scaledGround)),
-    ...repairRows('turns, jumps and uneven ground, travel scaled', atRates(windingCmu).flatMap(scaledTravel)),
-    ...repairRows('keyframed in-place cycles, ground speed scaled', animated.flatMap(scaledCycle)),
-    ...harmRows(all.map((take) => tryLock(take, take, describeBody(take)))),
+    ...describeRepairs('captured walks and runs, travel scaled', gaits.flatMap(tryScaledTravel)),
+    ...describeRepairs('the same in place, ground speed scaled', gaits.flatMap(tryScaledGround)),
+    ...describeRepairs(
+      'turns, jumps and uneven ground, travel scaled',
+      atRates(windingCmu).flatMap(tryScaledTravel),
+    ),
+    ...describeRepairs('keyframed in-place cycles, ground speed scaled', animated.flatMap(tryScaledCycle)),
+    ...describeHarm(all.map((take) => tryLock(take, take, describeBody(take)))),
     row(`extract and bake onto frozen legs, ${all.length} clips: worst joint`, worstTrip, 'cm', 0.05, 3),
-    ...speedRows(),
+    ...measureSpeed(),
   ];
 }
 
@@ -66,33 +69,33 @@ async function load(files: string[]): Promise<Take[]> {
   ).flat();
 }
 
-function scaledTravel(take: Take): Trial[] {
+function tryScaledTravel(take: Take): Trial[] {
   const body = describeBody(take);
   return SCALES.map((scale) => tryLock(take, withTravelScaled(take, body, scale), body, vec3.ZERO));
 }
 
-function scaledGround(take: Take): Trial[] {
+function tryScaledGround(take: Take): Trial[] {
   const body = describeBody(take);
   const ground = vec3.scale(travelVelocity(take, body), -1);
-  return atScaledSpeeds(
+  return tryScaledSpeeds(
     withBodyMoved(take, body, (_, seconds) => vec3.scale(ground, seconds)),
     ground,
   );
 }
 
-function scaledCycle(take: Take): Trial[] {
-  const { groundVelocity } = findContacts(take, describeBody(take));
-  return vec3.length(groundVelocity) > 0 ? atScaledSpeeds(take, groundVelocity) : [];
+function tryScaledCycle(take: Take): Trial[] {
+  const { groundVelocity } = new Analysis(take);
+  return vec3.length(groundVelocity) > 0 ? tryScaledSpeeds(take, groundVelocity) : [];
 }
 
-function atScaledSpeeds(take: Take, ground: vec3.Vec3): Trial[] {
+function tryScaledSpeeds(take: Take, ground: vec3.Vec3): Trial[] {
   const speed = vec3.length(ground) * take.space.cmPerUnit;
   return SCALES.map((scale) =>
     tryLock(take, take, describeBody(take), ground, { speedCmPerSecond: scale * speed }),
   );
 }
 
-function repairRows(name: string, trials: Trial[]): Row[] {
+function describeRepairs(name: string, trials: Trial[]): Row[] {
   const [worst, missed] = [
     trials.toSorted((a, b) => shareRemoved(a) - shareRemoved(b))[0],
     trials.filter((trial) => shareRemoved(trial) < 0.9),
@@ -103,32 +106,32 @@ function repairRows(name: string, trials: Trial[]): Row[] {
       value: `${Math.round(100 * shareRemoved(worst))}% (${worst.report.clip}); ${missed.length} under 90%`,
       target: { text: '90%', met: missed.length === 0 },
     },
-    ...commonHarm(trials),
+    ...describeCommonHarm(trials),
     {
       measure: '  change in the height of a contact',
-      value: `${most(trials, ({ harm }) => harm.heightCm).toFixed(2)} cm`,
+      value: `${largest(trials, ({ harm }) => harm.heightCm).toFixed(2)} cm`,
     },
   ];
 }
 
-function harmRows(trials: Trial[]): Row[] {
+function describeHarm(trials: Trial[]): Row[] {
   return [
     row(
       `untouched clips, ${trials.length}: increase in slide, at most`,
-      most(trials, slideGrowth),
+      largest(trials, slideGrowth),
       'cm/s',
       0.1,
     ),
-    ...commonHarm(trials),
+    ...describeCommonHarm(trials),
     row(
       '  gap opened in a closed loop',
-      most(trials, ({ harm }) => harm.seamCm),
+      largest(trials, ({ harm }) => harm.seamCm),
       'cm',
       0.05,
     ),
     row(
       '  change in the length of a leg',
-      most(trials, ({ harm }) => harm.lengthCm),
+      largest(trials, ({ harm }) => harm.lengthCm),
       'cm',
       0.01,
       3,
@@ -136,17 +139,17 @@ function harmRows(trials: Trial[]): Row[] {
   ];
 }
 
-function commonHarm(trials: Trial[]): Row[] {
+function describeCommonHarm(trials: Trial[]): Row[] {
   return [
     row(
       '  further sinking of a foot',
-      most(trials, ({ harm }) => harm.sinkCm),
+      largest(trials, ({ harm }) => harm.sinkCm),
       'cm',
       0.5,
     ),
     row(
       "  knee's peak angular acceleration, of 1.5 × the original's + 2°",
-      100 * most(trials, ({ harm }) => harm.joltShare),
+      100 * largest(trials, ({ harm }) => harm.joltShare),
       '%',
       100,
       0,
@@ -154,7 +157,7 @@ function commonHarm(trials: Trial[]): Row[] {
   ];
 }
 
-function most(trials: Trial[], measure: (trial: Trial) => number): number {
+function largest(trials: Trial[], measure: (trial: Trial) => number): number {
   return Math.max(...trials.map(measure));
 }
 
@@ -166,7 +169,7 @@ function row(measure: string, value: number, unit: string, limit: number, decima
   };
 }
 
-function speedRows(): Row[] {
+function measureSpeed(): Row[] {
   const space = { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' } as const;
   // Both lengths do the same number of frames in all, so that each pays its share of garbage collection.
   const [short, long] = [60.2, 602].map((seconds) => {

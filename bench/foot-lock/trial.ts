@@ -63,7 +63,10 @@ export function shareRemoved({ slides }: Trial): number {
   );
 }
 
-/** In cm/s. Height alone would count a shuffling step, which has to go faster once its ends are held. */
+/**
+ * How much more the feet slide than they did, in cm/s, by the two speed rules. The height rule is left out: it takes a
+ * low step for a contact, and such a step rightly gets faster when the contacts on both sides of it are held.
+ */
 export function slideGrowth({ slides }: Trial): number {
   const planted = slides.filter(({ labelling }) => labelling !== 'byHeight');
   return Math.max(0, ...planted.map(({ untouched, locked }) => locked - untouched));
