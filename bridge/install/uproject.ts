@@ -3,10 +3,14 @@ import { readdirSync, statSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { TakeForgeError } from '../../core/errors.js';
 import { patchJson } from '../formats/json-patch.js';
+import { PLUGIN_NAME } from './plugin-files.js';
 
 interface Descriptor {
-  readonly Plugins?: readonly { readonly Name?: unknown; readonly Enabled?: unknown }[];
+  readonly Plugins?: readonly Partial<Record<'Name' | 'Enabled' | 'TargetAllowList', unknown>>[];
 }
+
+/** Keeps a plugin out of packaged games. */
+const EDITOR_ONLY = { TargetAllowList: ['Editor'] };
 
 /** The .uproject that `path` is, or the one in that folder. */
 export function findProjectFile(path: string): string {
@@ -29,7 +33,10 @@ export function findProjectFile(path: string): string {
   );
 }
 
-/** The project file with these plugins enabled. Its encoding, line ends and layout stay as they are. */
+/**
+ * The project file with these plugins enabled for the editor. An engine plugin that the project had enabled already
+ * is left alone, as the game may need it. The file's encoding, line ends and layout stay as they are.
+ */
 export function withPluginsEnabled(bytes: Buffer, names: readonly string[]): Buffer {
   const { toUtf8, fromUtf8 } = codecOf(bytes);
   const source = toUtf8(bytes);
@@ -37,8 +44,9 @@ export function withPluginsEnabled(bytes: Buffer, names: readonly string[]): Buf
   const plugins = [...(before.Plugins ?? [])];
   for (const name of names) {
     const at = plugins.findIndex(({ Name }) => String(Name).toLowerCase() === name.toLowerCase());
-    if (at < 0) plugins.push({ Name: name, Enabled: true });
-    else plugins[at] = { ...plugins[at], Enabled: true };
+    if (at < 0) plugins.push({ Name: name, Enabled: true, ...EDITOR_ONLY });
+    else if (plugins[at].Enabled !== true || name === PLUGIN_NAME)
+      plugins[at] = { ...plugins[at], Enabled: true, ...(!plugins[at].TargetAllowList && EDITOR_ONLY) };
   }
   return fromUtf8(patchJson(source, before, { ...before, Plugins: plugins }));
 }

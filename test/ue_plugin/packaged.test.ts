@@ -30,6 +30,7 @@ test('the zip holds the folder that install-plugin makes', () => {
   const Plugins = ['PythonScriptPlugin', 'EditorScriptingUtilities', 'TakeForge'].map((Name) => ({
     Name,
     Enabled: true,
+    TargetAllowList: ['Editor'],
   }));
   writeFileSync(join(project, 'Game.uproject'), JSON.stringify({ Plugins }));
   expect(takeforge(['install-plugin', project]).stdout).toContain('is up to date');

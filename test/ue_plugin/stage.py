@@ -11,7 +11,7 @@ sys.path.insert(0, str(HERE / "double"))
 
 import key_maths  # noqa: E402
 import unreal  # noqa: E402
-from editor_state import editor  # noqa: E402
+from editor_state import EditorCrash, editor  # noqa: E402, F401
 
 MAIN = "LevelEditor.MainMenu"
 FOLDER = "ContentBrowser.FolderContextMenu"
@@ -43,8 +43,38 @@ def add_sequence(package, skeleton, tracks, rate=30):
     editor.assets[package] = sequence = unreal.AnimSequence._at(package)
     sequence._values["skeleton"] = skeleton
     sequence._rate, sequence._key_count = Fraction(rate), max(map(len, tracks.values()))
+    sequence._target_rate = sequence._rate
     sequence._tracks = {bone.lower(): key_maths.stored(keys) for bone, keys in tracks.items()}
     return sequence
+
+
+def add_curve(sequence, name, times, values, interpolation="linear"):
+    """`interpolation` is "linear", "constant" or "cubic"."""
+    sequence._set_curve(name, [(time, value, interpolation) for time, value in zip(times, values)])
+
+
+def add_marker(sequence, name, seconds, track="1"):
+    sequence._notify_tracks += [track] * (track not in sequence._notify_tracks)
+    sequence._markers.append((name, seconds, track))
+
+
+def add_notify(sequence, name, seconds, duration=0, has_class=True, track="1"):
+    """A duration makes it a notify state. Without a class it is only a name."""
+    instance = (unreal.AnimNotifyState if duration else unreal.AnimNotify)() if has_class else None
+    if instance:
+        instance._outer, instance._payload = sequence._package, name
+    sequence._notify_tracks += [track] * (track not in sequence._notify_tracks)
+    sequence._notifies.append(unreal.AnimNotifyEvent._of(name, seconds, duration, instance, track))
+    return sequence._notifies[-1]
+
+
+def notifies_in(sequence):
+    """Each as (name, seconds, duration), to a millisecond, in order of time."""
+    found = [
+        (e._instance._payload if e._instance else e._name, round(e._seconds, 3), round(e._duration, 3))
+        for e in sequence._notifies
+    ]
+    return sorted(found, key=lambda notify: notify[1:])
 
 
 def entries(menu):

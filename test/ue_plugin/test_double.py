@@ -6,8 +6,10 @@ import json
 import re
 import unittest
 
-from stage import CHECKOUT, key_maths, unreal
+from stage import CHECKOUT, EditorCrash, key_maths, unreal
 
+# Epic's reference has these, but the excerpt of the stub lists only a part of their class.
+DOCUMENTED = {"SystemLibrary.get_frame_count"}
 API = CHECKOUT.parent / "shared" / "unreal" / "api.json"
 
 
@@ -62,6 +64,8 @@ class AgainstTheStub(unittest.TestCase):
         for member, value in vars(cls).items():
             if member.startswith("_") and member not in ("__init__", "__enter__", "__exit__"):
                 continue
+            if f"{name}.{member}" in DOCUMENTED:
+                continue
             with self.subTest(f"{name}.{member}"):
                 if inspect.isdatadescriptor(value):
                     self.assertIn(member, self.members(name, "properties"))
@@ -79,6 +83,13 @@ class Double(unittest.TestCase):
             with self.subTest(name):
                 self.assertTrue(not member or hasattr(declared()[name], member), member)
                 self.assertIn(name, declared())
+
+    def test_dies_on_a_length_that_is_not_whole_at_the_target_rate(self):
+        controller = unreal.AnimSequence().controller
+        controller.set_frame_rate(unreal.FrameRate(60, 1))
+        controller.set_number_of_frames(unreal.FrameNumber(50))
+        with self.assertRaisesRegex(EditorCrash, "IsNearlyZero"):
+            controller.set_number_of_frames(unreal.FrameNumber(51))
 
     def test_keys_lose_precision_as_the_engines_do(self):
         def loss(pitch):

@@ -36,7 +36,7 @@ class Review(EditorTest):
     def sources(self):
         return {source["id"]: source for source in self.request("listing")["sources"]}
 
-    def apply(self, repair, before_ticking=lambda: None):
+    def apply(self, repair, before_ticking=lambda: None, is_modal=False):
         order = {
             "source": WALK,
             "fingerprint": self.sources()[WALK]["fingerprint"],
@@ -47,7 +47,7 @@ class Review(EditorTest):
             reply = pool.submit(self.request, "apply", order)
             before_ticking()
             while not reply.done():
-                editor.tick()
+                editor.tick(is_modal=is_modal)
                 time.sleep(0.01)
         return reply.result()
 
@@ -93,6 +93,17 @@ class Review(EditorTest):
         editor.depot = {WALK: {"locked_by": "build@farm"}}
         self.open()
         self.assertIn("build@farm", self.apply(SYNC)["error"]["message"])
+
+    def test_nothing_is_applied_under_a_modal_dialog_or_during_play(self):
+        walk = self.walk()
+        self.open()
+        self.assertIn("A dialog is open", self.apply(SYNC, is_modal=True)["error"]["message"])
+        editor.is_playing = True
+        self.assertIn("The game is playing", self.apply(SYNC)["error"]["message"])
+        self.assertEqual(editor.dirty, set())
+        editor.is_playing = False
+        self.assertNotIn("error", self.apply(SYNC))
+        self.assertLess(gap(walk), 0.001)
 
     def test_an_order_stays_out_of_another_runs_undo_step(self):
         self.walk()

@@ -24,10 +24,11 @@ class FootLock(EditorTest):
 
     def test_makes_a_copy_with_still_feet_and_synced_ik_bones(self):
         walk = self.sliding()
-        walk._notifies = ["Step"]
+        stage.add_notify(walk, "Step", 0.5)
         before = dict(walk._tracks)
         locked, error = library.foot_lock(walk)
-        self.assertEqual((error, locked.get_name(), locked._notifies), ("", "Walk_FootLock", ["Step"]))
+        self.assertEqual((error, locked.get_name()), ("", "Walk_FootLock"))
+        self.assertEqual(stage.notifies_in(locked), [("Step", 0.5, 0)])
         self.assertGreater(slide(walk), 5)
         self.assertLess(slide(locked), 0.1 * slide(walk))
         self.assertLess(gap(locked), 0.001)
@@ -87,13 +88,18 @@ class Retarget(EditorTest):
 
     def test_makes_a_game_ready_take_with_what_the_source_carried(self):
         walk = self.walk(skeleton=self.source, key_count=76)
-        walk._notifies, walk._curves = ["Step"], {"Speed": ([0, 1], [100, 90])}
+        stage.add_notify(walk, "Step", 0.5, has_class=False)
+        stage.add_notify(walk, "Trail", 1, 0.5, track="Effects")
+        stage.add_curve(walk, "Speed", [0, 1], [100, 90])
+        stage.add_curve(walk, "Contact", [0, 1, 2], [1, 0, 1], "constant")
+        stage.add_marker(walk, "L", 0.25, "Feet")
         walk._values["enable_root_motion"] = True
         made, error = library.retarget(walk, self.target)
         self.assertEqual((error, editor.warnings), ("", []))
         self.assertEqual(made._package, "/Game/Takes/Walk_SK_Tall_Retarget")
         self.assertIs(made.get_editor_property("skeleton"), self.target)
-        self.assertEqual((made._key_count, made._notifies, made._curves), (76, ["Step"], walk._curves))
+        self.assertEqual((made._key_count, made._curves, made._markers), (76, walk._curves, walk._markers))
+        self.assertEqual(stage.notifies_in(made), [("Step", 0.5, 0), ("Trail", 1, 0.5)])
         self.assertTrue(made.get_editor_property("enable_root_motion"))
         self.assertEqual(json.loads(made._tags["TakeForge"])["target"]["name"], "SK_Tall")
         self.assertAlmostEqual(world(made, "pelvis")[-1][0][1], 250 * 1.25, delta=2)
@@ -113,22 +119,59 @@ class Retarget(EditorTest):
         self.assertGreater(world(made, "hand_l")[0][0][2], world(made, "hand_r")[0][0][2] + 40)
         self.assertGreater(world(made, "foot_r")[0][0][0], 60)
 
-    def test_keeps_the_frame_rate_or_the_nearest(self):
-        for rate, expected in ((24, 24), (25, 25), (15, 15), (60, 60), (Fraction(30000, 1001), 30)):
+    def test_keeps_the_frame_rate_for_keys_and_playback_at_any_length(self):
+        # 11 frames are not whole frames at 30 at most of these rates.
+        for rate in (15, 24, 25, 60, 120, Fraction(30000, 1001)):
             with self.subTest(rate):
                 walk = self.walk(f"/Game/At{round(rate)}", self.source, rate, key_count=12)
                 made, _ = library.retarget(walk, self.source, foot_lock=False)
-                self.assertEqual((made._rate, made._key_count), (expected, 12))
+                self.assertEqual((made._rate, made._target_rate, made._key_count), (rate, rate, 12))
                 ends = zip(world(made, "foot_l"), world(walk, "foot_l"))
                 self.assertLess(max(math.dist(a[0], b[0]) for a, b in ends), 0.01)
-        self.assertRegex(*editor.warnings, "resampled from 29.97 to 30")
+        self.assertEqual((editor.warnings, editor.default_rate), ([], 30))
 
-    def test_resamples_if_the_engine_will_not_change_the_rate(self):
-        editor.hooks["set_frame_rate"] = mock.Mock(side_effect=RuntimeError("Incompatible frame rate"))
-        made, _ = library.retarget(self.walk(skeleton=self.source, rate=24, key_count=25), self.target)
-        self.assertEqual((made._rate, made._key_count), (30, 31))
-        self.assertLess(gap(made), 0.001)
-        self.assertRegex(*editor.warnings, "resampled from 24 to 30")
+    def test_resamples_in_an_engine_that_will_not_give_it_the_rate(self):
+        def refuse(*_):
+            raise RuntimeError("refused")
+
+        def leave_the_target_rate(tools, *args):
+            made = unreal.AssetTools.create_asset.__wrapped__(tools, *args)
+            made._target_rate = Fraction(30)
+            return made
+
+        def raise_after_creating(tools, *args):
+            if editor.default_rate != 30:
+                unreal.AssetTools.create_asset.__wrapped__(tools, *args)
+                refuse()
+
+        for case, hooks, supported in (
+            ("the setting is refused", {"set_editor_property": refuse}, None),
+            ("the target cannot be read", {"_of": refuse}, None),
+            ("the target does not follow", {"create_asset": leave_the_target_rate}, None),
+            ("the factory raises", {"create_asset": raise_after_creating}, None),
+            ("the project forbids the rate", {}, {30, 60}),
+        ):
+            with self.subTest(case):
+                self.setUp()
+                editor.hooks, editor.supported_rates = hooks, supported
+                made, _ = library.retarget(
+                    self.walk(skeleton=self.source, rate=24, key_count=24), self.target
+                )
+                self.assertEqual((made._rate, made._target_rate, made._key_count), (30, 30, 30))
+                self.assertLess(gap(made), 0.001)
+                self.assertRegex(*editor.warnings, "resampled from 24 to 30")
+                self.assertEqual(editor.default_rate, 30)
+
+    def test_refuses_a_length_that_would_crash_an_engine_whose_two_rates_always_differ(self):
+        def with_another_target_rate(tools, *args):
+            made = unreal.AssetTools.create_asset.__wrapped__(tools, *args)
+            made._target_rate = made._rate / 2
+            return made
+
+        editor.hooks["create_asset"] = with_another_target_rate
+        made, error = library.retarget(self.walk(skeleton=self.source, key_count=12), self.target)
+        self.assertIsNone(made)
+        self.assertIn("would crash the editor", error)
 
     def test_a_pose_of_one_key(self):
         made, error = library.retarget(self.walk(skeleton=self.source, key_count=1), self.target)
@@ -184,9 +227,9 @@ class Check(EditorTest):
         additive._values["additive_anim_type"] = unreal.AdditiveAnimationType.AAT_LOCAL_SPACE_BASE
         click(MAIN, "Review > Check Takes", ["/Engine/Takes"])
         click(FOLDER, "Utilities > Check Takes", ["/Engine/Takes"])
-        for toast in editor.toasts:
-            self.assertRegex(toast, "1 with errors.*1 skipped.*ik-parked in 1")
-        self.assertEqual(len(editor.toasts), 2)
+        for said in editor.dialogs:
+            self.assertRegex(said, "1 with errors.*1 skipped.*ik-parked in 1")
+        self.assertEqual(len(editor.dialogs), 2)
         self.assertRegex(
             "\n".join(editor.log), r"error ik-parked \(frames 0 to 8\): ik_foot_l .* Run Sync IK Bones"
         )

@@ -99,7 +99,7 @@ describe('install-plugin', () => {
 describe('enabling a plugin in a .uproject', () => {
   const ENABLED = UPROJECT.replace(
     '\t\t}\n',
-    '\t\t},\n\t\t{\n\t\t\t"Name": "TakeForge",\n\t\t\t"Enabled": true\n\t\t}\n',
+    '\t\t},\n\t\t{\n\t\t\t"Name": "TakeForge",\n\t\t\t"Enabled": true,\n\t\t\t"TargetAllowList": [\n\t\t\t\t"Editor"\n\t\t\t]\n\t\t}\n',
   );
 
   test.each([
@@ -115,16 +115,29 @@ describe('enabling a plugin in a .uproject', () => {
     expect(withPluginsEnabled(saved(ENABLED), ['TakeForge'])).toEqual(saved(ENABLED));
   });
 
-  test('switches on an entry that is off', () => {
-    expect(String(withPluginsEnabled(Buffer.from(UPROJECT), ['water']))).toBe(
-      UPROJECT.replace('false', 'true'),
-    );
+  test('enables for the editor only, but leaves an engine plugin that the game may need', () => {
+    const Plugins = [
+      { Name: 'Water', Enabled: false },
+      { Name: 'PythonScriptPlugin', Enabled: true },
+      { Name: 'TakeForge', Enabled: true },
+    ];
+    const names = ['water', 'PythonScriptPlugin', 'TakeForge'];
+    expect(JSON.parse(String(withPluginsEnabled(Buffer.from(JSON.stringify({ Plugins })), names)))).toEqual({
+      Plugins: [
+        { Name: 'Water', Enabled: true, TargetAllowList: ['Editor'] },
+        { Name: 'PythonScriptPlugin', Enabled: true },
+        { Name: 'TakeForge', Enabled: true, TargetAllowList: ['Editor'] },
+      ],
+    });
   });
 
   test.each(['{\n\t"FileVersion": 3\n}', '{\n\t"FileVersion": 3,\n\t"Plugins": []\n}'])(
     'starts the list in %j',
     (text) => {
-      const expected = { FileVersion: 3, Plugins: [{ Name: 'TakeForge', Enabled: true }] };
+      const expected = {
+        FileVersion: 3,
+        Plugins: [{ Name: 'TakeForge', Enabled: true, TargetAllowList: ['Editor'] }],
+      };
       expect(String(withPluginsEnabled(Buffer.from(text), ['TakeForge']))).toBe(
         JSON.stringify(expected, null, '\t'),
       );

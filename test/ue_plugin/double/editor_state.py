@@ -2,6 +2,7 @@
 
 import functools
 from collections import Counter
+from fractions import Fraction
 
 
 class EditorCrash(BaseException):
@@ -17,6 +18,13 @@ class Editor:
     def reset(self, project=""):
         self.project = str(project)
         self.command_line = "Game.uproject"
+        self.is_playing = False
+        self.frame = 0
+        self.default_rate = Fraction(30)
+        # The rates that the project allows a new sequence. None allows all.
+        self.supported_rates = None
+        # The folders that a commandlet has scanned.
+        self.scanned = set()
         self.plugins = {}  # name: folder
         self.assets = {}  # package: object
         self.loaded = set()
@@ -37,6 +45,7 @@ class Editor:
         # For each dialog in turn: an answer, values for a panel, or a function giving one.
         self.answers = []
         self.dialogs = []
+        self.details_options = None
         self.toasts = []
         self.tasks = []
         self.progress = []
@@ -60,8 +69,8 @@ class Editor:
             self.transaction = None
 
     def undo(self):
-        for sequence, tracks in self.undo_stack.pop()[1].items():
-            sequence._restore(tracks)
+        for sequence, state in self.undo_stack.pop()[1].items():
+            sequence._restore(state)
 
     def answer(self, default):
         """While a task is unfinished, the editor counts as unattended."""
@@ -72,7 +81,9 @@ class Editor:
         answer = self.answers.pop(0)
         return answer() if callable(answer) else answer
 
-    def tick(self, seconds=1.0):
+    def tick(self, seconds=1.0, is_modal=False):
+        """Under a modal dialog Slate ticks, but the engine's frame does not advance."""
+        self.frame += not is_modal
         for task in list(self.tasks):
             self.toasts.append(str(task.get_task_title_override()))
             task.receive_begin_execution()

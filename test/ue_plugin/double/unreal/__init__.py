@@ -5,6 +5,7 @@ It has only names that the real module has: `test_double.py` holds it to the eng
 
 # ruff: noqa: F403
 from ._animation import *
+from ._clip_data import *
 from ._content import *
 from ._objects import *
 from ._ui import *

@@ -1,4 +1,6 @@
+import copy
 import warnings
+from array import array
 from fractions import Fraction
 
 import key_maths
@@ -13,6 +15,11 @@ BoneTranslationRetargetingMode = _Enum(
     "BoneTranslationRetargetingMode", "ANIMATION SKELETON ANIMATION_SCALED"
 )
 RawCurveTrackTypes = _Enum("RawCurveTrackTypes", "RCT_FLOAT RCT_TRANSFORM")
+PropertyAccessChangeNotifyMode = _Enum("PropertyAccessChangeNotifyMode", "DEFAULT NEVER ALWAYS")
+
+
+def _single(number):
+    return array("f", [number])[0]
 
 
 class BoneNode:
@@ -44,13 +51,55 @@ class AnimSequence(Object):
         "use_normalized_root_motion_scale": True,
         "rate_scale": 1.0,
         "loop": False,
+        "interpolation": None,
+        "retarget_source": "None",
+        "retarget_source_asset": None,
+        "bone_compression_settings": None,
+        "curve_compression_settings": None,
+        "platform_target_frame_rate": None,
     }
 
     def __init__(self, outer=None, name="None"):
         super().__init__()
         self._rate, self._key_count, self._brackets = Fraction(30), 2, 0
+        self._target_rate = Fraction(30)
         # Tracks and layers go by the bone's name in lower case. A layer is a key added to every key.
-        self._tracks, self._layers, self._curves, self._notifies = {}, {}, {}, []
+        self._tracks, self._layers = {}, {}
+        # A curve is a list of (time, value, interpolation), and a marker is (name, time, track).
+        self._curves, self._markers, self._notifies, self._notify_tracks = {}, [], [], ["1"]
+
+    def get_editor_property(self, name):
+        if name != "platform_target_frame_rate":
+            return super().get_editor_property(name)
+        return PerPlatformFrameRate._of(self)
+
+    def modify(self, always_mark_dirty=True):
+        self._record("_markers", "_notify_tracks")
+        return super().modify()
+
+    @property
+    def _seconds(self):
+        return _single((self._key_count - 1) / self._rate)
+
+    def _compress(self):
+        if ((self._key_count - 1) * self._target_rate / self._rate).denominator != 1:
+            raise EditorCrash("Assertion failed: FMath::IsNearlyZero(SampleFrameTime.GetSubFrame())")
+
+    def _record(self, *parts):
+        """Undo restores only what was recorded."""
+        for part in parts if editor.transaction else ():
+            editor.transaction[1].setdefault(self, {}).setdefault(part, copy.copy(getattr(self, part)))
+
+    def _curve_name(self, name):
+        return next((each for each in self._curves if each.lower() == _key(name)), None)
+
+    def _set_curve(self, name, keys):
+        self._record("_curves")
+        name = self._curve_name(name) or str(name)
+        if keys is None:
+            self._curves.pop(name, None)
+        else:
+            self._curves[name] = sorted(((_single(t), _single(v), m) for t, v, m in keys), key=lambda k: k[0])
 
     @property
     def data_model_interface(self):
@@ -68,16 +117,45 @@ class AnimSequence(Object):
 
     def _change(self, bone, keys):
         editor.begin("Set keys")
-        editor.transaction[1].setdefault(self, dict(self._tracks))
+        self._record("_tracks")
         editor.end()
         self._tracks.pop(bone) if keys is None else self._tracks.update({bone: keys})
 
-    def _restore(self, tracks):
-        """Undo goes through the same conversion as a write."""
+    def _restore(self, state):
+        """Undo takes keys through the same conversion as a write."""
         same = self._tracks
+        vars(self).update(state)
         self._tracks = {
-            b: keys if keys is same.get(b) else key_maths.stored(keys) for b, keys in tracks.items()
+            b: keys if keys is same.get(b) else key_maths.stored(keys) for b, keys in self._tracks.items()
         }
+
+
+class PerPlatformFrameRate:
+    _editor_properties = {"default": None}
+
+    @classmethod
+    @watched
+    def _of(cls, sequence):
+        rates = cls()
+        rates._rate = sequence._target_rate
+        return rates
+
+    def get_editor_property(self, name):
+        return {"default": FrameRate(self._rate.numerator, self._rate.denominator)}[name]
+
+
+class AnimationSettings(Object):
+    _editor_properties = {"default_frame_rate": None}
+
+    def get_editor_property(self, name):
+        super().get_editor_property(name)
+        return FrameRate(editor.default_rate.numerator, editor.default_rate.denominator)
+
+    @watched
+    def set_editor_property(self, name, value, notify_mode=None):
+        if notify_mode is not PropertyAccessChangeNotifyMode.NEVER:
+            raise EditorCrash("a change that is announced is saved to the project's settings")
+        editor.default_rate = Fraction(value.numerator, value.denominator)
 
 
 class _PartOfSequence(Object):
@@ -91,6 +169,9 @@ class _PartOfSequence(Object):
 class AnimationDataModel(_PartOfSequence):
     def get_number_of_keys(self):
         return self._sequence._key_count
+
+    def get_play_length(self):
+        return self._sequence._seconds
 
     def get_frame_rate(self):
         return FrameRate(self._sequence._rate.numerator, self._sequence._rate.denominator)
@@ -150,11 +231,41 @@ class AnimationDataController(_PartOfSequence):
         if 1 not in (ratio.numerator, ratio.denominator) or frames.denominator != 1:
             raise RuntimeError("Incompatible frame rate provided: not a multiple or factor")
         sequence._rate, sequence._key_count = sequence._rate * ratio, int(frames) + 1
+        sequence._compress()
 
     def set_number_of_frames(self, new_length_in_frames, should_transact=True):
         if new_length_in_frames.value < 1:
             raise RuntimeError("Invalid play length")
-        self._sequence._key_count = new_length_in_frames.value + 1
+        old, new = self._sequence._key_count - 1, new_length_in_frames.value
+        self._resize(new, min(old, new), max(old, new))
+
+    @watched
+    def resize_number_of_frames(self, new_length_in_frames, t0, t1, should_transact=True):
+        new = new_length_in_frames.value
+        if new < 1 or abs(self._sequence._key_count - 1 - new) != t1.value - t0.value:
+            raise RuntimeError("Invalid T0 and T1")
+        self._resize(new, t0.value, t1.value)
+
+    def _resize(self, frames, first, last):
+        """A notify in frames that are cut is not removed: it lands on the cut."""
+        sequence = self._sequence
+        growth = float((frames + 1 - sequence._key_count) / sequence._rate)
+        start, end = float(first / sequence._rate), float(last / sequence._rate)
+        sequence._key_count = frames + 1
+        sequence._compress()
+        for event in sequence._notifies if growth else ():
+            if event._duration and event._seconds < end < event._seconds + event._duration:
+                event._duration = max(event._duration + growth, float(1 / sequence._rate))
+            if event._seconds >= start:
+                event._seconds = max(start, event._seconds + growth)
+
+    @watched
+    def set_curve_keys(self, curve_id, curve_keys, should_transact=True):
+        exists = self._sequence._curve_name(curve_id._name) is not None
+        if exists:
+            keys = [(key.time, key.value, key.interp_mode.name[5:].lower()) for key in curve_keys]
+            self._sequence._set_curve(curve_id._name, keys)
+        return exists
 
 
 class AnimPoseEvaluationOptions:
@@ -235,46 +346,3 @@ class AnimPoseExtensions:
         made = Transform()
         made.translation, made.rotation, made.scale3d = Vector(*key[0]), Quat(*key[1]), Vector(*key[2])
         return made
-
-
-class AnimationLibrary:
-    @staticmethod
-    @watched
-    def find_bone_path_to_root(animation_sequence_base, bone_name):
-        bones, bone, path = animation_sequence_base._bones, _key(bone_name), [Name(bone_name)]
-        while bone in bones and not bone.startswith("vb ") and (bone := bones[bone][1]):
-            path.append(Name(bones[bone][0]))
-        return path
-
-    @staticmethod
-    def get_animation_curve_names(animation_sequence_base, curve_type):
-        is_layer = curve_type is RawCurveTrackTypes.RCT_TRANSFORM
-        return [
-            Name(n)
-            for n in (animation_sequence_base._layers if is_layer else animation_sequence_base._curves)
-        ]
-
-    @staticmethod
-    @watched
-    def remove_curve(animation_sequence_base, curve_name, remove_name_from_skeleton=False):
-        animation_sequence_base._layers.pop(_key(curve_name), None)
-
-    @staticmethod
-    def add_curve(animation_sequence_base, curve_name, curve_type=None, meta_data_curve=False):
-        animation_sequence_base._curves[str(curve_name)] = ([], [])
-
-    @staticmethod
-    def get_float_keys(animation_sequence_base, curve_name):
-        return animation_sequence_base._curves[str(curve_name)]
-
-    @staticmethod
-    def add_float_curve_keys(animation_sequence_base, curve_name, times, values):
-        if str(curve_name) in animation_sequence_base._curves:
-            animation_sequence_base._curves[str(curve_name)] = (list(times), list(values))
-
-    @staticmethod
-    @watched
-    def copy_anim_notifies_from_sequence(
-        source_animation_sequence_base, destination_animation_sequence_base, delete_existing_notifies=False
-    ):
-        destination_animation_sequence_base._notifies += source_animation_sequence_base._notifies

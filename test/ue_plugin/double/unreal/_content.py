@@ -1,4 +1,5 @@
 import copy
+import functools
 import sys
 
 from editor_state import EditorCrash, editor, watched
@@ -17,6 +18,26 @@ def _add(asset, is_new=True):
 
 def _under(folder):
     return [package for package in editor.assets if package.lower().startswith(f"{folder}/".lower())]
+
+
+def _is_known(package):
+    """A commandlet knows what it has loaded, and the folders that it has scanned."""
+    if "-run=" not in editor.command_line.lower() or package in editor.loaded:
+        return True
+    return any(package.lower().startswith(f"{folder}/".lower()) for folder in editor.scanned)
+
+
+def _in_play_gives(failure):
+    """During Play In Editor the call logs an error and does nothing."""
+
+    def decorate(function):
+        @functools.wraps(function)
+        def call(*args, **keywords):
+            return failure if editor.is_playing else function(*args, **keywords)
+
+        return call
+
+    return decorate
 
 
 def load_asset(name, type=Object, follow_redirectors=True):
@@ -59,16 +80,22 @@ class AssetRegistry:
 
     @watched
     def scan_paths_synchronous(self, paths, force_rescan=False, ignore_deny_list_scan_filters=False):
-        pass
+        editor.scanned.update(paths)
+
+    def get_assets_by_package_name(
+        self, package_name, include_only_on_disk_assets=False, skip_ar_filtered_assets=True
+    ):
+        found = (p for p in editor.assets if p.lower() == package_name.lower() and _is_known(p))
+        return [AssetData._of(package) for package in found] or None
 
     def get_assets_by_path(self, package_path, recursive=False, include_only_on_disk_assets=False):
-        is_scanned = editor.calls[
-            "scan_paths_synchronous" if "-run=" in editor.command_line else "wait_for_completion"
-        ]
+        is_scanned = editor.calls["wait_for_completion"]
         packages = [
             p for p in _under(package_path) if recursive or p.count("/") == package_path.count("/") + 1
         ]
-        return [AssetData._of(package) for package in reversed(packages) if is_scanned] or None
+        return [
+            AssetData._of(package) for package in reversed(packages) if is_scanned and _is_known(package)
+        ] or None
 
 
 class AssetRegistryHelpers:
@@ -88,6 +115,8 @@ class AssetTools:
             raise EditorCrash("the editor asks whether to overwrite an asset")
         sequence = AnimSequence._at(f"{package_path}/{asset_name}")
         sequence._values["skeleton"] = factory.get_editor_property("target_skeleton")
+        if editor.supported_rates is None or editor.default_rate in editor.supported_rates:
+            sequence._rate = sequence._target_rate = editor.default_rate
         return _add(sequence)
 
 
@@ -98,28 +127,39 @@ class AssetToolsHelpers:
 
 
 class EditorAssetSubsystem:
+    @_in_play_gives(False)
     def does_asset_exist(self, asset_path):
-        return asset_path in editor.assets
+        return asset_path in editor.assets and _is_known(asset_path)
 
+    @_in_play_gives(False)
     def does_directory_exist(self, directory_path):
         return directory_path == "/Game" or bool(_under(directory_path))
 
+    @_in_play_gives(None)
     def duplicate_loaded_asset(self, source_asset, destination_asset_path):
         if destination_asset_path in editor.assets:
             return None
         duplicate = AnimSequence._at(destination_asset_path)
         vars(duplicate).update({k: copy.copy(v) for k, v in vars(source_asset).items() if k != "_package"})
+        duplicate._notifies = [event._copy_to(duplicate) for event in source_asset._notifies]
         return _add(duplicate)
 
     @watched
-    def delete_loaded_asset(self, asset_to_delete):
+    @_in_play_gives(False)
+    def delete_asset(self, asset_path_to_delete):
         if editor.depth:
             raise EditorCrash("deleting an asset resets the undo buffer under an open transaction")
-        del editor.assets[asset_to_delete._package]
-        editor.dirty.discard(asset_to_delete._package)
+        editor.undo_stack.clear()
+        # The two references are the editor's and this call's.
+        if sys.getrefcount(editor.assets[asset_path_to_delete]) > 2:
+            raise EditorCrash("Python still holds the asset, so its package may be left corrupt")
+        del editor.assets[asset_path_to_delete]
+        editor.dirty.discard(asset_path_to_delete)
+        editor.loaded.discard(asset_path_to_delete)
         return True
 
     @watched
+    @_in_play_gives(False)
     def save_loaded_asset(self, asset_to_save, only_if_is_dirty=True):
         package = asset_to_save._package
         if editor.depot is not None and SourceControl.query_file_state(package).can_check_out:
@@ -135,6 +175,17 @@ class EditorAssetSubsystem:
     def set_dirty_flag(self, object, dirty_state):
         (editor.dirty.add if dirty_state else editor.dirty.discard)(object._package)
         return True
+
+
+class LevelEditorSubsystem:
+    @watched
+    def is_in_play_in_editor(self):
+        return editor.is_playing
+
+
+class UnrealEditorSubsystem:
+    def get_game_world(self):
+        return Object() if editor.is_playing else None
 
 
 class EditorLoadingAndSavingUtils:

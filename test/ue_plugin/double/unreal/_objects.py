@@ -178,7 +178,17 @@ class ScopedEditorTransaction:
         raise EditorCrash("cancel() reverts nothing, and drops the undo record of every open transaction")
 
 
+def is_editor():
+    return "-game" not in editor.command_line.split()
+
+
+def get_default_object(type):
+    return type()
+
+
 def get_editor_subsystem(subsystem):
+    if not is_editor():
+        raise EditorCrash("a game has no editor subsystems")
     return subsystem()
 
 

@@ -19,6 +19,10 @@ class SystemLibrary:
         return "5.5.0-double"
 
     @staticmethod
+    def get_frame_count():
+        return editor.frame
+
+    @staticmethod
     def launch_url(url):
         editor.urls.append(url)
 
@@ -27,6 +31,21 @@ class SystemLibrary:
     def execute_console_command(world_context_object, command, specific_player=None):
         if command == "TRANSACTION UNDO":
             editor.undo()
+
+
+class EditorDialogLibraryObjectDetailsViewOptions:
+    __slots__ = ("allow_search", "show_object_name")
+
+    def __init__(
+        self,
+        show_object_name=True,
+        allow_search=True,
+        allow_resizing=False,
+        min_width=0,
+        min_height=0,
+        value_column_width_ratio=0.6,
+    ):
+        self.show_object_name, self.allow_search = show_object_name, allow_search
 
 
 class EditorDialog:
@@ -38,6 +57,7 @@ class EditorDialog:
     @staticmethod
     def show_object_details_view(title, out_object, options=None):
         editor.dialogs.append((title, dict(out_object._values)))
+        editor.details_options = options or EditorDialogLibraryObjectDetailsViewOptions()
         values = editor.answer(None)
         for name, value in (values or {}).items():
             out_object.set_editor_property(name, value)

@@ -13,6 +13,10 @@ def start() -> None:
     """Safe to call again. It loads no asset and starts no process."""
     import unreal
 
+    # With `-game`, the engine runs start-up scripts although it has no editor.
+    if not unreal.is_editor():
+        return
+
     from .core import client
     from .editor import host
     from .library import TakeForgeLibrary

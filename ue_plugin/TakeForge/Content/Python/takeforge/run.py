@@ -9,7 +9,7 @@ from typing import Callable, ClassVar
 
 import unreal
 
-from .editor import content, keys, progress, source_control
+from .editor import content, host, progress, source_control, writing
 from .editor.clip import Clip
 from .editor.content import Asset
 from .errors import CoreUnavailable, Skipped, TakeForgeError, explain
@@ -63,6 +63,8 @@ class Run:
 
         After a preview, a second call plans the takes that need a change afresh and applies those plans.
         """
+        if self.tool.effect != "read":
+            host.refuse_play()
         self.is_preview, self._ask = preview, ask
         Run.is_under_way = True
         try:
@@ -138,7 +140,7 @@ class Run:
             assert item.plan.apply
             try:
                 sequence = item.plan.apply()
-            except keys.Restored:
+            except writing.Restored:
                 if dirty is not None and item.asset.package not in dirty:
                     content.mark_clean(item.asset.load())
                 raise

@@ -39,7 +39,7 @@ def post(route: str, request: Json) -> Json:
 
 def post_take(route: str, take: Take, **fields: object) -> Json:
     """Sends a take, in pieces if it is long, with the request's other fields."""
-    *earlier, last = _stretches(take.key_count, len(take.tracks))
+    *earlier, last = _key_ranges(take.key_count, len(take.tracks))
 
     def send(core: CoreProcess) -> Json:
         pieces = [
@@ -56,7 +56,7 @@ def post_take(route: str, take: Take, **fields: object) -> Json:
 
 def verify(stored: Take, expected: Sequence[Track]) -> None:
     """Raises unless the bones of `stored` are where `expected` would put them, in component space."""
-    for keys in _stretches(stored.key_count, len(stored.tracks) + len(expected)):
+    for keys in _key_ranges(stored.key_count, len(stored.tracks) + len(expected)):
         request = {"take": stored.to_json(keys), "expected": [track.to_json(keys) for track in expected]}
         faults = [
             f"{bone['bone']} is off by {bone['gapCm']:.3f} cm and {bone['gapDegrees']:.2f} degrees"
@@ -67,7 +67,7 @@ def verify(stored: Take, expected: Sequence[Track]) -> None:
             raise TakeForgeError(f"The keys did not read back as they were written: {'; '.join(faults[:5])}.")
 
 
-def _stretches(key_count: int, track_count: int) -> list[range]:
+def _key_ranges(key_count: int, track_count: int) -> list[range]:
     length = max(1, NUMBERS_A_REQUEST // (NUMBERS_A_KEY * max(1, track_count)))
     return [range(first, min(first + length, key_count)) for first in range(0, key_count, length)]
 

@@ -1,4 +1,4 @@
-"""Takes as the plugin holds them, and as `schemas/take.schema.json` has them on the wire."""
+"""Takes as the plugin holds them, and as `schemas/wire/take.schema.json` has them on the wire."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import json
 import math
 from array import array
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -45,13 +45,8 @@ class Track:
                 )
 
     def to_json(self, keys: range) -> Json:
-        stretch = {name: self.channels[name][keys.start * n : keys.stop * n] for name, n in WIDTHS.items()}
-        return {"bone": self.bone, **{name: values.tolist() for name, values in stretch.items()}}
-
-
-def tracks_of_edits(edits: Iterable[Json]) -> list[Track]:
-    """From a transaction, whether it replaces tracks or adds a clip."""
-    return [Track(track["bone"], track) for edit in edits for track in edit.get("clip", edit)["tracks"]]
+        window = {name: self.channels[name][keys.start * n : keys.stop * n] for name, n in WIDTHS.items()}
+        return {"bone": self.bone, **{name: values.tolist() for name, values in window.items()}}
 
 
 @dataclass(frozen=True)
@@ -62,10 +57,20 @@ class Take:
     skeleton: Sequence[Json]
     # A bone without a track holds its rest transform.
     tracks: Sequence[Track]
+    curves: Sequence[Json] = ()
+    markers: Sequence[Json] = ()
+    notifies: Sequence[Json] = ()
+    settings: Json = field(default_factory=dict)
+
+    @property
+    def _optional_parts(self) -> Json:
+        parts = {name: getattr(self, name) for name in ("curves", "markers", "notifies", "settings")}
+        return {name: part for name, part in parts.items() if part}
 
     @cached_property
     def fingerprint(self) -> str:
-        digest = hashlib.sha256(json.dumps([self.frame_rate, self.key_count, self.skeleton]).encode())
+        head = [self.frame_rate, self.key_count, self.skeleton, self._optional_parts]
+        digest = hashlib.sha256(json.dumps(head).encode())
         for track in self.tracks:
             digest.update(track.bone.encode())
             for values in track.channels.values():

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 
 import unreal
 
 from ..core.take import Take, Track
 from ..errors import Skipped, TakeForgeError
+from . import curves, frame_rates, markers, notifies
 from .rig import Rig, bone_pose, skeleton_of
 
 
@@ -35,8 +37,7 @@ class Clip:
 
     @property
     def frame_rate(self) -> Fraction:
-        rate = self.sequence.data_model_interface.get_frame_rate()
-        return Fraction(rate.numerator, rate.denominator)
+        return frame_rates.key_rate(self.sequence)
 
     def tracked_bones(self) -> set[str]:
         """In lower case, as the engine's names ignore case."""
@@ -44,8 +45,8 @@ class Clip:
 
     def layered_bones(self) -> set[str]:
         """In lower case."""
-        curves = unreal.RawCurveTrackTypes.RCT_TRANSFORM
-        names = unreal.AnimationLibrary.get_animation_curve_names(self.sequence, curves)
+        kind = unreal.RawCurveTrackTypes.RCT_TRANSFORM
+        names = unreal.AnimationLibrary.get_animation_curve_names(self.sequence, kind)
         return {str(name).lower() for name in names}
 
     def refuse_layers_on(self, bones: Iterable[str]) -> None:
@@ -58,6 +59,20 @@ class Clip:
             )
 
     def read(self, bones: Iterable[str]) -> Take:
+        """The keys of these bones, with the curves, markers, notifies and settings."""
+        settings = {"rootMotion": bool(self.sequence.get_editor_property("enable_root_motion"))}
+        # Loop is off by default, and most loops are played by a node that has its own switch.
+        if self.sequence.get_editor_property("loop"):
+            settings["loops"] = True
+        return replace(
+            self.read_keys(bones),
+            curves=curves.read(self.sequence),
+            markers=markers.read(self.sequence),
+            notifies=notifies.read(self.sequence),
+            settings=settings,
+        )
+
+    def read_keys(self, bones: Iterable[str]) -> Take:
         """The bones as the animator sees them, layers included, for one pose evaluation a key.
 
         For a bone without a layer, these are also its stored keys.

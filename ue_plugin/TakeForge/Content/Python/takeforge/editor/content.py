@@ -31,6 +31,8 @@ class Asset:
         return asset
 
     def load(self) -> unreal.AnimSequence:
+        if self._sequence is None and self._data is None:
+            raise TakeForgeError("The project has no animation sequence at this path.")
         if self._sequence is None:
             with suppress(Exception):
                 self._was_loaded = self._data.is_asset_loaded()
@@ -48,6 +50,7 @@ class Asset:
 
 
 def subsystem() -> unreal.EditorAssetSubsystem:
+    host.refuse_play()
     return unreal.get_editor_subsystem(unreal.EditorAssetSubsystem)
 
 
@@ -65,14 +68,40 @@ def takes_among(assets: Iterable[unreal.AssetData]) -> list[Asset]:
     return [Asset(package, found[package]) for package in sorted(found, key=str.lower)]
 
 
+def exists(package: str) -> bool:
+    """Scan its folder first: until then, a commandlet says no for an asset that is on disk."""
+    return subsystem().does_asset_exist(package)
+
+
+def scan_once(folder: str, scanned: set[str]) -> None:
+    """Makes the registry know the folder. `scanned` lists those that this run has scanned."""
+    if folder in scanned:
+        return
+    registry = unreal.AssetRegistryHelpers.get_asset_registry()
+    if host.is_commandlet():
+        registry.scan_paths_synchronous([folder], True)
+    if registry.is_loading_assets():
+        registry.wait_for_completion()
+    scanned.add(folder)
+
+
+def takes_at(packages: Iterable[str]) -> list[Asset]:
+    """Exactly these, each once. One that is missing, or is not a sequence, fails when it is loaded."""
+    registry = unreal.AssetRegistryHelpers.get_asset_registry()
+    takes: dict[str, Asset] = {}
+    scanned: set[str] = set()
+    for package in packages:
+        scan_once(package.rpartition("/")[0], scanned)
+        found = takes_among(registry.get_assets_by_package_name(package) or [])
+        takes.setdefault(package.lower(), found[0] if found else Asset(package))
+    return list(takes.values())
+
+
 def assets_under(folders: Iterable[str]) -> list[unreal.AssetData]:
     registry = unreal.AssetRegistryHelpers.get_asset_registry()
     assets = []
     for folder in map(real_folder, folders):
-        if host.is_commandlet():
-            registry.scan_paths_synchronous([folder])
-        if registry.is_loading_assets():
-            registry.wait_for_completion()
+        scan_once(folder, set())
         found = registry.get_assets_by_path(folder, recursive=True) or []
         if not found and not subsystem().does_directory_exist(folder):
             raise TakeForgeError(
@@ -106,10 +135,17 @@ def _from_plugin_on(parts: list[str]) -> list[str]:
 def selection() -> list[unreal.AssetData]:
     """What is selected in the Content Browser, with all that is under the selected folders."""
     library = unreal.EditorUtilityLibrary
-    assets, folders = list(library.get_selected_asset_data()), list(library.get_selected_folder_paths())
-    if not assets and not folders and hasattr(library, "get_selected_path_view_folder_paths"):
-        folders = list(library.get_selected_path_view_folder_paths())
-    return assets + assets_under(folders)
+    assets = list(library.get_selected_asset_data())
+    return assets + assets_under(library.get_selected_folder_paths() if assets else selected_folders())
+
+
+def selected_folders() -> list[str]:
+    """Those selected among the assets, or else in the folder tree."""
+    library = unreal.EditorUtilityLibrary
+    folders = list(library.get_selected_folder_paths())
+    if not folders and hasattr(library, "get_selected_path_view_folder_paths"):
+        return list(library.get_selected_path_view_folder_paths())
+    return folders
 
 
 def refuse_engine_content(package: str) -> None:

@@ -2,74 +2,79 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+import gc
+from contextlib import suppress
+from typing import Callable
 
 import unreal
 
-from ..core.take import Track
+from ..core.edits import Edits
 from ..errors import Skipped, TakeForgeError, explain
-from . import content, keys
+from . import content, markers, writing
 from .clip import Clip
 from .rig import skeleton_of
 
 
-def free_path(sequence: unreal.AnimSequence, suffix: str) -> str:
+def free_path(sequence: unreal.AnimSequence, suffix: str, scanned: set[str]) -> str:
     path = f"{content.package_of(sequence)}{suffix}"
-    if content.subsystem().does_asset_exist(path):
-        raise Skipped(f"{path} exists already. Rename or delete it to make it again.")
+    content.scan_once(path.rpartition("/")[0], scanned)
+    refuse_existing(path)
     return path
 
 
+def refuse_existing(path: str) -> None:
+    if content.exists(path):
+        raise Skipped(f"{path} exists already. Rename or delete it to make it again.")
+
+
 def duplicate(sequence: unreal.AnimSequence, path: str) -> unreal.AnimSequence:
-    return _made(content.subsystem().duplicate_loaded_asset(sequence, path), path)
+    return created(content.subsystem().duplicate_loaded_asset(sequence, path), path)
 
 
-def create(skeleton: unreal.Skeleton, path: str) -> unreal.AnimSequence:
-    """An empty sequence of one frame, at the project's frame rate."""
-    factory = unreal.AnimSequenceFactory()
-    factory.set_editor_property("target_skeleton", skeleton)
-    folder, _, name = path.rpartition("/")
-    tools = unreal.AssetToolsHelpers.get_asset_tools()
-    return _made(tools.create_asset(name, folder, unreal.AnimSequence, factory), path)
+def edited(clip: Clip, path: str, label: str, edits: Edits) -> unreal.AnimSequence:
+    """A duplicate with these edits in it. It keeps all else that the original has."""
 
-
-def with_tracks(clip: Clip, path: str, label: str, tracks: Sequence[Track]) -> unreal.AnimSequence:
-    """A duplicate, with its notifies and curves, that holds these tracks in place of its own."""
-    bones = [track.bone for track in tracks]
-    with filling(duplicate(clip.sequence, path), label) as sequence:
+    def fill(sequence: unreal.AnimSequence) -> None:
         copy = Clip(sequence, {skeleton_of(sequence).get_path_name(): clip.rig})
         # The tracks were made from poses with the layers on. Left in, a layer would apply twice.
-        for bone in copy.layered_bones() & {bone.lower() for bone in bones}:
+        for bone in copy.layered_bones() & {bone.lower() for bone in edits.tracks}:
             with suppress(Exception):
                 unreal.AnimationLibrary.remove_curve(sequence, bone)
-        copy.refuse_layers_on(bones)
-        if tracks:
-            keys.write(copy, label, tracks)
-    return sequence
+        copy.refuse_layers_on(edits.tracks)
+        writing.write(copy, label, edits, markers.tracks_by_name(sequence))
+
+    return build(lambda: duplicate(clip.sequence, path), label, fill)
 
 
-def delete(sequence: unreal.AnimSequence) -> None:
+def build(
+    create: Callable[[], unreal.AnimSequence], label: str, fill: Callable[[unreal.AnimSequence], None]
+) -> unreal.AnimSequence:
+    """Creates a sequence and fills it in one transaction. If that fails, the sequence is deleted."""
+    sequence = create()
     path = content.package_of(sequence)
-    if not content.subsystem().delete_loaded_asset(sequence):
+    try:
+        with unreal.ScopedEditorTransaction(label):
+            fill(sequence)
+        return sequence
+    except Exception as error:
+        # The error's traceback holds the sequence, so only its kind and its words are kept.
+        kind, reason = type(error) if isinstance(error, TakeForgeError) else TakeForgeError, explain(error)
+    del sequence
+    try:
+        delete(path)
+    except Exception as error:
+        reason = f"{reason} {explain(error)}"
+    raise kind(reason)
+
+
+def delete(path: str) -> None:
+    """Drop every reference first: deleting an asset that Python still holds can leave a corrupt package."""
+    gc.collect()
+    if not content.subsystem().delete_asset(path):
         raise TakeForgeError(f"{path} could not be deleted. Delete it in the Content Browser.")
 
 
-@contextmanager
-def filling(sequence: unreal.AnimSequence, label: str) -> Iterator[unreal.AnimSequence]:
-    """A transaction on a new sequence, which is deleted if anything in it fails."""
-    try:
-        with unreal.ScopedEditorTransaction(label):
-            yield sequence
-    except Exception as error:
-        try:
-            delete(sequence)
-        except Exception as second_error:
-            raise TakeForgeError(f"{explain(error)} {explain(second_error)}") from error
-        raise
-
-
-def _made(sequence: unreal.AnimSequence, path: str) -> unreal.AnimSequence:
+def created(sequence: unreal.AnimSequence, path: str) -> unreal.AnimSequence:
     if sequence is None:
         raise TakeForgeError(f"The editor could not create {path}. The Output Log may say why.")
     return sequence

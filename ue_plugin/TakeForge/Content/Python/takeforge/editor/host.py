@@ -3,16 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import unreal
 
-from ..errors import explain
+from ..errors import TakeForgeError, explain
 
 
 def is_commandlet() -> bool:
     return "-run=" in unreal.SystemLibrary.get_command_line().lower()
+
+
+def refuse_play() -> None:
+    """During Play In Editor the asset calls give their failure value, so an asset would seem not to exist."""
+    if _is_playing():
+        raise TakeForgeError(
+            "The game is playing in the editor, which blocks changes to assets. Stop it and try again."
+        )
+
+
+def _is_playing() -> bool:
+    if is_commandlet():
+        return False
+    with suppress(Exception):
+        return unreal.get_editor_subsystem(unreal.LevelEditorSubsystem).is_in_play_in_editor()
+    with suppress(Exception):
+        return unreal.get_editor_subsystem(unreal.UnrealEditorSubsystem).get_game_world() is not None
+    return False
 
 
 def engine_version() -> str:

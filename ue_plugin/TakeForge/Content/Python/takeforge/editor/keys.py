@@ -1,4 +1,4 @@
-"""Writes bone keys. Callers open the transaction, and never cancel it: that would drop the undo record."""
+"""Writes bone keys."""
 
 from __future__ import annotations
 
@@ -9,46 +9,25 @@ import unreal
 
 from ..core import client
 from ..core.take import Track
-from ..errors import CoreLost, TakeForgeError, explain
+from ..errors import CoreLost, TakeForgeError
 from .clip import Clip
 
 
-class Restored(TakeForgeError):
-    """A write failed, and the take is as it was before."""
-
-
-def write(clip: Clip, label: str, tracks: Sequence[Track]) -> None:
-    """Writes the tracks and proves them by reading back. It is for new assets: a failure is not reverted."""
-    _check(clip, tracks)
-    _store(clip, label, tracks, [])
-    verify(clip, tracks)
-
-
-def replace(
-    clip: Clip, label: str, tracks: Sequence[Track], old_tracks: Sequence[Track]
-) -> unreal.AnimSequence:
-    """As `write`, but a failure puts `old_tracks` back and removes any track that was added."""
-    _check(clip, tracks)
-    had_tracks = clip.tracked_bones()
-    stored: list[str] = []
-    try:
-        _store(clip, label, tracks, stored)
+def write(
+    clip: Clip, label: str, tracks: Sequence[Track], removed: Sequence[str], changed: list[str]
+) -> None:
+    """Sets and removes tracks, and proves it by reading back. Each bone joins `changed` as it changes."""
+    check(clip, tracks)
+    _store(clip, label, tracks, removed, changed)
+    if kept := [bone for bone in removed if bone.lower() in clip.tracked_bones()]:
+        raise TakeForgeError(f"The editor kept the track of {', '.join(kept)}.")
+    if tracks:
         verify(clip, tracks)
-    except Exception as error:
-        try:
-            _restore(clip, label, [track for track in old_tracks if track.bone in stored], had_tracks)
-        except Exception as second_error:
-            raise TakeForgeError(
-                f"{explain(error)} The old tracks could not be restored either ({explain(second_error)}) "
-                "Use Edit > Undo, or reload the take without saving it."
-            ) from error
-        raise Restored(f"{explain(error)} The old tracks were restored.") from error
-    return clip.sequence
 
 
 def verify(clip: Clip, tracks: Sequence[Track]) -> None:
     """Raises unless the clip holds these tracks, within the precision of the engine's keys."""
-    client.verify(clip.read(clip.rig.with_ancestors(track.bone for track in tracks)), tracks)
+    client.verify(clip.read_keys(clip.rig.with_ancestors(track.bone for track in tracks)), tracks)
 
 
 @contextmanager
@@ -63,15 +42,19 @@ def bracket(sequence: unreal.AnimSequence, label: str) -> Iterator[unreal.Animat
         controller.close_bracket()
 
 
-def _check(clip: Clip, tracks: Sequence[Track]) -> None:
+def check(clip: Clip, tracks: Sequence[Track]) -> None:
     for track in tracks:
         track.check(clip.key_count)
 
 
-def _store(clip: Clip, label: str, tracks: Sequence[Track], stored: list[str]) -> None:
-    """Adds each bone to `stored` once its keys are in."""
+def _store(
+    clip: Clip, label: str, tracks: Sequence[Track], removed: Sequence[str], changed: list[str]
+) -> None:
     had_tracks = clip.tracked_bones()
     with bracket(clip.sequence, label) as controller:
+        for bone in removed:
+            if bone.lower() in had_tracks and controller.remove_bone_track(bone):
+                changed.append(bone)
         for track in tracks:
             try:
                 has_track = track.bone.lower() in had_tracks or controller.add_bone_curve(track.bone)
@@ -85,18 +68,15 @@ def _store(clip: Clip, label: str, tracks: Sequence[Track], stored: list[str]) -
                 raise TakeForgeError(f"The editor refused the keys of {track.bone}: {error}.") from error
             if not is_stored:
                 raise TakeForgeError(f"The editor refused the keys of {track.bone}.")
-            stored.append(track.bone)
+            changed.append(track.bone)
 
 
-def _restore(clip: Clip, label: str, old_tracks: Sequence[Track], had_tracks: set[str]) -> None:
-    added = sorted(clip.tracked_bones() - had_tracks)
-    with bracket(clip.sequence, label) as controller:
-        for bone in added:
-            controller.remove_bone_track(bone)
-    _store(clip, label, old_tracks, [])
+def restore(clip: Clip, label: str, old_tracks: Sequence[Track], had_tracks: set[str]) -> None:
+    """Puts these tracks back, and removes any that is not among `had_tracks`."""
+    _store(clip, label, old_tracks, sorted(clip.tracked_bones() - had_tracks), [])
     if clip.tracked_bones() != had_tracks:
         raise TakeForgeError("The editor kept a track that was added.")
-    # The editor has accepted the old keys. Without a core there is no more to learn.
+    # The editor has accepted the old keys. Without a core they cannot be compared.
     with suppress(CoreLost):
         if old_tracks:
             verify(clip, old_tracks)

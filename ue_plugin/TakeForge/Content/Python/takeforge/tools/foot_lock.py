@@ -3,7 +3,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..core import client
-from ..core.take import SPACE, Json, tracks_of_edits
+from ..core.edits import Edits
+from ..core.take import SPACE, Json
 from ..editor import copies
 from ..editor.clip import Clip
 from . import stored
@@ -27,14 +28,14 @@ class FootLock(Tool):
         self._always_copies = always_copies
 
     def plan(self, clip: Clip) -> Plan:
-        path = copies.free_path(clip.sequence, self.suffix)
+        path = copies.free_path(clip.sequence, self.suffix, self.scanned)
         take = clip.read(self.bones(clip.rig, space=SPACE)["reads"])
         reply = client.post_take("/v1/foot-lock", take, options=self.options)
-        tracks = tracks_of_edits(reply["edits"])
+        edits = Edits(reply["edits"])
         plan = Plan(reply["report"]["status"], reply["report"])
         plan.warnings = clip.rig.retargeting_warnings(reply["report"]["ikBones"])
-        if tracks or self._always_copies:
-            plan.apply = lambda: copies.with_tracks(clip, path, self.label, tracks)
+        if edits or self._always_copies:
+            plan.apply = lambda: copies.edited(clip, path, self.label, edits)
         return plan
 
     def describe(self, report: Json) -> Iterable[str]:

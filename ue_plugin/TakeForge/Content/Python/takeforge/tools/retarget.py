@@ -1,13 +1,13 @@
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
 
 import unreal
 
 from ..core import client
-from ..core.take import Json, tracks_of_edits
-from ..editor import content, copies, host, keys, new_clip
+from ..core.edits import Edits
+from ..core.take import Json
+from ..editor import copies, new_clip
 from ..editor.clip import Clip
 from ..errors import TakeForgeError
 from . import stored
@@ -48,7 +48,7 @@ class Retarget(Tool):
 
     def plan(self, clip: Clip) -> Plan:
         # The work waits for `apply`, because the target's hierarchy can be read only through a new sequence.
-        path = copies.free_path(clip.sequence, f"_{self._skeleton.get_name()}{self.suffix}")
+        path = copies.free_path(clip.sequence, f"_{self._skeleton.get_name()}{self.suffix}", self.scanned)
         plan = Plan("retargeted")
         plan.apply = lambda: self._make(clip, path, plan)
         return plan
@@ -57,9 +57,9 @@ class Retarget(Tool):
         take = source.read(source.rig.names)
         # Without a core there would be an asset to delete, and deleting one clears the undo history.
         client.running()
-        with copies.filling(copies.create(self._skeleton, path), self.label) as sequence:
+
+        def fill(sequence: unreal.AnimSequence) -> None:
             made = Clip(sequence, self.rigs)
-            new_clip.approach_frame_rate(made, take.frame_rate)
             reply = client.post_take(
                 "/v1/retarget",
                 take,
@@ -68,23 +68,21 @@ class Retarget(Tool):
                 options={**self.options, "name": sequence.get_name()},
             )
             [edit] = reply["edits"]
-            new_clip.set_key_count(made, edit["clip"]["keyCount"])
-            keys.write(made, self.label, tracks_of_edits([edit]))
-            plan.warnings += new_clip.copy_extras(source.sequence, sequence)
+            carried = {"curves": take.curves, "markers": take.markers, "notifies": take.notifies}
+            edits = Edits([{**edit, "clip": {**carried, **edit["clip"]}}])
+            plan.warnings += new_clip.fill(made, source, self.label, edits)
+            plan.report = reply["report"]
+            ik_bones = reply["report"].get("syncIk", {}).get("bones", ())
+            plan.warnings += made.rig.retargeting_warnings(bone["bone"] for bone in ik_bones)
+            if made.frame_rate != source.frame_rate:
+                plan.warnings.append(
+                    f"{take.name} was resampled from {take.frame_rate:.5g} to {float(made.frame_rate):.5g} "
+                    "frames a second, because the editor would not give a new take that rate."
+                )
 
-        with host.optional("record where the take came from"):
-            content.subsystem().set_metadata_tag(
-                sequence, "TakeForge", json.dumps(edit["extras"]["takeforge"])
-            )
-        plan.report = reply["report"]
-        ik_bones = reply["report"].get("syncIk", {}).get("bones", ())
-        plan.warnings += made.rig.retargeting_warnings(bone["bone"] for bone in ik_bones)
-        if made.frame_rate != source.frame_rate:
-            plan.warnings.append(
-                f"{take.name} was resampled from {take.frame_rate:.5g} to {float(made.frame_rate):.5g} "
-                "frames a second, because the editor would not give a new take that rate."
-            )
-        return sequence
+        return copies.build(
+            lambda: new_clip.create(self._skeleton, path, source.frame_rate, source), self.label, fill
+        )
 
     def describe(self, report: Json) -> Iterable[str]:
         yield f"{report['keys']} keys. The target's legs are {report['scale']:.2f} times as long."

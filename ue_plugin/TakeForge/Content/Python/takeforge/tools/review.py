@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from ..core import client
-from ..core.take import Json, tracks_of_edits
-from ..editor import content, copies, keys
+from ..core.edits import Edits
+from ..core.take import Json
+from ..editor import content, copies, writing
 from ..editor.clip import Clip
 from ..errors import TakeForgeError
 from .tool import Plan, Tool
@@ -42,12 +43,12 @@ class ApplyOrder(Tool):
             raise TakeForgeError(
                 "The take has changed in the editor since the preview. Look again, then apply."
             )
-        tracks = tracks_of_edits(self._order["edits"])
+        edits = Edits(self._order["edits"])
         if self.effect == "copy":
-            path = copies.free_path(clip.sequence, self._order["suffix"])
-            return Plan("applied", apply=lambda: copies.with_tracks(clip, path, self.label, tracks))
-        bones = [track.bone for track in tracks]
-        clip.refuse_layers_on(bones)
-        old_tracks = [track for track in take.tracks if track.bone in bones]
-        warnings = clip.rig.retargeting_warnings(bones)
-        return Plan("applied", None, warnings, lambda: keys.replace(clip, self.label, tracks, old_tracks))
+            path = copies.free_path(clip.sequence, self._order["suffix"], self.scanned)
+            return Plan("applied", apply=lambda: copies.edited(clip, path, self.label, edits))
+        clip.refuse_layers_on(edits.tracks)
+        warnings = clip.rig.retargeting_warnings(edits.tracks)
+        return Plan(
+            "applied", None, warnings, lambda: writing.write_or_restore(clip, self.label, edits, take)
+        )

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..core import client
-from ..core.take import Json, tracks_of_edits
-from ..editor import keys
+from ..core.edits import Edits
+from ..core.take import Json
+from ..editor import writing
 from ..editor.clip import Clip
 from . import stored
 from .tool import Plan, Question, Setting, Tool, table
@@ -37,13 +38,12 @@ class SyncIkBones(Tool):
         clip.refuse_layers_on(bones["writes"])
         take = clip.read(bones["reads"])
         reply = client.post_take("/v1/sync-ik", take, options=self.options)
-        tracks = tracks_of_edits(reply["edits"])
-        old_tracks = [track for track in take.tracks if track.bone in bones["writes"]]
+        edits = Edits(reply["edits"])
         plan = Plan(
             reply["report"]["status"], reply["report"], clip.rig.retargeting_warnings(bones["writes"])
         )
-        if tracks:
-            plan.apply = lambda: keys.replace(clip, self.label, tracks, old_tracks)
+        if edits:
+            plan.apply = lambda: writing.write_or_restore(clip, self.label, edits, take)
         return plan
 
     def describe(self, report: Json) -> Iterable[str]:

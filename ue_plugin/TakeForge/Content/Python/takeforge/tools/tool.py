@@ -63,6 +63,8 @@ class Tool(ABC):
         # As the core's route takes them.
         self.options = options
         self.rigs: dict[str, Rig] = {}
+        # The folders that the asset registry has been made to scan.
+        self.scanned: set[str] = set()
         self._bones: dict[Rig, Json] = {}
 
     @abstractmethod

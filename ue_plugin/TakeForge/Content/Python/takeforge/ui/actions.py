@@ -50,7 +50,8 @@ def _run(tool: type[Tool], takes: Sequence[Asset], settings: Json, wants_preview
     run.execute(in_batches=in_batches, ask=lambda question: dialogs.ask(question.text))
     outcome = report.publish(run)
     # What the user must act on should not fade away.
-    (dialogs.tell if outcome["error"] else dialogs.notify)(outcome["summary"])
+    needs_attention = outcome["error"] or any(item.reason or item.plan.warnings for item in run.items)
+    (dialogs.tell if needs_attention else dialogs.notify)(outcome["summary"])
 
 
 def _batch_offer(tool: type[Tool], count: int) -> str:

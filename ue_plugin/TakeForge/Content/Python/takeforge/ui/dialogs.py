@@ -25,6 +25,16 @@ def ask(text: str) -> bool | None:
     return True if answer == answers.YES else False if answer == answers.NO else None
 
 
+def edit(title: str, settings: unreal.Object) -> bool:
+    """Shows the object's properties. False is Cancel."""
+    options = []
+    with host.optional("hide the dialog's object name and search box"):
+        options = [
+            unreal.EditorDialogLibraryObjectDetailsViewOptions(show_object_name=False, allow_search=False)
+        ]
+    return unreal.EditorDialog.show_object_details_view(title, settings, *options)
+
+
 def notify(text: str) -> None:
     """A toast from 5.4 on, and a dialog before that."""
     with host.optional("show a notification"):

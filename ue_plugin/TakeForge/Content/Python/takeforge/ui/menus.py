@@ -88,10 +88,12 @@ def register() -> None:
 
 def _chosen_takes(menu: str, context: unreal.ToolMenuContext) -> list[Asset]:
     if menu == FOLDER:
-        folders = context.find_by_class(unreal.ContentBrowserFolderContext).selected_package_paths
-        assets = content.assets_under(folders)
+        found = context.find_by_class(unreal.ContentBrowserFolderContext)
+        # Selected assets are no stand-in for a folder: they are not what was clicked.
+        assets = content.assets_under((found and found.selected_package_paths) or content.selected_folders())
     elif menu == SEQUENCE:
-        assets = context.find_by_class(unreal.ContentBrowserAssetContextMenuContext).selected_assets
+        found = context.find_by_class(unreal.ContentBrowserAssetContextMenuContext)
+        assets = (found and found.selected_assets) or unreal.EditorUtilityLibrary.get_selected_asset_data()
     else:
         assets = content.selection()
     takes = content.takes_among(assets)

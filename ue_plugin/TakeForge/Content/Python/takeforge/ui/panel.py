@@ -13,6 +13,7 @@ import unreal
 from ..core.take import Json
 from ..editor import host
 from ..tools.tool import Setting
+from . import dialogs
 
 
 def show(name: str, title: str, settings: Sequence[Setting]) -> Json | None:
@@ -22,7 +23,7 @@ def show(name: str, title: str, settings: Sequence[Setting]) -> Json | None:
     panel = _panel_class(name, tuple(settings))()
     for setting in settings:
         panel.set_editor_property(setting.name, _first_value(setting, remembered.get(setting.name)))
-    if not unreal.EditorDialog.show_object_details_view(title, panel):
+    if not dialogs.edit(title, panel):
         return None
     values = {setting.name: panel.get_editor_property(setting.name) for setting in settings}
     panels[name] = {

@@ -15,6 +15,9 @@ from ..run import Run
 from ..tools.review import ApplyOrder, ShowTake
 
 POLL_SECONDS = 0.3
+# Ticks in one engine frame that show a modal dialog to be open, rather than just closed.
+MODAL_TICKS = 3
+_UNDER_A_DIALOG = "A dialog is open in the editor. Close it, then apply again."
 
 _current: _Review | None = None
 
@@ -34,6 +37,8 @@ class _Review:
         self._assets: dict[str, Asset] = {}
         self._seconds_idle = 0.0
         self._is_polling = False
+        self._frame: int | None = None
+        self._ticks_in_frame = 0
         unreal.SystemLibrary.launch_url(opened["url"])
         self._show(takes, shows_progress=True)
         self._ticker: object = unreal.register_slate_post_tick_callback(self._tick)
@@ -55,14 +60,18 @@ class _Review:
 
     def _tick(self, seconds: float) -> None:
         self._seconds_idle += seconds
+        self._count_tick()
         # A progress dialog ticks too, and an order must not land inside another run's undo step.
         if self._seconds_idle < POLL_SECONDS or self._is_polling or Run.is_under_way:
+            return
+        if 1 < self._ticks_in_frame < MODAL_TICKS:
             return
         self._seconds_idle, self._is_polling = 0.0, True
         try:
             reply = client.post(f"{self._route}/poll", {})
             for order in reply["orders"]:
-                client.post(f"{self._route}/answer", {"order": order["order"], **self._carry_out(order)})
+                answer = self._carry_out(order) if self._ticks_in_frame == 1 else {"error": _UNDER_A_DIALOG}
+                client.post(f"{self._route}/answer", {"order": order["order"], **answer})
             if not reply["open"]:
                 self.close()
         except Exception as error:
@@ -71,9 +80,20 @@ class _Review:
         finally:
             self._is_polling = False
 
+    def _count_tick(self) -> None:
+        """No call tells of a modal dialog, but under one Slate ticks while the engine's frame stays."""
+        frame = None
+        with suppress(Exception):
+            frame = unreal.SystemLibrary.get_frame_count()
+        self._ticks_in_frame = self._ticks_in_frame + 1 if frame is not None and frame == self._frame else 1
+        self._frame = frame
+
     def _carry_out(self, order: Json) -> Json:
-        run = Run(ApplyOrder(order), [self._assets[order["id"]]], shows_progress=False)
-        run.execute()
+        try:
+            run = Run(ApplyOrder(order), [self._assets[order["id"]]], shows_progress=False)
+            run.execute()
+        except TakeForgeError as error:
+            return {"error": explain(error)}
         [item] = run.items
         # Whatever happened, the page is shown what the editor now holds.
         self._show([item.result or item.asset])

@@ -81,7 +81,8 @@ class _SelfTest:
     def _duplicate(self) -> str:
         sequence = Clip(self._take.load()).sequence
         paths = (f"/Game/{self._take.name}_TakeForgeSelfTest{n or ''}" for n in itertools.count())
-        path = next(path for path in paths if not content.subsystem().does_asset_exist(path))
+        content.scan_once("/Game", set())
+        path = next(path for path in paths if not content.exists(path))
         self._copy = copies.duplicate(sequence, path)
         return path
 
@@ -92,7 +93,7 @@ class _SelfTest:
             raise TakeForgeError("The take's skeleton has no IK bones. Choose a take on the mannequin.")
         self._parked = [clip.rig.rest_track(pair["bone"], clip.key_count) for pair in self._pairs]
         with unreal.ScopedEditorTransaction("Park IK Bones"):
-            keys.write(clip, "Park IK Bones", self._parked)
+            keys.write(clip, "Park IK Bones", self._parked, [], [])
         self._parked_gap = self._gap()
         return f"gap {self._parked_gap:.3f} cm"
 
@@ -129,7 +130,8 @@ class _SelfTest:
     def _delete(self) -> str:
         if self._copy is None:
             raise NotChecked("none was made")
-        copies.delete(self._copy)
+        path, self._copy = content.package_of(self._copy), None
+        copies.delete(path)
         return "done"
 
     def _gap(self) -> float:
