@@ -1,5 +1,7 @@
 import { TakeForgeError } from '../../../core/errors.js';
 
+const LARGEST_FLOAT = 3.4028234663852886e38;
+
 export function damaged(cause: string): TakeForgeError {
   return new TakeForgeError(
     'uasset',
@@ -68,17 +70,6 @@ export class Cursor {
     return this.count(itemBytes);
   }
 
-  floats(count: number): Float32Array {
-    const { view } = this;
-    const start = this.skip(count * 4);
-    const values = new Float32Array(count);
-    // Zero times any finite number is zero, so one test of the sum covers every value.
-    let sum = 0;
-    for (let i = 0; i < count; i++) sum += 0 * (values[i] = view.getFloat32(start + i * 4, true));
-    finite(sum);
-    return values;
-  }
-
   string(): string {
     const length = this.i32();
     const start = this.skip(length < 0 ? -2 * length : length);
@@ -94,7 +85,7 @@ export class Cursor {
 
 /** Refuses a number that single precision, in which keys are kept, cannot hold. */
 export function finite(value: number): number {
-  if (!Number.isFinite(Math.fround(value))) throw damaged('a number is out of range');
+  if (!(Math.abs(value) <= LARGEST_FLOAT)) throw damaged('a number is out of range');
   return value;
 }
 

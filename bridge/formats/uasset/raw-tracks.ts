@@ -1,7 +1,8 @@
 // The two layouts that store a position, a rotation and a scale for each key.
-import { damaged, type Cursor } from './cursor.js';
-import type { Properties } from './properties.js';
-import { checkKeyCount, readFrameRate, type BoneKeys, type SourceKeys } from './source-keys.js';
+import { damaged, finite, type Cursor } from './cursor.js';
+import { KeyPool } from './key-pool.js';
+import { Properties } from './properties.js';
+import { checkKeyCount, NO_KEYS, readFrameRate, type BoneKeys, type SourceKeys } from './source-keys.js';
 
 /** UE4: the tracks follow the sequence's own properties. */
 export function readSequenceKeys(sequence: Properties, native: Cursor): SourceKeys {
@@ -10,24 +11,26 @@ export function readSequenceKeys(sequence: Properties, native: Cursor): SourceKe
   // The skeleton's id, and two bytes that say what cooking stripped.
   native.skip(18);
   if (native.count(24) !== names.length) throw damaged('its tracks do not match their names');
+  const pool = new KeyPool();
   return {
     keyCount,
     frameRate: deriveFrameRate(keyCount, sequence.number('sequencelength') ?? 0),
-    bones: names.map((name) => readPackedTrack(name, native)),
+    bones: names.map((name) => readPackedTrack(name, native, pool)),
     curveData: sequence.struct('rawcurvedata'),
   };
 }
 
 /** An `AnimDataModel` export: 5.0 and 5.1, and later versions where a project has kept it. */
 export function readDataModelKeys(model: Properties): SourceKeys {
-  const bones = model.structs('boneanimationtracks').flatMap((track) => {
+  const pool = new KeyPool();
+  const bones = [];
+  for (const track of model.structs('boneanimationtracks')) {
     const name = track.name('name') ?? 'None';
     const data = track.value('internaltrackdata');
-    if (!data) return [];
-    return model.pack.summary.packsTracks
-      ? readPackedTrack(name, data)
-      : readTaggedTrack(name, track.struct('internaltrackdata')!);
-  });
+    if (!data) continue;
+    if (model.pack.summary.packsTracks) bones.push(readPackedTrack(name, data, pool));
+    else bones.push(readTaggedTrack(name, new Properties(model.pack, data), pool));
+  }
   return {
     keyCount: checkKeyCount(model.number('numberofkeys') ?? 1),
     frameRate: readFrameRate(model.struct('framerate'), 60000),
@@ -44,18 +47,32 @@ function deriveFrameRate(keyCount: number, seconds: number): number | undefined 
   return Math.abs(rate - Math.round(rate)) < 1e-5 * rate ? Math.round(rate) : rate;
 }
 
-function readPackedTrack(name: string, cursor: Cursor): BoneKeys {
-  const next = (width: number): Float32Array => cursor.floats(cursor.packedCount(4 * width) * width);
+function readPackedTrack(name: string, cursor: Cursor, pool: KeyPool): BoneKeys {
+  const next = (width: number): Float32Array => readValues(cursor, cursor.packedCount(4 * width), width, pool);
   return { name, translation: next(3), rotation: next(4), scale: next(3) };
 }
 
-function readTaggedTrack(name: string, track: Properties): BoneKeys {
+function readTaggedTrack(name: string, track: Properties, pool: KeyPool): BoneKeys {
   const read = (property: string, width: number): Float32Array => {
     const array = track.structArray(property, 4 * width);
-    if (!array) return new Float32Array(0);
-    const values = array.items.floats(array.count * width);
+    if (!array) return NO_KEYS;
+    const values = readValues(array.items, array.count, width, pool);
     if (array.items.at !== array.items.end) throw damaged('its keys are not in single precision');
     return values;
   };
   return { name, translation: read('poskeys', 3), rotation: read('rotkeys', 4), scale: read('scalekeys', 3) };
+}
+
+/** A data model repeats a constant value on every frame. One key of it is kept, as in the other layouts. */
+function readValues(cursor: Cursor, count: number, width: number, pool: KeyPool): Float32Array {
+  if (count === 0) return NO_KEYS;
+  const { view } = cursor;
+  const start = cursor.skip(4 * count * width);
+  const end = cursor.at;
+  let at = start + 4 * width;
+  while (at < end && view.getInt32(at, true) === view.getInt32(at - 4 * width, true)) at += 4;
+  const floats = at === end ? width : count * width;
+  const values = pool.take(floats);
+  for (let i = 0; i < floats; i++) values[i] = finite(view.getFloat32(start + 4 * i, true));
+  return values;
 }

@@ -8,6 +8,8 @@ export interface BoneKeys extends Readonly<Record<Channel, Float32Array>> {
   readonly name: string;
 }
 
+export const NO_KEYS = new Float32Array(0);
+
 /** A sequence's uncompressed keys, whichever of the three layouts they were stored in. */
 export interface SourceKeys {
   readonly keyCount: number;

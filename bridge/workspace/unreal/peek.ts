@@ -42,7 +42,7 @@ function identify(readUpTo: (length: number) => Buffer): Peek | undefined {
   if (!isPackage(start)) return undefined;
   try {
     const tables = new Package(readUpTo(tablesEnd(readSummary(start))));
-    const assets = tables.exports.filter(({ outer, className }) => outer === 0 && className !== 'MetaData');
+    const assets = tables.exports.filter(({ outer, className }) => outer === 0 && !['', 'MetaData'].includes(className));
     const asset = tables.findAsset('AnimSequence') ?? tables.findAsset('Skeleton') ?? assets[0];
     return { className: asset?.className ?? '', tables };
   } catch (error) {
