@@ -20,7 +20,13 @@ interface FloatChannel {
   readonly fallback: number | undefined;
 }
 
-const UNSET_CHANNEL: FloatChannel = { view: new DataView(new ArrayBuffer(0)), count: 0, ticksAt: 0, keysAt: 0, fallback: undefined };
+const UNSET_CHANNEL: FloatChannel = {
+  view: new DataView(new ArrayBuffer(0)),
+  count: 0,
+  ticksAt: 0,
+  keysAt: 0,
+  fallback: undefined,
+};
 
 export function readChannelKeys(sequence: Properties, model: Properties): SourceKeys {
   const { pack } = model;
@@ -92,7 +98,9 @@ class Sampler {
       const tick = frame * ticksPerFrame;
       while (key + 1 < count && view.getInt32(ticksAt + 4 * key + 4, true) <= tick) key++;
       const isHeld = key + 1 === count || view.getInt32(ticksAt + 4 * key, true) >= tick;
-      const value = isHeld ? view.getFloat32(keysAt + key * KEY.bytes, true) : interpolate(channel, key, tick);
+      const value = isHeld
+        ? view.getFloat32(keysAt + key * KEY.bytes, true)
+        : interpolate(channel, key, tick);
       values[frame * width + axis] = finite(value);
     }
   }
@@ -137,8 +145,12 @@ function toQuaternions(values: Float32Array): Float32Array {
     const tx = Math.tan(values[at] * (-Math.PI / 720));
     const ty = Math.tan(values[at + 1] * (-Math.PI / 720));
     const tz = Math.tan(values[at + 2] * (Math.PI / 720));
-    const sx = 2 * tx, sy = 2 * ty, sz = 2 * tz;
-    const cx = 1 - tx * tx, cy = 1 - ty * ty, cz = 1 - tz * tz;
+    const sx = 2 * tx,
+      sy = 2 * ty,
+      sz = 2 * tz;
+    const cx = 1 - tx * tx,
+      cy = 1 - ty * ty,
+      cz = 1 - tz * tz;
     const x = cz * cy * sx - sz * sy * cx;
     const y = cz * sy * cx + sz * cy * sx;
     const z = sz * cy * cx - cz * sy * sx;

@@ -18,11 +18,11 @@ export interface Import {
   readonly outer: number;
 }
 
-/** A package's tables. `bytes` need reach no further than `tablesEnd` until an export is opened. */
+/** A package's tables. `bytes` need reach no further than `tablesEnd`: `complete` takes the rest. */
 export class Package {
   readonly summary: Summary;
   readonly exports: readonly Export[];
-  readonly file: Cursor;
+  file: Cursor;
   private readonly nameOffsets: number[] = [];
   /** Decoded on first use, since telling what a package is takes few of them. */
   private readonly names: (string | undefined)[];
@@ -44,6 +44,12 @@ export class Package {
     this.exports = Array.from({ length: exports.count }, (_, index) => this.readExport(index));
   }
 
+  /** Takes the whole file in place of its start, so that exports can be opened. */
+  complete(bytes: Buffer): this {
+    this.file = new Cursor(bytes);
+    return this;
+  }
+
   /** Reads a name as it is spelt. */
   name(cursor: Cursor): string {
     const text = this.nameAt(cursor.i32());
@@ -62,6 +68,14 @@ export class Package {
   /** The asset itself, if it is of this class. */
   findAsset(className: string): Export | undefined {
     return this.exports.find((each) => each.outer === 0 && each.className === className);
+  }
+
+  /** The class of the asset. Empty where the package has none at its top, as with an actor of a level. */
+  assetClass(): string {
+    const top = this.exports.find(
+      ({ outer, className }) => outer === 0 && className && className !== 'MetaData',
+    );
+    return (this.findAsset('AnimSequence') ?? this.findAsset('Skeleton') ?? top)?.className ?? '';
   }
 
   /** The `/Game/…` path of the package that holds an imported object. */
@@ -85,8 +99,8 @@ export class Package {
 
   private nameAt(index: number): string {
     if (!(index >= 0 && index < this.nameOffsets.length)) throw damaged('a name is not in its table');
-    const { bytes, end, view } = this.file;
-    return (this.names[index] ??= new Cursor(bytes, this.nameOffsets[index], end, view).string());
+    const offset = this.nameOffsets[index];
+    return (this.names[index] ??= this.file.range(offset, this.file.end - offset).string());
   }
 
   /** @param reference -1 for the first import, -2 for the second, and so on. */
@@ -115,17 +129,10 @@ export class Package {
  * A guess for a package whose tables cannot be read, from the names near its start. It keeps a project's old
  * textures and montages from each being reported as an unreadable clip.
  */
-export function looksLikeClip(start: Buffer): boolean {
-  const has = (name: string): boolean => hasName(start, name);
-  if (has('AnimMontage') || has('AnimComposite')) return false;
-  return has('Default__AnimSequence') || (has('AnimSequence') && has('SequenceLength'));
-}
-
-/** The same guess for a skeleton. */
-export function looksLikeSkeleton(start: Buffer): boolean {
-  return hasName(start, 'Default__Skeleton') || (hasName(start, 'Skeleton') && hasName(start, 'BoneTree'));
-}
-
-function hasName(bytes: Buffer, name: string): boolean {
-  return bytes.includes(`${String.fromCharCode(name.length + 1)}\0\0\0${name}\0`, 0, 'latin1');
+export function guessClass(start: Buffer): 'AnimSequence' | 'Skeleton' | '' {
+  const has = (name: string): boolean =>
+    start.includes(`${String.fromCharCode(name.length + 1)}\0\0\0${name}\0`, 0, 'latin1');
+  if (has('Default__Skeleton') || has('BoneTree')) return 'Skeleton';
+  if (has('AnimMontage') || has('AnimComposite')) return '';
+  return has('Default__AnimSequence') || (has('AnimSequence') && has('SequenceLength')) ? 'AnimSequence' : '';
 }

@@ -48,14 +48,15 @@ function deriveFrameRate(keyCount: number, seconds: number): number | undefined 
 }
 
 function readPackedTrack(name: string, cursor: Cursor, pool: KeyPool): BoneKeys {
-  const next = (width: number): Float32Array => readValues(cursor, cursor.packedCount(4 * width), width, pool);
+  const next = (width: number): Float32Array =>
+    readValues(cursor, cursor.packedCount(4 * width), width, pool);
   return { name, translation: next(3), rotation: next(4), scale: next(3) };
 }
 
 function readTaggedTrack(name: string, track: Properties, pool: KeyPool): BoneKeys {
   const read = (property: string, width: number): Float32Array => {
     const array = track.structArray(property, 4 * width);
-    if (!array) return NO_KEYS;
+    if (!array?.count) return NO_KEYS;
     const values = readValues(array.items, array.count, width, pool);
     if (array.items.at !== array.items.end) throw damaged('its keys are not in single precision');
     return values;

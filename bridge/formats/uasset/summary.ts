@@ -46,8 +46,8 @@ export function isPackage(bytes: Buffer): boolean {
   return bytes.length >= 4 && bytes.readUInt32LE(0) === MAGIC;
 }
 
+/** @param bytes Of a file for which `isPackage` holds. */
 export function readSummary(bytes: Buffer): Summary {
-  if (!isPackage(bytes)) throw damaged('it does not begin as an Unreal package does');
   const cursor = new Cursor(bytes, 4);
   const { ue4, ue5 } = readVersions(cursor);
   if (ue5 >= UE5.savedHash) cursor.skip(24);

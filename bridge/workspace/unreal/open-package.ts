@@ -1,9 +1,7 @@
 import type { Opened } from '../../formats/format.js';
-import { Package } from '../../formats/uasset/package.js';
 import { readSequence } from '../../formats/uasset/sequence.js';
 import { readSkeleton, UNREAL_SPACE } from '../../formats/uasset/skeleton.js';
-import { readBytes } from '../read-bytes.js';
-import { peekPackage } from './peek.js';
+import { readPackageFile } from './package-file.js';
 import { isPoseSource } from './pose-sources.js';
 import { findMount, toAssetPath } from './project.js';
 import { findSkeleton } from './skeletons.js';
@@ -17,7 +15,7 @@ export interface OpenedPackage extends Opened<undefined> {
 }
 
 export interface PassedOver {
-  /** Why, as a clause: `it is a Texture2D package, not an animation sequence`. */
+  /** Why, as a clause: `it is not an animation sequence (its class is Texture2D)`. */
   readonly passedOver: string;
 }
 
@@ -26,15 +24,14 @@ export interface PassedOver {
  * `skeletons` is false. Errors do not name the file.
  */
 export function openPackage(path: string, { skeletons = true } = {}): OpenedPackage | PassedOver {
-  const className = peekPackage(path)?.className;
-  // A file that is no package at all goes on, to be refused as an LFS pointer or as damaged.
-  if (className !== undefined && className !== 'AnimSequence' && !(skeletons && className === 'Skeleton')) {
-    return {
-      passedOver: `it is ${className ? `a package of the class ${className}, ` : ''}not an animation sequence`,
-    };
-  }
-  const { bytes, fingerprint } = readBytes(path);
-  const pack = new Package(bytes);
+  const { className, whole } = readPackageFile(
+    path,
+    skeletons ? ['AnimSequence', 'Skeleton'] : ['AnimSequence'],
+  );
+  if (!whole)
+    return { passedOver: `it is not an animation sequence${className && ` (its class is ${className})`}` };
+  const { pack, fingerprint } = whole;
+  const { bytes } = pack.file;
   const mount = findMount(path);
   const file = {
     space: UNREAL_SPACE,

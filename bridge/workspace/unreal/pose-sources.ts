@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
 import { quietly } from '../system-errors.js';
 import { FileCache } from './file-cache.js';
-import { peekPackage } from './peek.js';
+import { readPackageFile } from './package-file.js';
 
 /** For each folder, the names in lower case of the clips that its pose assets were made from. */
 const sources = new FileCache(64, (folder) => {
@@ -22,6 +22,6 @@ export function isPoseSource(clipFile: string): boolean {
 }
 
 function readSources(file: string): string[] | undefined {
-  const peek = peekPackage(file);
-  return peek?.className === 'PoseAsset' ? peek.tables?.importedPackages('AnimSequence') : undefined;
+  const { className, tables } = readPackageFile(file, []);
+  return className === 'PoseAsset' ? tables?.importedPackages('AnimSequence') : undefined;
 }

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, type Dirent } from 'node:fs';
-import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, parse, resolve, sep } from 'node:path';
 import { decodeText } from '../../formats/text.js';
 import { quietly } from '../system-errors.js';
 import { FileCache } from './file-cache.js';
@@ -46,7 +46,7 @@ export function findProject(path: string): Project | undefined {
   );
   const mounts = [root, ...plugins].flatMap((owner) => {
     const folder = findChild(owner, 'Content');
-    return folder ? { name: mountName(owner), folder } : [];
+    return folder ? { name: mountName(findDescriptor(owner)), folder } : [];
   });
   return { root, descriptor, mounts };
 }
@@ -68,14 +68,17 @@ export function isGeneratedFolder(folder: string): boolean {
 /** The Content folder that a package lies in. One beside a descriptor beats a nearer folder of that name. */
 export function findMount(file: string): Mount | undefined {
   const candidates = ancestors(dirname(resolve(file))).filter(isContent);
-  const folder = candidates.find((each) => findDescriptor(dirname(each))) ?? candidates[0];
-  return folder === undefined ? undefined : { name: mountName(dirname(folder)), folder };
+  for (const folder of candidates) {
+    const descriptor = findDescriptor(dirname(folder));
+    if (descriptor) return { name: mountName(descriptor), folder };
+  }
+  return candidates.length > 0 ? { name: mountName(undefined), folder: candidates[0] } : undefined;
 }
 
 /** `/Game/Hero/Run` for `Content/Hero/Run.uasset`. Undefined for a package that lies loose. */
 export function toAssetPath(file: string, mount = findMount(file)): string | undefined {
   if (!mount) return undefined;
-  const { dir, name } = parse(relative(mount.folder, file));
+  const { dir, name } = parse(resolve(file).slice(mount.folder.length + 1));
   return ['', mount.name, ...(dir ? dir.split(sep) : []), name].join('/');
 }
 
@@ -106,8 +109,7 @@ function findDescriptor(folder: string): string | undefined {
   return quietly(() => descriptors.get(folder));
 }
 
-function mountName(owner: string): string {
-  const descriptor = findDescriptor(owner);
+function mountName(descriptor: string | undefined): string {
   return descriptor && isPlugin(descriptor) ? parse(descriptor).name : 'Game';
 }
 

@@ -1,10 +1,9 @@
 import { basename, dirname, resolve } from 'node:path';
 import type { Skeleton } from '../../../core/animation/skeleton.js';
 import { TakeForgeError } from '../../../core/errors.js';
-import { Package } from '../../formats/uasset/package.js';
 import { readSkeleton } from '../../formats/uasset/skeleton.js';
-import { readBytes } from '../read-bytes.js';
 import { FileCache } from './file-cache.js';
+import { readPackageFile } from './package-file.js';
 import { ancestors, findPackage, findProject, toFile, type Mount } from './project.js';
 
 const MOST_REDIRECTS = 8;
@@ -15,9 +14,9 @@ const NEARBY_LEVELS = 6;
 type Stored = { readonly skeleton: Skeleton } | { readonly movedTo: string | undefined };
 
 const stored = new FileCache(64, (file): Stored => {
-  const pack = new Package(readBytes(file).bytes);
-  if (pack.findAsset('Skeleton')) return { skeleton: readSkeleton(pack) };
-  return { movedTo: pack.findAsset('ObjectRedirector') && pack.importedPackages('Skeleton')[0] };
+  const { className, tables, whole } = readPackageFile(file, ['Skeleton']);
+  if (whole) return { skeleton: readSkeleton(whole.pack) };
+  return { movedTo: className === 'ObjectRedirector' ? tables?.importedPackages('Skeleton')[0] : undefined };
 });
 
 export interface FoundSkeleton {
