@@ -1,21 +1,21 @@
+import type { Measured, SkippedChecks } from '../../schemas/generated/check-report.js';
 import { largestGap, type Gap } from '../animation/gaps.js';
 import { composeMotion, STRIDE } from '../animation/motion.js';
 import { Playback } from '../animation/playback.js';
-import { isWithin, splitName } from '../animation/skeleton.js';
+import { splitName } from '../animation/skeleton.js';
 import { TakeForgeError } from '../errors.js';
-import { splitCharacters, linkPairs, linkTimes, type Link } from '../solvers/follow/links.js';
+import { round } from '../math/scalar.js';
+import { describeConstraints } from '../solvers/follow/constraints.js';
+import { animatedCharacters, linkPairs, linkTimes, type Link } from '../solvers/follow/links.js';
 import { MANNEQUIN_RULES } from '../solvers/follow/mannequin.js';
 import { matchRules, type Pair } from '../solvers/follow/matching.js';
-import { measureLink } from '../solvers/follow/measure.js';
 import { solveLocal } from '../solvers/follow/solve.js';
+import { classifyLinks, DRIFT_LIMITS, driftLimitCm, driftLimitDegrees } from '../solvers/follow/state.js';
 import { findEpisodes, inCm, inDegrees, joined, measureFrames, spoken, type Fault } from './fault.js';
 import type { ClipContext, RigContext } from './context.js';
 
-/** How far an IK bone may be from its driver. Authored clips that went through Blender are 0.3 cm off. */
-const GAP = { legs: 0.01, degrees: 3 };
-
-export function findNamingFaults(subject: RigContext): Fault[] {
-  const { pairs, ambiguity } = pairsOf(subject);
+export function findNamingFaults(context: RigContext): Fault[] {
+  const { pairs, ambiguity } = matchPairs(context);
   if (ambiguity) return [{ code: 'ik-naming', measured: { value: 1, unit: 'bones' }, says: ambiguity }];
   return pairs
     .filter(({ driver }) => driver === undefined)
@@ -27,19 +27,23 @@ export function findNamingFaults(subject: RigContext): Fault[] {
     }));
 }
 
-export function findIkFaults(subject: ClipContext): Fault[] {
-  const { skeleton, take } = subject;
-  const matched = pairsOf(subject).pairs.filter((pair): pair is Required<Pair> => pair.driver !== undefined);
-  const characters = splitCharacters(skeleton, linkPairs(skeleton, matched));
-  return characters
-    .filter(
-      ({ top }) =>
-        characters.length === 1 || take.clip.tracks.some(({ bone }) => isWithin(skeleton, bone, top)),
-    )
-    .flatMap(({ links }) => faultsOfCharacter(subject, links));
+export function findIkFaults(context: ClipContext): Fault[] {
+  return animatedCharacters(context.take, findLinks(context)).flatMap(({ links }) => checkCharacter(context, links));
 }
 
-function pairsOf({ skeleton, rules = MANNEQUIN_RULES }: RigContext): { pairs: Pair[]; ambiguity?: string } {
+/** What the IK checks cannot vouch for: bones that a constraint moves at run time. */
+export function findUncheckedIk(context: RigContext): SkippedChecks[] {
+  if (!context.skeleton.some(({ isConstrained }) => isConstrained)) return [];
+  const reasons = describeConstraints(context.skeleton, findLinks(context));
+  return reasons.map((reason) => ({ codes: ['ik-parked', 'ik-drift'], reason }));
+}
+
+function findLinks(context: RigContext): Link[] {
+  const matched = matchPairs(context).pairs.filter((pair): pair is Required<Pair> => pair.driver !== undefined);
+  return linkPairs(context.skeleton, matched);
+}
+
+function matchPairs({ skeleton, rules = MANNEQUIN_RULES }: RigContext): { pairs: Pair[]; ambiguity?: string } {
   try {
     return { pairs: matchRules(skeleton, rules) };
   } catch (error) {
@@ -48,56 +52,48 @@ function pairsOf({ skeleton, rules = MANNEQUIN_RULES }: RigContext): { pairs: Pa
   }
 }
 
-function faultsOfCharacter(subject: ClipContext, links: readonly Link[]): Fault[] {
-  const { skeleton, take } = subject;
-  // Between keys even a perfect bake cuts the corners of an arc.
-  const playback = Playback.of(take, linkTimes(take, links));
-  const faults = new Map<Link, Fault | undefined>();
-  for (const link of links) {
-    const carrier = link.upstream.find(({ bone }) => bone === skeleton[link.bone].parent);
-    // A still bone is not parked if the IK bone above it does its moving for it.
-    const isCarried =
-      carrier !== undefined &&
-      faults.get(carrier)?.code !== 'ik-parked' &&
-      (carrier.driver === link.driver || faults.get(carrier) !== undefined);
-    faults.set(link, faultOf(subject, playback, link, isCarried));
-  }
+function checkCharacter(context: ClipContext, links: readonly Link[]): Fault[] {
+  // On the keys, because between them even a perfect bake cuts the corners of an arc.
+  const playback = Playback.of(context.take, linkTimes(context.take, links));
+  const states = classifyLinks(playback, links, context);
+  const isInSync = (link: Link): boolean => states.get(link)!.state === 'in-sync';
+  // Epic's own clips move the gun away from the hand, and keep both hands in sync below it.
   const isOffsetGun = (link: Link): boolean => {
     const hands = links.filter(({ upstream }) => upstream.includes(link));
-    const isGun = splitName(link.rule.bone).base === 'ik_hand_gun';
-    return isGun && hands.length > 0 && hands.every((hand) => !faults.get(hand));
+    return splitName(link.rule.bone).base === 'ik_hand_gun' && hands.length > 0 && hands.every(isInSync);
   };
-  return links.flatMap((link) => (isOffsetGun(link) ? [] : (faults.get(link) ?? [])));
+  return links
+    .filter((link) => !isInSync(link) && !isOffsetGun(link))
+    .flatMap((link) => locateFault(context, playback, link, states.get(link)!.state === 'parked'));
 }
 
-function faultOf(
-  { skeleton, space, take, sizeCm }: ClipContext,
-  playback: Playback,
-  link: Link,
-  isCarried: boolean,
-): Fault | undefined {
-  const { cm = 0, degrees = 0 } = take.keyPrecision ?? {};
-  const limits = { cm: GAP.legs * sizeCm + cm, degrees: GAP.degrees + degrees };
-  const past = (limit: number, figure: (gap: Gap) => number): ReturnType<typeof joined> =>
-    joined(findEpisodes(playback.times, gapsOf(playback, link, figure), limit));
-  const apart = past(limits.cm, (gap) => gap.distance * space.cmPerUnit);
-  const episode = apart ?? past(limits.degrees, (gap) => gap.degrees);
-  if (!episode) return undefined;
-  const { isOnTarget, isStill } = measureLink(playback, link, take.keyPrecision);
-  if (isOnTarget) return undefined;
-
-  const measured = (apart ? inCm : inDegrees)(episode.peak);
-  const gap = `up to ${spoken(measured)} from ${skeleton[link.driver].name}`;
-  const found = { bone: link.bone, seconds: episode.seconds, measured };
-  return isStill && !isCarried
-    ? { ...found, code: 'ik-parked', says: `is parked, ${gap}.` }
-    : { ...found, code: 'ik-drift', says: `drifts ${gap}.` };
+/** When the bone is off its driver, and how far: in distance, else in angle, else in scale. */
+function locateFault(context: ClipContext, playback: Playback, link: Link, isParked: boolean): Fault[] {
+  const figures: [limit: number, read: (gap: Gap) => number, inUnit: (value: number) => Measured][] = [
+    [driftLimitCm(context), (gap) => gap.distance * context.space.cmPerUnit, inCm],
+    [driftLimitDegrees(context), (gap) => gap.degrees, inDegrees],
+    [DRIFT_LIMITS.scale, (gap) => gap.scale, (value) => ({ value: round(value, 3), unit: 'ratio' })],
+  ];
+  for (const [limit, read, inUnit] of figures) {
+    const episode = joined(findEpisodes(playback.times, measureGaps(playback, link, read), limit));
+    if (!episode) continue;
+    const measured = inUnit(episode.peak);
+    const amount = measured.unit === 'ratio' ? `${round(100 * episode.peak, 0)}% in scale` : spoken(measured);
+    const gap = `up to ${amount} from ${context.skeleton[link.driver].name}`;
+    const found = { bone: link.bone, seconds: episode.seconds, measured };
+    return [
+      isParked
+        ? { ...found, code: 'ik-parked', says: `is parked, ${gap}.` }
+        : { ...found, code: 'ik-drift', says: `drifts ${gap}.` },
+    ];
+  }
+  return [];
 }
 
-function gapsOf(playback: Playback, link: Link, figure: (gap: Gap) => number): Float64Array {
-  return measureFrames(playback, (stretch) => {
-    const parent = stretch.component(stretch.rig.skeleton[link.bone].parent);
-    const [is, should] = [stretch.local(link.bone), solveLocal(stretch, link)].map((local) =>
+function measureGaps(playback: Playback, link: Link, figure: (gap: Gap) => number): Float64Array {
+  return measureFrames(playback, (window) => {
+    const parent = window.component(window.rig.skeleton[link.bone].parent);
+    const [is, should] = [window.local(link.bone), solveLocal(window, link)].map((local) =>
       composeMotion(parent, local),
     );
     return (frame) => {

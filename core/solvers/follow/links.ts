@@ -46,19 +46,30 @@ export function linkPairs(skeleton: Skeleton, pairs: readonly Matched[]): Link[]
   return [...links.values()];
 }
 
+/** The links by character. One that the clip does not animate is left out, or its own clips would fight this one. */
+export function animatedCharacters(
+  { skeleton, clip }: Pick<Take, 'skeleton' | 'clip'>,
+  links: readonly Link[],
+): Character[] {
+  const characters = splitCharacters(skeleton, links);
+  if (characters.length < 2) return characters;
+  const animated = characters.filter(({ top }) => clip.tracks.some(({ bone }) => isWithin(skeleton, bone, top)));
+  return animated.length > 0 ? animated : characters;
+}
+
 /** Groups links under the highest bone that joins a follower to its driver. */
-export function splitCharacters(skeleton: Skeleton, links: readonly Link[]): Character[] {
+function splitCharacters(skeleton: Skeleton, links: readonly Link[]): Character[] {
   const joints = links.map(({ bone, driver }) => commonAncestor(skeleton, bone, driver));
   const tops = [...new Set(joints)]
     .filter((joint, _, all) => !all.some((other) => other !== joint && isWithin(skeleton, joint, other)))
     .sort((a, b) => a - b);
-  const pathOf = (top: number): string =>
+  const formatPath = (top: number): string =>
     lineage(skeleton, top)
       .map((bone) => skeleton[bone].name)
       .filter(Boolean)
       .reverse()
       .join('/');
-  const paths = tops.map(pathOf);
+  const paths = tops.map(formatPath);
   const isUnique = new Set(paths).size === paths.length;
   return tops.map((top, index) => ({
     name: tops.length === 1 ? '' : isUnique ? paths[index] : `${paths[index]} #${index + 1}`,

@@ -43,7 +43,7 @@ export function matchRules(skeleton: Skeleton, rules: readonly FollowRule[]): Pa
 function closest(skeleton: Skeleton, bone: number, candidates: readonly number[]): readonly number[] {
   if (candidates.length < 2) return candidates;
   const measures = [
-    (other: number) => Number(namespaceOf(skeleton, other) === namespaceOf(skeleton, bone)),
+    (other: number) => Number(readNamespace(skeleton, other) === readNamespace(skeleton, bone)),
     (other: number) => commonAncestor(skeleton, bone, other),
     (other: number) => Number(skeleton[other].skin === skeleton[bone].skin),
   ];
@@ -56,18 +56,18 @@ function closest(skeleton: Skeleton, bone: number, candidates: readonly number[]
 
 /** Whether two bones plainly belong to different characters, so that one must never borrow the other. */
 function areStrangers(skeleton: Skeleton, a: number, b: number): boolean {
-  const rootOf = (bone: number): number | undefined =>
+  const findRoot = (bone: number): number | undefined =>
     lineage(skeleton, bone).find((above) => splitName(skeleton[above].name).base === 'root');
-  const [rootA, rootB] = [rootOf(a), rootOf(b)];
+  const [rootA, rootB] = [findRoot(a), findRoot(b)];
   if (rootA !== undefined && rootB !== undefined) return rootA !== rootB;
   const differ = <T>(first: T | undefined, second: T | undefined): boolean =>
     first !== undefined && second !== undefined && first !== second;
   return (
     differ(skeleton[a].skin, skeleton[b].skin) ||
-    differ(namespaceOf(skeleton, a) || undefined, namespaceOf(skeleton, b) || undefined)
+    differ(readNamespace(skeleton, a) || undefined, readNamespace(skeleton, b) || undefined)
   );
 }
 
-function namespaceOf(skeleton: Skeleton, bone: number): string {
+function readNamespace(skeleton: Skeleton, bone: number): string {
   return splitName(skeleton[bone].name).namespace;
 }

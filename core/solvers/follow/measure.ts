@@ -1,9 +1,9 @@
 import { agree, largestGap, largestValue, NO_GAP, PathLength } from '../../animation/gaps.js';
-import { composeMotion, STRIDE, bakeTracks, type Motion } from '../../animation/motion.js';
-import type { Playback } from '../../animation/playback.js';
+import { composeMotion, STRIDE, bakeTracks, relativeMotion, type Motion } from '../../animation/motion.js';
+import { Playback } from '../../animation/playback.js';
 import type { Take } from '../../animation/take.js';
 import { toRadians } from '../../math/scalar.js';
-import type { Link } from './links.js';
+import { bonesInvolved, type Link } from './links.js';
 import { solveLocal } from './solve.js';
 
 /** Just inside the 0.01 cm and 0.01° that a bake promises. */
@@ -13,6 +13,8 @@ const EXACT = { cm: 0.008, degrees: 0.008 };
 export interface Tracking {
   readonly gapCm: number;
   readonly gapDegrees: number;
+  /** As a share of the scale. */
+  readonly gapScale: number;
   readonly travelCm: number;
   readonly driverTravelCm: number;
   /** A bake would not move it. Under a collapsed parent that can be so although a gap remains. */
@@ -30,7 +32,7 @@ export function measureLink(playback: Playback, link: Link, precision: Take['key
 
   for (const [window] of playback.windows()) {
     const local = window.local(link.bone);
-    const cmPerLocalUnit = space.cmPerUnit * (largestValue(window.component(parent), 'scale') || 1);
+    const cmPerLocalUnit = cmPerUnitUnder(window, parent);
     const within = (other: Motion, { cm, degrees }: typeof EXACT): boolean =>
       agree(local, other, cm / cmPerLocalUnit, degrees);
     firstLocal ??= local.subarray(0, STRIDE);
@@ -39,13 +41,14 @@ export function measureLink(playback: Playback, link: Link, precision: Take['key
       solveLocal(window, link),
       precision ? storedTolerance(window, link, precision) : EXACT,
     );
-    gap = largestGap(window.component(link.bone), targetOf(window, link), gap);
+    gap = largestGap(window.component(link.bone), placeTarget(window, link), gap);
     own.follow(window.component(link.bone));
     driver.follow(window.component(link.driver));
   }
   return {
     gapCm: gap.distance * space.cmPerUnit,
     gapDegrees: link.rule.follow === 'position' ? 0 : gap.degrees,
+    gapScale: link.rule.follow === 'position' ? 0 : gap.scale,
     travelCm: own.distance * space.cmPerUnit,
     driverTravelCm: driver.distance * space.cmPerUnit,
     isOnTarget,
@@ -53,8 +56,62 @@ export function measureLink(playback: Playback, link: Link, precision: Take['key
   };
 }
 
+/**
+ * For each link, the largest gap halfway between two keys, in centimetres. The bone goes straight from key to key
+ * while its driver swings on an arc, and the two are furthest apart about there.
+ */
+export function measureGapsBetweenKeys(playback: Playback, links: readonly Link[]): number[] {
+  const { rig, times } = playback;
+  const gaps = links.map(() => NO_GAP);
+  if (times.length < 2) return links.map(() => 0);
+  const halfway = new Float64Array(times.length - 1).map((_, key) => (times[key] + times[key + 1]) / 2);
+  const tracks = bonesInvolved(rig.skeleton, links).flatMap((bone) => playback.tracksOn(bone));
+  for (const [window] of Playback.of({ ...rig, clip: { tracks } }, halfway).windows()) {
+    links.forEach((link, index) => {
+      gaps[index] = largestGap(window.component(link.bone), placeTarget(window, link), gaps[index]);
+    });
+  }
+  return gaps.map(({ distance }) => distance * rig.space.cmPerUnit);
+}
+
+/** How far the bone moves during the clip as its driver sees it, in centimetres. 0 is a rigid offset. */
+export function measureOffsetChange(playback: Playback, link: Link): number {
+  let [first, gap]: [Motion | undefined, typeof NO_GAP] = [undefined, NO_GAP];
+  let cmPerUnit = 0;
+  for (const [window] of playback.windows()) {
+    const driver = window.component(link.driver);
+    const offset = relativeMotion(driver, window.component(link.bone));
+    gap = largestGap(offset, (first ??= offset.subarray(0, STRIDE)), gap);
+    cmPerUnit = Math.max(cmPerUnit, playback.rig.space.cmPerUnit * largestValue(driver, 'scale'));
+  }
+  return gap.distance * cmPerUnit;
+}
+
+/** Whether the driver differs in component space between two playbacks of the same times. */
+export function hasDriverMoved(before: Playback, after: Playback, link: Link): boolean {
+  return differs(before, after, (window) => window.component(link.driver), -1);
+}
+
+/** Whether the bone needs other keys to stay as it was to its driver: the driver moved, or its own parent did. */
+export function hasTargetMoved(before: Playback, after: Playback, link: Link): boolean {
+  return differs(before, after, (window) => solveLocal(window, link), before.rig.skeleton[link.bone].parent);
+}
+
+/** Compares a motion that is relative to the bone `space`. */
+function differs(before: Playback, after: Playback, read: (window: Playback) => Motion, space: number): boolean {
+  for (const [window, firstFrame] of after.windows()) {
+    const was = read(before.window(firstFrame, window.times.length));
+    if (!agree(was, read(window), EXACT.cm / cmPerUnitUnder(window, space), EXACT.degrees)) return true;
+  }
+  return false;
+}
+
+function cmPerUnitUnder(playback: Playback, parent: number): number {
+  return playback.rig.space.cmPerUnit * (largestValue(playback.component(parent), 'scale') || 1);
+}
+
 /** Where the bone should be, in component space. */
-function targetOf(playback: Playback, link: Link): Motion {
+function placeTarget(playback: Playback, link: Link): Motion {
   if (!link.rule.keepOffset) return playback.component(link.driver);
   const { parent } = playback.rig.skeleton[link.bone];
   const local = solveLocal(playback, link);
@@ -64,18 +121,18 @@ function targetOf(playback: Playback, link: Link): Motion {
 }
 
 /**
- * What a host with coarse keys may leave of a good bake. A tenth of a degree lost on `ik_hand_gun` moves
- * `ik_hand_l` by millimetres, so the loss that each upstream bone really shows is allowed for, with its lever.
+ * The tolerance in a host that compresses its keys. A tenth of a degree lost on `ik_hand_gun` moves `ik_hand_l` by
+ * millimetres, so each upstream bone's measured error is added, times its distance from this bone.
  */
 function storedTolerance(playback: Playback, link: Link, precision: typeof EXACT): typeof EXACT {
   const { cmPerUnit } = playback.rig.space;
   let { cm, degrees } = precision;
   for (const above of link.upstream) {
-    const lost = largestGap(playback.component(above.bone), targetOf(playback, above));
+    const lost = largestGap(playback.component(above.bone), placeTarget(playback, above));
     const lever = largestGap(playback.component(above.bone), playback.component(link.bone)).distance;
-    const turn = Math.min(lost.degrees, precision.degrees);
-    cm += Math.min(lost.distance * cmPerUnit, precision.cm) + lever * cmPerUnit * toRadians(turn);
-    degrees += turn;
+    const lostDegrees = Math.min(lost.degrees, precision.degrees);
+    cm += Math.min(lost.distance * cmPerUnit, precision.cm) + lever * cmPerUnit * toRadians(lostDegrees);
+    degrees += lostDegrees;
   }
   return { cm, degrees };
 }

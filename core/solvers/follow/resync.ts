@@ -1,40 +1,149 @@
+import type { FollowRule } from '../../../schemas/generated/follow-rules.js';
+import { Analysis } from '../../analysis/analysis.js';
 import { withTracks, type Track } from '../../animation/clip.js';
-import type { Skeleton } from '../../animation/skeleton.js';
+import { Playback } from '../../animation/playback.js';
+import { isWithin, type Skeleton } from '../../animation/skeleton.js';
 import type { Take } from '../../animation/take.js';
 import { TakeForgeError } from '../../errors.js';
 import type { Body } from '../../humanoid/body.js';
 import { findIkRules } from './ik-bones.js';
-import { syncIk, syncIkBones } from './sync-ik.js';
+import { animatedCharacters, linkTimes, type Link } from './links.js';
+import { hasDriverMoved, hasTargetMoved, measureLink, measureOffsetChange } from './measure.js';
+import { bakeLink, carryOffset, reExpress } from './solve.js';
+import { classifyLinks, driftLimitCm, startsAtRest, type DriftScale, type LinkState } from './state.js';
+import { syncIkBones, syncIkLinks } from './sync-ik.js';
 
-export interface Synced {
-  /** The tool's own tracks, and those of the IK bones. */
+export interface ResyncOptions {
+  /** What each IK bone follows, in place of the mannequin's rules. */
+  readonly rules?: readonly FollowRule[];
+  /** Finds the drivers on a rig whose feet and hands do not have the mannequin's names. */
+  readonly body?: Body;
+  /** The edit changed the clip's timing, so the two takes cannot be compared at equal times. */
+  readonly isRetimed?: boolean;
+  /** Also bakes a parked bone whose driver the edit moved. */
+  readonly bakeParked?: boolean;
+}
+
+export interface Resynced {
   readonly tracks: readonly Track[];
-  /** The names of the IK bones that were baked. */
+  /** The names of the IK bones that got new tracks. */
   readonly bones: string[];
   readonly notes: string[];
 }
 
-/** Syncs the IK bones to where `tracks` leave the limbs. IK bones that cannot be synced do not undo that work. */
-export function thenSyncIk(take: Take, body: Body, tracks: readonly Track[]): Synced {
+/**
+ * The IK tracks that an edit makes necessary, on the keys of `after`. A bone that was on its driver is on it again,
+ * one that had an offset keeps it, and one whose driver did not move is not touched. IK bones that lack their
+ * drivers get a note, because that is no reason to lose the edit.
+ */
+export function resyncIk(before: Take, after: Take, options: ResyncOptions = {}): Resynced {
+  const { skeleton } = after;
+  const scale = new Analysis(before);
   return unlessMisnamed(
-    (): Synced => {
-      const { edits, report } = syncIk(
-        { ...take, clip: withTracks(take.clip, tracks) },
-        { rules: findIkRules({ ...take, body }) },
+    (): Resynced => {
+      const links = syncIkLinks(skeleton, { rules: chooseRules(skeleton, options) });
+      const results = animatedCharacters(after, links).map((character) =>
+        resyncLinks(before, after, character.links, scale, options),
       );
-      const bones = report.bones.filter(({ action }) => action === 'baked').map(({ bone }) => bone);
-      return { tracks: [...tracks, ...edits.flatMap((edit) => edit.tracks)], bones, notes: [] };
+      const tracks = results.flatMap((result) => result.tracks);
+      const name = (bones: number[]): string[] => [...new Set(bones)].map((bone) => skeleton[bone].name);
+      const note = (bones: number[], sentence: (list: string) => string): string[] =>
+        bones.length > 0 ? [sentence(name(bones).join(', '))] : [];
+      return {
+        tracks,
+        bones: name(tracks.map(({ bone }) => bone)),
+        notes: [
+          ...note(
+            results.flatMap(({ offset }) => offset),
+            (list) => `Moved with the driver, keeping the offset from it: ${list}.`,
+          ),
+          ...note(
+            results.flatMap(({ parked }) => parked),
+            (list) => `Left parked: ${list}. Run Sync IK Bones to repair that.`,
+          ),
+        ],
+      };
     },
-    (cause) => ({ tracks, bones: [], notes: [`The IK bones were not synced: ${cause}`] }),
+    (cause) => ({ tracks: [], bones: [], notes: [`The IK bones were not synced: ${cause}`] }),
   );
 }
 
-/** The bones that `thenSyncIk` reads and may write. */
-export function thenSyncIkBones(skeleton: Skeleton, body: Body): { reads: number[]; writes: number[] } {
+/** A tool's new `tracks`, followed by those that bring the IK bones along. */
+export function thenSyncIk(
+  take: Take,
+  body: Body,
+  tracks: readonly Track[],
+  rules?: readonly FollowRule[],
+): Resynced {
+  const edited = { ...take, clip: withTracks(take.clip, tracks) };
+  const resynced = resyncIk(take, edited, { body, rules, bakeParked: true });
+  return { ...resynced, tracks: withTracks({ ...take.clip, tracks }, resynced.tracks).tracks };
+}
+
+/** The bones that `resyncIk` reads and may write. */
+export function resyncIkBones(
+  skeleton: Skeleton,
+  options: ResyncOptions = {},
+): { reads: number[]; writes: number[] } {
   return unlessMisnamed(
-    () => syncIkBones(skeleton, { rules: findIkRules({ skeleton, body }) }),
+    () => syncIkBones(skeleton, { rules: chooseRules(skeleton, options) }),
     () => ({ reads: [], writes: [] }),
   );
+}
+
+export function thenSyncIkBones(skeleton: Skeleton, body: Body): { reads: number[]; writes: number[] } {
+  return resyncIkBones(skeleton, { body });
+}
+
+/** One character's links in order, with the bones that kept a drifting offset and those that stay parked. */
+function resyncLinks(
+  before: Take,
+  after: Take,
+  links: readonly Link[],
+  scale: DriftScale,
+  { isRetimed = false, bakeParked = false }: ResyncOptions,
+): { tracks: Track[]; offset: number[]; parked: number[] } {
+  const times = linkTimes(after, links);
+  const [original, edited] = [Playback.of(before, times), Playback.of(after, times)];
+  // Between its own keys even a perfect bake is off its driver, so the old clip is judged on those.
+  const oldTimes = linkTimes(before, links);
+  const judged = oldTimes === times ? original : Playback.of(before, oldTimes);
+  const states = classifyLinks(judged, links, scale);
+
+  let now = edited;
+  const result = { tracks: [] as Track[], offset: [] as number[], parked: [] as number[] };
+  const write = (tracks: Track[]): void => {
+    result.tracks.push(...tracks);
+    now = now.with(tracks);
+  };
+  for (const link of links) {
+    const was = states.get(link)!;
+    const isRekeyed = isRetimed || edited.tracksOn(link.bone).some((t) => !before.clip.tracks.includes(t));
+    if (was.isOnTarget || (isRekeyed && was.state === 'in-sync')) {
+      if (!measureLink(now, link, after.keyPrecision).isOnTarget) write(bakeLink(now, link));
+    } else if (isParked(judged, link, was, scale)) {
+      if (bakeParked && !isRetimed && hasDriverMoved(original, now, link)) write(bakeLink(now, link));
+      else {
+        if (result.tracks.some(({ bone }) => isWithin(after.skeleton, link.bone, bone)))
+          write(reExpress(edited, now, link.bone));
+        result.parked.push(link.bone);
+      }
+    } else if (!isRekeyed && hasTargetMoved(original, now, link)) {
+      write(carryOffset(original, now, link));
+      if (was.state !== 'in-sync') result.offset.push(link.bone);
+    }
+  }
+  return result;
+}
+
+/** Beside a driver that holds still, a bone that was keyed away from its rest pose has an authored offset. */
+function isParked(playback: Playback, link: Link, { state }: LinkState, scale: DriftScale): boolean {
+  if (state !== 'parked') return false;
+  return startsAtRest(playback, link.bone) || measureOffsetChange(playback, link) > driftLimitCm(scale);
+}
+
+function chooseRules(skeleton: Skeleton, { rules, body }: ResyncOptions): FollowRule[] | undefined {
+  return rules ? [...rules] : body && findIkRules({ skeleton, body });
 }
 
 function unlessMisnamed<T>(work: () => T, otherwise: (cause: string) => T): T {

@@ -4,6 +4,7 @@ import {
   frameCount,
   buildMotion,
   positionAt,
+  relativeMotion,
   storeKeys,
   transformAt,
   type Motion,
@@ -26,11 +27,28 @@ export function solveLocal(playback: Playback, link: Link): Motion {
 
 /** Tracks that put the bone on its driver at every time of the playback. */
 export function bakeLink(playback: Playback, link: Link): Track[] {
+  const sources = listSources(playback, link);
+  return bake(playback, link.bone, listChannels(link), sources, (window) => solveLocal(window, link));
+}
+
+/** Tracks that give the bone, on each frame, the offset from its driver `now` that it had from it `before`. */
+export function carryOffset(before: Playback, now: Playback, link: Link): Track[] {
+  const sources = [...listSources(now, link), ...now.tracksOn(link.bone)];
+  return bake(now, link.bone, listChannels(link), sources, (window, firstFrame) => {
+    const was = before.window(firstFrame, window.times.length);
+    return composeMotion(solveLocal(window, link), relativeMotion(solveLocal(was, link), was.local(link.bone)));
+  });
+}
+
+/** The tracks that move the driver or the bone's parent. */
+function listSources(playback: Playback, link: Link): Track[] {
   const { skeleton } = playback.rig;
-  const inputs = [...lineage(skeleton, link.driver), ...lineage(skeleton, skeleton[link.bone].parent)];
-  const channels = link.rule.follow === 'position' ? (['translation'] as const) : CHANNELS;
-  const sources = inputs.flatMap((bone) => playback.tracksOn(bone));
-  return bake(playback, link.bone, channels, sources, (window) => solveLocal(window, link));
+  const bones = [...lineage(skeleton, link.driver), ...lineage(skeleton, skeleton[link.bone].parent)];
+  return bones.flatMap((bone) => playback.tracksOn(bone));
+}
+
+function listChannels({ rule }: Link): readonly Channel[] {
+  return rule.follow === 'position' ? ['translation'] : CHANNELS;
 }
 
 /** Tracks that give the bone, under its parent as it is `now`, the component-space motion that it had `before`. */

@@ -1,12 +1,14 @@
 import type { FollowRule } from '../../../schemas/generated/follow-rules.js';
 import type { FollowReport, SyncIkReport } from '../../../schemas/generated/sync-ik-report.js';
 import type { SyncIkOptions } from '../../../schemas/generated/sync-ik-request.js';
-import { isWithin, splitName, type Skeleton } from '../../animation/skeleton.js';
+import { Analysis } from '../../analysis/analysis.js';
+import { splitName, type Skeleton } from '../../animation/skeleton.js';
 import type { Take } from '../../animation/take.js';
 import { replacing, type ReplaceTracks, type Transaction } from '../../animation/transaction.js';
 import { TakeForgeError } from '../../errors.js';
+import { describeConstraints } from './constraints.js';
 import { follow } from './follow.js';
-import { bonesInvolved, splitCharacters, linkPairs, type Character, type Link } from './links.js';
+import { animatedCharacters, bonesInvolved, linkPairs, type Link } from './links.js';
 import { HAND_RULES, MANNEQUIN_RULES } from './mannequin.js';
 import { matchRules, type Pair } from './matching.js';
 
@@ -14,10 +16,10 @@ import { matchRules, type Pair } from './matching.js';
  * Bakes each IK bone onto its driver: the mannequin's five, or the bones that `options.rules` names.
  * A clip that is already in sync gives no edits.
  */
-export function syncIk(take: Take, options: SyncIkOptions = {}): Transaction<SyncIkReport, ReplaceTracks> {
+export function syncIk(take: Take, options: SyncIkOptions = {}, analysis = new Analysis(take)): Transaction<SyncIkReport, ReplaceTracks> {
   const links = syncIkLinks(take.skeleton, options);
-  const results = animatedCharacters(take, splitCharacters(take.skeleton, links)).map(({ name, links }) => {
-    const result = follow(take, links, options.onlyParked ?? false);
+  const results = animatedCharacters(take, links).map(({ name, links }) => {
+    const result = follow(take, links, options.onlyParked ?? false, analysis);
     return name ? { ...result, bones: result.bones.map((bone) => ({ ...bone, character: name })) } : result;
   });
   const bones = results.flatMap((result) => result.bones);
@@ -27,10 +29,10 @@ export function syncIk(take: Take, options: SyncIkOptions = {}): Transaction<Syn
     fingerprint: take.fingerprint,
     report: {
       clip: take.clip.name,
-      status: statusOf(bones),
+      status: decideStatus(bones),
       keys,
       bones,
-      notes: notesOn(bones, links, options),
+      notes: [...writeNotes(bones, links, options), ...describeConstraints(take.skeleton, links)],
     },
     edits: replacing(results.flatMap((result) => result.tracks)),
   };
@@ -67,22 +69,13 @@ function activeRules({ rules, includeHands = true }: SyncIkOptions): readonly Fo
   return (rules ?? MANNEQUIN_RULES).filter((rule) => includeHands || !isHand(rule));
 }
 
-/** One character's clip must not gain tracks on another: played together, the two clips would fight. */
-function animatedCharacters({ skeleton, clip }: Take, characters: Character[]): Character[] {
-  if (characters.length < 2) return characters;
-  const animated = characters.filter(({ top }) =>
-    clip.tracks.some(({ bone }) => isWithin(skeleton, bone, top)),
-  );
-  return animated.length > 0 ? animated : characters;
-}
-
-function statusOf(bones: readonly FollowReport[]): SyncIkReport['status'] {
+function decideStatus(bones: readonly FollowReport[]): SyncIkReport['status'] {
   if (bones.length === 0) return 'no-ik-bones';
   if (bones.some(({ action }) => action === 'baked')) return 'repaired';
   return bones.some(({ action }) => action === 'kept') ? 'kept' : 'in-sync';
 }
 
-function notesOn(bones: readonly FollowReport[], links: readonly Link[], options: SyncIkOptions): string[] {
+function writeNotes(bones: readonly FollowReport[], links: readonly Link[], options: SyncIkOptions): string[] {
   const note = (names: readonly string[], sentence: (list: string) => string): string[] =>
     names.length > 0 ? [sentence([...new Set(names)].join(', '))] : [];
   const named = (test: (bone: FollowReport) => boolean): string[] =>
@@ -102,7 +95,7 @@ function notesOn(bones: readonly FollowReport[], links: readonly Link[], options
         `A moving track was replaced on ${list}. If its offset was on purpose, sync only parked bones.`,
     ),
     ...note(
-      named(({ action }) => action === 'kept' || action === 're-expressed'),
+      named(({ state, action }) => state === 'drifting' && action !== 'baked'),
       (list) => `Kept the motion of ${list}, which moves but is off its driver.`,
     ),
   ];
