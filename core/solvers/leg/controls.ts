@@ -4,7 +4,7 @@ import type { EulerAngles } from '../../humanoid/side-axes.js';
 
 /**
  * One leg's controls at one moment. Positions are centimetres along the axes of component space, and angles
- * are degrees from the stance, mirrored between the sides. schemas/leg-controls.schema.json describes each.
+ * are degrees from the stance, mirrored between the sides. schemas/stored/leg-controls.schema.json describes each.
  */
 export interface LegControls extends Readonly<typeof NEUTRAL> {
   readonly target: Vec3;
@@ -54,7 +54,13 @@ export const NEUTRAL = {
   fkFoot: LEVEL,
   lengths: vec3.ONE,
   fkStretch: 1,
+  thighAim: LEVEL,
+  shinAim: LEVEL,
+  footAim: LEVEL,
 };
+
+/** The controls that version 2 of the file adds. */
+export const AIM_CONTROLS = ['thighAim', 'shinAim', 'footAim'] as const;
 
 /** The band that a Soft IK of 1 eases over, as a share of the leg's length. */
 export const SOFT_BAND = 0.05;

@@ -7,18 +7,19 @@ import type { LegControls } from './controls.js';
 import { addValues, SAME_TIME, valueAt, type Control, type Value } from './curves.js';
 import { Legs, type Controls } from './legs.js';
 import { switchLeg } from './match.js';
+import { undoRounding } from './precision.js';
 
 type Values = Readonly<Record<string, Value>>;
 
-/** From `time` on, the leg is in one branch and its controls are shifted. */
-interface Shift extends LegSwitch {
+/** From `time` on, the leg is in FK or IK, and `by` is added to its controls so that the pose does not jump. */
+interface MatchedSwitch extends LegSwitch {
   readonly by: Values;
 }
 
 /** A controls file played over a take. Whatever the file leaves out follows the take's clip. */
 export class KeyedLegs {
   readonly legs: Legs;
-  private readonly shifts: Record<Side, Shift[]> = { left: [], right: [] };
+  private readonly switches: Record<Side, MatchedSwitch[]> = { left: [], right: [] };
 
   constructor(
     take: Take,
@@ -33,7 +34,7 @@ export class KeyedLegs {
         const now = this.controlsAt(playback, 0);
         const matched = switchLeg(this.legs[side], this.legs.pelvis(now.pelvis), now[side], to);
         const keyed = this.keyedLeg(this.legs.match(playback, 0)[side], side, time);
-        this.shifts[side].push({ time, to, by: combine(matched, keyed, -1) });
+        this.switches[side].push({ time, to, by: combine(matched, keyed, -1) });
       }
     }
   }
@@ -44,24 +45,24 @@ export class KeyedLegs {
     const clip = this.legs.match(playback, frame);
     const [left, right] = SIDES.map((side) => {
       const keyed = this.keyedLeg(clip[side], side, time);
-      const shift = this.shifts[side].findLast((shift) => shift.time <= time + SAME_TIME);
-      return shift ? { ...keyed, ...combine(keyed, shift.by, 1), blend: shift.to === 'ik' ? 1 : 0 } : keyed;
+      const latest = this.switches[side].findLast((each) => each.time <= time + SAME_TIME);
+      return latest ? { ...keyed, ...combine(keyed, latest.by, 1), blend: latest.to === 'ik' ? 1 : 0 } : keyed;
     });
-    return { pelvis: override(clip.pelvis, this.file.pelvis, time), left, right };
+    return { pelvis: { ...clip.pelvis, ...readControls(clip.pelvis, this.file.pelvis, time) }, left, right };
   }
 
-  /** The clip's knee is followed through the FK leg. Its pole would be left behind by a target that moves. */
+  /** Unless the file gives a pole, the knee follows the FK leg: the clip's pole would not move with an edited target. */
   private keyedLeg(clip: LegControls, side: Side, time: number): LegControls {
-    return override({ ...clip, pole: undefined, kneeForward: 0, kneeOutward: 0 }, this.file[side], time);
+    return { ...clip, pole: undefined, kneeForward: 0, kneeOutward: 0, ...readControls(clip, this.file[side], time) };
   }
 }
 
-function override<Set extends object>(values: Set, controls: object = {}, time: number): Set {
-  const keyed = Object.entries(controls).filter(([name, control]) => name in values && control !== undefined);
-  return {
-    ...values,
-    ...Object.fromEntries(keyed.map(([name, control]) => [name, valueAt(control as Control, time)])),
-  };
+/** The values at `time` of those of the clip's controls that the file gives. */
+function readControls(clip: object, controls: object = {}, time: number): Values {
+  const given = Object.entries(controls).filter(([name, control]) => name in clip && control !== undefined);
+  return Object.fromEntries(
+    given.map(([name, control]) => [name, undoRounding(name, valueAt(control as Control, time), (clip as Values)[name])]),
+  );
 }
 
 /** `a + b * factor`, for each control that both have. */

@@ -3,7 +3,7 @@ import type { Quat } from '../../math/quat.js';
 import { clamp } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
-import { toEuler, handedness, fromEuler } from '../../humanoid/side-axes.js';
+import { toEuler, handedness, fromEuler, type EulerAngles } from '../../humanoid/side-axes.js';
 import { measureBend } from '../two-bone.js';
 import { NEUTRAL, SOFT_BAND, type LegControls } from './controls.js';
 import type { Joint, LegRig } from './leg-rig.js';
@@ -34,6 +34,9 @@ export function matchLeg(rig: LegRig, pelvis: Joint, { hip, knee, ankle, ball }:
     target: vec3.ZERO,
     hipOffset: vec3.length(hipOffset) < NOISE_CM ? vec3.ZERO : hipOffset,
     lengths: [thigh.length, shin.length, foot.length],
+    thighAim: thigh.aim,
+    shinAim: shin.aim,
+    footAim: foot.aim,
   };
   const chain = {
     hip: turnFrom(pelvis.turn, thigh.turn),
@@ -53,13 +56,16 @@ export function switchLeg(rig: LegRig, pelvis: Joint, controls: LegControls, to:
   return { ...matchIk(rig, pelvis, controls, chain), blend: 1 };
 }
 
-/** A clip may key a joint's position as well. The bone above it then aims at it, and takes the length to it. */
-function fitBone(rig: LegRig, bone: Vec3, start: Joint, end: Joint): { turn: Quat; length: number } {
+/**
+ * A clip may key a joint's position too, so that the bone above no longer points at it. The rig works on the line
+ * from joint to joint: this gives that line's rotation and length, and as `aim` the bone's own rotation from it.
+ */
+function fitBone(rig: LegRig, bone: Vec3, start: Joint, end: Joint): { turn: Quat; length: number; aim: EulerAngles } {
   const [rigid, actual] = [quat.rotate(start.turn, bone), vec3.subtract(end.position, start.position)];
   const isRigid = vec3.distance(rigid, actual) * rig.cmPerUnit < NOISE_CM || vec3.length(bone) === 0;
-  if (isRigid) return { turn: start.turn, length: 1 };
-  const length = vec3.length(actual) / vec3.length(bone);
-  return { turn: quat.multiply(quat.swing(rigid, actual), start.turn), length };
+  if (isRigid) return { turn: start.turn, length: 1, aim: vec3.ZERO };
+  const turn = quat.multiply(quat.swing(rigid, actual), start.turn);
+  return { turn, length: vec3.length(actual) / vec3.length(bone), aim: toEuler(rig.axes, turnFrom(turn, start.turn)) };
 }
 
 function matchFk({ axes, sole }: LegRig, controls: LegControls, chain: Chain): LegControls {

@@ -3,7 +3,7 @@ import type { Quat } from '../../math/quat.js';
 import { clamp, lerp, toRadians } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
-import { pitchRotation, handedness, fromEuler } from '../../humanoid/side-axes.js';
+import { pitchRotation, handedness, fromEuler, type EulerAngles } from '../../humanoid/side-axes.js';
 import { measureBend, solveTwoBone, type Goal, type TwoBoneChain } from '../two-bone.js';
 import { SOFT_BAND, type LegControls } from './controls.js';
 import type { Joint, LegRig } from './leg-rig.js';
@@ -29,8 +29,15 @@ export function poseLeg(rig: LegRig, pelvis: Joint, controls: LegControls): LegP
   const joints = jointsOf(rig, pelvis, controls, { ...chain, ankle });
   const untwist = (turn: Quat, bone: Vec3): Quat =>
     twistAbout(bone, -quat.twistAngle(turn, vec3.normalize(bone)));
+  const aimed = ({ position, turn }: Joint, aim: EulerAngles): Joint => ({
+    position,
+    turn: quat.multiply(turn, fromEuler(rig.axes, aim)),
+  });
   return {
-    ...joints,
+    hip: aimed(joints.hip, controls.thighAim),
+    knee: aimed(joints.knee, controls.shinAim),
+    ankle: aimed(joints.ankle, controls.footAim),
+    ball: joints.ball,
     hipUnroll: { ...joints.hip, turn: quat.multiply(joints.hip.turn, untwist(chain.hip, rig.thigh)) },
     ankleUnroll: {
       ...joints.ankle,

@@ -1,3 +1,4 @@
+import type { FollowRule } from '../../../schemas/generated/follow-rules.js';
 import type { LegBakeReport } from '../../../schemas/generated/leg-bake-report.js';
 import type { ControlsFile } from '../../../schemas/generated/leg-controls.js';
 import type { Numbers, Track } from '../../animation/clip.js';
@@ -14,22 +15,23 @@ import type { Controls, LegsPose } from '../../solvers/leg/legs.js';
 import { placeBones } from '../../solvers/place-bones.js';
 import { thenSyncIk } from '../../solvers/follow/resync.js';
 
-/** Turns controls into plain keys on the pelvis and the legs, on the clip's frames. IK bones are synced last. */
+/** Turns controls into plain keys on the pelvis and the legs, on the clip's frames. The IK bones of what moved go along. */
 export function bakeControls(
   take: Take,
   body: Body,
   file: ControlsFile,
+  { rules }: { readonly rules?: readonly FollowRule[] } = {},
 ): Transaction<LegBakeReport, ReplaceTracks> {
   const keyed = new KeyedLegs(take, body, file);
   const { legs } = keyed;
-  const times = timesFor(take, body, file);
+  const times = chooseTimes(take, body, file);
   const tracks = placeBones(
     Playback.of(take, times),
-    (stretch) =>
-      legs.placements(Array.from(stretch.times, (_, frame) => legs.pose(keyed.controlsAt(stretch, frame)))),
+    (window) =>
+      legs.placements(Array.from(window.times, (_, frame) => legs.pose(keyed.controlsAt(window, frame)))),
     legs.turnedOnly,
   );
-  const synced = thenSyncIk(take, body, tracks);
+  const synced = thenSyncIk(take, body, tracks, rules);
   const bones = [...new Set(tracks.map(({ bone }) => bone))].map((bone) => take.skeleton[bone].name);
   return {
     label: 'Bake Legs',
@@ -59,7 +61,7 @@ export function poseFrame(take: Take, body: Body, file: ControlsFile, time: numb
 }
 
 /** Keys past the end of the clip lengthen it, by whole frames. */
-function timesFor(take: Take, body: Body, file: ControlsFile): Numbers {
+function chooseTimes(take: Take, body: Body, file: ControlsFile): Numbers {
   const { start, end } = timeRange(take.clip);
   const frameRate = findFrameRate(take.clip);
   const curves = controlsIn(file)
