@@ -20,7 +20,7 @@ import type { Vec3 } from '../math/vec3.js';
 export type Placements = ReadonlyMap<number, Motion>;
 
 /** A channel that would change by less than this keeps the track that it has. */
-const [SAME_CM, SAME_RADIANS] = [0.003, 2e-5];
+const [SAME_CM, SAME_RADIANS] = [0.004, 2e-5];
 
 /** Sets one frame of a placement. */
 export function place(motion: Motion, frame: number, position: Vec3, rotation: Quat): void {

@@ -20,7 +20,7 @@ import {
 import { rollFoot } from './reverse-foot.js';
 
 /** Less than this is the noise of single-precision keys, and not a bone that was moved or stretched. */
-const NOISE_CM = 0.002;
+const NOISE_CM = 0.001;
 
 /** The controls for which both branches give these joints. */
 export function matchLeg(rig: LegRig, pelvis: Joint, { hip, knee, ankle, ball }: LegJoints): LegControls {
