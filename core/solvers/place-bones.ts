@@ -32,18 +32,18 @@ export function place(motion: Motion, frame: number, position: Vec3, rotation: Q
 
 /**
  * The tracks that put bones where `placementsIn` says, for one window of the playback after another. Bones that
- * lie between them, such as twist bones, ride along with their own keys. Only channels that change are returned.
+ * lie between them, such as twist bones, ride along with their own keys. Only channels that change are rerotated.
  *
- * @param turnedOnly Bones that take only the rotation of their placement.
+ * @param rotatedOnly Bones that take only the rotation of their placement.
  */
 export function placeBones(
   playback: Playback,
-  placementsIn: (stretch: Playback, firstFrame: number) => Placements,
-  turnedOnly: readonly number[] = [],
+  placementsIn: (window: Playback, firstFrame: number) => Placements,
+  rotatedOnly: readonly number[] = [],
 ): Track[] {
   const parts = new Map<number, Placed[]>();
-  for (const [stretch, firstFrame] of playback.windows()) {
-    for (const placed of placeInOrder(stretch, placementsIn(stretch, firstFrame), turnedOnly)) {
+  for (const [window, firstFrame] of playback.windows()) {
+    for (const placed of placeInOrder(window, placementsIn(window, firstFrame), rotatedOnly)) {
       parts.set(placed.bone, [...(parts.get(placed.bone) ?? []), placed]);
     }
   }
@@ -70,7 +70,7 @@ interface Placed {
 }
 
 /** Parents first, and each child against the keys that its parent really got, so that errors do not add up. */
-function placeInOrder(start: Playback, placements: Placements, turnedOnly: readonly number[]): Placed[] {
+function placeInOrder(start: Playback, placements: Placements, rotatedOnly: readonly number[]): Placed[] {
   const { skeleton } = start.rig;
   const done: Placed[] = [];
   let playback = start;
@@ -80,7 +80,7 @@ function placeInOrder(start: Playback, placements: Placements, turnedOnly: reado
     );
     const ready = left.filter((entry) => !waiting.includes(entry));
     const placed = ready.map(([bone, target]) =>
-      placeBone(playback, bone, target, !turnedOnly.includes(bone)),
+      placeBone(playback, bone, target, !rotatedOnly.includes(bone)),
     );
     const changed = placed.flatMap(({ tracks, changes }) => tracks.filter((_, index) => changes[index]));
     if (waiting.length > 0 && changed.length > 0) playback = playback.with(changed);
@@ -95,28 +95,28 @@ function placeBone(playback: Playback, bone: number, target: Motion, moves: bool
   const [above, current, old] = [playback.component(parent), playback.component(bone), playback.local(bone)];
   const fitted = moves ? playback.relativeTo(parent, target) : old;
   const local = emptyMotion(playback.times.length);
-  let [moved, turned] = [0, 0];
+  let [moved, rotated] = [0, 0];
   for (let frame = 0; frame < playback.times.length; frame++) {
-    const turn = quat.multiply(rotationAt(target, frame), quat.invert(rotationAt(current, frame)));
-    const localTurn = seenFrom(rotationAt(above, frame), scaleAt(above, frame), turn);
-    place(local, frame, positionAt(fitted, frame), quat.multiply(localTurn, rotationAt(old, frame)));
+    const delta = quat.multiply(rotationAt(target, frame), quat.invert(rotationAt(current, frame)));
+    const localDelta = toParentSpace(rotationAt(above, frame), scaleAt(above, frame), delta);
+    place(local, frame, positionAt(fitted, frame), quat.multiply(localDelta, rotationAt(old, frame)));
     if (moves) moved = Math.max(moved, vec3.distance(positionAt(target, frame), positionAt(current, frame)));
-    turned = Math.max(turned, turn[0] * turn[0] + turn[1] * turn[1] + turn[2] * turn[2]);
+    rotated = Math.max(rotated, delta[0] * delta[0] + delta[1] * delta[1] + delta[2] * delta[2]);
   }
   return {
     bone,
     tracks: bakeTracks(bone, playback.times, local, CHANNELS),
-    changes: [moved * playback.rig.space.cmPerUnit > SAME_CM, 2 * Math.sqrt(turned) > SAME_RADIANS],
+    changes: [moved * playback.rig.space.cmPerUnit > SAME_CM, 2 * Math.sqrt(rotated) > SAME_RADIANS],
   };
 }
 
-/** A component-space turn in a parent's frame. Turning the old key by it is right under mirrors too. */
-function seenFrom(rotation: Quat, scale: Vec3, turn: Quat): Quat {
-  const axis = quat.rotate(quat.invert(rotation), [turn[0], turn[1], turn[2]]);
+/** A component-space rotation expressed in the parent's space, which a negative scale may mirror. */
+function toParentSpace(parent: Quat, scale: Vec3, delta: Quat): Quat {
+  const axis = quat.rotate(quat.invert(parent), [delta[0], delta[1], delta[2]]);
   const x = scale[0] < 0 ? -1 : 1;
   const y = scale[1] < 0 ? -1 : 1;
   const z = scale[2] < 0 ? -1 : 1;
-  return [axis[0] * y * z, axis[1] * x * z, axis[2] * x * y, turn[3]];
+  return [axis[0] * y * z, axis[1] * x * z, axis[2] * x * y, delta[3]];
 }
 
 /** The keys of consecutive windows. Each window's rotations take the sign of the one before. */

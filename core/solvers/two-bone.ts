@@ -29,7 +29,7 @@ export interface Goal {
   readonly stray?: Stray;
   /** The length before full reach over which the limb eases straight. The end falls short there, unless stretched. */
   readonly softBand?: number;
-  /** 0 (the default) to 1: how much of a shortfall the bones make up by growing. */
+  /** 0 (the default) to 1: how much of a shortfall the bones make up by stretching. */
   readonly stretch?: number;
 }
 
@@ -38,16 +38,14 @@ export interface Solution {
   readonly end: Vec3;
   /** The way that the limb now bends, at a right angle to its line. */
   readonly front: Vec3;
-  /** Each bone's new rotation is its turn times its old one, both in the limb's space. */
+  /** Each bone's new rotation is this times its old one, both in the limb's space. */
   readonly upperTurn: Quat;
   readonly lowerTurn: Quat;
   /** What both lengths were multiplied by. */
-  readonly growth: number;
-  /** The distance left between the end and the target. */
-  readonly miss: number;
+  readonly lengthFactor: number;
 }
 
-/** The limb's line and the way that it bends, at right angles, with what those two leave unsaid. */
+/** A limb's plane: its line from root to end, the direction of its bend, and the middle joint's offset from that. */
 export interface Bend {
   readonly axis: Vec3;
   readonly front: Vec3;
@@ -70,10 +68,10 @@ export function solveTwoBone(limb: TwoBoneChain, goal: Goal): Solution {
   const axis = wanted > 1e-6 * (a + b) ? vec3.scale(toTarget, 1 / wanted) : before.axis;
   const { softBand = 0 } = goal;
   const span = Math.max(soften(wanted, a + b - softBand, softBand), Math.abs(a - b));
-  const growth = wanted > span && span > 0 ? 1 + (goal.stretch ?? 0) * (wanted / span - 1) : 1;
+  const lengthFactor = wanted > span && span > 0 ? 1 + (goal.stretch ?? 0) * (wanted / span - 1) : 1;
 
   let front = quat.rotate(quat.swing(before.axis, axis), before.front);
-  if (goal.pole) front = squareTo(axis, vec3.subtract(goal.pole, limb.root), front);
+  if (goal.pole) front = orthogonalize(axis, vec3.subtract(goal.pole, limb.root), front);
   if (goal.twist) front = quat.rotate(quat.fromAxisAngle(axis, goal.twist), front);
   const hinge = vec3.cross(axis, front);
 
@@ -89,50 +87,56 @@ export function solveTwoBone(limb: TwoBoneChain, goal: Goal): Solution {
 
   const oldHinge = vec3.cross(before.axis, before.front);
   return {
-    middle: vec3.addScaled(limb.root, newUpper, growth),
-    end: vec3.addScaled(limb.root, axis, span * growth),
+    middle: vec3.addScaled(limb.root, newUpper, lengthFactor),
+    end: vec3.addScaled(limb.root, axis, span * lengthFactor),
     front,
-    upperTurn: turnBetween(frameOf(upper, oldHinge, before.axis), frameOf(newUpper, hinge, axis)),
-    lowerTurn: turnBetween(frameOf(lower, oldHinge, before.axis), frameOf(newLower, hinge, axis)),
-    growth,
-    miss: Math.abs(wanted - span * growth),
+    upperTurn: rotationBetween(orientBone(upper, oldHinge, before.axis), orientBone(newUpper, hinge, axis)),
+    lowerTurn: rotationBetween(orientBone(lower, oldHinge, before.axis), orientBone(newLower, hinge, axis)),
+    lengthFactor,
   };
 }
 
-/** The plane that a limb bends in. As the limb straightens its joints say less and less, and `facing` takes over. */
+/** The plane that a limb bends in. The joints of a nearly straight limb do not define one, so `facing` blends in. */
 export function measureBend({ root, middle, end, facing }: TwoBoneChain): Bend {
   const upper = vec3.subtract(middle, root);
   const axis = vec3.normalize(vec3.subtract(end, root), vec3.perpendicular(upper));
   const offLine = vec3.reject(upper, axis);
   const radius = vec3.length(offLine);
   const clear = CLEAR_BEND * (vec3.length(upper) + vec3.distance(end, middle));
-  const doubt = radius < clear ? 4 * clear * (1 - (radius / clear) ** 2) ** 2 : 0;
-  const front = squareTo(axis, vec3.addScaled(offLine, facing, doubt));
+  const front = orthogonalize(axis, vec3.addScaled(offLine, facing, poleHintWeight(radius, clear)));
   const stray: Stray = [vec3.dot(offLine, front) - radius, vec3.dot(offLine, vec3.cross(axis, front))];
   return { axis, front, stray };
 }
 
+/**
+ * How much of `facing` is added to the middle joint's offset from the line. The quartic falloff (1 - x²)² reaches 0
+ * at `clear` with no slope, so the plane does not pop. At a straight limb, 4 × `clear` outweighs any such offset.
+ */
+function poleHintWeight(radius: number, clear: number): number {
+  return radius < clear ? 4 * clear * (1 - (radius / clear) ** 2) ** 2 : 0;
+}
+
 const NO_STRAY: Stray = [0, 0];
 
-/** Andy Nicholas's soft IK: past `start` the span nears the end of the band and never arrives. */
+/** Andy Nicholas's soft IK: past `start`, the distance approaches `start + band` exponentially. */
 export function soften(distance: number, start: number, band: number): number {
   if (distance <= start) return distance;
   return band > 0 ? start + band * (1 - Math.exp((start - distance) / band)) : start;
 }
 
 /** The unit vector at a right angle to `axis` that is nearest to `v`. */
-function squareTo(axis: Vec3, v: Vec3, fallback?: Vec3): Vec3 {
+function orthogonalize(axis: Vec3, v: Vec3, fallback?: Vec3): Vec3 {
   const square = vec3.reject(v, axis);
   const size = vec3.length(square);
   return size > 1e-7 * vec3.length(v) ? vec3.scale(square, 1 / size) : (fallback ?? vec3.perpendicular(axis));
 }
 
-function frameOf(bone: Vec3, hinge: Vec3, ifNoLength: Vec3): Quat {
+function orientBone(bone: Vec3, hinge: Vec3, ifNoLength: Vec3): Quat {
   const x = vec3.normalize(bone, ifNoLength);
-  const y = squareTo(x, hinge);
+  const y = orthogonalize(x, hinge);
   return quat.fromAxes(x, y, vec3.cross(x, y));
 }
 
-function turnBetween(from: Quat, to: Quat): Quat {
+function rotationBetween(from: Quat, to: Quat): Quat {
   return quat.multiply(to, quat.invert(from));
 }

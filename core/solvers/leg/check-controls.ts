@@ -14,7 +14,7 @@ const RANGES: Readonly<Record<string, readonly [low: number, high: number]>> = {
   lengths: [0, 1000],
   fkStretch: [0, 1000],
 };
-/** A thousand kilometres. Past it a number is a slip of the keyboard, and would overflow a key. */
+/** A thousand kilometres. A larger number is a typing error, and would overflow a key. */
 const ANY: readonly [number, number] = [-1e8, 1e8];
 
 /** Each control that a file gives, with its place in it, such as `left.roll`. */

@@ -4,7 +4,7 @@ import type { EulerAngles } from '../../humanoid/side-axes.js';
 
 /**
  * One leg's controls at one moment. Positions are centimetres along the axes of component space, and angles
- * are degrees from the stance, mirrored between the sides. schemas/stored/leg-controls.schema.json describes each.
+ * are degrees from the reference pose, mirrored between the sides. schemas/stored/leg-controls.schema.json describes each.
  */
 export interface LegControls extends Readonly<typeof NEUTRAL> {
   readonly target: Vec3;
@@ -21,7 +21,7 @@ export interface PelvisControls {
 
 const LEVEL: EulerAngles = [0, 0, 0];
 
-/** Every control that has a default of its own. With the target on the ankle, these give the stance. */
+/** Every control that has a default of its own. With the target on the ankle, these give the reference pose. */
 export const NEUTRAL = {
   blend: 1,
   stretch: 1,

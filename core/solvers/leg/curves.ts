@@ -16,7 +16,7 @@ export type Control = Value | ControlCurve;
 /** Times are written to the microsecond. */
 const TIME_DECIMALS = 6;
 const TICK = 10 ** -TIME_DECIMALS;
-/** A person types a frame's time to about this, and a step must not come a frame late for it. */
+/** Seconds within which two times are the same. People type 0.067 for frame 2, and a step key there must land on it. */
 export const SAME_TIME = 1e-3;
 
 export function isCurve(control: unknown): control is ControlCurve {
@@ -40,7 +40,7 @@ export function valueAt(control: Control, time: number): Value {
   const [end, to] = keys[key + 1];
   const u = (time - start) / (end - start);
   return mapParts(from, (a, part) => {
-    const b = partOf(to, part);
+    const b = readPart(to, part);
     if (interpolation === 'linear') return lerp(a, b, u);
     const slopes = (1 - u) * slopeAt(keys, key, part) - u * slopeAt(keys, key + 1, part);
     return lerp(a, b, u * u * (3 - 2 * u)) + (end - start) * u * (1 - u) * slopes;
@@ -51,7 +51,7 @@ export function valueAt(control: Control, time: number): Value {
 function slopeAt(keys: readonly Key[], key: number, part: number): number {
   if (key === 0 || key === keys.length - 1) return 0;
   const slope = (from: number): number =>
-    (partOf(keys[from + 1][1], part) - partOf(keys[from][1], part)) / (keys[from + 1][0] - keys[from][0]);
+    (readPart(keys[from + 1][1], part) - readPart(keys[from][1], part)) / (keys[from + 1][0] - keys[from][0]);
   const [before, after] = [slope(key - 1), slope(key)];
   return before * after > 0 ? (2 * before * after) / (before + after) : 0;
 }
@@ -64,11 +64,11 @@ export function withKey(control: Control | undefined, time: number, value: Value
   return { ...curve, keys: [...others, key].sort(([a], [b]) => a - b) };
 }
 
-/** The shortest control that gives these values, once rounded: keys inside a stretch that holds still are left out. */
-export function controlOf(times: ArrayLike<number>, values: readonly Value[], decimals: number): Control {
+/** The shortest control that gives these values, once rounded: keys inside a range that holds still are left out. */
+export function compressControl(times: ArrayLike<number>, values: readonly Value[], decimals: number): Control {
   const rounded = values.map((value) => mapParts(value, (number) => round(number, decimals)));
   const differs = (a: Value, b: Value | undefined): boolean =>
-    b !== undefined && [0, 1, 2].some((part) => partOf(a, part) !== partOf(b, part));
+    b !== undefined && [0, 1, 2].some((part) => readPart(a, part) !== readPart(b, part));
   const keys = rounded.flatMap((value, i): Key[] =>
     differs(value, rounded[i - 1]) || differs(value, rounded[i + 1])
       ? [[round(times[i], TIME_DECIMALS), value]]
@@ -77,21 +77,21 @@ export function controlOf(times: ArrayLike<number>, values: readonly Value[], de
   return keys.length === 0 ? rounded[0] : { keys: keys.filter(([time], i) => time !== keys[i + 1]?.[0]) };
 }
 
-/** The same angles, with whole turns added so that none jumps by more than half a turn. */
+/** The same angles, with multiples of 360° added so that none jumps by more than 180°. */
 export function unwound(degrees: readonly Value[]): Value[] {
   let last = degrees[0];
   return degrees.map(
     (value) =>
-      (last = mapParts(value, (angle, part) => angle + 360 * Math.round((partOf(last, part) - angle) / 360))),
+      (last = mapParts(value, (angle, part) => angle + 360 * Math.round((readPart(last, part) - angle) / 360))),
   );
 }
 
 /** `a + b * factor` */
 export function addValues(a: Value, b: Value, factor = 1): Value {
-  return mapParts(a, (number, part) => number + partOf(b, part) * factor);
+  return mapParts(a, (number, part) => number + readPart(b, part) * factor);
 }
 
-function partOf(value: Value, part: number): number {
+function readPart(value: Value, part: number): number {
   return typeof value === 'number' ? value : value[part];
 }
 

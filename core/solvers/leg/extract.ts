@@ -4,8 +4,8 @@ import type { Take } from '../../animation/take.js';
 import type { Body } from '../../humanoid/body.js';
 import { round } from '../../math/scalar.js';
 import { AIM_CONTROLS } from './controls.js';
-import { controlOf, isCurve, unwound, type Control, type Value } from './curves.js';
-import { pivotsCmOf } from './leg-rig.js';
+import { compressControl, isCurve, unwound, type Control, type Value } from './curves.js';
+import { measurePivotsCm } from './leg-rig.js';
 import { Legs, type Controls } from './legs.js';
 import { countDecimals, isAngle } from './precision.js';
 import { saveReferencePose } from './saved-pose.js';
@@ -23,12 +23,12 @@ export function extractControls(take: Take, body: Body): ControlsFile {
   const buildCurves = (part: keyof Controls): Record<string, Control> => {
     const curves = Object.keys(frames[0][part]).map((name) => {
       const values = frames.map((frame) => Reflect.get(frame[part], name) as Value);
-      return [name, controlOf(times, isAngle(name) ? unwound(values) : values, countDecimals(name))] as const;
+      return [name, compressControl(times, isAngle(name) ? unwound(values) : values, countDecimals(name))] as const;
     });
     // The constants come first, where a person will find them.
     return Object.fromEntries(curves.toSorted(([, a], [, b]) => Number(isCurve(a)) - Number(isCurve(b))));
   };
-  const pivots = Object.entries(pivotsCmOf(legs.left)).map(([name, cm]) => [
+  const pivots = Object.entries(measurePivotsCm(legs.left)).map(([name, cm]) => [
     name,
     cm.map((x) => round(x, 3)),
   ]);

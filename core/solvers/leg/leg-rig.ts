@@ -8,13 +8,13 @@ import { alongAxes, sideAxes, type SideAxes } from '../../humanoid/side-axes.js'
 import { kneeFacing } from '../../humanoid/knee.js';
 import { estimateSole, PIVOTS, type Pivot, type Sole } from '../../humanoid/sole.js';
 
-/** A joint in component space: its place, and how far it has turned since the stance. */
+/** A joint in component space: its position, and its rotation away from the reference pose. */
 export interface Joint {
   readonly position: Vec3;
-  readonly turn: Quat;
+  readonly rotation: Quat;
 }
 
-/** What one leg's controls act on. Vectors are those of the stance, in component space and its units. */
+/** What one leg's controls act on. Vectors are those of the reference pose, in component space and its units. */
 export interface LegRig {
   readonly bones: LegBones;
   readonly axes: SideAxes;
@@ -54,7 +54,7 @@ export function buildLegRig({ space }: Rig, body: Body, side: Side, pivotsCm: Pi
 }
 
 /** The rig's pivots, in the form that overrides them. */
-export function pivotsCmOf({ sole, cmPerUnit }: LegRig): Required<PivotsCm> {
+export function measurePivotsCm({ sole, cmPerUnit }: LegRig): Required<PivotsCm> {
   const { outward, up, forward } = sole.axes;
   const cm = (v: Vec3): Vec3 =>
     vec3.scale([vec3.dot(v, outward), vec3.dot(v, up), vec3.dot(v, forward)], cmPerUnit);

@@ -33,7 +33,7 @@ export class Legs {
   private readonly body: Body;
   private readonly helpers: { side: Side; output: (typeof HELPERS)[number]; bone: number }[];
 
-  /** @param setUp The stance, pivots and helper bones of a controls file. Its curves are not read. */
+  /** @param setUp The reference pose, pivots and helper bones of a controls file. Its curves are not read. */
   constructor(
     private readonly rig: Rig,
     found: Body,
@@ -54,7 +54,7 @@ export class Legs {
   match(playback: Playback, frame: number): Controls {
     const jointAt = (bone: number): Joint => ({
       position: positionAt(playback.component(bone), frame),
-      turn: quat.multiply(
+      rotation: quat.multiply(
         rotationAt(playback.component(bone), frame),
         quat.invert(this.body.referencePose[bone].rotation),
       ),
@@ -65,7 +65,7 @@ export class Legs {
       const ankle = jointAt(bones.ankle);
       const ball =
         bones.ball === undefined
-          ? { ...ankle, position: vec3.add(ankle.position, quat.rotate(ankle.turn, foot)) }
+          ? { ...ankle, position: vec3.add(ankle.position, quat.rotate(ankle.rotation, foot)) }
           : jointAt(bones.ball);
       return matchLeg(this[side], pelvis, {
         hip: jointAt(bones.hip),
@@ -75,7 +75,7 @@ export class Legs {
       });
     });
     const position = vec3.scale(pelvis.position, this.rig.space.cmPerUnit);
-    const rotation = toEuler(this.left.axes, pelvis.turn);
+    const rotation = toEuler(this.left.axes, pelvis.rotation);
     const { offset, offsetRotation } = NEUTRAL;
     return { pelvis: { offset, offsetRotation, position, rotation }, left, right };
   }
@@ -83,7 +83,7 @@ export class Legs {
   pelvis({ position, rotation, offset, offsetRotation }: PelvisControls): Joint {
     return {
       position: vec3.scale(vec3.add(position, offset), 1 / this.rig.space.cmPerUnit),
-      turn: quat.multiply(fromEuler(this.left.axes, rotation), fromEuler(this.left.axes, offsetRotation)),
+      rotation: quat.multiply(fromEuler(this.left.axes, rotation), fromEuler(this.left.axes, offsetRotation)),
     };
   }
 
@@ -98,28 +98,28 @@ export class Legs {
 
   /** Where the bones go, with one pose for each frame. */
   placements(poses: readonly LegsPose[]): Placements {
-    const motionOf = (bone: number, jointIn: (pose: LegsPose) => Joint): [number, Motion] => {
+    const buildPlacement = (bone: number, jointIn: (pose: LegsPose) => Joint): [number, Motion] => {
       const motion = emptyMotion(poses.length);
       poses.forEach((pose, frame) => {
-        const { position, turn } = jointIn(pose);
-        place(motion, frame, position, quat.multiply(turn, this.body.referencePose[bone].rotation));
+        const { position, rotation } = jointIn(pose);
+        place(motion, frame, position, quat.multiply(rotation, this.body.referencePose[bone].rotation));
       });
       return [bone, motion];
     };
     const limbs = SIDES.flatMap((side) =>
       (['hip', 'knee', 'ankle', 'ball'] as const).flatMap((joint) => {
         const bone = this[side].bones[joint];
-        return bone === undefined ? [] : [motionOf(bone, (pose) => pose[side][joint])];
+        return bone === undefined ? [] : [buildPlacement(bone, (pose) => pose[side][joint])];
       }),
     );
     const helpers = this.helpers.map(({ side, output, bone }) =>
-      motionOf(bone, (pose) => pose[side][output]),
+      buildPlacement(bone, (pose) => pose[side][output]),
     );
-    return new Map([motionOf(this.body.hips, (pose) => pose.pelvis), ...limbs, ...helpers]);
+    return new Map([buildPlacement(this.body.hips, (pose) => pose.pelvis), ...limbs, ...helpers]);
   }
 
-  /** The helper bones, which are turned but stay where their parents carry them. */
-  get turnedOnly(): number[] {
+  /** The helper bones, which are rotated but not moved. */
+  get rotatedOnly(): number[] {
     return this.helpers.map(({ bone }) => bone);
   }
 

@@ -10,10 +10,10 @@ import type { Joint, LegRig } from './leg-rig.js';
 import {
   blendedChain,
   ikChain,
-  jointsOf,
-  limbOf,
+  placeJoints,
+  toTwoBoneChain,
   outwardRadians,
-  turnFrom,
+  relativeRotation,
   type Chain,
   type LegJoints,
 } from './pose.js';
@@ -24,7 +24,7 @@ const NOISE_CM = 0.001;
 
 /** The controls for which both branches give these joints. */
 export function matchLeg(rig: LegRig, pelvis: Joint, { hip, knee, ankle, ball }: LegJoints): LegControls {
-  const socket = quat.rotate(quat.invert(pelvis.turn), vec3.subtract(hip.position, pelvis.position));
+  const socket = quat.rotate(quat.invert(pelvis.rotation), vec3.subtract(hip.position, pelvis.position));
   const hipOffset = vec3.scale(vec3.subtract(socket, rig.socket), rig.cmPerUnit);
   const thigh = fitBone(rig, rig.thigh, hip, knee);
   const shin = fitBone(rig, rig.shin, knee, ankle);
@@ -39,11 +39,11 @@ export function matchLeg(rig: LegRig, pelvis: Joint, { hip, knee, ankle, ball }:
     footAim: foot.aim,
   };
   const chain = {
-    hip: turnFrom(pelvis.turn, thigh.turn),
-    knee: turnFrom(thigh.turn, shin.turn),
-    ankle: turnFrom(shin.turn, foot.turn),
-    ball: turnFrom(foot.turn, ball.turn),
-    growth: 1,
+    hip: relativeRotation(pelvis.rotation, thigh.rotation),
+    knee: relativeRotation(thigh.rotation, shin.rotation),
+    ankle: relativeRotation(shin.rotation, foot.rotation),
+    ball: relativeRotation(foot.rotation, ball.rotation),
+    lengthFactor: 1,
   };
   return matchIk(rig, pelvis, matchFk(rig, controls, chain), chain);
 }
@@ -60,12 +60,12 @@ export function switchLeg(rig: LegRig, pelvis: Joint, controls: LegControls, to:
  * A clip may key a joint's position too, so that the bone above no longer points at it. The rig works on the line
  * from joint to joint: this gives that line's rotation and length, and as `aim` the bone's own rotation from it.
  */
-function fitBone(rig: LegRig, bone: Vec3, start: Joint, end: Joint): { turn: Quat; length: number; aim: EulerAngles } {
-  const [rigid, actual] = [quat.rotate(start.turn, bone), vec3.subtract(end.position, start.position)];
+function fitBone(rig: LegRig, bone: Vec3, start: Joint, end: Joint): { rotation: Quat; length: number; aim: EulerAngles } {
+  const [rigid, actual] = [quat.rotate(start.rotation, bone), vec3.subtract(end.position, start.position)];
   const isRigid = vec3.distance(rigid, actual) * rig.cmPerUnit < NOISE_CM || vec3.length(bone) === 0;
-  if (isRigid) return { turn: start.turn, length: 1, aim: vec3.ZERO };
-  const turn = quat.multiply(quat.swing(rigid, actual), start.turn);
-  return { turn, length: vec3.length(actual) / vec3.length(bone), aim: toEuler(rig.axes, turnFrom(turn, start.turn)) };
+  if (isRigid) return { rotation: start.rotation, length: 1, aim: vec3.ZERO };
+  const rotation = quat.multiply(quat.swing(rigid, actual), start.rotation);
+  return { rotation, length: vec3.length(actual) / vec3.length(bone), aim: toEuler(rig.axes, relativeRotation(rotation, start.rotation)) };
 }
 
 function matchFk({ axes, sole }: LegRig, controls: LegControls, chain: Chain): LegControls {
@@ -75,39 +75,39 @@ function matchFk({ axes, sole }: LegRig, controls: LegControls, chain: Chain): L
     fkKnee: toEuler(axes, chain.knee),
     fkAnkle: toEuler(axes, chain.ankle),
     fkFoot: toEuler(sole.axes, chain.ball),
-    fkStretch: chain.growth,
+    fkStretch: chain.lengthFactor,
   };
 }
 
 /** Roll, offset and twist keep their values: the target and the pole are placed so as to undo them. */
 function matchIk(rig: LegRig, pelvis: Joint, controls: LegControls, chain: Chain): LegControls {
-  const joints = jointsOf(rig, pelvis, controls, chain);
+  const joints = placeJoints(rig, pelvis, controls, chain);
   const [thigh, shin, foot] = controls.lengths;
   const aimed: LegControls = {
     ...controls,
     ...matchFoot(rig, controls, joints),
     ...matchKnee(rig, controls, joints),
-    lengths: [thigh * chain.growth, shin * chain.growth, foot],
-    fkStretch: controls.fkStretch / chain.growth,
+    lengths: [thigh * chain.lengthFactor, shin * chain.lengthFactor, foot],
+    fkStretch: controls.fkStretch / chain.lengthFactor,
     thighTwist: 0,
     shinTwist: 0,
   };
-  // The joints are now in place, and each bone can only be turned wrongly about its own length.
-  const untwisted = jointsOf(rig, pelvis, aimed, ikChain(rig, pelvis, aimed));
+  // The joints are now in place, and each bone can differ only by a twist about its own length.
+  const untwisted = placeJoints(rig, pelvis, aimed, ikChain(rig, pelvis, aimed));
   const twistLeft = (joint: 'hip' | 'knee', bone: Vec3): number =>
-    quat.twistAngle(turnFrom(untwisted[joint].turn, joints[joint].turn), vec3.normalize(bone)) /
+    quat.twistAngle(relativeRotation(untwisted[joint].rotation, joints[joint].rotation), vec3.normalize(bone)) /
     outwardRadians(rig, 1);
   return { ...aimed, thighTwist: twistLeft('hip', rig.thigh), shinTwist: twistLeft('knee', rig.shin) };
 }
 
 function matchFoot(rig: LegRig, controls: LegControls, { ankle, ball }: LegJoints): Partial<LegControls> {
   const rolled = rollFoot(rig.sole, controls);
-  const targetTurn = quat.multiply(ankle.turn, quat.invert(rolled.ankle.turn));
-  const target = vec3.subtract(ankle.position, quat.rotate(targetTurn, rolled.ankle.position));
-  const withoutOffset = quat.multiply(targetTurn, quat.invert(fromEuler(rig.axes, controls.offsetRotation)));
+  const targetRotation = quat.multiply(ankle.rotation, quat.invert(rolled.ankle.rotation));
+  const target = vec3.subtract(ankle.position, quat.rotate(targetRotation, rolled.ankle.position));
+  const withoutOffset = quat.multiply(targetRotation, quat.invert(fromEuler(rig.axes, controls.offsetRotation)));
   const [pitch, yaw, lean] = toEuler(
     rig.sole.axes,
-    turnFrom(quat.multiply(targetTurn, rolled.toes), ball.turn),
+    relativeRotation(quat.multiply(targetRotation, rolled.toes), ball.rotation),
   );
   return {
     target: vec3.subtract(vec3.scale(target, rig.cmPerUnit), controls.offset),
@@ -118,7 +118,7 @@ function matchFoot(rig: LegRig, controls: LegControls, { ankle, ball }: LegJoint
 }
 
 function matchKnee(rig: LegRig, controls: LegControls, joints: LegJoints): Partial<LegControls> {
-  const limb = limbOf(rig, joints);
+  const limb = toTwoBoneChain(rig, joints);
   const { axis, front, stray } = measureBend(limb);
   const thigh = vec3.distance(limb.root, limb.middle);
   const length = thigh + vec3.distance(limb.middle, limb.end);

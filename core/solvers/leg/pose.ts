@@ -17,60 +17,60 @@ export interface LegPose extends LegJoints {
   readonly ankleUnroll: Joint;
 }
 
-/** What both branches come down to: each joint's turn relative to the one above, and the leg's growth. */
+/** A solved leg, from FK or IK: each joint's rotation relative to the one above, and a factor on the leg's length. */
 export interface Chain extends Readonly<Record<keyof LegJoints, Quat>> {
-  readonly growth: number;
+  readonly lengthFactor: number;
 }
 
 /** The leg that the controls give, hung from `pelvis`. */
 export function poseLeg(rig: LegRig, pelvis: Joint, controls: LegControls): LegPose {
   const chain = blendedChain(rig, pelvis, controls);
   const ankle = quat.multiply(chain.ankle, fromEuler(rig.sole.axes, controls.ankleLocal));
-  const joints = jointsOf(rig, pelvis, controls, { ...chain, ankle });
-  const untwist = (turn: Quat, bone: Vec3): Quat =>
-    twistAbout(bone, -quat.twistAngle(turn, vec3.normalize(bone)));
-  const aimed = ({ position, turn }: Joint, aim: EulerAngles): Joint => ({
+  const joints = placeJoints(rig, pelvis, controls, { ...chain, ankle });
+  const untwist = (rotation: Quat, bone: Vec3): Quat =>
+    twistAbout(bone, -quat.twistAngle(rotation, vec3.normalize(bone)));
+  const aimed = ({ position, rotation }: Joint, aim: EulerAngles): Joint => ({
     position,
-    turn: quat.multiply(turn, fromEuler(rig.axes, aim)),
+    rotation: quat.multiply(rotation, fromEuler(rig.axes, aim)),
   });
   return {
     hip: aimed(joints.hip, controls.thighAim),
     knee: aimed(joints.knee, controls.shinAim),
     ankle: aimed(joints.ankle, controls.footAim),
     ball: joints.ball,
-    hipUnroll: { ...joints.hip, turn: quat.multiply(joints.hip.turn, untwist(chain.hip, rig.thigh)) },
+    hipUnroll: { ...joints.hip, rotation: quat.multiply(joints.hip.rotation, untwist(chain.hip, rig.thigh)) },
     ankleUnroll: {
       ...joints.ankle,
-      turn: quat.multiply(joints.knee.turn, quat.multiply(untwist(ankle, rig.shin), ankle)),
+      rotation: quat.multiply(joints.knee.rotation, quat.multiply(untwist(ankle, rig.shin), ankle)),
     },
   };
 }
 
-/** The mix of both branches, before the ankle's own extra turn. */
+/** The mix of both branches, before the ankle's own extra rotation. */
 export function blendedChain(rig: LegRig, pelvis: Joint, controls: LegControls): Chain {
   const fk = fkChain(rig, controls);
   const blend = clamp(controls.blend, 0, 1);
   if (blend === 0) return fk;
   const ik = ikChain(rig, pelvis, controls);
   const mix = (joint: keyof LegJoints): Quat => quat.slerp(fk[joint], ik[joint], blend);
-  const growth = lerp(fk.growth, ik.growth, blend);
-  return { hip: mix('hip'), knee: mix('knee'), ankle: mix('ankle'), ball: mix('ball'), growth };
+  const lengthFactor = lerp(fk.lengthFactor, ik.lengthFactor, blend);
+  return { hip: mix('hip'), knee: mix('knee'), ankle: mix('ankle'), ball: mix('ball'), lengthFactor };
 }
 
-export function jointsOf(rig: LegRig, pelvis: Joint, controls: LegControls, chain: Chain): LegJoints {
-  const below = (above: Joint, bone: Vec3, length: number, turn: Quat): Joint => ({
-    position: vec3.addScaled(above.position, quat.rotate(above.turn, bone), length),
-    turn: quat.multiply(above.turn, turn),
+export function placeJoints(rig: LegRig, pelvis: Joint, controls: LegControls, chain: Chain): LegJoints {
+  const below = (above: Joint, bone: Vec3, length: number, rotation: Quat): Joint => ({
+    position: vec3.addScaled(above.position, quat.rotate(above.rotation, bone), length),
+    rotation: quat.multiply(above.rotation, rotation),
   });
   const [thigh, shin, foot] = controls.lengths;
   const hip = below(pelvis, vec3.addScaled(rig.socket, controls.hipOffset, 1 / rig.cmPerUnit), 1, chain.hip);
-  const knee = below(hip, rig.thigh, thigh * chain.growth, chain.knee);
-  const ankle = below(knee, rig.shin, shin * chain.growth, chain.ankle);
+  const knee = below(hip, rig.thigh, thigh * chain.lengthFactor, chain.knee);
+  const ankle = below(knee, rig.shin, shin * chain.lengthFactor, chain.ankle);
   return { hip, knee, ankle, ball: below(ankle, rig.foot, foot, chain.ball) };
 }
 
-export function limbOf(rig: LegRig, { hip, knee, ankle }: LegJoints): TwoBoneChain {
-  const facing = quat.rotate(quat.slerp(hip.turn, knee.turn, 0.25), rig.kneeFacing);
+export function toTwoBoneChain(rig: LegRig, { hip, knee, ankle }: LegJoints): TwoBoneChain {
+  const facing = quat.rotate(quat.slerp(hip.rotation, knee.rotation, 0.25), rig.kneeFacing);
   return { root: hip.position, middle: knee.position, end: ankle.position, facing };
 }
 
@@ -80,34 +80,34 @@ function fkChain({ axes, sole }: LegRig, controls: LegControls): Chain {
     knee: fromEuler(axes, controls.fkKnee),
     ankle: fromEuler(axes, controls.fkAnkle),
     ball: fromEuler(sole.axes, controls.fkFoot),
-    growth: controls.fkStretch,
+    lengthFactor: controls.fkStretch,
   };
 }
 
-const STANDING: Chain = {
+const REFERENCE: Chain = {
   hip: quat.IDENTITY,
   knee: quat.IDENTITY,
   ankle: quat.IDENTITY,
   ball: quat.IDENTITY,
-  growth: 1,
+  lengthFactor: 1,
 };
 
 export function ikChain(rig: LegRig, pelvis: Joint, controls: LegControls): Chain {
   const { axes, sole, cmPerUnit } = rig;
-  const targetTurn = quat.multiply(
+  const targetRotation = quat.multiply(
     fromEuler(axes, controls.targetRotation),
     fromEuler(axes, controls.offsetRotation),
   );
   const rolled = rollFoot(sole, controls);
   const target = vec3.addScaled(
-    quat.rotate(targetTurn, rolled.ankle.position),
+    quat.rotate(targetRotation, rolled.ankle.position),
     vec3.add(controls.target, controls.offset),
     1 / cmPerUnit,
   );
 
-  const limb = limbOf(rig, jointsOf(rig, pelvis, controls, STANDING));
+  const limb = toTwoBoneChain(rig, placeJoints(rig, pelvis, controls, REFERENCE));
   const length = vec3.distance(limb.root, limb.middle) + vec3.distance(limb.middle, limb.end);
-  const { upperTurn, lowerTurn, growth } = solveTwoBone(limb, {
+  const { upperTurn, lowerTurn, lengthFactor } = solveTwoBone(limb, {
     target,
     ...kneeAim(rig, pelvis, controls, target),
     twist: outwardRadians(rig, controls.twist),
@@ -115,8 +115,8 @@ export function ikChain(rig: LegRig, pelvis: Joint, controls: LegControls): Chai
     stretch: clamp(controls.stretch, 0, 1),
   });
 
-  const twisted = (turn: Quat, bone: Vec3, degrees: number): Quat =>
-    quat.multiply(quat.multiply(turn, pelvis.turn), twistAbout(bone, outwardRadians(rig, degrees)));
+  const twisted = (rotation: Quat, bone: Vec3, degrees: number): Quat =>
+    quat.multiply(quat.multiply(rotation, pelvis.rotation), twistAbout(bone, outwardRadians(rig, degrees)));
   const hip = twisted(upperTurn, rig.thigh, controls.thighTwist);
   const knee = twisted(lowerTurn, rig.shin, controls.shinTwist);
   const flex = quat.multiply(
@@ -124,11 +124,11 @@ export function ikChain(rig: LegRig, pelvis: Joint, controls: LegControls): Chai
     pitchRotation(sole.axes, -controls.toeBend),
   );
   return {
-    hip: turnFrom(pelvis.turn, hip),
-    knee: turnFrom(hip, knee),
-    ankle: turnFrom(knee, quat.multiply(targetTurn, rolled.ankle.turn)),
-    ball: turnFrom(rolled.ankle.turn, quat.multiply(rolled.toes, flex)),
-    growth,
+    hip: relativeRotation(pelvis.rotation, hip),
+    knee: relativeRotation(hip, knee),
+    ankle: relativeRotation(knee, quat.multiply(targetRotation, rolled.ankle.rotation)),
+    ball: relativeRotation(rolled.ankle.rotation, quat.multiply(rolled.toes, flex)),
+    lengthFactor,
   };
 }
 
@@ -144,18 +144,18 @@ function kneeAim(
     const across = -handedness(rig.axes) * controls.kneeOutward;
     return { pole: vec3.scale(controls.pole, unit), stray: [controls.kneeForward * unit, across * unit] };
   }
-  const limb = limbOf(rig, jointsOf(rig, pelvis, controls, fkChain(rig, controls)));
+  const limb = toTwoBoneChain(rig, placeJoints(rig, pelvis, controls, fkChain(rig, controls)));
   return { pole: vec3.add(limb.root, solveTwoBone(limb, { target }).front), stray: measureBend(limb).stray };
 }
 
-/** The angle about a line that runs down the leg which turns its front outward by `degrees`. */
+/** The angle about a line that runs down the leg which rotates its front outward by `degrees`. */
 export function outwardRadians({ axes }: LegRig, degrees: number): number {
   return -handedness(axes) * toRadians(degrees);
 }
 
-/** The turn that follows `above` to give `turn`. */
-export function turnFrom(above: Quat, turn: Quat): Quat {
-  return quat.multiply(quat.invert(above), turn);
+/** `rotation` relative to `above`. */
+export function relativeRotation(above: Quat, rotation: Quat): Quat {
+  return quat.multiply(quat.invert(above), rotation);
 }
 
 function twistAbout(bone: Vec3, radians: number): Quat {

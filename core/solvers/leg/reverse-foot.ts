@@ -11,25 +11,25 @@ import type { Joint } from './leg-rig.js';
 /** In the frame of the IK target, whose origin is the ankle of the flat foot. */
 export interface RolledFoot {
   readonly ankle: Joint;
-  /** The turn of the toes, which stay down while the foot rolls over the ball. */
+  /** The rotation of the toes, which stay down while the foot rolls over the ball. */
   readonly toes: Quat;
 }
 
-/** Turns a foot about its pivots. Twists come first, so that they turn about the vertical however it is rolled. */
+/** Rotates a foot about its pivots. Twists come first, so that they are about the vertical however it is rolled. */
 export function rollFoot(sole: Sole, controls: LegControls): RolledFoot {
   const { axes } = sole;
   const { heel, ball, tip } = shareRoll(controls);
   const bank = clamp(controls.bank, -90, 90);
-  let toes: Joint = { position: vec3.ZERO, turn: quat.IDENTITY };
-  toes = turnAbout(toes, sole.heel, yawRotation(axes, controls.heelTwist));
-  toes = turnAbout(toes, sole.tip, yawRotation(axes, controls.tipTwist));
-  toes = turnAbout(toes, sole.ball, yawRotation(axes, controls.ballTwist));
-  toes = turnAbout(toes, bank > 0 ? sole.outer : sole.inner, leanRotation(axes, bank));
-  toes = turnAbout(toes, sole.heel, pitchRotation(axes, heel - controls.heelRoll));
-  toes = turnAbout(toes, sole.tip, pitchRotation(axes, tip + controls.tipCounterRoll));
+  let toes: Joint = { position: vec3.ZERO, rotation: quat.IDENTITY };
+  toes = rotateAbout(toes, sole.heel, yawRotation(axes, controls.heelTwist));
+  toes = rotateAbout(toes, sole.tip, yawRotation(axes, controls.tipTwist));
+  toes = rotateAbout(toes, sole.ball, yawRotation(axes, controls.ballTwist));
+  toes = rotateAbout(toes, bank > 0 ? sole.outer : sole.inner, leanRotation(axes, bank));
+  toes = rotateAbout(toes, sole.heel, pitchRotation(axes, heel - controls.heelRoll));
+  toes = rotateAbout(toes, sole.tip, pitchRotation(axes, tip + controls.tipCounterRoll));
   return {
-    ankle: turnAbout(toes, sole.ball, pitchRotation(axes, ball + controls.ballRoll)),
-    toes: toes.turn,
+    ankle: rotateAbout(toes, sole.ball, pitchRotation(axes, ball + controls.ballRoll)),
+    toes: toes.rotation,
   };
 }
 
@@ -43,10 +43,10 @@ function shareRoll({ roll, toesBrake, rollSoftness }: LegControls): Record<'heel
   return { heel: Math.min(roll, 0), ball: forward - tip, tip };
 }
 
-function turnAbout(frame: Joint, pivot: Vec3, turn: Quat): Joint {
-  const shift = vec3.subtract(pivot, quat.rotate(turn, pivot));
+function rotateAbout(frame: Joint, pivot: Vec3, rotation: Quat): Joint {
+  const shift = vec3.subtract(pivot, quat.rotate(rotation, pivot));
   return {
-    position: vec3.add(frame.position, quat.rotate(frame.turn, shift)),
-    turn: quat.multiply(frame.turn, turn),
+    position: vec3.add(frame.position, quat.rotate(frame.rotation, shift)),
+    rotation: quat.multiply(frame.rotation, rotation),
   };
 }

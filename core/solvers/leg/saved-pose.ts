@@ -6,11 +6,11 @@ import * as quat from '../../math/quat.js';
 import { compose, relative, type Transform } from '../../math/transform.js';
 import * as vec3 from '../../math/vec3.js';
 
-// Controls are measured from the stance. Where that was rebuilt from a clip, another clip would give another, so
+// Controls are measured from the reference pose. Where that was rebuilt from a clip, another clip would give another, so
 // the controls carry their own.
 
 export function saveReferencePose({ space }: Rig, body: Body): SavedStance {
-  const joints = [...jointsOf(body)].map(([bone, name]) => {
+  const joints = [...nameJoints(body)].map(([bone, name]) => {
     const { translation, rotation } = body.referencePose[bone];
     return [name, [...vec3.scale(translation, space.cmPerUnit), ...rotation]];
   });
@@ -36,26 +36,26 @@ export function withReferencePose({ space, skeleton }: Rig, body: Body, saved: S
       'the axes under "stance" are not square. Remove it, or extract the controls again.',
     );
 
-  const names = jointsOf(body);
-  const stance: Transform[] = [];
+  const names = nameJoints(body);
+  const pose: Transform[] = [];
   body.referencePose.forEach((own, bone) => {
     const joint = saved.joints[names.get(bone) ?? ''] as readonly number[] | undefined;
     const { parent } = skeleton[bone];
     if (!joint)
-      return void stance.push(
-        parent < 0 ? own : compose(stance[parent], relative(body.referencePose[parent], own)),
+      return void pose.push(
+        parent < 0 ? own : compose(pose[parent], relative(body.referencePose[parent], own)),
       );
     const [x, y, z, qx, qy, qz, qw] = joint;
-    stance.push({
+    pose.push({
       ...own,
       translation: vec3.scale([x, y, z], 1 / space.cmPerUnit),
       rotation: quat.normalize([qx, qy, qz, qw]),
     });
   });
-  return { ...body, referencePose: stance, left, up, forward, ground: saved.ground / space.cmPerUnit };
+  return { ...body, referencePose: pose, left, up, forward, ground: saved.ground / space.cmPerUnit };
 }
 
-function jointsOf({ hips, legs }: Body): Map<number, string> {
+function nameJoints({ hips, legs }: Body): Map<number, string> {
   const named = SIDES.flatMap((side) =>
     (['hip', 'knee', 'ankle', 'ball'] as const).flatMap((joint): [number, string][] => {
       const bone = legs[side][joint];

@@ -54,9 +54,9 @@ export function addIkBones(
   const known = new Map(Object.keys(PARENTS).map((name) => [name, findBones(skeleton, name).at(0)]));
   if (body.root !== undefined) known.set('root', body.root);
   else {
-    const adopts = topBones(rig, body);
+    const adopts = findTopBones(rig, body);
     const { parent } = skeleton[adopts[0]];
-    known.set('root', add(freeName(rig, 'root'), parent, pose[parent] ?? IDENTITY, { adopts }));
+    known.set('root', add(findFreeName(rig, 'root'), parent, pose[parent] ?? IDENTITY, { adopts }));
   }
   const hasHands = [body.arms.left, body.arms.right].every((arm) => arm?.wrist !== undefined);
   for (const [name, parentName] of Object.entries(PARENTS)) {
@@ -91,11 +91,11 @@ export function addIkBones(
 }
 
 /** What a new root carries: the hips with any joint or raised node above them, and the joints beside that. */
-function topBones({ skeleton }: Rig, { hips, referencePose: stance, up, ground, legLength }: Body): number[] {
+function findTopBones({ skeleton }: Rig, { hips, referencePose, up, ground, legLength }: Body): number[] {
   const isOfBody = (bone: number): boolean =>
     bone === hips ||
     skeleton[bone].kind === 'joint' ||
-    vec3.dot(stance[bone].translation, up) - ground > 0.5 * legLength;
+    vec3.dot(referencePose[bone].translation, up) - ground > 0.5 * legLength;
   const top = lineage(skeleton, hips).findLast(isOfBody)!;
   return skeleton.flatMap(({ parent, kind, skin }, bone) =>
     bone === top || (parent === skeleton[top].parent && kind === 'joint' && skin === skeleton[hips].skin)
@@ -105,6 +105,6 @@ function topBones({ skeleton }: Rig, { hips, referencePose: stance, up, ground, 
 }
 
 /** Some rigs call their hips `root`. */
-function freeName({ skeleton }: Rig, name: string): string {
+function findFreeName({ skeleton }: Rig, name: string): string {
   return findBones(skeleton, name).length === 0 ? name : `${name}_motion`;
 }

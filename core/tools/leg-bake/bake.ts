@@ -29,7 +29,7 @@ export function bakeControls(
     Playback.of(take, times),
     (window) =>
       legs.placements(Array.from(window.times, (_, frame) => legs.pose(keyed.controlsAt(window, frame)))),
-    legs.turnedOnly,
+    legs.rotatedOnly,
   );
   const synced = thenSyncIk(take, body, tracks, rules);
   const bones = [...new Set(tracks.map(({ bone }) => bone))].map((bone) => take.skeleton[bone].name);
@@ -56,7 +56,7 @@ export function poseFrame(take: Take, body: Body, file: ControlsFile, time: numb
   const playback = Playback.of(take, Float64Array.of(time));
   const controls = keyed.controlsAt(playback, 0);
   const pose = keyed.legs.pose(controls);
-  const tracks = placeBones(playback, () => keyed.legs.placements([pose]), keyed.legs.turnedOnly);
+  const tracks = placeBones(playback, () => keyed.legs.placements([pose]), keyed.legs.rotatedOnly);
   return { controls, pose, tracks };
 }
 

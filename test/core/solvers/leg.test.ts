@@ -82,7 +82,7 @@ function randomLeg(seed) {
     Math.max(
       ...JOINTS.flatMap((j) => [
         vec3.length(cm(vec3.subtract(a[j].position, b[j].position))),
-        quat.angle(a[j].turn, b[j].turn),
+        quat.angle(a[j].rotation, b[j].rotation),
       ]),
     );
   return { ...made, side, rig, pelvis, base, pose, within, raised, ahead, anyControls, cm, apart };
@@ -137,13 +137,13 @@ test.each([
   forLegs(({ pose, rig, within, raised, cm }) => {
     const placed = { target: raised(), targetRotation: [within(-20, 20), within(-40, 40), within(-20, 20)] };
     const fromCarrier = carrier === 'ball' ? vec3.subtract(rig.sole[pivot], rig.foot) : rig.sole[pivot];
-    const pivotIn = (leg) => cm(vec3.add(leg[carrier].position, quat.rotate(leg[carrier].turn, fromCarrier)));
+    const pivotIn = (leg) => cm(vec3.add(leg[carrier].position, quat.rotate(leg[carrier].rotation, fromCarrier)));
     const turned = Object.fromEntries(
       Object.entries(ranges).map(([name, [low, high]]: any) => [name, within(low, high)]),
     );
     const [flat, rolled] = [pose(placed), pose({ ...placed, ...turned })];
     expect(vec3.distance(pivotIn(flat), pivotIn(rolled))).toBeLessThan(1e-4);
-    expect(quat.angle(flat.ankle.turn, rolled.ankle.turn)).toBeGreaterThan(0);
+    expect(quat.angle(flat.ankle.rotation, rolled.ankle.rotation)).toBeGreaterThan(0);
   }, 60);
 });
 
@@ -169,8 +169,8 @@ test('each sign means the same on either side and in either handedness', () => {
     expect(moved({ blend: 0, fkKnee: [30, 0, 0] }, 'ankle', forward)).toBeLessThan(-3);
     const pole = direction([0, 50, 100]);
     expect(apart(pose({ target, pole }), pose({ target, pole, kneeOutward: 2 }))).toBeGreaterThan(1);
-    expect(vec3.dot(quat.rotate(pose({ toeBend: 30 }).ball.turn, forward), up)).toBeGreaterThan(0.4);
-    expect(quat.angle(pose({ target, roll: 55 }).ball.turn, quat.IDENTITY)).toBeCloseTo((15 * Math.PI) / 180);
+    expect(vec3.dot(quat.rotate(pose({ toeBend: 30 }).ball.rotation, forward), up)).toBeGreaterThan(0.4);
+    expect(quat.angle(pose({ target, roll: 55 }).ball.rotation, quat.IDENTITY)).toBeCloseTo((15 * Math.PI) / 180);
   }, 40);
 });
 
@@ -241,8 +241,8 @@ test('a foot drawn from a straight leg up to the hip gives no NaN and no flip', 
     const hip = cm(pose({}).hip.position);
     for (let step = 2; step <= 20; step++) {
       const leg = pose({ target: vec3.lerp(base.target, hip, step / 20) });
-      expect(JOINTS.flatMap((j) => [...leg[j].position, ...leg[j].turn]).every(Number.isFinite)).toBe(true);
-      expect(vec3.dot(quat.rotate(leg.hip.turn, rig.axes.outward), rig.axes.outward)).toBeGreaterThan(0.95);
+      expect(JOINTS.flatMap((j) => [...leg[j].position, ...leg[j].rotation]).every(Number.isFinite)).toBe(true);
+      expect(vec3.dot(quat.rotate(leg.hip.rotation, rig.axes.outward), rig.axes.outward)).toBeGreaterThan(0.95);
     }
   }, 40);
 });
@@ -250,11 +250,11 @@ test('a foot drawn from a straight leg up to the hip gives no NaN and no flip', 
 test('the unroll outputs drop the twist and keep the swing', () => {
   forLegs(({ pose, rig }) => {
     const twisted = pose({ thighTwist: 40, shinTwist: 25 });
-    expect(quat.angle(twisted.hip.turn, quat.IDENTITY)).toBeCloseTo((40 * Math.PI) / 180, 4);
-    expect(quat.angle(twisted.hipUnroll.turn, quat.IDENTITY)).toBeLessThan(1e-4);
-    expect(quat.angle(twisted.ankleUnroll.turn, twisted.knee.turn)).toBeLessThan(1e-4);
+    expect(quat.angle(twisted.hip.rotation, quat.IDENTITY)).toBeCloseTo((40 * Math.PI) / 180, 4);
+    expect(quat.angle(twisted.hipUnroll.rotation, quat.IDENTITY)).toBeLessThan(1e-4);
+    expect(quat.angle(twisted.ankleUnroll.rotation, twisted.knee.rotation)).toBeLessThan(1e-4);
     const { hip, hipUnroll } = pose({ blend: 0, fkHip: [-50, 30, 10] });
-    expect(vec3.angle(quat.rotate(hip.turn, rig.thigh), quat.rotate(hipUnroll.turn, rig.thigh))).toBeLessThan(
+    expect(vec3.angle(quat.rotate(hip.rotation, rig.thigh), quat.rotate(hipUnroll.rotation, rig.thigh))).toBeLessThan(
       1e-6,
     );
   }, 30);

@@ -15,10 +15,10 @@ const limb = fc
 const check = (arbitraries, property) =>
   fc.assert((fc.property as any)(...arbitraries, property), { seed: 4, numRuns: 500 });
 
-/** The joints that the solution's turns give, by forward kinematics. */
-function played({ root, middle, end }, { upperTurn, lowerTurn, growth }) {
-  const knee = vec3.addScaled(root, quat.rotate(upperTurn, vec3.subtract(middle, root)), growth);
-  return [knee, vec3.addScaled(knee, quat.rotate(lowerTurn, vec3.subtract(end, middle)), growth)];
+/** The joints that the solution's rotations give, by forward kinematics. */
+function played({ root, middle, end }, { upperTurn, lowerTurn, lengthFactor }) {
+  const knee = vec3.addScaled(root, quat.rotate(upperTurn, vec3.subtract(middle, root)), lengthFactor);
+  return [knee, vec3.addScaled(knee, quat.rotate(lowerTurn, vec3.subtract(end, middle)), lengthFactor)];
 }
 
 const STRAIGHT: any = { root: [0, 90, 0], middle: [0, 45, 0], end: [0, 0, 0], facing: [0, 0, 1] };
@@ -36,12 +36,12 @@ test('hits a reachable target, with the middle joint in the plane of the pole an
   });
 });
 
-test('keeps both lengths without stretch, and reports what it misses by', () => {
+test('keeps both lengths without stretch, and its rotations put the end where it says', () => {
   check([limb, vector(300), between(0, 8)], (limb, target, softBand) => {
     const solution = solveTwoBone(limb, { target, softBand });
     expect(vec3.distance(solution.middle, limb.root)).toBeCloseTo(limb.a, 5);
     expect(vec3.distance(solution.end, solution.middle)).toBeCloseTo(limb.b, 5);
-    expect(vec3.distance(played(limb, solution)[1], target)).toBeCloseTo(solution.miss, 5);
+    expect(vec3.distance(played(limb, solution)[1], solution.end)).toBeCloseTo(0, 5);
   });
 });
 
@@ -59,9 +59,9 @@ test('stretch makes up its share of the shortfall', () => {
 });
 
 test('soft IK falls short by 1/e of its band at full reach, and arrives with a bent knee when stretched', () => {
-  expect(solveTwoBone(STRAIGHT, { target: [0, 0, 0], softBand: 4 }).miss).toBeCloseTo(4 / Math.E);
+  expect(solveTwoBone(STRAIGHT, { target: [0, 0, 0], softBand: 4 }).end[1]).toBeCloseTo(4 / Math.E);
   const stretched = solveTwoBone(STRAIGHT, { target: [0, 0, 0], softBand: 4, stretch: 1 });
-  expect(stretched.miss).toBeCloseTo(0);
+  expect(stretched.end[1]).toBeCloseTo(0);
   expect(stretched.middle[2]).toBeGreaterThan(5);
 });
 
