@@ -52,7 +52,7 @@ export function describe({ added, clips, notes: said }: AddIkBonesReport): Block
   const gapCm = clips
     .flatMap(({ bones }) => bones)
     .reduce((most, bone) => Math.max(most, bone.gapCm.after), 0);
-  const baked = `Baked them in ${counted(clips.length, 'clip')}, within ${gapCm.toFixed(2)} cm of the feet and hands.`;
+  const baked = `Baked them in ${counted(clips.length, 'clip')}, within ${gapCm.toFixed(2)} cm of the feet and hands on every key.`;
   return [text(`Added ${added.join(', ')}.`), ...(clips.length > 0 ? [text(baked)] : []), ...notes(said)];
 }
 

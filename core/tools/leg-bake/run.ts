@@ -7,7 +7,6 @@ import type { OptionValues } from '../../options.js';
 import { counted, notes, text, type Block } from '../../pipeline/blocks.js';
 import { onlyTake } from '../../pipeline/scene.js';
 import type { ClipReports, FileContext, FileRun } from '../../pipeline/tool.js';
-import { checkControls } from '../../solvers/leg/check-controls.js';
 import { bakeControls } from './bake.js';
 import type { OPTIONS } from './tool.js';
 
@@ -15,11 +14,10 @@ type Options = OptionValues<typeof OPTIONS>;
 
 export function run(
   take: Take,
-  { controls }: Options,
+  { controls, rules }: Options,
   analysis: Analysis,
 ): Transaction<LegBakeReport, ReplaceTracks> {
-  checkControls(controls);
-  return bakeControls(take, analysis.body, controls);
+  return bakeControls(take, analysis.body, controls, { rules });
 }
 
 export function runFile(file: FileContext, options: Options): FileRun<ClipReports<LegBakeReport>> {

@@ -1,6 +1,7 @@
 import { ANALYSIS_OPTIONS } from '../../analysis/options.js';
 import type { OptionSpecs } from '../../options.js';
 import type { Tool } from '../../pipeline/tool.js';
+import { RULES_OPTION } from '../../solvers/follow/options.js';
 
 export const OPTIONS = {
   controls: {
@@ -10,6 +11,7 @@ export const OPTIONS = {
     label: 'Leg controls',
     help: 'The controls to bake, as `takeforge leg extract` writes them.',
   },
+  ...RULES_OPTION,
   map: ANALYSIS_OPTIONS.map,
 } as const satisfies OptionSpecs;
 
