@@ -5,7 +5,7 @@ import { isWithin } from '../../animation/skeleton.js';
 import type { Take } from '../../animation/take.js';
 import { round } from '../../math/scalar.js';
 import { linkTimes, type Link } from './links.js';
-import { measureGapsBetweenKeys, measureLink, type Tracking } from './measure.js';
+import { isOnTarget, measureGapsBetweenKeys, measureLinks } from './measure.js';
 import { bakeLink, reExpress } from './solve.js';
 import { classifyLinks, type DriftScale } from './state.js';
 
@@ -26,14 +26,13 @@ export function follow(take: Take, links: readonly Link[], onlyParked: boolean, 
   const tracks: Track[] = [];
   const wasMoved = (bone: number): boolean => tracks.some((track) => isWithin(skeleton, bone, track.bone));
 
-  const bones = links.map((link) => {
+  const actions = links.map((link) => {
     const was = states.get(link)!;
-    const measureNow = (): Tracking =>
-      wasMoved(link.bone) || wasMoved(link.driver) ? measureLink(now, link, keyPrecision) : was;
-
     let action: FollowReport['action'];
-    if (was.isOnTarget) action = measureNow().isOnTarget ? 'none' : 'baked';
-    else if (was.isIdle || !onlyParked) action = 'baked';
+    if (was.isOnTarget) {
+      const isDisturbed = wasMoved(link.bone) || wasMoved(link.driver);
+      action = isDisturbed && !isOnTarget(now, link, keyPrecision) ? 'baked' : 'none';
+    } else if (was.isIdle || !onlyParked) action = 'baked';
     else if (wasMoved(link.bone)) action = 're-expressed';
     else action = was.state === 'drifting' ? 'kept' : 'none';
 
@@ -42,7 +41,13 @@ export function follow(take: Take, links: readonly Link[], onlyParked: boolean, 
       tracks.push(...written);
       now = now.with(written);
     }
-    const is = measureNow();
+    return action;
+  });
+
+  const after = tracks.length > 0 ? measureLinks(now, links, keyPrecision) : [...states.values()];
+  const between = measureGapsBetweenKeys(now, links);
+  const bones = links.map((link, index): FollowReport => {
+    const [was, is, action] = [states.get(link)!, after[index], actions[index]];
     return {
       bone: skeleton[link.bone].name,
       driver: skeleton[link.driver].name,
@@ -56,12 +61,8 @@ export function follow(take: Take, links: readonly Link[], onlyParked: boolean, 
       },
       gapCm: { before: round(was.gapCm, 4), after: round(is.gapCm, 4) },
       gapDegrees: { before: round(was.gapDegrees, 4), after: round(is.gapDegrees, 4) },
+      gapBetweenKeysCm: round(between[index], 4),
     };
   });
-  const between = measureGapsBetweenKeys(now, links);
-  return {
-    tracks,
-    bones: bones.map((bone, index) => ({ ...bone, gapBetweenKeysCm: round(between[index], 4) })),
-    keys: times.length,
-  };
+  return { tracks, bones, keys: times.length };
 }

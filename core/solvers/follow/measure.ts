@@ -23,37 +23,44 @@ export interface Tracking {
   readonly isStill: boolean;
 }
 
-export function measureLink(playback: Playback, link: Link, precision: Take['keyPrecision']): Tracking {
-  const { space, skeleton } = playback.rig;
-  const { parent } = skeleton[link.bone];
-  const [own, driver] = [new PathLength(), new PathLength()];
-  let [gap, isOnTarget, isStill] = [NO_GAP, true, true];
-  let firstLocal: Motion | undefined;
-
+/** Measures the links in one pass, so that a long take evaluates the bones that they share only once. */
+export function measureLinks(playback: Playback, links: readonly Link[], precision: Take['keyPrecision']): Tracking[] {
+  const { cmPerUnit } = playback.rig.space;
+  const totals = links.map((link) => ({
+    link,
+    own: new PathLength(),
+    driver: new PathLength(),
+    gap: NO_GAP,
+    isOnTarget: true,
+    isStill: true,
+    firstLocal: playback.window(0, 1).local(link.bone),
+  }));
   for (const [window] of playback.windows()) {
-    const local = window.local(link.bone);
-    const cmPerLocalUnit = cmPerUnitUnder(window, parent);
-    const within = (other: Motion, { cm, degrees }: typeof EXACT): boolean =>
-      agree(local, other, cm / cmPerLocalUnit, degrees);
-    firstLocal ??= local.subarray(0, STRIDE);
-    isStill &&= within(firstLocal, precision ?? EXACT);
-    isOnTarget &&= within(
-      solveLocal(window, link),
-      precision ? storedTolerance(window, link, precision) : EXACT,
-    );
-    gap = largestGap(window.component(link.bone), placeTarget(window, link), gap);
-    own.follow(window.component(link.bone));
-    driver.follow(window.component(link.driver));
+    for (const total of totals) {
+      const { link } = total;
+      const cmPerLocalUnit = cmPerUnitUnder(window, window.rig.skeleton[link.bone].parent);
+      const within = (other: Motion, { cm, degrees }: typeof EXACT): boolean =>
+        agree(window.local(link.bone), other, cm / cmPerLocalUnit, degrees);
+      total.isStill &&= within(total.firstLocal, precision ?? EXACT);
+      total.isOnTarget &&= within(solveLocal(window, link), precision ? storedTolerance(window, link, precision) : EXACT);
+      total.gap = largestGap(window.component(link.bone), placeTarget(window, link), total.gap);
+      total.own.follow(window.component(link.bone));
+      total.driver.follow(window.component(link.driver));
+    }
   }
-  return {
-    gapCm: gap.distance * space.cmPerUnit,
+  return totals.map(({ link, own, driver, gap, isOnTarget, isStill }) => ({
+    gapCm: gap.distance * cmPerUnit,
     gapDegrees: link.rule.follow === 'position' ? 0 : gap.degrees,
     gapScale: link.rule.follow === 'position' ? 0 : gap.scale,
-    travelCm: own.distance * space.cmPerUnit,
-    driverTravelCm: driver.distance * space.cmPerUnit,
+    travelCm: own.distance * cmPerUnit,
+    driverTravelCm: driver.distance * cmPerUnit,
     isOnTarget,
     isStill,
-  };
+  }));
+}
+
+export function isOnTarget(playback: Playback, link: Link, precision: Take['keyPrecision']): boolean {
+  return measureLinks(playback, [link], precision)[0].isOnTarget;
 }
 
 /**

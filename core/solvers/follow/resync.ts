@@ -8,7 +8,7 @@ import { TakeForgeError } from '../../errors.js';
 import type { Body } from '../../humanoid/body.js';
 import { findIkRules } from './ik-bones.js';
 import { animatedCharacters, linkTimes, type Link } from './links.js';
-import { hasDriverMoved, hasTargetMoved, measureLink, measureOffsetChange } from './measure.js';
+import { hasDriverMoved, hasTargetMoved, isOnTarget, measureOffsetChange } from './measure.js';
 import { bakeLink, carryOffset, reExpress } from './solve.js';
 import { classifyLinks, driftLimitCm, startsAtRest, type DriftScale, type LinkState } from './state.js';
 import { syncIkBones, syncIkLinks } from './sync-ik.js';
@@ -120,7 +120,7 @@ function resyncLinks(
     const was = states.get(link)!;
     const isRekeyed = isRetimed || edited.tracksOn(link.bone).some((t) => !before.clip.tracks.includes(t));
     if (was.isOnTarget || (isRekeyed && was.state === 'in-sync')) {
-      if (!measureLink(now, link, after.keyPrecision).isOnTarget) write(bakeLink(now, link));
+      if (!isOnTarget(now, link, after.keyPrecision)) write(bakeLink(now, link));
     } else if (isParked(judged, link, was, scale)) {
       if (bakeParked && !isRetimed && hasDriverMoved(original, now, link)) write(bakeLink(now, link));
       else {

@@ -3,7 +3,7 @@ import { agree } from '../../animation/gaps.js';
 import { Playback } from '../../animation/playback.js';
 import type { Take } from '../../animation/take.js';
 import type { Link } from './links.js';
-import { measureLink, type Tracking } from './measure.js';
+import { measureLinks, type Tracking } from './measure.js';
 
 /**
  * How far an IK bone may be from its driver and still be called in sync: a share of the character's size, an
@@ -38,8 +38,8 @@ export function classifyLinks(
   scale: DriftScale,
 ): Map<Link, LinkState> {
   const states = new Map<Link, LinkState>();
-  for (const link of links) {
-    const tracking = measureLink(playback, link, scale.take.keyPrecision);
+  for (const [index, tracking] of measureLinks(playback, links, scale.take.keyPrecision).entries()) {
+    const link = links[index];
     const isOff =
       !tracking.isOnTarget &&
       (tracking.gapDegrees > driftLimitDegrees(scale) ||
