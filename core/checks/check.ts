@@ -14,6 +14,7 @@ import {
   type ClipContext,
   type RigContext,
 } from './context.js';
+import { noteIkConstraints } from './ik.js';
 import { CLIP_CHECKS, RIG_CHECKS, type Check } from './table.js';
 
 export type { CheckOptions } from './context.js';
@@ -61,7 +62,7 @@ export function checkClip(
       }),
     }),
   );
-  const notes = explainGrid(subject.analysis.grid);
+  const notes = [...explainGrid(subject.analysis.grid), ...noteIkConstraints(subject)];
   return {
     clip: take.clip.name,
     frames: playback.times.length,

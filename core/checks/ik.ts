@@ -1,4 +1,4 @@
-import type { Measured, SkippedChecks } from '../../schemas/generated/check-report.js';
+import type { Measured } from '../../schemas/generated/check-report.js';
 import { largestGap, type Gap } from '../animation/gaps.js';
 import { composeMotion, STRIDE } from '../animation/motion.js';
 import { Playback } from '../animation/playback.js';
@@ -32,10 +32,9 @@ export function findIkFaults(context: ClipContext): Fault[] {
 }
 
 /** What the IK checks cannot vouch for: bones that a constraint moves at run time. */
-export function findUncheckedIk(context: RigContext): SkippedChecks[] {
-  if (!context.skeleton.some(({ isConstrained }) => isConstrained)) return [];
-  const reasons = describeConstraints(context.skeleton, findLinks(context));
-  return reasons.map((reason) => ({ codes: ['ik-parked', 'ik-drift'], reason }));
+export function noteIkConstraints(context: RigContext): string[] {
+  const { skeleton } = context;
+  return skeleton.some(({ isConstrained }) => isConstrained) ? describeConstraints(skeleton, findLinks(context)) : [];
 }
 
 function findLinks(context: RigContext): Link[] {

@@ -119,16 +119,16 @@ function toParentSpace(parent: Quat, scale: Vec3, delta: Quat): Quat {
   return [axis[0] * y * z, axis[1] * x * z, axis[2] * x * y, delta[3]];
 }
 
-/** The keys of consecutive windows. Each window's rotations take the sign of the one before. */
+/** The keys of consecutive windows. Rotations keep their sign across the joins. */
 function join(parts: readonly Track[]): Track['values'] {
   if (parts.length === 1) return parts[0].values;
   const joined = new Float32Array(parts.reduce((length, { values }) => length + values.length, 0));
   let at = 0;
   for (const { channel, values } of parts) {
-    let alongLast = 0;
-    if (channel === 'rotation' && at > 0)
-      for (let i = 0; i < 4; i++) alongLast += joined[at - 4 + i] * values[i];
-    joined.set(alongLast < 0 ? values.map((value) => -value) : values, at);
+    if (channel !== 'rotation') joined.set(values, at);
+    else
+      for (let i = 0; i < values.length; i += 4)
+        quat.storeKey(joined, at + i, values[i], values[i + 1], values[i + 2], values[i + 3]);
     at += values.length;
   }
   return joined;

@@ -38,7 +38,7 @@ export interface Resynced {
  */
 export function resyncIk(before: Take, after: Take, options: ResyncOptions = {}): Resynced {
   const { skeleton } = after;
-  const scale = new Analysis(before);
+  const scale = new Analysis(before, {}, options.body);
   return unlessMisnamed(
     (): Resynced => {
       const links = syncIkLinks(skeleton, { rules: chooseRules(skeleton, options) });
@@ -91,10 +91,6 @@ export function resyncIkBones(
   );
 }
 
-export function thenSyncIkBones(skeleton: Skeleton, body: Body): { reads: number[]; writes: number[] } {
-  return resyncIkBones(skeleton, { body });
-}
-
 /** One character's links in order, with the bones that kept a drifting offset and those that stay parked. */
 function resyncLinks(
   before: Take,
@@ -110,6 +106,8 @@ function resyncLinks(
   const judged = oldTimes === times ? original : Playback.of(before, oldTimes);
   const states = classifyLinks(judged, links, scale);
 
+  const parked = findParked(judged, states, scale);
+
   let now = edited;
   const result = { tracks: [] as Track[], offset: [] as number[], parked: [] as number[] };
   const write = (tracks: Track[]): void => {
@@ -121,7 +119,7 @@ function resyncLinks(
     const isRekeyed = isRetimed || edited.tracksOn(link.bone).some((t) => !before.clip.tracks.includes(t));
     if (was.isOnTarget || (isRekeyed && was.state === 'in-sync')) {
       if (!isOnTarget(now, link, after.keyPrecision)) write(bakeLink(now, link));
-    } else if (isParked(judged, link, was, scale)) {
+    } else if (parked.has(link)) {
       if (bakeParked && !isRetimed && hasDriverMoved(original, now, link)) write(bakeLink(now, link));
       else {
         if (result.tracks.some(({ bone }) => isWithin(after.skeleton, link.bone, bone)))
@@ -136,10 +134,20 @@ function resyncLinks(
   return result;
 }
 
-/** Beside a driver that holds still, a bone that was keyed away from its rest pose has an authored offset. */
-function isParked(playback: Playback, link: Link, { state }: LinkState, scale: DriftScale): boolean {
-  if (state !== 'parked') return false;
-  return startsAtRest(playback, link.bone) || measureOffsetChange(playback, link) > driftLimitCm(scale);
+/**
+ * The links that are parked beyond doubt. Beside a driver that holds still, a bone that was keyed away from its rest
+ * pose has an authored offset, and so have the IK bones that it carries.
+ */
+function findParked(playback: Playback, states: ReadonlyMap<Link, LinkState>, scale: DriftScale): Set<Link> {
+  const parked = new Set<Link>();
+  for (const [link, { state }] of states) {
+    if (state !== 'parked') continue;
+    const isCarried = link.upstream.some((above) => states.get(above)!.state === 'parked' && !parked.has(above));
+    const isKeyedOffset =
+      !startsAtRest(playback, link.bone) && measureOffsetChange(playback, link) <= driftLimitCm(scale);
+    if (!isCarried && !isKeyedOffset) parked.add(link);
+  }
+  return parked;
 }
 
 function chooseRules(skeleton: Skeleton, { rules, body }: ResyncOptions): FollowRule[] | undefined {

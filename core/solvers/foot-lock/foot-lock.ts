@@ -1,3 +1,4 @@
+import type { FollowRule } from '../../../schemas/generated/follow-rules.js';
 import type { FootLockReport } from '../../../schemas/generated/foot-lock-report.js';
 import { Analysis, type AnalysisOverrides } from '../../analysis/analysis.js';
 import type { Rig, Take } from '../../animation/take.js';
@@ -12,15 +13,17 @@ import { placeBones } from '../place-bones.js';
 import { planLock } from './plan.js';
 import { reportOn } from './report.js';
 import { solveLegs } from './solve.js';
-import { thenSyncIk, thenSyncIkBones } from '../follow/resync.js';
+import { resyncIkBones, thenSyncIk } from '../follow/resync.js';
 
 export interface FootLockOptions extends AnalysisOverrides {
   /** Lets a leg grow by up to 5% before the pelvis is lowered. */
   readonly stretch?: boolean;
   /** The speed at which the game moves the character. A clip that walks in place is fitted to it. */
   readonly speedCmPerSecond?: number;
-  /** Whether IK bones are synced last. They are unless the caller has more to do first. */
+  /** Whether the IK bones of what moved go along. They do unless the caller has more to do first. */
   readonly syncIk?: boolean;
+  /** What each IK bone follows, in place of the mannequin's rules. */
+  readonly rules?: readonly FollowRule[];
   /** The take's body, where the caller has it already. */
   readonly body?: Body;
 }
@@ -41,7 +44,7 @@ export function footLock(
   const plan = planLock(gait, stretch);
   const tracks = placeBones(playback, (part, first) => solveLegs(part, gait.start + first, body, plan));
 
-  const synced = syncIk ? thenSyncIk(take, body, tracks) : { tracks, bones: [], notes: [] };
+  const synced = syncIk ? thenSyncIk(take, body, tracks, options.rules) : { tracks, bones: [], notes: [] };
   const report = reportOn({ analysis, gait, plan, tracks });
   const notes = [...report.notes, ...synced.notes];
   if (options.speedCmPerSecond !== undefined && !report.inPlace)
@@ -60,7 +63,7 @@ export function footLockBones(
   options: FootLockOptions = {},
 ): { reads: number[]; writes: number[] } {
   const { syncIk = true, body = describeBody(rig, options.map) } = options;
-  const ik = syncIk ? thenSyncIkBones(rig.skeleton, body) : { reads: [], writes: [] };
+  const ik = syncIk ? resyncIkBones(rig.skeleton, { body, rules: options.rules }) : { reads: [], writes: [] };
   const legs = SIDES.map((side) => body.legs[side]).flatMap(({ hip, knee, ankle }) => [hip, knee, ankle]);
   const sorted = (bones: number[]): number[] => [...new Set(bones)].sort((a, b) => a - b);
   return {

@@ -16,8 +16,8 @@ export function bones(rig: Rig, options: Options): { reads: number[]; writes: nu
 
 export function run(
   take: Take,
-  { stretch, speed }: Options,
+  { stretch, speed, rules }: Options,
   analysis: Analysis,
 ): Transaction<FootLockReport> {
-  return footLock(take, { stretch, speedCmPerSecond: speed }, analysis);
+  return footLock(take, { stretch, speedCmPerSecond: speed, rules }, analysis);
 }

@@ -1,4 +1,5 @@
 import type { SyncIkReport } from '../../../schemas/generated/sync-ik-report.js';
+import type { Analysis } from '../../analysis/analysis.js';
 import { toChanges } from '../../animation/revision.js';
 import type { Rig, Take } from '../../animation/take.js';
 import type { Transaction } from '../../animation/transaction.js';
@@ -15,8 +16,8 @@ export function bones({ skeleton }: Rig, options: Options): { reads: number[]; w
   return syncIkBones(skeleton, options);
 }
 
-export function run(take: Take, options: Options): Transaction<SyncIkReport> {
-  return syncIk(take, options);
+export function run(take: Take, options: Options, analysis?: Analysis): Transaction<SyncIkReport> {
+  return syncIk(take, options, analysis);
 }
 
 export function runFile({ scene, takes }: FileContext, options: Options): FileRun<ClipReports<SyncIkReport>> {

@@ -60,11 +60,11 @@ export function biped({
     return { hip, knee, ankle, ...(toes && { ball: add(`ball_${s}`, ankle, [12 * out, 2, 14]) }) };
   };
   const legs = { left: leg('l', 1), right: leg('r', -1) };
-  const stance = restPose({ space, skeleton });
+  const referencePose = restPose({ space, skeleton });
   const [hip, knee, ankle] = [legs.left.hip, legs.left.knee, legs.left.ankle].map(
-    (bone) => stance[bone].translation,
+    (bone) => referencePose[bone].translation,
   );
-  const legLength = vec3.distance(hip, knee) + vec3.distance(knee, ankle);
+  const legLength = vec3.direferencePose(hip, knee) + vec3.direferencePose(knee, ankle);
   const [left, up, forward] = axes;
   const body: any = {
     root: 0,
@@ -73,7 +73,7 @@ export function biped({
     neck: [],
     legs,
     arms: {},
-    stance,
+    referencePose,
     up,
     forward,
     left,

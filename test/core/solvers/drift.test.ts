@@ -68,7 +68,7 @@ describe('a constraint', () => {
     return { ...take, skeleton: take.skeleton.map((bone) => ({ ...bone, isConstrained: bone.name === name })) };
   };
   const said = (take) =>
-    [syncIk(take).report.notes, check(take).skipped.map(({ reason }) => reason)].map((sentences) =>
+    [syncIk(take).report.notes, check(take).notes ?? []].map((sentences) =>
       sentences.filter((sentence) => sentence.includes('Constraints are not evaluated')),
     );
 

@@ -148,7 +148,7 @@ test('a foot that turns on its ball or on its heel goes on turning there', () =>
 test('an idle that drifts is held, with a note that it no longer loops', () => {
   const take = standing(3, { root: (time) => ({ translation: [0.06 * time, 0, 0] }) });
   expect(spread(pathOf(locked(take), 'ball_l'))).toBeLessThan(0.05);
-  expect(footLock(take).report).toMatchObject({
+  expect(footLock(take, { syncIk: false }).report).toMatchObject({
     loops: false,
     notes: [expect.stringMatching(/remove the drift/)],
   });
@@ -234,7 +234,7 @@ test('a stepped run stays stepped on its own keys, and one baked on twos is not 
 
 test('a speed that is no speed is refused, and one for a clip that travels gets a note', () => {
   expect(() => footLock(runner(), { speedCmPerSecond: 0 })).toThrow(/above 0/);
-  expect(footLock(sliding(1), { speedCmPerSecond: 100 }).report.notes).toEqual([
+  expect(footLock(sliding(1), { speedCmPerSecond: 100, syncIk: false }).report.notes).toEqual([
     expect.stringMatching(/does not walk in place/),
   ]);
 });
