@@ -124,7 +124,7 @@ function resyncLinks(
       else {
         if (result.tracks.some(({ bone }) => isWithin(after.skeleton, link.bone, bone)))
           write(reExpress(edited, now, link.bone));
-        result.parked.push(link.bone);
+        if (was.state === 'parked') result.parked.push(link.bone);
       }
     } else if (!isRekeyed && hasTargetMoved(original, now, link)) {
       write(carryOffset(original, now, link));
@@ -135,13 +135,13 @@ function resyncLinks(
 }
 
 /**
- * The links that are parked beyond doubt. Beside a driver that holds still, a bone that was keyed away from its rest
+ * The links that nothing moves, and that are off their drivers. Beside a driver that holds still, a bone that was keyed away from its rest
  * pose has an authored offset, and so have the IK bones that it carries.
  */
 function findParked(playback: Playback, states: ReadonlyMap<Link, LinkState>, scale: DriftScale): Set<Link> {
   const parked = new Set<Link>();
-  for (const [link, { state }] of states) {
-    if (state !== 'parked') continue;
+  for (const [link, { isIdle, isOnTarget: isExact }] of states) {
+    if (!isIdle || isExact) continue;
     const isCarried = link.upstream.some((above) => states.get(above)!.state === 'parked' && !parked.has(above));
     const isKeyedOffset =
       !startsAtRest(playback, link.bone) && measureOffsetChange(playback, link) <= driftLimitCm(scale);
@@ -154,7 +154,8 @@ function chooseRules(skeleton: Skeleton, { rules, body }: ResyncOptions): Follow
   return rules ? [...rules] : body && findIkRules({ skeleton, body });
 }
 
-function unlessMisnamed<T>(work: () => T, otherwise: (cause: string) => T): T {
+/** Runs `work`, or `otherwise` if an IK bone lacks its driver. */
+export function unlessMisnamed<T>(work: () => T, otherwise: (cause: string) => T): T {
   try {
     return work();
   } catch (error) {

@@ -64,7 +64,7 @@ export function biped({
   const [hip, knee, ankle] = [legs.left.hip, legs.left.knee, legs.left.ankle].map(
     (bone) => referencePose[bone].translation,
   );
-  const legLength = vec3.direferencePose(hip, knee) + vec3.direferencePose(knee, ankle);
+  const legLength = vec3.distance(hip, knee) + vec3.distance(knee, ankle);
   const [left, up, forward] = axes;
   const body: any = {
     root: 0,
