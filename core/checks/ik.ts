@@ -28,21 +28,30 @@ export function findNamingFaults(context: RigContext): Fault[] {
 }
 
 export function findIkFaults(context: ClipContext): Fault[] {
-  return animatedCharacters(context.take, findLinks(context)).flatMap(({ links }) => checkCharacter(context, links));
+  return animatedCharacters(context.take, findLinks(context)).flatMap(({ links }) =>
+    checkCharacter(context, links),
+  );
 }
 
 /** What the IK checks cannot vouch for: bones that a constraint moves at run time. */
 export function noteIkConstraints(context: RigContext): string[] {
   const { skeleton } = context;
-  return skeleton.some(({ isConstrained }) => isConstrained) ? describeConstraints(skeleton, findLinks(context)) : [];
+  return skeleton.some(({ isConstrained }) => isConstrained)
+    ? describeConstraints(skeleton, findLinks(context))
+    : [];
 }
 
 function findLinks(context: RigContext): Link[] {
-  const matched = matchPairs(context).pairs.filter((pair): pair is Required<Pair> => pair.driver !== undefined);
+  const matched = matchPairs(context).pairs.filter(
+    (pair): pair is Required<Pair> => pair.driver !== undefined,
+  );
   return linkPairs(context.skeleton, matched);
 }
 
-function matchPairs({ skeleton, rules = MANNEQUIN_RULES }: RigContext): { pairs: Pair[]; ambiguity?: string } {
+function matchPairs({ skeleton, rules = MANNEQUIN_RULES }: RigContext): {
+  pairs: Pair[];
+  ambiguity?: string;
+} {
   try {
     return { pairs: matchRules(skeleton, rules) };
   } catch (error) {

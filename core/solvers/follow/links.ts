@@ -53,7 +53,9 @@ export function animatedCharacters(
 ): Character[] {
   const characters = splitCharacters(skeleton, links);
   if (characters.length < 2) return characters;
-  const animated = characters.filter(({ top }) => clip.tracks.some(({ bone }) => isWithin(skeleton, bone, top)));
+  const animated = characters.filter(({ top }) =>
+    clip.tracks.some(({ bone }) => isWithin(skeleton, bone, top)),
+  );
   return animated.length > 0 ? animated : characters;
 }
 

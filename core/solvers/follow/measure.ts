@@ -24,7 +24,11 @@ export interface Tracking {
 }
 
 /** Measures the links in one pass, so that a long take evaluates the bones that they share only once. */
-export function measureLinks(playback: Playback, links: readonly Link[], precision: Take['keyPrecision']): Tracking[] {
+export function measureLinks(
+  playback: Playback,
+  links: readonly Link[],
+  precision: Take['keyPrecision'],
+): Tracking[] {
   const { cmPerUnit } = playback.rig.space;
   const totals = links.map((link) => ({
     link,
@@ -42,7 +46,10 @@ export function measureLinks(playback: Playback, links: readonly Link[], precisi
       const within = (other: Motion, { cm, degrees }: typeof EXACT): boolean =>
         agree(window.local(link.bone), other, cm / cmPerLocalUnit, degrees);
       total.isStill &&= within(total.firstLocal, precision ?? EXACT);
-      total.isOnTarget &&= within(solveLocal(window, link), precision ? storedTolerance(window, link, precision) : EXACT);
+      total.isOnTarget &&= within(
+        solveLocal(window, link),
+        precision ? storedTolerance(window, link, precision) : EXACT,
+      );
       total.gap = largestGap(window.component(link.bone), placeTarget(window, link), total.gap);
       total.own.follow(window.component(link.bone));
       total.driver.follow(window.component(link.driver));
@@ -105,7 +112,12 @@ export function hasTargetMoved(before: Playback, after: Playback, link: Link): b
 }
 
 /** Compares a motion that is relative to the bone `space`. */
-function differs(before: Playback, after: Playback, read: (window: Playback) => Motion, space: number): boolean {
+function differs(
+  before: Playback,
+  after: Playback,
+  read: (window: Playback) => Motion,
+  space: number,
+): boolean {
   for (const [window, firstFrame] of after.windows()) {
     const was = read(before.window(firstFrame, window.times.length));
     if (!agree(was, read(window), EXACT.cm / cmPerUnitUnder(window, space), EXACT.degrees)) return true;

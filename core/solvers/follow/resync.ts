@@ -142,7 +142,9 @@ function findParked(playback: Playback, states: ReadonlyMap<Link, LinkState>, sc
   const parked = new Set<Link>();
   for (const [link, { isIdle, isOnTarget: isExact }] of states) {
     if (!isIdle || isExact) continue;
-    const isCarried = link.upstream.some((above) => states.get(above)!.state === 'parked' && !parked.has(above));
+    const isCarried = link.upstream.some(
+      (above) => states.get(above)!.state === 'parked' && !parked.has(above),
+    );
     const isKeyedOffset =
       !startsAtRest(playback, link.bone) && measureOffsetChange(playback, link) <= driftLimitCm(scale);
     if (!isCarried && !isKeyedOffset) parked.add(link);

@@ -36,7 +36,10 @@ export function carryOffset(before: Playback, now: Playback, link: Link): Track[
   const sources = [...listSources(now, link), ...now.tracksOn(link.bone)];
   return bake(now, link.bone, listChannels(link), sources, (window, firstFrame) => {
     const was = before.window(firstFrame, window.times.length);
-    return composeMotion(solveLocal(window, link), relativeMotion(solveLocal(was, link), was.local(link.bone)));
+    return composeMotion(
+      solveLocal(window, link),
+      relativeMotion(solveLocal(was, link), was.local(link.bone)),
+    );
   });
 }
 

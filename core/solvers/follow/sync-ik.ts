@@ -16,7 +16,11 @@ import { matchRules, type Pair } from './matching.js';
  * Bakes each IK bone onto its driver: the mannequin's five, or the bones that `options.rules` names.
  * A clip that is already in sync gives no edits.
  */
-export function syncIk(take: Take, options: SyncIkOptions = {}, analysis = new Analysis(take)): Transaction<SyncIkReport, ReplaceTracks> {
+export function syncIk(
+  take: Take,
+  options: SyncIkOptions = {},
+  analysis = new Analysis(take),
+): Transaction<SyncIkReport, ReplaceTracks> {
   const links = syncIkLinks(take.skeleton, options);
   const results = animatedCharacters(take, links).map(({ name, links }) => {
     const result = follow(take, links, options.onlyParked ?? false, analysis);
@@ -75,7 +79,11 @@ function decideStatus(bones: readonly FollowReport[]): SyncIkReport['status'] {
   return bones.some(({ action }) => action === 'kept') ? 'kept' : 'in-sync';
 }
 
-function writeNotes(bones: readonly FollowReport[], links: readonly Link[], options: SyncIkOptions): string[] {
+function writeNotes(
+  bones: readonly FollowReport[],
+  links: readonly Link[],
+  options: SyncIkOptions,
+): string[] {
   const note = (names: readonly string[], sentence: (list: string) => string): string[] =>
     names.length > 0 ? [sentence([...new Set(names)].join(', '))] : [];
   const named = (test: (bone: FollowReport) => boolean): string[] =>

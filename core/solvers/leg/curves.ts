@@ -65,7 +65,11 @@ export function withKey(control: Control | undefined, time: number, value: Value
 }
 
 /** The shortest control that gives these values, once rounded: keys inside a range that holds still are left out. */
-export function compressControl(times: ArrayLike<number>, values: readonly Value[], decimals: number): Control {
+export function compressControl(
+  times: ArrayLike<number>,
+  values: readonly Value[],
+  decimals: number,
+): Control {
   const rounded = values.map((value) => mapParts(value, (number) => round(number, decimals)));
   const differs = (a: Value, b: Value | undefined): boolean =>
     b !== undefined && [0, 1, 2].some((part) => readPart(a, part) !== readPart(b, part));
@@ -82,7 +86,10 @@ export function unwound(degrees: readonly Value[]): Value[] {
   let last = degrees[0];
   return degrees.map(
     (value) =>
-      (last = mapParts(value, (angle, part) => angle + 360 * Math.round((readPart(last, part) - angle) / 360))),
+      (last = mapParts(
+        value,
+        (angle, part) => angle + 360 * Math.round((readPart(last, part) - angle) / 360),
+      )),
   );
 }
 

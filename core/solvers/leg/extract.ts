@@ -23,7 +23,10 @@ export function extractControls(take: Take, body: Body): ControlsFile {
   const buildCurves = (part: keyof Controls): Record<string, Control> => {
     const curves = Object.keys(frames[0][part]).map((name) => {
       const values = frames.map((frame) => Reflect.get(frame[part], name) as Value);
-      return [name, compressControl(times, isAngle(name) ? unwound(values) : values, countDecimals(name))] as const;
+      return [
+        name,
+        compressControl(times, isAngle(name) ? unwound(values) : values, countDecimals(name)),
+      ] as const;
     });
     // The constants come first, where a person will find them.
     return Object.fromEntries(curves.toSorted(([, a], [, b]) => Number(isCurve(a)) - Number(isCurve(b))));

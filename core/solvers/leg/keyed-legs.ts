@@ -46,14 +46,22 @@ export class KeyedLegs {
     const [left, right] = SIDES.map((side) => {
       const keyed = this.keyedLeg(clip[side], side, time);
       const latest = this.switches[side].findLast((each) => each.time <= time + SAME_TIME);
-      return latest ? { ...keyed, ...combine(keyed, latest.by, 1), blend: latest.to === 'ik' ? 1 : 0 } : keyed;
+      return latest
+        ? { ...keyed, ...combine(keyed, latest.by, 1), blend: latest.to === 'ik' ? 1 : 0 }
+        : keyed;
     });
     return { pelvis: { ...clip.pelvis, ...readControls(clip.pelvis, this.file.pelvis, time) }, left, right };
   }
 
   /** Unless the file gives a pole, the knee follows the FK leg: the clip's pole would not move with an edited target. */
   private keyedLeg(clip: LegControls, side: Side, time: number): LegControls {
-    return { ...clip, pole: undefined, kneeForward: 0, kneeOutward: 0, ...readControls(clip, this.file[side], time) };
+    return {
+      ...clip,
+      pole: undefined,
+      kneeForward: 0,
+      kneeOutward: 0,
+      ...readControls(clip, this.file[side], time),
+    };
   }
 }
 
@@ -61,7 +69,10 @@ export class KeyedLegs {
 function readControls(clip: object, controls: object = {}, time: number): Values {
   const given = Object.entries(controls).filter(([name, control]) => name in clip && control !== undefined);
   return Object.fromEntries(
-    given.map(([name, control]) => [name, undoRounding(name, valueAt(control as Control, time), (clip as Values)[name])]),
+    given.map(([name, control]) => [
+      name,
+      undoRounding(name, valueAt(control as Control, time), (clip as Values)[name]),
+    ]),
   );
 }
 

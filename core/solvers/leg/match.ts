@@ -60,12 +60,21 @@ export function switchLeg(rig: LegRig, pelvis: Joint, controls: LegControls, to:
  * A clip may key a joint's position too, so that the bone above no longer points at it. The rig works on the line
  * from joint to joint: this gives that line's rotation and length, and as `aim` the bone's own rotation from it.
  */
-function fitBone(rig: LegRig, bone: Vec3, start: Joint, end: Joint): { rotation: Quat; length: number; aim: EulerAngles } {
+function fitBone(
+  rig: LegRig,
+  bone: Vec3,
+  start: Joint,
+  end: Joint,
+): { rotation: Quat; length: number; aim: EulerAngles } {
   const [rigid, actual] = [quat.rotate(start.rotation, bone), vec3.subtract(end.position, start.position)];
   const isRigid = vec3.distance(rigid, actual) * rig.cmPerUnit < NOISE_CM || vec3.length(bone) === 0;
   if (isRigid) return { rotation: start.rotation, length: 1, aim: vec3.ZERO };
   const rotation = quat.multiply(quat.swing(rigid, actual), start.rotation);
-  return { rotation, length: vec3.length(actual) / vec3.length(bone), aim: toEuler(rig.axes, relativeRotation(rotation, start.rotation)) };
+  return {
+    rotation,
+    length: vec3.length(actual) / vec3.length(bone),
+    aim: toEuler(rig.axes, relativeRotation(rotation, start.rotation)),
+  };
 }
 
 function matchFk({ axes, sole }: LegRig, controls: LegControls, chain: Chain): LegControls {
@@ -95,8 +104,10 @@ function matchIk(rig: LegRig, pelvis: Joint, controls: LegControls, chain: Chain
   // The joints are now in place, and each bone can differ only by a twist about its own length.
   const untwisted = placeJoints(rig, pelvis, aimed, ikChain(rig, pelvis, aimed));
   const twistLeft = (joint: 'hip' | 'knee', bone: Vec3): number =>
-    quat.twistAngle(relativeRotation(untwisted[joint].rotation, joints[joint].rotation), vec3.normalize(bone)) /
-    outwardRadians(rig, 1);
+    quat.twistAngle(
+      relativeRotation(untwisted[joint].rotation, joints[joint].rotation),
+      vec3.normalize(bone),
+    ) / outwardRadians(rig, 1);
   return { ...aimed, thighTwist: twistLeft('hip', rig.thigh), shinTwist: twistLeft('knee', rig.shin) };
 }
 
@@ -104,7 +115,10 @@ function matchFoot(rig: LegRig, controls: LegControls, { ankle, ball }: LegJoint
   const rolled = rollFoot(rig.sole, controls);
   const targetRotation = quat.multiply(ankle.rotation, quat.invert(rolled.ankle.rotation));
   const target = vec3.subtract(ankle.position, quat.rotate(targetRotation, rolled.ankle.position));
-  const withoutOffset = quat.multiply(targetRotation, quat.invert(fromEuler(rig.axes, controls.offsetRotation)));
+  const withoutOffset = quat.multiply(
+    targetRotation,
+    quat.invert(fromEuler(rig.axes, controls.offsetRotation)),
+  );
   const [pitch, yaw, lean] = toEuler(
     rig.sole.axes,
     relativeRotation(quat.multiply(targetRotation, rolled.toes), ball.rotation),

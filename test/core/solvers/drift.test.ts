@@ -5,7 +5,8 @@ import { aboutZ, keys, SMALL_RIG, SWAY, takeOf } from '../../support/rigs.js';
 import { runner } from './takes.js';
 
 const sync = (take, options?) => applyEdits(take, syncIk(take, options).edits);
-const reportOn = (take, name, options?) => syncIk(take, options).report.bones.find(({ bone }) => bone === name);
+const reportOn = (take, name, options?) =>
+  syncIk(take, options).report.bones.find(({ bone }) => bone === name);
 
 /** The running figure in sync, but for an amount that is added to the first number of one channel. */
 function offBy(name, channel, amount) {
@@ -39,13 +40,18 @@ describe('drifting', () => {
   test('a small gap is still closed, unless only parked bones are asked for', () => {
     const take = offBy('ik_foot_l', 'translation', 0.0006);
     expect(reportOn(take, 'ik_foot_l')).toMatchObject({ action: 'baked', gapCm: { before: 0.06, after: 0 } });
-    expect(syncIk(take, { onlyParked: true })).toMatchObject({ edits: [], report: { status: 'in-sync', notes: [] } });
+    expect(syncIk(take, { onlyParked: true })).toMatchObject({
+      edits: [],
+      report: { status: 'in-sync', notes: [] },
+    });
   });
 });
 
 describe('the gap between keys', () => {
   const swing = (interpolation) =>
-    takeOf(SMALL_RIG, [keys('pelvis', 'rotation', [0, 1 / 30, 2 / 30], [0, 10, 70].map(aboutZ), interpolation)]);
+    takeOf(SMALL_RIG, [
+      keys('pelvis', 'rotation', [0, 1 / 30, 2 / 30], [0, 10, 70].map(aboutZ), interpolation),
+    ]);
 
   test("is the height of the driver's widest arc over its chord, on a second run too", () => {
     const sagitta = Math.hypot(10, 90) * (1 - Math.cos(Math.PI / 6));
@@ -65,7 +71,10 @@ describe('the gap between keys', () => {
 describe('a constraint', () => {
   const constrain = (name) => {
     const take = sync(takeOf(SMALL_RIG, SWAY));
-    return { ...take, skeleton: take.skeleton.map((bone) => ({ ...bone, isConstrained: bone.name === name })) };
+    return {
+      ...take,
+      skeleton: take.skeleton.map((bone) => ({ ...bone, isConstrained: bone.name === name })),
+    };
   };
   const said = (take) =>
     [syncIk(take).report.notes, check(take).notes ?? []].map((sentences) =>

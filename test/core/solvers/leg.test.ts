@@ -99,7 +99,7 @@ test('default controls give the rest pose, in both branches', () => {
     const rest = Object.fromEntries(
       JOINTS.map((j) => [
         j,
-        { position: body.referencePose[body.legs[side][j]].translation, turn: quat.IDENTITY },
+        { position: body.referencePose[body.legs[side][j]].translation, rotation: quat.IDENTITY },
       ]),
     );
     for (const blend of [0, 0.4, 1]) expect(apart(pose({ blend }), rest)).toBeLessThan(1e-4);
@@ -137,7 +137,8 @@ test.each([
   forLegs(({ pose, rig, within, raised, cm }) => {
     const placed = { target: raised(), targetRotation: [within(-20, 20), within(-40, 40), within(-20, 20)] };
     const fromCarrier = carrier === 'ball' ? vec3.subtract(rig.sole[pivot], rig.foot) : rig.sole[pivot];
-    const pivotIn = (leg) => cm(vec3.add(leg[carrier].position, quat.rotate(leg[carrier].rotation, fromCarrier)));
+    const pivotIn = (leg) =>
+      cm(vec3.add(leg[carrier].position, quat.rotate(leg[carrier].rotation, fromCarrier)));
     const turned = Object.fromEntries(
       Object.entries(ranges).map(([name, [low, high]]: any) => [name, within(low, high)]),
     );
@@ -170,7 +171,9 @@ test('each sign means the same on either side and in either handedness', () => {
     const pole = direction([0, 50, 100]);
     expect(apart(pose({ target, pole }), pose({ target, pole, kneeOutward: 2 }))).toBeGreaterThan(1);
     expect(vec3.dot(quat.rotate(pose({ toeBend: 30 }).ball.rotation, forward), up)).toBeGreaterThan(0.4);
-    expect(quat.angle(pose({ target, roll: 55 }).ball.rotation, quat.IDENTITY)).toBeCloseTo((15 * Math.PI) / 180);
+    expect(quat.angle(pose({ target, roll: 55 }).ball.rotation, quat.IDENTITY)).toBeCloseTo(
+      (15 * Math.PI) / 180,
+    );
   }, 40);
 });
 
@@ -241,8 +244,12 @@ test('a foot drawn from a straight leg up to the hip gives no NaN and no flip', 
     const hip = cm(pose({}).hip.position);
     for (let step = 2; step <= 20; step++) {
       const leg = pose({ target: vec3.lerp(base.target, hip, step / 20) });
-      expect(JOINTS.flatMap((j) => [...leg[j].position, ...leg[j].rotation]).every(Number.isFinite)).toBe(true);
-      expect(vec3.dot(quat.rotate(leg.hip.rotation, rig.axes.outward), rig.axes.outward)).toBeGreaterThan(0.95);
+      expect(JOINTS.flatMap((j) => [...leg[j].position, ...leg[j].rotation]).every(Number.isFinite)).toBe(
+        true,
+      );
+      expect(vec3.dot(quat.rotate(leg.hip.rotation, rig.axes.outward), rig.axes.outward)).toBeGreaterThan(
+        0.95,
+      );
     }
   }, 40);
 });
@@ -254,9 +261,9 @@ test('the unroll outputs drop the twist and keep the swing', () => {
     expect(quat.angle(twisted.hipUnroll.rotation, quat.IDENTITY)).toBeLessThan(1e-4);
     expect(quat.angle(twisted.ankleUnroll.rotation, twisted.knee.rotation)).toBeLessThan(1e-4);
     const { hip, hipUnroll } = pose({ blend: 0, fkHip: [-50, 30, 10] });
-    expect(vec3.angle(quat.rotate(hip.rotation, rig.thigh), quat.rotate(hipUnroll.rotation, rig.thigh))).toBeLessThan(
-      1e-6,
-    );
+    expect(
+      vec3.angle(quat.rotate(hip.rotation, rig.thigh), quat.rotate(hipUnroll.rotation, rig.thigh)),
+    ).toBeLessThan(1e-6);
   }, 30);
 });
 

@@ -96,7 +96,10 @@ test("the user's rules replace the mannequin's", async () => {
 
 test('after a retime, bones that were in sync are in sync on the new keys, and parked ones stay parked', async () => {
   const before = sync(PARKED, { includeHands: false });
-  const tracks = before.clip.tracks.map((track) => ({ ...track, times: track.times.map((time) => 2 * time) }));
+  const tracks = before.clip.tracks.map((track) => ({
+    ...track,
+    times: track.times.map((time) => 2 * time),
+  }));
   const after = { ...before, clip: { ...before.clip, frameRate: 24, tracks } };
   expect(syncIk(after, { includeHands: false }).edits).not.toEqual([]);
   expect(resyncIk(before, after, { isRetimed: true }).bones).toEqual(['ik_foot_l', 'ik_foot_r']);

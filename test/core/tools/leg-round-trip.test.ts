@@ -29,15 +29,27 @@ function looseJointedRunner() {
   const tracks = [...LEFT.slice(1), ...RIGHT.slice(1)].map((name): any => {
     const bone = take.skeleton.findIndex((each) => each.name === name);
     const [x, y, z] = take.skeleton[bone].rest.translation;
-    const keys = Array.from(times, (time: number) => [x + 0.02 * Math.cos(9 * time), y + 0.05 * Math.sin(5 * time), z]);
-    return { bone, channel: 'translation', interpolation: 'linear', times, values: Float32Array.from(keys.flat()) };
+    const keys = Array.from(times, (time: number) => [
+      x + 0.02 * Math.cos(9 * time),
+      y + 0.05 * Math.sin(5 * time),
+      z,
+    ]);
+    return {
+      bone,
+      channel: 'translation',
+      interpolation: 'linear',
+      times,
+      values: Float32Array.from(keys.flat()),
+    };
   });
   return { ...take, clip: withTracks(take.clip, tracks) };
 }
 
 /** By three.js: the largest differences between two takes, on these bones and at the times that `isJudged` picks. */
 async function compare(a, b, bones, isJudged: (time) => boolean = () => true) {
-  const [was, is] = await Promise.all([a, b].map(async (take) => (await loadOracle(await writeTake(take))).clip(0)));
+  const [was, is] = await Promise.all(
+    [a, b].map(async (take) => (await loadOracle(await writeTake(take))).clip(0)),
+  );
   const worst = { cm: 0, degrees: 0 };
   for (const time of was.times().filter(isJudged)) {
     const [first, second] = [was, is].map((clip) => bones.map(clip.pose(time)));
@@ -71,7 +83,8 @@ test('a file is version 2 only where it needs an aim control, and version 1 take
   const take = looseJointedRunner();
   const controls = extract(take);
   expect(controls.version).toBe(2);
-  for (const leg of [controls.left, controls.right]) for (const bone of ['thigh', 'shin', 'foot']) delete leg[`${bone}Aim`];
+  for (const leg of [controls.left, controls.right])
+    for (const bone of ['thigh', 'shin', 'foot']) delete leg[`${bone}Aim`];
   expect(bake(take, { ...controls, version: 1 }).edits).toEqual([]);
 });
 
@@ -86,7 +99,10 @@ test.each([
   expect(report.ikBones).toEqual(['ik_foot_l']);
   const kicked = applyEdits(take, edits);
   expect(await compare(take, kicked, LEFT, (time) => time < 0.201 || time > 0.399)).toEqual(SAME);
-  expect(await compare(take, kicked, ['foot_l'])).toEqual({ ...SAME, cm: expect.closeTo(Math.hypot(10, 5), 2) });
+  expect(await compare(take, kicked, ['foot_l'])).toEqual({
+    ...SAME,
+    cm: expect.closeTo(Math.hypot(10, 5), 2),
+  });
 });
 
 test("a bake follows the user's rules", () => {
