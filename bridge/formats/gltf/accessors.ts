@@ -1,10 +1,10 @@
 import type { GLTF } from '@gltf-transform/core';
 import { TakeForgeError } from '../../../core/errors.js';
-import type { Container } from './container.js';
+import { align, type Container } from './container.js';
 import { damaged, entryAt, isCount, isObject } from './json.js';
 
 export const FLOAT = 5126;
-export const WIDTHS = { SCALAR: 1, VEC3: 3, VEC4: 4, MAT4: 16 } as const;
+export const WIDTHS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 } as const;
 export type AccessorType = keyof typeof WIDTHS;
 
 interface ComponentType {
@@ -23,7 +23,6 @@ const COMPONENT_TYPES = new Map<number, ComponentType>([
   [FLOAT, { bytes: 4, one: 1, read: (data, at) => data.getFloat32(at, true) }],
 ]);
 
-/** A stretch of a buffer. */
 export interface ByteRange {
   readonly buffer: number;
   readonly byteOffset?: number;
@@ -46,9 +45,16 @@ type Decompress = (
   filter?: string,
 ) => void;
 
+/** The bytes of one element. NaN where the accessor's type is unknown. */
+export function elementBytes({ type, componentType }: GLTF.IAccessor): number {
+  const bytes = COMPONENT_TYPES.get(componentType)?.bytes ?? NaN;
+  const columns = /^MAT[234]$/.test(type) ? Number(type[3]) : 0;
+  return columns > 0 ? columns * align(columns * bytes) : WIDTHS[type] * bytes;
+}
+
 export const COMPRESSION_EXTENSIONS = ['EXT_meshopt_compression', 'KHR_meshopt_compression'];
 
-export function compressionOf(view: GLTF.IBufferView): Compression | undefined {
+export function findCompression(view: GLTF.IBufferView): Compression | undefined {
   return (
     view.extensions &&
     (COMPRESSION_EXTENSIONS.map((name) => view.extensions?.[name]).find(isObject) as Compression | undefined)
@@ -59,12 +65,13 @@ export function compressionOf(view: GLTF.IBufferView): Compression | undefined {
 export class Accessors {
   private readonly buffers: (Uint8Array | undefined)[];
   private readonly decoded = new Map<number, Float32Array>();
+  private readonly indices = new Map<ArrayLike<number>, number>();
   private readonly decompressed = new Map<number, Uint8Array>();
   /** Bytes that may still be allocated. It stops a small file from claiming a huge accessor. */
   private allowance = 16 * 2 ** 20;
 
   static async open(container: Container, readSideFile: (uri: string) => Uint8Array): Promise<Accessors> {
-    if (!container.json.bufferViews?.some(compressionOf)) return new Accessors(container, readSideFile);
+    if (!container.json.bufferViews?.some(findCompression)) return new Accessors(container, readSideFile);
     const { MeshoptDecoder } = await import('meshoptimizer/decoder');
     await MeshoptDecoder.ready;
     return new Accessors(container, readSideFile, MeshoptDecoder.decodeGltfBuffer);
@@ -81,19 +88,21 @@ export class Accessors {
 
   /** The accessor whose decoded array this is, if any. */
   indexOf(values: ArrayLike<number>): number | undefined {
-    for (const [index, decoded] of this.decoded) if (decoded === values) return index;
-    return undefined;
+    return this.indices.get(values);
   }
 
-  /** @param user Starts an error's sentence, as in `skin 0`. */
+  /** @param user Names what refers to the accessor, for error messages: `skin 0`. */
   read(index: unknown, type: AccessorType, user: () => string): Float32Array {
     const { accessors } = this.container.json;
     const accessor = (isCount(index) && accessors?.[index]) || entryAt(accessors, index, 'accessor', user());
     if (accessor.type !== type)
       throw damaged(`${user()} needs ${type} data, which accessor ${index} does not hold`);
     let values = this.decoded.get(index as number);
-    if (!values)
-      this.decoded.set(index as number, (values = this.decode(accessor, WIDTHS[type], index as number)));
+    if (!values) {
+      values = this.decode(accessor, WIDTHS[type], index as number);
+      this.decoded.set(index as number, values);
+      this.indices.set(values, index as number);
+    }
     return values;
   }
 
@@ -139,7 +148,7 @@ export class Accessors {
     const view =
       (isCount(bufferView) && bufferViews?.[bufferView]) ||
       entryAt(bufferViews, bufferView, 'buffer view', `accessor ${index}`);
-    const compression = compressionOf(view);
+    const compression = findCompression(view);
     const bytes = compression ? this.inflate(bufferView!, compression) : this.bufferHolding(view);
     const [start, length] = compression ? [0, bytes.length] : [view.byteOffset ?? 0, view.byteLength];
     const size = width * component.bytes;

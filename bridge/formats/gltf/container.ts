@@ -1,4 +1,3 @@
-import { GLB_BUFFER, PlatformIO, type JSONDocument } from '@gltf-transform/core';
 import { TakeForgeError } from '../../../core/errors.js';
 import { decodeText } from '../text.js';
 import { checkOutline, damaged, type GltfJson } from './json.js';
@@ -14,8 +13,6 @@ export interface Container {
   readonly text: Buffer;
   /** For each buffer, its bytes where they are in this file. */
   readonly embedded: readonly (Uint8Array | undefined)[];
-  /** The `uri`s that name other files. */
-  readonly sideFiles: ReadonlySet<string>;
   /** Chunks of other types, headers included. */
   readonly otherChunks: readonly Uint8Array[];
 }
@@ -24,29 +21,31 @@ export function isGlb(bytes: Buffer): boolean {
   return bytes.length >= 4 && bytes.readUInt32LE(0) === GLB_MAGIC;
 }
 
-export async function openContainer(file: Buffer): Promise<Container> {
+export function openContainer(file: Buffer): Container {
   const isBinary = isGlb(file);
-  const { text, otherChunks, regular } = isBinary ? splitGlb(file) : { text: asUtf8(file), otherChunks: [] };
-  const io = new MemoryIO(regular ?? text);
-  let document: JSONDocument;
-  try {
-    document = await io.readAsJSON(MemoryIO.FILE);
-  } catch (error) {
-    const cause =
-      error instanceof SyntaxError ? 'its JSON is cut short or broken' : 'its buffers or images are broken';
-    throw damaged(`${cause} (${(error as Error).message.replace(/\s+/g, ' ')})`);
-  }
-  const { json, resources } = document;
+  const { text, binary, otherChunks } = isBinary ? splitGlb(file) : { text: asUtf8(file), otherChunks: [] };
+  const json = parseJson(text);
   checkOutline(json);
   const embedded = (json.buffers ?? []).map(({ uri }, index) => {
-    if (uri === undefined) return index === 0 ? resources[GLB_BUFFER] : undefined;
-    return io.sideFiles.has(uri) || !Object.hasOwn(resources, uri) ? undefined : resources[uri];
+    if (uri === undefined) return index === 0 ? binary : undefined;
+    return isDataUri(uri) ? decodeDataUri(uri) : undefined;
   });
-  // glTF-Transform has put a made-up file name in place of each data URI. `text` still has the whole of it.
-  for (const resource of [...(json.buffers ?? []), ...(json.images ?? [])]) {
-    if (resource.uri && !io.sideFiles.has(resource.uri)) resource.uri = 'data:';
-  }
-  return { isBinary, json, text, embedded, sideFiles: io.sideFiles, otherChunks };
+  return { isBinary, json, text, embedded, otherChunks };
+}
+
+/** Whether a buffer's or image's `uri` names another file. */
+export function isSideFile(uri: unknown): uri is string {
+  return typeof uri === 'string' && uri !== '' && !isDataUri(uri);
+}
+
+export function toDataUri(parts: readonly Uint8Array[]): string {
+  // It must fit in one JavaScript string.
+  if (totalBytes(parts) >= 350 * 2 ** 20)
+    throw new TakeForgeError(
+      'limit',
+      'the result is too large for a .gltf file. Write it with --out to a .glb file.',
+    );
+  return `data:application/octet-stream;base64,${Buffer.concat(parts).toString('base64')}`;
 }
 
 /** The parts of a .glb file, in order. */
@@ -73,38 +72,29 @@ export function totalBytes(parts: readonly Uint8Array[]): number {
   return parts.reduce((sum, part) => sum + part.length, 0);
 }
 
-/** Hands glTF-Transform the one file, and notes the others that it asks for without opening them. */
-class MemoryIO extends PlatformIO {
-  static readonly FILE = '';
-  readonly sideFiles = new Set<string>();
-
-  constructor(private readonly file: Uint8Array) {
-    super();
-  }
-
-  protected readURI(uri: string, type: 'view'): Promise<Uint8Array<ArrayBuffer>>;
-  protected readURI(uri: string, type: 'text'): Promise<string>;
-  protected readURI(uri: string): Promise<Uint8Array | string> {
-    if (uri === MemoryIO.FILE)
-      return Promise.resolve(this.file.byteOffset % 4 ? new Uint8Array(this.file) : this.file);
-    this.sideFiles.add(uri);
-    return Promise.resolve(new Uint8Array(0));
-  }
-
-  protected resolve(_base: string, uri: string): string {
-    return uri;
-  }
-
-  protected dirname(): string {
-    return '';
+function parseJson(text: Buffer): GltfJson {
+  try {
+    return JSON.parse(new TextDecoder().decode(text)) as GltfJson;
+  } catch (error) {
+    throw damaged(`its JSON is cut short or broken (${(error as Error).message.replace(/\s+/g, ' ')})`);
   }
 }
 
-/**
- * glTF-Transform trusts the lengths in a .glb, passes over chunks that it does not know, and needs the JSON
- * padded by the rules, which `regular` is.
- */
-function splitGlb(file: Buffer): Pick<Container, 'text' | 'otherChunks'> & { regular: Buffer } {
+function isDataUri(uri: unknown): uri is string {
+  return typeof uri === 'string' && uri.startsWith('data:');
+}
+
+function decodeDataUri(uri: string): Uint8Array {
+  const comma = uri.indexOf(',');
+  const data = uri.slice(comma + 1);
+  if (uri.slice(0, comma).includes('base64')) return Buffer.from(data, 'base64');
+  return Buffer.from(
+    data.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16))),
+    'latin1',
+  );
+}
+
+function splitGlb(file: Buffer): Pick<Container, 'text' | 'otherChunks'> & { binary?: Uint8Array } {
   const cutShort = (needed: number): Error =>
     damaged(`it is truncated: it has ${file.length} of ${needed} bytes`);
   if (file.length < HEADER_BYTES + CHUNK_HEADER_BYTES) throw cutShort(HEADER_BYTES + CHUNK_HEADER_BYTES);
@@ -121,13 +111,11 @@ function splitGlb(file: Buffer): Pick<Container, 'text' | 'otherChunks'> & { reg
   }
   const [first, ...others] = chunks;
   if (first?.readUInt32LE(4) !== JSON_CHUNK) throw damaged('it does not start with a JSON chunk');
-  const text = withoutPadding(first.subarray(CHUNK_HEADER_BYTES));
-  const binary = others[0]?.readUInt32LE(4) === BIN_CHUNK ? [others[0].subarray(CHUNK_HEADER_BYTES)] : [];
-  const isRegular = first.length % 4 === 0 && first[first.length - 1] !== 0;
+  const binary = others[0]?.readUInt32LE(4) === BIN_CHUNK ? others.shift() : undefined;
   return {
-    text,
-    otherChunks: others.slice(binary.length),
-    regular: isRegular ? file : Buffer.concat(packGlb(text, binary, [])),
+    text: withoutPadding(first.subarray(CHUNK_HEADER_BYTES)),
+    binary: binary?.subarray(CHUNK_HEADER_BYTES),
+    otherChunks: others,
   };
 }
 

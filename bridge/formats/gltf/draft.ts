@@ -1,12 +1,12 @@
-import type { GltfJson } from './json.js';
+import { unlessEmpty, type GltfJson } from './json.js';
 
 type ListName =
   'accessors' | 'animations' | 'buffers' | 'bufferViews' | 'images' | 'nodes' | 'scenes' | 'skins';
-type Entry<Name extends ListName> = NonNullable<GltfJson[Name]>[number];
+export type Entry<Name extends ListName> = NonNullable<GltfJson[Name]>[number];
 
 /**
- * A glTF's JSON while it is edited. Entries are replaced, never changed or renumbered: what is untouched then
- * keeps its bytes in the file, and indices held by unknown extensions stay right.
+ * A glTF's JSON while it is edited. Entries are replaced, never changed in place, so that `patchJson` can tell
+ * what is untouched and keep its bytes.
  */
 export class Draft {
   readonly json: GltfJson;
@@ -24,6 +24,11 @@ export class Draft {
     if (this.json[name] === this.original[name]) Object.assign(this.json, { [name]: [...this.list(name)] });
     (this.json[name] as Entry<Name>[])[index] = entry;
     return index;
+  }
+
+  /** Replaces a whole list. An empty one is removed, as glTF demands. */
+  set<Name extends ListName>(name: Name, entries: Entry<Name>[]): void {
+    Object.assign(this.json, { [name]: unlessEmpty(entries) });
   }
 
   /** Changes some fields of an entry. An undefined one is removed. */

@@ -10,4 +10,6 @@ export interface Editing {
   readonly accessors: Accessors;
   readonly bones: Bone[];
   readonly nodeOfBone: number[];
+  /** Sentences for the user on what was changed to suit the format. */
+  readonly notes: string[];
 }

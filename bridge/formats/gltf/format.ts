@@ -1,18 +1,24 @@
 import type { Format } from '../format.js';
-import { writeSceneAsGltf } from './from-scene.js';
+import { listOtherContent, listReadingNotes } from './contents.js';
+import { patchGltf } from './patch.js';
 import { readGltf, type Gltf } from './read.js';
-import { writeGltf } from './write.js';
 
-export const FORMAT: Format<Gltf> = {
+export const FORMAT: Required<Format<Gltf>> = {
   async read(bytes, { readSideFile }) {
     const { gltf, ...scene } = await readGltf(bytes, readSideFile);
-    return { ...scene, document: gltf };
+    const otherContent = (): string[] => listOtherContent(gltf.container.json);
+    return { ...scene, document: gltf, otherContent, notes: listReadingNotes(scene) };
   },
-  supports: new Set(['replace-tracks', 'add-clip', 'add-bones']),
-  async patch({ document }, changes, { extension, relink }) {
-    return { parts: writeGltf(document, changes, { isBinary: extension !== '.gltf', relink }), notes: [] };
-  },
-  async create(scene, { extension }) {
-    return { parts: await writeSceneAsGltf(scene, [], extension !== '.gltf'), notes: [] };
-  },
+  supports: new Set([
+    'replace-tracks',
+    'remove-tracks',
+    'set-curves',
+    'set-markers',
+    'retime',
+    'add-clip',
+    'add-bones',
+  ]),
+  patch: async ({ document }, changes, options) => patchGltf(document, changes, options),
+  // Only new files need glTF-Transform, so an edit never pays for loading it.
+  create: async (scene, options) => (await import('./create.js')).createGltf(scene, options),
 };

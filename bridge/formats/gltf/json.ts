@@ -10,16 +10,16 @@ export function damaged(cause: string): TakeForgeError {
   );
 }
 
-/** A list from the file, which may be absent. */
-export function listOf<T>(list: readonly T[] | undefined, name: string): readonly T[] {
+/** A list from the file, or an empty one if it is absent. */
+export function readList<T>(list: readonly T[] | undefined, name: string): readonly T[] {
   if (list === undefined) return [];
   if (!Array.isArray(list)) throw damaged(`"${name}" is not a list`);
   return list as readonly T[];
 }
 
 /** A list whose entries must be objects. */
-export function objectsOf<T extends object>(list: readonly T[] | undefined, name: string): readonly T[] {
-  const entries = listOf(list, name);
+export function readObjects<T extends object>(list: readonly T[] | undefined, name: string): readonly T[] {
+  const entries = readList(list, name);
   const wrong = entries.findIndex((entry) => !isObject(entry));
   if (wrong >= 0) throw damaged(`entry ${wrong} of "${name}" is not an object`);
   return entries;
@@ -36,8 +36,18 @@ export function isCount(value: unknown): value is number {
   return Number.isSafeInteger(value) && (value as number) >= 0;
 }
 
+/** Whether it is a number that single precision can hold. */
+export function isFiniteFloat(value: unknown): value is number {
+  return typeof value === 'number' && Number.isFinite(Math.fround(value));
+}
+
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** glTF forbids empty lists. */
+export function unlessEmpty<T>(list: T[]): T[] | undefined {
+  return list.length > 0 ? list : undefined;
 }
 
 const LISTS = [
@@ -64,5 +74,12 @@ export function checkOutline(json: GltfJson): void {
     const version = JSON.stringify(json.asset.version);
     throw new TakeForgeError('unknown-format', `it is glTF version ${version}. Export it as glTF 2.0.`);
   }
-  for (const name of LISTS) objectsOf<object>(json[name], name);
+  const { minVersion } = json.asset as { minVersion?: unknown };
+  if (minVersion !== undefined && !/^"?(2(\.0+)*|[01]\.\d+)"?$/.test(JSON.stringify(minVersion))) {
+    throw new TakeForgeError(
+      'unknown-format',
+      `it needs a reader of glTF ${JSON.stringify(minVersion)} (its "minVersion"), and TakeForge reads 2.0. Export it as glTF 2.0.`,
+    );
+  }
+  for (const name of LISTS) readObjects<object>(json[name], name);
 }

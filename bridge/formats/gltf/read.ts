@@ -1,17 +1,18 @@
+import type { Clip } from '../../../core/animation/clip.js';
 import type { Skeleton } from '../../../core/animation/skeleton.js';
-import type { Space } from '../../../core/animation/take.js';
+import type { Scene, Space } from '../../../core/animation/take.js';
 import { quantile } from '../../../core/math/scalar.js';
 import * as vec3 from '../../../core/math/vec3.js';
-import type { Scene } from '../../../core/animation/take.js';
 import { Accessors } from './accessors.js';
 import { readClips } from './animations.js';
 import { openContainer, type Container } from './container.js';
 import { readHierarchy, type Hierarchy } from './nodes.js';
 
-/** What an edit of the file needs to know beyond its scene. */
+/** A file as it was read: all that an edit of it needs. */
 export interface Gltf extends Hierarchy {
   readonly container: Container;
   readonly accessors: Accessors;
+  readonly clips: readonly Clip[];
 }
 
 export const GLTF_SPACE: Space = { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' };
@@ -20,14 +21,15 @@ export async function readGltf(
   bytes: Buffer,
   readSideFile: (uri: string) => Uint8Array,
 ): Promise<Scene & { gltf: Gltf }> {
-  const container = await openContainer(bytes);
+  const container = openContainer(bytes);
   const accessors = await Accessors.open(container, readSideFile);
   const hierarchy = readHierarchy(container.json, accessors);
+  const clips = readClips(container.json, accessors, hierarchy);
   return {
     space: { ...GLTF_SPACE, cmPerUnit: isInCentimetres(hierarchy.skeleton) ? 1 : 100 },
     skeleton: hierarchy.skeleton,
-    clips: readClips(container.json, accessors, hierarchy),
-    gltf: { ...hierarchy, container, accessors },
+    clips,
+    gltf: { ...hierarchy, container, accessors, clips },
   };
 }
 

@@ -1,10 +1,11 @@
+import type { GLTF } from '@gltf-transform/core';
 import { isCount, isObject, type GltfJson } from './json.js';
 
 /** VRM 0 names the thumb's bones one joint further out than VRM 1 does. */
 const THUMB_OF_VRM_0: Record<string, string> = { Proximal: 'Metacarpal', Intermediate: 'Proximal' };
 
 /** The humanoid role of each node, in VRM 1 words, where the file is a VRM avatar or animation. */
-export function declaredRoles({ extensions }: GltfJson): Map<number, string> {
+export function readRoles({ extensions }: GltfJson): Map<number, string> {
   const roles = new Map<number, string>();
   const vrm = extensions?.VRMC_vrm ?? extensions?.VRMC_vrm_animation ?? extensions?.VRM;
   const bones = isObject(vrm) && isObject(vrm.humanoid) ? vrm.humanoid.humanBones : undefined;
@@ -17,4 +18,16 @@ export function declaredRoles({ extensions }: GltfJson): Map<number, string> {
     roles.set(entry.node, role);
   }
   return roles;
+}
+
+export function isConstrained({ extensions }: GLTF.INode): boolean {
+  return isObject(extensions?.VRMC_node_constraint);
+}
+
+export function isVrmAvatar({ extensions }: GltfJson): boolean {
+  return isObject(extensions?.VRMC_vrm ?? extensions?.VRM);
+}
+
+export function isVrmAnimation({ extensions }: GltfJson): boolean {
+  return isObject(extensions?.VRMC_vrm_animation);
 }
