@@ -1,10 +1,9 @@
 import type { Transform } from '../math/transform.js';
 import type { Vec3 } from '../math/vec3.js';
 import type { Roles } from './roles.js';
+import type { Side } from './side.js';
 
-export type Side = 'left' | 'right';
-
-export const SIDES: readonly Side[] = ['left', 'right'];
+export { SIDES, type Side } from './side.js';
 
 /** Bone indices, each named for the joint at which the bone starts. Twist bones may lie between them. */
 export interface LegBones {

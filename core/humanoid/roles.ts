@@ -1,7 +1,7 @@
 import type { BoneMap, RoleNames } from '../../schemas/generated/bone-map.js';
 import { findBones, type Skeleton } from '../animation/skeleton.js';
 import { TakeForgeError } from '../errors.js';
-import { SIDES } from './body.js';
+import { SIDES } from './side.js';
 
 export type Role = keyof RoleNames;
 

@@ -22,7 +22,7 @@ type AboutRigs = Pick<RetargetReport, 'scale' | 'map' | 'missing' | 'stance' | '
 /** A library's clips share one plan, and with it most of their reports. */
 const known = new WeakMap<RetargetPlan, AboutRigs>();
 
-export function reportOn(
+export function buildReport(
   plan: RetargetPlan,
   from: Clip,
   made: Clip,

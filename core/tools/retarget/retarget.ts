@@ -1,23 +1,20 @@
 import type { Origin, Provenance } from '../../../schemas/generated/provenance.js';
 import type { RetargetReport, RootMotion, ThenStep } from '../../../schemas/generated/retarget-report.js';
-import { withTracks } from '../../animation/clip.js';
-import type { Rig, Take } from '../../animation/take.js';
-import { applyEdits, type AddClip, type Transaction } from '../../animation/transaction.js';
-import { TakeForgeError } from '../../errors.js';
 import { Analysis, type AnalysisOverrides } from '../../analysis/analysis.js';
-import { findIkRules } from '../../solvers/follow/ik-bones.js';
-import { footLock } from '../../solvers/foot-lock/foot-lock.js';
+import { explainGrid } from '../../analysis/summary.js';
+import type { Rig, Take } from '../../animation/take.js';
+import type { AddClip, Transaction } from '../../animation/transaction.js';
+import { TakeForgeError } from '../../errors.js';
+import { runPipeline } from '../../pipeline/pipeline.js';
 import { describeRigs } from './describe-rigs.js';
+import { dropFirstFrame } from './drop-frame.js';
 import { planRetarget } from './plan.js';
-import { withoutFirstFrame } from './reference-pose.js';
-import { reportOn } from './report.js';
-import { moveTravel, requireRoot } from './root-motion.js';
+import { buildReport } from './report.js';
+import { requireRoot } from './root-motion.js';
+import { presetSteps, THEN_STEPS } from './steps.js';
 import { transfer } from './transfer.js';
-import { syncIk } from '../../solvers/follow/sync-ik.js';
 
-/** In the order that they run. Sync is last, so that the IK bones follow the feet where the lock left them. */
-const THEN_STEPS: readonly ThenStep[] = ['foot-lock', 'sync-ik'];
-
+/** The overrides of analysis are about the source. Only `map` speaks of both rigs. */
 export interface RetargetOptions extends AnalysisOverrides {
   /** The new clip's name. The source's by default. */
   readonly name?: string;
@@ -48,39 +45,39 @@ export function retarget(
   if (rootMotion === 'extract') requireRoot(body);
 
   const analysis = new Analysis(source, options, plan.source.body);
-  const hasReferencePose = analysis.referenceFrame.isPresent;
-  const moved = transfer(plan, source.clip, analysis);
-  let take: Take = { ...target, fingerprint: source.fingerprint, clip: { ...moved.clip, name } };
-  const steps: Pick<RetargetReport, 'footLock' | 'syncIk'> = {};
-  const notes: string[] = [];
-
-  if (then.includes('foot-lock')) {
+  const transferred: Take = {
+    ...target,
+    fingerprint: source.fingerprint,
+    clip: { ...transfer(plan, source.clip, analysis).clip, name },
     // Contacts are judged on the source, where the feet have not yet begun to slide.
-    const contacts = source.contacts ?? analysis.contacts;
-    const locked = footLock({ ...take, contacts }, { body, syncIk: false });
-    [take, steps.footLock] = [applyEdits(take, locked.edits), locked.report];
-  }
-  const isDropped = hasReferencePose && dropReferencePose;
-  if (isDropped) take = { ...take, clip: withoutFirstFrame(take.clip) };
-  else if (hasReferencePose)
-    notes.push(
-      'The first frame is a reference pose, not motion. It was kept; --drop-reference-pose leaves it out.',
-    );
-  if (rootMotion !== 'keep') {
-    const firstFrame = hasReferencePose && !isDropped ? 1 : 0;
-    take = { ...take, clip: withTracks(take.clip, moveTravel(take, body, rootMotion, firstFrame)) };
-  }
-  if (then.includes('sync-ik')) {
-    try {
-      const synced = syncIk(take, { rules: findIkRules(plan.target) });
-      [take, steps.syncIk] = [applyEdits(take, synced.edits), synced.report];
-    } catch (error) {
-      if (!(error instanceof TakeForgeError) || error.code !== 'ik-naming') throw error;
-      notes.push(`The IK bones were not synced: ${error.message}`);
-    }
-  }
+    contacts: then.includes('foot-lock') ? (source.contacts ?? analysis.contacts) : undefined,
+  };
+  const { times } = analysis.legPlayback;
+  const hasReferenceFrame = analysis.referenceFrame.isPresent && times.length > 1;
+  const keepsReferenceFrame = hasReferenceFrame && !dropReferencePose;
+  const start = new Analysis(
+    hasReferenceFrame && dropReferencePose ? dropFirstFrame(transferred, times[1]) : transferred,
+    { loop: options.loop, thresholds: options.thresholds, referenceFrame: keepsReferenceFrame ? 'yes' : 'no' },
+    body,
+  );
+  const run = runPipeline(start, presetSteps(then, rootMotion));
+  const { take } = run.analysis();
 
-  const report = { ...reportOn(plan, source.clip, take.clip, notes), rootMotion, then, ...steps };
+  const notes = [
+    ...(keepsReferenceFrame
+      ? ['The first frame is a reference pose, not motion. It was kept; --drop-reference-pose leaves it out.']
+      : []),
+    ...explainGrid(analysis.grid),
+    ...run.report.flatMap((step) => step.notes ?? []),
+  ];
+  const { footLock, syncIk } = run.report.reduce((all, step) => ({ ...all, ...step }), {});
+  const report = {
+    ...buildReport(plan, source.clip, take.clip, notes),
+    rootMotion,
+    then,
+    ...(footLock && { footLock }),
+    ...(syncIk && { syncIk }),
+  };
   const provenance: Provenance | undefined = origins && {
     version: 1,
     tool: 'retarget',

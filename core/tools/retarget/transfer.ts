@@ -8,7 +8,7 @@ import { placeBody } from './placing.js';
 import type { RetargetPlan } from './plan.js';
 import { poseTracks } from './pose-tracks.js';
 
-/** The source's clip on the target, at the source's key times. */
+/** The source's clip on the target, at the source's key times, with its range, curves and markers. */
 export function transfer(
   plan: RetargetPlan,
   clip: Clip,
@@ -19,7 +19,10 @@ export function transfer(
     ? bakeTimes(clip)
     : keyTimes(clip.tracks);
   const source = Playback.of({ ...plan.source, clip }, times);
-  const turned = { name: clip.name, frameRate: clip.frameRate, tracks: poseTracks(plan, source) };
+  const { name, frameRate, range, curves, markers } = clip;
+  // The other settings are about the source's own skeleton and asset.
+  const settings = clip.settings?.loops === undefined ? undefined : { loops: clip.settings.loops };
+  const turned = { name, frameRate, range, curves, markers, settings, tracks: poseTracks(plan, source) };
   const posed = plan.isSameBuild ? withTracks(turned, pinSheared(plan, source, turned)) : turned;
   const paths = tracePaths(source, plan.source.body);
   const placed = withTracks(
