@@ -7,10 +7,10 @@ import { between } from '../../core/humanoid/pose.js';
 import * as quat from '../../core/math/quat.js';
 import { toRadians } from '../../core/math/scalar.js';
 import * as vec3 from '../../core/math/vec3.js';
-import { ramp, swell, type Frames, type Injector, type Patient } from './patient.js';
+import { ramp, swell, type Frames, type Injector, type Fixture } from './fixture.js';
 
 /** Every part of the body but the root and the fingers. */
-function mainBones({ body }: Patient): number[] {
+function mainBones({ body }: Fixture): number[] {
   const limbs = SIDES.flatMap((side) => [
     body.legs[side].hip,
     body.legs[side].knee,
@@ -21,28 +21,28 @@ function mainBones({ body }: Patient): number[] {
 }
 
 /** A joint is forced, for a while, into a pose that no body can take. */
-export const overbend: Injector = (patient) => {
-  const { referencePose: stance, legs, arms, left, forward } = patient.body;
-  const side = patient.pick(SIDES);
+export const overbend: Injector = (fixture) => {
+  const { referencePose, legs, arms, left, forward } = fixture.body;
+  const side = fixture.pick(SIDES);
   const { hip, knee, ankle } = legs[side];
   const { shoulder, elbow, wrist } = arms[side] ?? {};
   const across = (from: number, to: number, toward: vec3.Vec3): vec3.Vec3 =>
-    vec3.normalize(vec3.cross(between(stance, from, to), toward));
+    vec3.normalize(vec3.cross(between(referencePose, from, to), toward));
   const choices = [
     {
       above: hip,
       bone: knee,
       end: ankle,
       axis: across(knee, ankle, forward),
-      degrees: patient.between(20, 70),
+      degrees: fixture.between(20, 70),
     },
     {
       above: knee,
       bone: ankle,
-      axis: vec3.scale(left, patient.pick([1, -1])),
-      degrees: patient.between(85, 130),
+      axis: vec3.scale(left, fixture.pick([1, -1])),
+      degrees: fixture.between(85, 130),
     },
-    { above: knee, bone: ankle, axis: patient.direction(), degrees: patient.between(100, 170) },
+    { above: knee, bone: ankle, axis: fixture.direction(), degrees: fixture.between(100, 170) },
     ...(shoulder === undefined || elbow === undefined || wrist === undefined
       ? []
       : [
@@ -51,26 +51,26 @@ export const overbend: Injector = (patient) => {
             bone: elbow,
             end: wrist,
             axis: across(elbow, wrist, vec3.scale(forward, -1)),
-            degrees: patient.between(25, 80),
+            degrees: fixture.between(25, 80),
           },
           {
             above: elbow,
             bone: wrist,
-            axis: across(elbow, wrist, patient.direction()),
-            degrees: patient.between(105, 160),
+            axis: across(elbow, wrist, fixture.direction()),
+            degrees: fixture.between(105, 160),
           },
         ]),
   ];
-  const { above, bone, end, axis, degrees } = patient.pick(choices);
+  const { above, bone, end, axis, degrees } = fixture.pick(choices);
   const straighten =
-    end === undefined ? quat.IDENTITY : quat.swing(between(stance, bone, end), between(stance, above, bone));
+    end === undefined ? quat.IDENTITY : quat.swing(between(referencePose, bone, end), between(referencePose, above, bone));
   const bent = quat.multiply(
     quat.multiply(quat.fromAxisAngle(axis, toRadians(degrees)), straighten),
-    stance[bone].rotation,
+    referencePose[bone].rotation,
   );
-  const local = quat.multiply(quat.invert(stance[patient.take.skeleton[bone].parent].rotation), bent);
-  const frames = patient.span(0.2, 1);
-  const take = patient.edited(bone, 'rotation', ({ rotation }, frame) => ({
+  const local = quat.multiply(quat.invert(referencePose[fixture.take.skeleton[bone].parent].rotation), bent);
+  const frames = fixture.span(0.2, 1);
+  const take = fixture.edited(bone, 'rotation', ({ rotation }, frame) => ({
     rotation: quat.slerp(rotation, local, swell(frame, frames)),
   }));
   const hand = take.skeleton.flatMap(({ parent, name }, child) =>
@@ -80,33 +80,33 @@ export const overbend: Injector = (patient) => {
 };
 
 /** A bone jumps by 15° to 90°, or the hips by 6 to 40 cm: for one frame, or for good. */
-export const jump: Injector = (patient) => {
-  const at = Math.round(patient.between(2, patient.last - 2));
-  const returns = patient.random() < 0.5;
+export const jump: Injector = (fixture) => {
+  const at = Math.round(fixture.between(2, fixture.last - 2));
+  const returns = fixture.random() < 0.5;
   const weight = (frame: number): number => Number(returns ? frame === at : frame >= at);
   const place = { frames: [at, at] as Frames, kind: returns ? 'for one frame' : 'for good' };
-  if (patient.random() < 0.2) {
-    const [cm, direction] = [patient.between(6, 40), patient.direction()];
-    const take = patient.shifted(patient.body.hips, (frame) =>
-      vec3.scale(direction, cm * patient.cm * weight(frame)),
+  if (fixture.random() < 0.2) {
+    const [cm, direction] = [fixture.between(6, 40), fixture.direction()];
+    const take = fixture.shifted(fixture.body.hips, (frame) =>
+      vec3.scale(direction, cm * fixture.cm * weight(frame)),
     );
     return {
       take,
-      bones: [patient.body.hips],
+      bones: [fixture.body.hips],
       frames: place.frames,
       note: `${cm.toFixed(0)} cm ${place.kind}`,
     };
   }
   // Small jumps are as likely as large ones, by ratio.
-  const [bone, degrees] = [patient.pick(mainBones(patient)), 15 * 6 ** patient.random()];
-  const take = patient.turned(bone, patient.direction(), (frame) => degrees * weight(frame));
+  const [bone, degrees] = [fixture.pick(mainBones(fixture)), 15 * 6 ** fixture.random()];
+  const take = fixture.rotated(bone, fixture.direction(), (frame) => degrees * weight(frame));
   return { take, bones: [bone], frames: place.frames, note: `${degrees.toFixed(0)}° ${place.kind}` };
 };
 
 /** A clip that ends exactly as it began has one bone end 4° to 20° off, or loses its last frames. */
-export const openLoop: Injector = (patient) => {
-  const { take, playback, last } = patient;
-  const bones = mainBones(patient);
+export const openLoop: Injector = (fixture) => {
+  const { take, playback, last } = fixture;
+  const bones = mainBones(fixture);
   const degreesAt = (bone: number, frame: number): number =>
     quat.angle(rotationAt(playback.local(bone), 0), rotationAt(playback.local(bone), frame)) / toRadians(1);
   const moving = bones.filter(
@@ -116,8 +116,8 @@ export const openLoop: Injector = (patient) => {
   );
   if (moving.length < 4 || bones.some((bone) => degreesAt(bone, last) > 0.5)) return undefined;
 
-  if (/loop|walk|run/i.test(take.clip.name) && patient.random() < 0.5) {
-    const end = last - patient.pick([3, 4]);
+  if (/loop|walk|run/i.test(take.clip.name) && fixture.random() < 0.5) {
+    const end = last - fixture.pick([3, 4]);
     const gaping = bones.filter((bone) => degreesAt(bone, end) > 2);
     if (!gaping.some((bone) => degreesAt(bone, end) > 8)) return undefined;
     const cut = Playback.of(take, playback.times.subarray(0, end + 1));
@@ -131,35 +131,35 @@ export const openLoop: Injector = (patient) => {
       note: `cut by ${last - end} frames`,
     };
   }
-  const [bone, degrees] = [patient.pick(bones), patient.between(4, 20)];
-  const frames: Frames = [patient.pick([0, Math.max(last - 8, 0)]), last];
-  const damaged = patient.turned(bone, patient.direction(), (frame) => degrees * ramp(frame, frames));
+  const [bone, degrees] = [fixture.pick(bones), fixture.between(4, 20)];
+  const frames: Frames = [fixture.pick([0, Math.max(last - 8, 0)]), last];
+  const damaged = fixture.rotated(bone, fixture.direction(), (frame) => degrees * ramp(frame, frames));
   return { take: damaged, bones: [bone], frames: [last, last], note: `${degrees.toFixed(0)}°` };
 };
 
-/** A prop is added, under its carrier or keyed beside it, and then moves 8 to 50 cm away. */
+/** A prop is added, under its holder or keyed beside it, and then moves 8 to 50 cm away. */
 export const dropProp: Injector = (original) => {
   const { root = -1, arms, spine } = original.body;
-  const carrier = original.pick(
+  const holder = original.pick(
     [arms.left?.wrist, arms.right?.wrist, spine.at(-1)].filter((bone) => bone !== undefined),
   );
   const name = original.pick(['weapon_r', 'Sword', 'prop_01', 'Backpack', 'Lantern']);
   const isChild = original.random() < 0.5;
-  const patient = original.withFollower(name, isChild ? carrier : root, carrier);
+  const fixture = original.withFollower(name, isChild ? holder : root, holder);
   const bone = original.take.skeleton.length;
   const [cm, direction, frames] = [
-    patient.between(8, 50),
-    patient.direction(),
-    patient.span(0.3, 2, [Math.ceil(patient.last / 5), patient.last]),
+    fixture.between(8, 50),
+    fixture.direction(),
+    fixture.span(0.3, 2, [Math.ceil(fixture.last / 5), fixture.last]),
   ];
-  const shape = patient.pick([ramp, swell]);
-  const take = patient.shifted(bone, (frame) =>
-    vec3.scale(direction, cm * patient.cm * shape(frame, frames)),
+  const shape = fixture.pick([ramp, swell]);
+  const take = fixture.shifted(bone, (frame) =>
+    vec3.scale(direction, cm * fixture.cm * shape(frame, frames)),
   );
   return {
     take,
     bones: [bone],
     frames,
-    note: `${name} under ${isChild ? 'its carrier' : 'the root'}, ${cm.toFixed(0)} cm`,
+    note: `${name} under ${isChild ? 'its holder' : 'the root'}, ${cm.toFixed(0)} cm`,
   };
 };

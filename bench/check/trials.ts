@@ -4,7 +4,7 @@ import { ALL_CODES } from '../../core/checks/codes.js';
 import type { CheckCode, Finding } from '../../schemas/generated/check-report.js';
 import { moveOffGround, scaleTravel, slideFoot } from './foot-faults.js';
 import { dropProp, jump, openLoop, overbend } from './motion-faults.js';
-import { Patient, type Injected, type Injector } from './patient.js';
+import { Fixture, type Injected, type Injector } from './fixture.js';
 import {
   addControl,
   bendRestPose,
@@ -50,8 +50,8 @@ export function runTrials(code: CheckCode, takes: readonly Take[], count: number
   const trials: Trial[] = [];
   for (let tries = 0; trials.length < count && tries < 50 * count; tries++) {
     const take = takes[Math.floor(random() * takes.length)];
-    const patient = new Patient(take, random);
-    const injected = patient.last >= LEAST_FRAMES ? INJECTORS[code](patient) : undefined;
+    const fixture = new Fixture(take, random);
+    const injected = fixture.last >= LEAST_FRAMES ? INJECTORS[code](fixture) : undefined;
     if (!injected) continue;
     const isAtFault = (finding: Finding): boolean => isRightPlace(finding, injected);
     // Where the artist's clip has that finding already, finding it again would prove nothing.

@@ -1,17 +1,17 @@
 import { storeKey, type Quat } from '../../core/math/quat.js';
 
-/** Indices of X (0), Y (1) and Z (2), outermost turn first: as BVH lists them, and the reverse of FBX's names. */
+/** Indices of X (0), Y (1) and Z (2), outermost rotation first: as BVH lists them, and the reverse of FBX's names. */
 export type AxisOrder = readonly number[];
 
 /** @param degrees One angle for each of `axes`, in the same order. */
 export function fromEuler(axes: AxisOrder, degrees: ArrayLike<number>): Quat {
   const q: [number, number, number, number] = [0, 0, 0, 1];
-  for (let turn = 0; turn < axes.length; turn++) {
-    if (degrees[turn] === 0) continue;
-    const half = degrees[turn] * (Math.PI / 360);
+  for (let index = 0; index < axes.length; index++) {
+    if (degrees[index] === 0) continue;
+    const half = degrees[index] * (Math.PI / 360);
     const sine = Math.sin(half);
     const cosine = Math.cos(half);
-    const axis = axes[turn];
+    const axis = axes[index];
     const next = (axis + 1) % 3;
     const last = (axis + 2) % 3;
     const along = q[axis];

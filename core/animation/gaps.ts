@@ -61,7 +61,7 @@ export function agree(a: Motion, b: Motion, distance: number, degrees: number): 
   return gap.distance <= distance + rounding && gap.degrees <= degrees && gap.scale <= scaleTolerance;
 }
 
-/** Adds up the length of a path that arrives in consecutive stretches. */
+/** Adds up the length of a path that arrives in consecutive windows. */
 export class PathLength {
   distance = 0;
   private last?: Motion;

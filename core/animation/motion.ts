@@ -9,16 +9,8 @@ export type Motion = Float64Array;
 export const STRIDE = 10;
 export const OFFSET = { translation: 0, rotation: 3, scale: 7 } as const;
 
-/** Short motions are cut from a shared slab, because allocating each by itself costs more than filling it. */
-const SLAB_LENGTH = 1 << 15;
-let slab = new Float64Array(0);
-let slabUsed = 0;
-
 export function emptyMotion(frames: number): Motion {
-  const length = frames * STRIDE;
-  if (length > SLAB_LENGTH / 8) return new Float64Array(length);
-  if (slabUsed + length > slab.length) [slab, slabUsed] = [new Float64Array(SLAB_LENGTH), 0];
-  return slab.subarray(slabUsed, (slabUsed += length));
+  return new Float64Array(frames * STRIDE);
 }
 
 export function frameCount(motion: Motion): number {
@@ -68,7 +60,7 @@ export function composeMotion(parent: Motion, child: Motion): Motion {
     const x = child[at] * parent[at + 7];
     const y = child[at + 1] * parent[at + 8];
     const z = child[at + 2] * parent[at + 9];
-    turn(out, at, parent, 1, x, y, z, child);
+    rotateInto(out, at, parent, 1, x, y, z, child);
     for (let i = 0; i < 3; i++) {
       out[at + i] += parent[at + i];
       out[at + 7 + i] = parent[at + 7 + i] * child[at + 7 + i];
@@ -84,7 +76,7 @@ export function relativeMotion(parent: Motion, target: Motion): Motion {
     const x = target[at] - parent[at];
     const y = target[at + 1] - parent[at + 1];
     const z = target[at + 2] - parent[at + 2];
-    turn(out, at, parent, -1, x, y, z, target);
+    rotateInto(out, at, parent, -1, x, y, z, target);
     for (let i = 0; i < 3; i++) {
       const scale = parent[at + 7 + i];
       const isCollapsed = Math.abs(scale) <= COLLAPSED;
@@ -95,8 +87,8 @@ export function relativeMotion(parent: Motion, target: Motion): Motion {
   return out;
 }
 
-/** Writes a vector and `other`'s rotation, each turned by `by`'s rotation (`sense` 1) or by its inverse (-1). */
-function turn(
+/** Writes a vector and `other`'s rotation, each rotated by `by`'s rotation (`sense` 1) or by its inverse (-1). */
+function rotateInto(
   out: Motion,
   at: number,
   by: Motion,

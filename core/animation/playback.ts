@@ -59,7 +59,7 @@ export class Playback {
     return next;
   }
 
-  /** Consecutive stretches of this playback, each with the index of its first frame. */
+  /** Consecutive windows of this playback, each with the index of its first frame. */
   *windows(): Generator<[window: Playback, firstFrame: number]> {
     if (this.times.length <= WHOLE_FRAMES) return yield [this, 0];
     for (let first = 0; first < this.times.length; first += WINDOW_FRAMES) {

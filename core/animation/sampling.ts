@@ -15,7 +15,7 @@ export function holdValue(out: Motion, channel: Channel, value: readonly number[
 /** Fills the track's channel of `out` with its values at the rising `times`, as glTF defines them. */
 export function sampleTrack(out: Motion, track: Track, times: Numbers): void {
   const key = lastKeyAt(track.times, times[0]);
-  if (track.interpolation !== 'cubic' && isStretchOf(track.times, key, times))
+  if (track.interpolation !== 'cubic' && isViewInto(track.times, key, times))
     return copyKeys(out, track, key);
   sampleInto(out, OFFSET[track.channel], STRIDE, track, valueKind(track.channel), times);
 }
@@ -77,7 +77,7 @@ export function lastKeyAt(keys: Numbers, time: number): number {
 }
 
 /** Whether `times` is the very memory of the keys from `first` on, as it is for most tracks of a baked clip. */
-function isStretchOf(keys: Numbers, first: number, times: Numbers): boolean {
+function isViewInto(keys: Numbers, first: number, times: Numbers): boolean {
   return times === keys
     ? first === 0
     : times.buffer === keys.buffer &&

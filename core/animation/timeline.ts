@@ -139,10 +139,10 @@ export function keyTimes(tracks: readonly Track[]): Numbers {
 export function bakeTimes(clip: Clip, tracks: readonly Track[] = clip.tracks): Numbers {
   const { start, end, rate, frames } = findFrameGrid(clip);
   const isSingle = clip.tracks.every(({ times }) => times instanceof Float32Array);
-  const listOf = (times: number[]): Numbers =>
+  const toTimes = (times: number[]): Numbers =>
     isSingle ? Float32Array.from(times) : Float64Array.from(times);
 
-  const keys = union([...timeLists(tracks), listOf([start, end])]);
+  const keys = union([...timeLists(tracks), toTimes([start, end])]);
   const added: number[] = [];
   for (let key = 1, next = 0; key < keys.length; key++) {
     const near = slack(keys[key], rate);
@@ -151,7 +151,7 @@ export function bakeTimes(clip: Clip, tracks: readonly Track[] = clip.tracks): N
     while (frames[next] < from + near) next++;
     for (; frames[next] < to - near; next++) added.push(Math.min(start + frames[next] / rate, end));
   }
-  return union([keys, listOf(added)]);
+  return union([keys, toTimes(added)]);
 }
 
 /** In frames. Single-precision times grow coarse late in a long take. */

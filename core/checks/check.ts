@@ -39,9 +39,9 @@ export function checkRig(
   clips: readonly Clip[],
   options: CheckOptions = {},
 ): Omit<CheckResult, 'clips'> {
-  const subject = createRigContext(rig, clips, options);
-  const findings = faultsOf(RIG_CHECKS, subject, options).map((fault) => findingOf(fault, subject));
-  return { findings: errorsFirst(findings), skipped: skippedOn(subject, options) };
+  const context = createRigContext(rig, clips, options);
+  const findings = runChecks(RIG_CHECKS, context, options).map((fault) => toFinding(fault, context));
+  return { findings: errorsFirst(findings), skipped: listSkipped(context, options) };
 }
 
 /** The faults of the motion alone. */
@@ -50,11 +50,11 @@ export function checkClip(
   options: CheckOptions = {},
   analysis?: Analysis,
 ): CheckReport {
-  const subject = createClipContext(take, options, analysis);
-  const { frameRate, playback } = subject;
+  const context = createClipContext(take, options, analysis);
+  const { frameRate, playback } = context;
   const frameAt = (time: number): number => Math.round((time - playback.times[0]) * frameRate);
-  const findings = faultsOf(CLIP_CHECKS, subject, options).map((fault) =>
-    findingOf(fault, subject, {
+  const findings = runChecks(CLIP_CHECKS, context, options).map((fault) =>
+    toFinding(fault, context, {
       clip: take.clip.name,
       ...(fault.seconds && {
         frames: mapSpan(fault.seconds, frameAt),
@@ -62,7 +62,7 @@ export function checkClip(
       }),
     }),
   );
-  const notes = [...explainGrid(subject.analysis.grid), ...noteIkConstraints(subject)];
+  const notes = [...explainGrid(context.analysis.grid), ...noteIkConstraints(context)];
   return {
     clip: take.clip.name,
     frames: playback.times.length,
@@ -73,21 +73,21 @@ export function checkClip(
   };
 }
 
-function faultsOf<Subject extends RigContext>(
-  checks: readonly Check<Subject>[],
-  subject: Subject,
+function runChecks<Context extends RigContext>(
+  checks: readonly Check<Context>[],
+  context: Context,
   { ignore = [] }: CheckOptions,
 ): Fault[] {
-  const { body } = subject;
+  const { body } = context;
   return checks
     .filter(({ codes }) => codes.some((code) => !ignore.includes(code)))
     .flatMap((each) =>
-      'onAnyRig' in each ? each.onAnyRig(subject) : body ? each.onHumanoid({ ...subject, body }) : [],
+      'onAnyRig' in each ? each.onAnyRig(context) : body ? each.onHumanoid({ ...context, body }) : [],
     )
     .filter(({ code }) => !ignore.includes(code));
 }
 
-function skippedOn({ refusal }: RigContext, { ignore = [] }: CheckOptions): SkippedChecks[] {
+function listSkipped({ refusal }: RigContext, { ignore = [] }: CheckOptions): SkippedChecks[] {
   const needBody = [...RIG_CHECKS, ...CLIP_CHECKS].flatMap((each) =>
     'onHumanoid' in each ? each.codes : [],
   );
@@ -95,7 +95,7 @@ function skippedOn({ refusal }: RigContext, { ignore = [] }: CheckOptions): Skip
   return refusal !== undefined && codes.length > 0 ? [{ codes, reason: refusal }] : [];
 }
 
-function findingOf(
+function toFinding(
   { code, bone, measured, says, needsArtist }: Fault,
   { skeleton }: Rig,
   place: Partial<Finding> = {},

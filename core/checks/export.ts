@@ -25,12 +25,12 @@ export function findScaledArmatures({ skeleton, body }: RigContext): Fault[] {
   });
 }
 
-export function findControlBones(subject: RigContext): Fault[] {
-  const { skeleton } = subject;
-  return findControls(subject)
+export function findControlBones(context: RigContext): Fault[] {
+  const { skeleton } = context;
+  return findControls(context)
     .filter(
       (bone) =>
-        skeleton[bone].kind !== 'mesh' && skeleton[bone].kind !== 'object' && !isGameIkBone(subject, bone),
+        skeleton[bone].kind !== 'mesh' && skeleton[bone].kind !== 'object' && !isGameIkBone(context, bone),
     )
     .map((bone) => ({
       code: 'export-bones',

@@ -16,7 +16,7 @@ export interface Fault {
   readonly needsArtist?: boolean;
 }
 
-/** A stretch of a clip in which a figure is past its limit. */
+/** A range of a clip in which a value is past its limit. */
 export interface Episode {
   readonly seconds: Span;
   readonly peak: number;
@@ -24,10 +24,10 @@ export interface Episode {
   readonly at: number;
 }
 
-/** A fault that returns within this time never went away. */
+/** The longest pause, in seconds, that still counts as one episode. */
 const PAUSE_SECONDS = 0.1;
 
-/** Each stretch that passes `limit`. It starts and ends where the values pass `edge`. */
+/** Each range that passes `limit`. It starts and ends where the values pass `edge`. */
 export function findEpisodes(times: Numbers, values: Float64Array, limit: number, edge = limit): Episode[] {
   const flags = new Uint8Array(values.length);
   for (let i = 0, last = -1; i < values.length; i++) {
@@ -57,15 +57,15 @@ export function findPeak(values: Float64Array, first = 0, end = values.length): 
   return at;
 }
 
-/** A figure on every frame. A long take is played a stretch at a time, and `reader` is asked once for each. */
+/** A value on every frame. A long take is played a window at a time, and `reader` is asked once for each. */
 export function measureFrames(
   playback: Playback,
-  reader: (stretch: Playback) => (frame: number) => number,
+  reader: (window: Playback) => (frame: number) => number,
 ): Float64Array {
   const values = new Float64Array(playback.times.length);
-  for (const [stretch, firstFrame] of playback.windows()) {
-    const read = reader(stretch);
-    for (let frame = 0; frame < stretch.times.length; frame++) values[firstFrame + frame] = read(frame);
+  for (const [window, firstFrame] of playback.windows()) {
+    const read = reader(window);
+    for (let frame = 0; frame < window.times.length; frame++) values[firstFrame + frame] = read(frame);
   }
   return values;
 }

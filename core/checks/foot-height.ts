@@ -13,9 +13,9 @@ const HEIGHT = 0.04;
 /** A flat foot under an upright body stands, wherever it is, if it holds its height for this long. */
 const STANDING = { seconds: 0.15, legs: 0.01, tilt: 0.05, hipAbove: 0.6 };
 
-export function findHeightFaults(subject: Humanoid<ClipContext>): Fault[] {
-  const { floor, legCm } = subject.analysis;
-  const standing = onStandingLevel(subject.analysis);
+export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {
+  const { floor, legCm } = context.analysis;
+  const standing = onStandingLevel(context.analysis);
   const { gait } = standing;
   const { first, end } = ownSteps(gait);
   const times = gait.paths.times.subarray(first, end + 1);
@@ -23,13 +23,13 @@ export function findHeightFaults(subject: Humanoid<ClipContext>): Fault[] {
   const soles = SIDES.map((side) =>
     soleHeights(gait.paths[side]).map((height, frame) => height - floors[frame]),
   );
-  const trustsContacts = standing === subject.analysis || standsOrSteps(gait);
+  const trustsContacts = standing === context.analysis || standsOrSteps(gait);
   const plants = SIDES.map((side, i) =>
     plantHeights(gait, side, soles[i], soles[1 - i], trustsContacts).subarray(first, end + 1),
   );
   // With no plant the body flies, swims or falls, and the game decides how high.
   if (plants.every((heights) => heights.every(Number.isNaN))) return [];
-  const limit = (HEIGHT * subject.sizeCm) / legCm;
+  const limit = (HEIGHT * context.sizeCm) / legCm;
 
   return SIDES.flatMap((side, i) => {
     const { heel, ball } = gait.paths[side];
@@ -37,18 +37,18 @@ export function findHeightFaults(subject: Humanoid<ClipContext>): Fault[] {
     const depths = times.map(
       (_, frame) => floors[first + frame] - Math.min(heel[1][first + frame], ball[1][first + frame]),
     );
-    const faultOf =
+    const toFault =
       (code: Fault['code'], says: (far: string) => string) =>
       ({ seconds, peak }: Episode): Fault => {
         const measured = inCm(peak * legCm);
-        return { code, bone: subject.body.legs[side].ankle, seconds, measured, says: says(spoken(measured)) };
+        return { code, bone: context.body.legs[side].ankle, seconds, measured, says: says(spoken(measured)) };
       };
     return [
       ...findEpisodes(times, plants[i], limit).map(
-        faultOf('foot-float', (far) => `is planted ${far} above the ground.`),
+        toFault('foot-float', (far) => `is planted ${far} above the ground.`),
       ),
       ...findEpisodes(times, depths, limit, limit / 2).map(
-        faultOf('foot-sink', (far) => `goes ${far} under the ground.`),
+        toFault('foot-sink', (far) => `goes ${far} under the ground.`),
       ),
     ];
   });

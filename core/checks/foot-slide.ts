@@ -20,6 +20,9 @@ const BEARING = 0.01;
  */
 const DRAG = { height: 0.03, rising: 0.03, hipAbove: 0.5, seconds: 0.15, shuffle: 0.9 };
 
+/** The frames at each end of a plant that cover less than this share of its slide are not reported. */
+const STILL_SHARE = 0.02;
+
 type Move = readonly [left: number, forward: number];
 
 interface Slide {
@@ -27,10 +30,10 @@ interface Slide {
   readonly cm: number;
 }
 
-export function findSlides(subject: Humanoid<ClipContext>): Fault[] {
+export function findSlides(context: Humanoid<ClipContext>): Fault[] {
   return SIDES.flatMap((side) => {
-    const slides = slidesOf(subject.analysis, side);
-    const locked = slides.length > 0 ? slidesOf(afterFootLock(subject.analysis), side) : [];
+    const slides = findFootSlides(context.analysis, side);
+    const locked = slides.length > 0 ? findFootSlides(afterFootLock(context.analysis), side) : [];
     let next = 0;
     return slides.map(({ seconds, cm }): Fault => {
       while (next < locked.length && locked[next].seconds.last <= seconds.first) next++;
@@ -39,7 +42,7 @@ export function findSlides(subject: Humanoid<ClipContext>): Fault[] {
       const says = `slides ${spoken(measured)} while it is planted${remains ? ', in a way that Foot Lock does not repair' : ''}.`;
       return {
         code: 'foot-slide',
-        bone: subject.body.legs[side].ankle,
+        bone: context.body.legs[side].ankle,
         seconds,
         measured,
         says,
@@ -49,7 +52,7 @@ export function findSlides(subject: Humanoid<ClipContext>): Fault[] {
   });
 }
 
-function slidesOf({ gait, legCm, sizeCm }: Analysis, side: Side): Slide[] {
+function findFootSlides({ gait, legCm, sizeCm }: Analysis, side: Side): Slide[] {
   const own = ownSteps(gait);
   const { times, hips } = gait.paths;
   const sole = soleHeights(gait.paths[side]);
@@ -58,16 +61,16 @@ function slidesOf({ gait, legCm, sizeCm }: Analysis, side: Side): Slide[] {
     if (first >= end) return [];
     // A plant across a loop's seam is measured whole, and one that never ends over one cycle.
     const run = plant.end - plant.first > own.end - own.first ? { first, end } : plant;
-    const { legs, worst, covered } = slipOf(gait, side, run, sole);
-    const stride = Math.min(Math.hypot(...moveOf(gait, hips, run.first, run.end)), SLIDE.longestStride);
+    const { legs, worst, covered } = measureSlip(gait, side, run, sole);
+    const stride = Math.min(Math.hypot(...measureMove(gait, hips, run.first, run.end)), SLIDE.longestStride);
     if (legs * legCm <= SLIDE.sizes * sizeCm + SLIDE.ofStride * stride * legCm) return [];
 
-    // The frames of a long plant on which it moves, and of one across the seam the end that does.
+    // Only the frames on which the foot moves are reported. Across a loop's seam, that may be one end of the clip.
     const part = covered.subarray(first - run.first, end - run.first + 1);
     const path = part[part.length - 1] - part[0];
     if (path < covered[covered.length - 1] / 3) return [];
-    const from = first + part.findLastIndex((sum) => sum <= part[0] + 0.02 * path);
-    const to = first + part.findIndex((sum) => sum >= part[0] + 0.98 * path);
+    const from = first + part.findLastIndex((sum) => sum <= part[0] + STILL_SHARE * path);
+    const to = first + part.findIndex((sum) => sum >= part[0] + (1 - STILL_SHARE) * path);
     const seconds = { first: times[from], last: times[to], worst: times[clamp(worst, from, to)] };
     return [{ seconds, cm: legs * legCm }];
   });
@@ -99,7 +102,7 @@ function groundedSteps(gait: Gait, side: Side, sole: Float64Array, sizeInLegs: n
 }
 
 /** How far the foot gets from where it landed and on which frame, and the length of its path up to each frame. */
-function slipOf(
+function measureSlip(
   gait: Gait,
   side: Side,
   { first, end }: Run,
@@ -122,13 +125,13 @@ function slipOf(
 /** The move of the point between heel, ball and tip that moves least, so that a roll or a pivot is no slide. */
 function slipOn(gait: Gait, side: Side, step: number): Move {
   const leg = gait.paths[side];
-  const [heel, ball, tip] = [leg.heel, leg.ball, leg.tip].map((path) => moveOf(gait, path, step, step + 1));
+  const [heel, ball, tip] = [leg.heel, leg.ball, leg.tip].map((path) => measureMove(gait, path, step, step + 1));
   const [rear, front] = [leastBetween(heel, ball), leastBetween(ball, tip)];
   return rear[0] ** 2 + rear[1] ** 2 < front[0] ** 2 + front[1] ** 2 ? rear : front;
 }
 
 /** Against the ground, which moves under a clip that walks in place. */
-function moveOf({ paths: { times }, groundVelocity }: Gait, [x, , z]: Path, from: number, to: number): Move {
+function measureMove({ paths: { times }, groundVelocity }: Gait, [x, , z]: Path, from: number, to: number): Move {
   const seconds = times[to] - times[from];
   return [x[to] - x[from] - groundVelocity[0] * seconds, z[to] - z[from] - groundVelocity[2] * seconds];
 }

@@ -20,112 +20,115 @@ const LIMITS = {
 };
 /** A joint that seems bent backwards by more than this is folded shut the right way. */
 const FOLDED = 150;
+/** A joint bends backwards only if this share of its bend points that way. */
+const BACKWARD_SHARE = 0.7;
+/** The sine of the least bend of an elbow that shows which way it folds. */
+const VISIBLE_BEND = 0.2;
 
-type Subject = Humanoid<ClipContext>;
-type Limit = readonly [degrees: number, verb: string, measure: (turn: Quat) => number];
+type Limit = readonly [degrees: number, verb: string, measure: (rotation: Quat) => number];
 
-export function findJointFaults(subject: Subject): Fault[] {
-  return SIDES.flatMap((side) => [...legFaults(subject, side), ...armFaults(subject, side)]);
+export function findJointFaults(context: Humanoid<ClipContext>): Fault[] {
+  return SIDES.flatMap((side) => [...legFaults(context, side), ...armFaults(context, side)]);
 }
 
-function legFaults(subject: Subject, side: Side): Fault[] {
-  const { body } = subject;
+function legFaults(context: Humanoid<ClipContext>, side: Side): Fault[] {
+  const { body } = context;
   const { hip, knee, ankle } = body.legs[side];
   const { up, down, sideways, twist } = LIMITS.ankle;
   const shin = vec3.normalize(between(body.referencePose, knee, ankle));
   // The shin as the foot sees it: leaning toward the toes is the toes raised.
-  const lean = (turn: Quat): Vec3 => quat.rotate(quat.invert(turn), vec3.scale(shin, -1));
-  const pitch = (turn: Quat): number =>
-    Math.atan2(vec3.dot(lean(turn), body.forward), -vec3.dot(lean(turn), shin));
+  const lean = (rotation: Quat): Vec3 => quat.rotate(quat.invert(rotation), vec3.scale(shin, -1));
+  const pitch = (rotation: Quat): number =>
+    Math.atan2(vec3.dot(lean(rotation), body.forward), -vec3.dot(lean(rotation), shin));
   return [
-    ...hingeFaults(subject, [hip, knee, ankle], vec3.scale(kneeFacing(body, side), -1), LIMITS.knee),
-    ...socketFaults(subject, knee, ankle, [
+    ...hingeFaults(context, [hip, knee, ankle], vec3.scale(kneeFacing(body, side), -1), LIMITS.knee),
+    ...socketFaults(context, knee, ankle, [
       [up, 'bends up', pitch],
-      [down, 'bends down', (turn) => -pitch(turn)],
-      [sideways, 'bends sideways', (turn) => Math.abs(Math.PI / 2 - vec3.angle(lean(turn), body.left))],
-      [twist, 'twists', (turn) => Math.abs(quat.twistAngle(turn, shin))],
+      [down, 'bends down', (rotation) => -pitch(rotation)],
+      [sideways, 'bends sideways', (rotation) => Math.abs(Math.PI / 2 - vec3.angle(lean(rotation), body.left))],
+      [twist, 'twists', (rotation) => Math.abs(quat.twistAngle(rotation, shin))],
     ]),
   ];
 }
 
-function armFaults(subject: Subject, side: Side): Fault[] {
-  const { body, skeleton } = subject;
+function armFaults(context: Humanoid<ClipContext>, side: Side): Fault[] {
+  const { body, skeleton } = context;
   const { shoulder, elbow, wrist } = body.arms[side] ?? {};
   if (shoulder === undefined || elbow === undefined || wrist === undefined) return [];
   const forearm = vec3.normalize(between(body.referencePose, elbow, wrist));
   return [
-    ...hingeFaults(subject, [shoulder, elbow, wrist], elbowFold(body, shoulder, elbow, wrist), LIMITS.elbow),
-    ...socketFaults(subject, elbow, findHand(skeleton, wrist), [
-      [LIMITS.wrist.bend, 'bends', (turn) => vec3.angle(forearm, quat.rotate(turn, forearm))],
-      [LIMITS.wrist.twist, 'twists', (turn) => Math.abs(quat.twistAngle(turn, forearm))],
+    ...hingeFaults(context, [shoulder, elbow, wrist], elbowFold(body, shoulder, elbow, wrist), LIMITS.elbow),
+    ...socketFaults(context, elbow, findHand(skeleton, wrist), [
+      [LIMITS.wrist.bend, 'bends', (rotation) => vec3.angle(forearm, quat.rotate(rotation, forearm))],
+      [LIMITS.wrist.twist, 'twists', (rotation) => Math.abs(quat.twistAngle(rotation, forearm))],
     ]),
   ];
 }
 
-/** Where the forearm goes as the elbow bends: the way that the stance has begun, else forward. */
+/** Where the forearm goes as the elbow bends: the way that it is already bent in the reference pose, else forward. */
 function elbowFold(
-  { referencePose: stance, forward }: Body,
+  { referencePose, forward }: Body,
   shoulder: number,
   elbow: number,
   wrist: number,
 ): Vec3 {
-  const upperArm = vec3.normalize(between(stance, shoulder, elbow));
-  const begun = vec3.reject(vec3.normalize(between(stance, elbow, wrist)), upperArm);
-  return vec3.length(begun) > 0.2 && vec3.dot(begun, forward) > 0 ? begun : forward;
+  const upperArm = vec3.normalize(between(referencePose, shoulder, elbow));
+  const begun = vec3.reject(vec3.normalize(between(referencePose, elbow, wrist)), upperArm);
+  return vec3.length(begun) > VISIBLE_BEND && vec3.dot(begun, forward) > 0 ? begun : forward;
 }
 
-/** @param fold The way that the lower bone rightly swings, in the stance. */
+/** @param fold The way that the lower bone rightly swings, in the reference pose. */
 function hingeFaults(
-  subject: Subject,
+  context: Humanoid<ClipContext>,
   [upper, middle, end]: readonly number[],
   fold: Vec3,
   limit: number,
 ): Fault[] {
   const {
-    body: { referencePose: stance },
+    body: { referencePose },
     playback,
-  } = subject;
-  const along = vec3.normalize(between(stance, upper, middle));
+  } = context;
+  const along = vec3.normalize(between(referencePose, upper, middle));
   const backLocal = quat.rotate(
-    quat.invert(stance[upper].rotation),
+    quat.invert(referencePose[upper].rotation),
     vec3.normalize(vec3.reject(vec3.scale(fold, -1), along)),
   );
-  const degrees = measureFrames(playback, (stretch) => {
-    const [a, b, c] = [upper, middle, end].map((bone) => stretch.component(bone));
+  const degrees = measureFrames(playback, (window) => {
+    const [a, b, c] = [upper, middle, end].map((bone) => window.component(bone));
     return (frame) => {
       const first = vec3.normalize(vec3.subtract(positionAt(b, frame), positionAt(a, frame)));
       const second = vec3.normalize(vec3.subtract(positionAt(c, frame), positionAt(b, frame)));
       const back = vec3.dot(second, quat.rotate(rotationAt(a, frame), backLocal));
       const bend = vec3.angle(first, second);
       // A limb that bends mostly to the side has had its upper bone rolled, which says nothing about the joint.
-      const isBackwards = back > 0.7 * Math.sin(bend) && toDegrees(bend) < FOLDED;
+      const isBackwards = back > BACKWARD_SHARE * Math.sin(bend) && toDegrees(bend) < FOLDED;
       return isBackwards ? toDegrees(bend) : 0;
     };
   });
-  return faultsPast(subject, middle, degrees, limit, 'bends backwards');
+  return faultsPast(context, middle, degrees, limit, 'bends backwards');
 }
 
-/** Each limit measures the joint's turn since the stance, in the stance's component space. */
-function socketFaults(subject: Subject, above: number, joint: number, limits: readonly Limit[]): Fault[] {
+/** Each limit measures the joint's rotation since the reference pose, in the reference pose's component space. */
+function socketFaults(context: Humanoid<ClipContext>, above: number, joint: number, limits: readonly Limit[]): Fault[] {
   const {
-    body: { referencePose: stance },
+    body: { referencePose },
     playback,
-  } = subject;
-  const fromStance = quat.invert(stance[joint].rotation);
+  } = context;
+  const fromReference = quat.invert(referencePose[joint].rotation);
   return limits.flatMap(([limit, verb, measure]) => {
-    const degrees = measureFrames(playback, (stretch) => {
-      const [parent, child] = [stretch.component(above), stretch.component(joint)];
+    const degrees = measureFrames(playback, (window) => {
+      const [parent, child] = [window.component(above), window.component(joint)];
       return (frame) => {
         const local = quat.multiply(quat.invert(rotationAt(parent, frame)), rotationAt(child, frame));
-        return toDegrees(measure(quat.multiply(quat.multiply(stance[above].rotation, local), fromStance)));
+        return toDegrees(measure(quat.multiply(quat.multiply(referencePose[above].rotation, local), fromReference)));
       };
     });
-    return faultsPast(subject, joint, degrees, limit, verb);
+    return faultsPast(context, joint, degrees, limit, verb);
   });
 }
 
 function faultsPast(
-  { playback }: Subject,
+  { playback }: Humanoid<ClipContext>,
   bone: number,
   degrees: Float64Array,
   limit: number,

@@ -11,13 +11,15 @@ import type { ClipContext } from './context.js';
 const LEAST = { degrees: 12, length: 0.04 };
 /**
  * How many times larger a jump must be than the changes of speed around it, since fast action is rough everywhere.
- * The figure falls from that for the least jump, with the root of its size, to that for a large one.
+ * The ratio falls from that for the least jump, with the root of its size, to that for a large one.
  */
 const STANDS_OUT = { least: 10, large: 3 };
-/** A finger or a toe is short, and has to turn this many times as far to be noticed. */
+/** A finger or a toe is short, and has to rotate this many times as far to be noticed. */
 const DIGIT = 2;
 /** More bones than this that jump on one frame are one jump of the whole pose. */
 const FEW = 3;
+/** How many times more a jump must stand out on a clip's first or last step. */
+const ONE_SIDED_MARGIN = 3;
 
 interface Jump {
   /** The first frame in the new place. */
@@ -26,15 +28,15 @@ interface Jump {
   readonly returns: boolean;
 }
 
-export function findPops(subject: ClipContext): Fault[] {
-  const { times } = subject.playback;
+export function findPops(context: ClipContext): Fault[] {
+  const { times } = context.playback;
   const byFrame = new Map<number, (Fault & { readonly excess: number })[]>();
-  for (const curve of sampleVisibleChannels(subject.analysis.take, subject.body, times)) {
+  for (const curve of sampleVisibleChannels(context.analysis.take, context.body, times)) {
     const { bone, channel, interpolation, times: keys } = curve.track;
     const least =
       channel === 'rotation'
-        ? LEAST.degrees * (isDigit(subject, bone) ? DIGIT : 1)
-        : LEAST.length * subject.sizeCm;
+        ? LEAST.degrees * (isDigit(context, bone) ? DIGIT : 1)
+        : LEAST.length * context.sizeCm;
     const holdsPoses = interpolation === 'step' && keys.length < times.length / 2;
     for (const { frame, size, returns } of jumpsIn(curve, times.length, least)) {
       if (holdsPoses && !returns) continue;
@@ -113,11 +115,11 @@ function stepIn(moves: Moves): Departure {
   // A frame that merely stalls is no jump.
   if (vec3.length(move) <= Math.min(vec3.length(before), vec3.length(after))) return NONE;
   const around = (apart(before, earlier) + apart(after, later)) / 2;
-  // At a clip's end there is only one side to judge by, and hits and shots rightly begin with a jolt.
-  const doubt = moves[1] && moves[3] ? 1 : 3;
+  // At a clip's end there is only one side to judge by, and hits and shots rightly begin with a snap.
+  const margin = moves[1] && moves[3] ? 1 : ONE_SIDED_MARGIN;
   return {
     size: vec3.distance(move, vec3.lerp(before, after, 0.5)),
-    roughness: doubt * Math.max(apart(before, after) / 2, around),
+    roughness: margin * Math.max(apart(before, after) / 2, around),
   };
 }
 

@@ -1,6 +1,6 @@
 import { restPose } from '../animation/playback.js';
 import { SIDES, type Axes, type Body, type Side } from '../humanoid/body.js';
-import { between, listTrunkBones, type Pose } from '../humanoid/pose.js';
+import { between, measureTrunk, type Pose } from '../humanoid/pose.js';
 import { measureAxes, measureRise } from '../humanoid/reference-pose.js';
 import { clamp, toDegrees, toRadians } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
@@ -20,13 +20,13 @@ interface Departure {
   readonly how: string;
 }
 
-export function findRestPoseFault(subject: Humanoid<RigContext>): Fault[] {
-  const { body } = subject;
-  const rest = restPose(subject);
-  const axes = measureAxes(subject, rest, body, measureRise(rest, body));
+export function findRestPoseFault(context: Humanoid<RigContext>): Fault[] {
+  const { body } = context;
+  const rest = restPose(context);
+  const axes = measureAxes(context, rest, body, measureRise(rest, body));
   const lean = {
     bone: body.spine[0] ?? body.hips,
-    degrees: toDegrees(vec3.angle(listTrunkBones(rest, body), axes.up)),
+    degrees: toDegrees(vec3.angle(measureTrunk(rest, body), axes.up)),
     slack: SLACK.trunk,
     how: 'leans',
   };

@@ -25,8 +25,10 @@ const MISFIT = 0.08;
 const MOVING = 0.25;
 /** In leg lengths: a walk strides at least so far, passes each foot so far before the other, and stays so tall. */
 const WALK = { distance: 0.8, lead: 0.2, hipAbove: 0.5 };
-/** A root that covers less of the stride than this holds still. Metres taken for centimetres leave twice as much. */
+/** A root that covers less of the stride than this holds still. Travel in metres that is read as centimetres covers 1%. */
 const IN_PLACE = 0.005;
+/** In leg lengths. Hips that range further than this have gone somewhere, even if they end where they began. */
+const LUNGE = 2;
 
 interface Misfit {
   /** The travel, as a multiple of the stride. */
@@ -35,7 +37,7 @@ interface Misfit {
 }
 
 export function findRootScale({ analysis }: Humanoid<ClipContext>): Fault[] {
-  const misfit = misfitOf(analysis);
+  const misfit = findMisfit(analysis);
   if (!misfit) return [];
   const { ratio, bone } = misfit;
   const { times } = analysis.playback;
@@ -47,19 +49,19 @@ export function findRootScale({ analysis }: Humanoid<ClipContext>): Fault[] {
       seconds: { first: times[0], last: end, worst: end },
       measured: { value: round(ratio, 3), unit: 'ratio' },
       says: `travels ${Number(ratio.toPrecision(3))} times as far as the legs stride.`,
-      needsArtist: misfitOf(afterFootLock(analysis)) !== undefined,
+      needsArtist: findMisfit(afterFootLock(analysis)) !== undefined,
     },
   ];
 }
 
-function misfitOf(analysis: Analysis): Misfit | undefined {
+function findMisfit(analysis: Analysis): Misfit | undefined {
   const { gait } = onStandingLevel(analysis);
-  const found = vec3.length(gait.groundVelocity) > 0 ? creepOf(analysis, gait) : travelOf(analysis, gait);
+  const found = vec3.length(gait.groundVelocity) > 0 ? findCreep(analysis, gait) : compareTravel(analysis, gait);
   return found && Math.abs(found.ratio - 1) > MISFIT ? found : undefined;
 }
 
 /** The hips' speed over the ground, against their speed over the foot that carries them. */
-function travelOf(analysis: Analysis, gait: Gait): Misfit | undefined {
+function compareTravel(analysis: Analysis, gait: Gait): Misfit | undefined {
   const { paths, clip } = gait;
   const { times, hips } = paths;
   const [left, forward] = [hips[0], hips[2]].map((values) => differentiate(times, values, 0));
@@ -78,17 +80,17 @@ function travelOf(analysis: Analysis, gait: Gait): Misfit | undefined {
   // A wrong scale is wrong on most steps. One skid is a slide.
   const [low, usual, high] = [0.3, 0.5, 0.7].map((share) => quantile(shares, share));
   const isSteady = shares.length > 3 && low > 0 && (low > 1 || high < 1);
-  if (!isSteady || journeyOf(clip) * Math.min(usual, 2) < WALK.distance || !walks(paths, left, forward))
+  if (!isSteady || measureJourney(clip) * Math.min(usual, 2) < WALK.distance || !walks(paths, left, forward))
     return undefined;
   return { ratio: 1 / usual, bone: travellingBone(analysis) };
 }
 
-/** How far the hips get. A lunge that comes back to where it began goes nowhere, but a long ramble does. */
-function journeyOf({ hips }: Paths): number {
+/** How far the hips get. A lunge that returns to its start does not count, but a long walk in a circle does. */
+function measureJourney({ hips }: Paths): number {
   const level = [hips[0], hips[2]];
   return Math.max(
     Math.hypot(...level.map((values) => values[values.length - 1] - values[0])),
-    measureExtent(hips) - 2,
+    measureExtent(hips) - LUNGE,
   );
 }
 
@@ -107,7 +109,7 @@ function walks({ hips, left, right }: Paths, leftward: Float64Array, forward: Fl
 }
 
 /** A clip that seems to walk in place may be one whose travel has been shrunk to a creep. */
-function creepOf({ body, take, playback: { times } }: Analysis, gait: Gait): Misfit | undefined {
+function findCreep({ body, take, playback: { times } }: Analysis, gait: Gait): Misfit | undefined {
   const [start, end] = [times[0], times[times.length - 1]];
   const stride = vec3.scale(inComponentSpace(body, gait.groundVelocity), start - end);
   const ends = Playback.of(take, Float64Array.of(start, end));
@@ -124,8 +126,8 @@ function creepOf({ body, take, playback: { times } }: Analysis, gait: Gait): Mis
 /** The highest bone that has most of the hips' travel. */
 function travellingBone({ take: { skeleton }, body, playback }: Analysis): number {
   const bones = lineage(skeleton, body.hips);
-  const odometers = bones.map(() => new PathLength());
-  for (const [stretch] of playback.windows())
-    bones.forEach((bone, i) => odometers[i].follow(stretch.component(bone)));
-  return bones.findLast((_, i) => odometers[i].distance > odometers[0].distance / 3) ?? body.hips;
+  const pathLengths = bones.map(() => new PathLength());
+  for (const [window] of playback.windows())
+    bones.forEach((bone, i) => pathLengths[i].follow(window.component(bone)));
+  return bones.findLast((_, i) => pathLengths[i].distance > pathLengths[0].distance / 3) ?? body.hips;
 }

@@ -13,9 +13,9 @@ import { findRootScale } from './root-scale.js';
 import type { ClipContext, Humanoid, RigContext } from './context.js';
 import { findUnbakedLimbs } from './unbaked.js';
 
-export type Check<Subject> = { readonly codes: readonly CheckCode[] } & (
-  | { readonly onAnyRig: (subject: Subject) => Fault[] }
-  | { readonly onHumanoid: (subject: Humanoid<Subject>) => Fault[] }
+export type Check<Context> = { readonly codes: readonly CheckCode[] } & (
+  | { readonly onAnyRig: (context: Context) => Fault[] }
+  | { readonly onHumanoid: (context: Humanoid<Context>) => Fault[] }
 );
 
 /** Run once for a file. */

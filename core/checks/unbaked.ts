@@ -12,40 +12,41 @@ import type { ClipContext, Humanoid } from './context.js';
 
 /** In body sizes: how far a control must move, and how near to a limb's end it must start to be driving it. */
 const [MOVES, ON_LIMB] = [0.05, 0.1];
+/** A limb whose bones are this near their rest rotations was never posed. */
+const AT_REST_DEGREES = 0.5;
 const WORDS = {
   leg: ['leg', 'foot', 'ankle', 'heel', 'toe', 'shin', 'calf'],
   arm: ['arm', 'hand', 'wrist', 'forearm'],
 };
 
-type Subject = Humanoid<ClipContext>;
 
-export function findUnbakedLimbs(subject: Subject): Fault[] {
-  const controls = findControls(subject);
+export function findUnbakedLimbs(context: Humanoid<ClipContext>): Fault[] {
+  const controls = findControls(context);
   return SIDES.flatMap((side) => {
-    const { hip, ankle } = subject.body.legs[side];
-    const { shoulder, wrist } = subject.body.arms[side] ?? {};
+    const { hip, ankle } = context.body.legs[side];
+    const { shoulder, wrist } = context.body.arms[side] ?? {};
     return [
-      ...unbaked(subject, controls, side, 'leg', hip, ankle),
+      ...unbaked(context, controls, side, 'leg', hip, ankle),
       ...(shoulder === undefined || wrist === undefined
         ? []
-        : unbaked(subject, controls, side, 'arm', shoulder, wrist)),
+        : unbaked(context, controls, side, 'arm', shoulder, wrist)),
     ];
   });
 }
 
 function unbaked(
-  subject: Subject,
+  context: Humanoid<ClipContext>,
   controls: readonly number[],
   side: Side,
   limb: keyof typeof WORDS,
   top: number,
   end: number,
 ): Fault[] {
-  const { skeleton, space, take, playback, sizeCm } = subject;
+  const { skeleton, space, take, playback, sizeCm } = context;
   const bones = lineage(skeleton, skeleton[end].parent).filter((bone) => isWithin(skeleton, bone, top));
   if (bones.some((bone) => playback.tracksOn(bone).some(isMoving))) return [];
   const [start, rest] = [playback.window(0, 1), Playback.atRest(take)];
-  const isAtRest = bones.every((bone) => agree(start.local(bone), rest.local(bone), Infinity, 0.5));
+  const isAtRest = bones.every((bone) => agree(start.local(bone), rest.local(bone), Infinity, AT_REST_DEGREES));
   const labels = labelBones(skeleton);
 
   const moved = controls.flatMap((control) => {
@@ -53,12 +54,12 @@ function unbaked(
     // One hand's IK bone may merely ride on the other's.
     const keyed = lineage(skeleton, control).filter((bone) => playback.tracksOn(bone).some(isMoving));
     if (!keyed.some((bone) => labels[bone].side === side)) return [];
-    // A limb that holds a pose was baked in it, unless the pose is the one that its control gave the first frame.
+    // A still limb that is not at rest was baked in that pose, unless the exporter froze it where its control began.
     const startsOnLimb =
       vec3.length(trackOffset(start, control, end)(0)) * space.cmPerUnit < ON_LIMB * sizeCm;
-    if (!isAtRest && (!startsOnLimb || isGameIkBone(subject, control))) return [];
-    const own = departure(subject, control, commonAncestor(skeleton, control, end));
-    return own && departure(subject, control, end) ? [{ control, ...own }] : [];
+    if (!isAtRest && (!startsOnLimb || isGameIkBone(context, control))) return [];
+    const own = departure(context, control, commonAncestor(skeleton, control, end));
+    return own && departure(context, control, end) ? [{ control, ...own }] : [];
   });
   if (moved.length === 0) return [];
   const { control, seconds, peak } = moved.reduce((a, b) => (b.peak > a.peak ? b : a));
@@ -68,10 +69,10 @@ function unbaked(
 }
 
 /** The frames on which a control is away from where it began, as another bone sees it. */
-function departure({ playback, space, sizeCm }: Subject, control: number, from: number): Episode | undefined {
+function departure({ playback, space, sizeCm }: Humanoid<ClipContext>, control: number, from: number): Episode | undefined {
   const begin = trackOffset(playback.window(0, 1), control, from)(0);
-  const cm = measureFrames(playback, (stretch) => {
-    const offsetAt = trackOffset(stretch, control, from);
+  const cm = measureFrames(playback, (window) => {
+    const offsetAt = trackOffset(window, control, from);
     return (frame) => vec3.distance(offsetAt(frame), begin) * space.cmPerUnit;
   });
   return joined(findEpisodes(playback.times, cm, MOVES * sizeCm));

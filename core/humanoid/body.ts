@@ -43,7 +43,7 @@ export interface Body {
   readonly forward: Vec3;
   /** Toward the body's own left, whatever the handedness of the space. */
   readonly left: Vec3;
-  /** The height along `up` of the floor that the stance stands on. */
+  /** The height along `up` of the floor that the reference pose stands on. */
   readonly ground: number;
   /** Thigh plus shin. */
   readonly legLength: number;

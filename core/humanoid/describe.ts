@@ -24,7 +24,7 @@ import { mappedRoles } from './roles.js';
 import {
   measureAxes,
   bindPose,
-  floorOf,
+  findGround,
   isOnAllFours,
   isUpright,
   rotatePoseTo,
@@ -32,6 +32,13 @@ import {
   setDown,
   stands,
 } from './reference-pose.js';
+
+/** In leg lengths: the hips of a body that lies on the floor are between these heights, and never above `most`. */
+const LYING_HIPS = { low: 0.05, high: 0.4, most: 1.5 };
+/** Poses stand along an axis if their mean direction has this cosine with it, with the feet this many leg lengths from 0. */
+const STANDS_ALONG = { cosine: 0.85, feet: 0.6 };
+/** Toes point backward if the cosine between them and forward is below this. */
+const TOES_BACK_COSINE = -0.3;
 
 type Describer = (clip: Clip | undefined) => Body;
 
@@ -46,12 +53,12 @@ export function describeBody(rig: Rig & { readonly clip?: Clip }, map?: BoneMap)
   const { skeleton, space } = rig;
   const known = describers.get(skeleton) ?? new Map<string, Describer>();
   const key = JSON.stringify([space, map]);
-  const describer = known.get(key) ?? describerOf({ skeleton, space }, map);
+  const describer = known.get(key) ?? createDescriber({ skeleton, space }, map);
   describers.set(skeleton, known.set(key, describer));
   return describer(rig.clip);
 }
 
-function describerOf(rig: Rig, map: BoneMap | undefined): Describer {
+function createDescriber(rig: Rig, map: BoneMap | undefined): Describer {
   const bones = findBodyBones(rig.skeleton, mappedRoles(rig.skeleton, map));
   const rest = restPose(rig);
   const legLength = measureLegLength(rest, bones);
@@ -62,21 +69,21 @@ function describerOf(rig: Rig, map: BoneMap | undefined): Describer {
     throw notHumanoid('it stands on four legs, a quadruped. Only bodies that stand on two are handled');
 
   const bodyIn = (
-    stance: Pose,
-    stanceFrom: Body['referencePoseFrom'],
+    referencePose: Pose,
+    referencePoseFrom: Body['referencePoseFrom'],
     axes: Axes,
     isOwnFloor = true,
   ): Body => {
-    const { ground, isGrounded } = floorOf(stance, bones, axes.up);
-    const forward = toesPointBack(stance, bones, axes)
+    const { ground, isGrounded } = findGround(referencePose, bones, axes.up);
+    const forward = toesPointBack(referencePose, bones, axes)
       ? vec3.subtract(vec3.ZERO, axes.forward)
       : axes.forward;
     return {
       ...bones,
       ...axes,
       forward,
-      referencePose: stance,
-      referencePoseFrom: stanceFrom,
+      referencePose,
+      referencePoseFrom,
       legLength,
       ground,
       isGrounded: isGrounded && isOwnFloor,
@@ -85,7 +92,7 @@ function describerOf(rig: Rig, map: BoneMap | undefined): Describer {
   const restStands = stands(rig, rest, bones);
   const restAxes = restStands
     ? measureAxes(rig, rest, bones, measureRise(rest, bones))
-    : squareAxes(rig, rest, bones, upOf(rig, [(bone) => rest[bone]], bones, legLength));
+    : squareAxes(rig, rest, bones, findUpAxis(rig, [(bone) => rest[bone]], bones, legLength));
   if (bind && stands(rig, bind, bones)) {
     const bindAxes = measureAxes(rig, bind, bones, measureRise(bind, bones));
     // The heading of an action pose is the action's, so the bind pose's own is kept where it can be.
@@ -97,7 +104,7 @@ function describerOf(rig: Rig, map: BoneMap | undefined): Describer {
   if (atRest?.isGrounded) return () => atRest;
 
   const withClip = (samples: Sample[]): Body => {
-    const up = samples.length > 0 ? upOf(rig, samples, bones, legLength, restAxes.up) : restAxes.up;
+    const up = samples.length > 0 ? findUpAxis(rig, samples, bones, legLength, restAxes.up) : restAxes.up;
     const axes = atRest && vec3.dot(up, atRest.up) > 0.5 ? restAxes : squareAxes(rig, rest, bones, up);
     const onOrigin = (pose: Pose, from: Body['referencePoseFrom']): Body =>
       bodyIn(setDown(rig, pose, bones, up), from, axes, false);
@@ -117,32 +124,32 @@ function describerOf(rig: Rig, map: BoneMap | undefined): Describer {
 }
 
 /** The axis that the poses stand along, with their feet near its floor. Where they lie or tumble, it is `usual`. */
-function upOf(
+function findUpAxis(
   { space }: Rig,
   poses: readonly Sample[],
   bones: BodyBones,
   legLength: number,
   usual: Vec3 = { x: vec3.X, y: vec3.Y, z: vec3.Z }[space.up],
 ): Vec3 {
-  const heightsOf = (joint: 'hip' | 'ankle', axis: Vec3): number[] =>
+  const measureHeights = (joint: 'hip' | 'ankle', axis: Vec3): number[] =>
     poses.map((pose) => vec3.dot(midway(pose, bones, joint), axis) / legLength);
   const rises = poses.map((pose) =>
     vec3.normalize(vec3.subtract(pose(findTopBone(bones)).translation, midway(pose, bones, 'ankle'))),
   );
   const rise = vec3.scale(rises.reduce(vec3.add), 1 / poses.length);
   const axis = nearestAxis(rise);
-  const hips = heightsOf('hip', usual);
+  const hips = measureHeights('hip', usual);
   const isLying =
-    median(hips) > 0.05 && median(hips) < 0.4 && Math.max(...hips) < 1.5 && Math.min(...hips) > 0;
-  const isNearFloor = Math.abs(quantile(heightsOf('ankle', axis), 0.1)) < 0.6;
-  return vec3.dot(rise, axis) > 0.85 && isNearFloor && !isLying ? axis : usual;
+    median(hips) > LYING_HIPS.low && median(hips) < LYING_HIPS.high && Math.max(...hips) < LYING_HIPS.most && Math.min(...hips) > 0;
+  const isNearFloor = Math.abs(quantile(measureHeights('ankle', axis), 0.1)) < STANDS_ALONG.feet;
+  return vec3.dot(rise, axis) > STANDS_ALONG.cosine && isNearFloor && !isLying ? axis : usual;
 }
 
 /** On a rig whose sides are misnamed, only the feet tell the front from the back. */
-function toesPointBack(stance: Pose, { legs }: BodyBones, { forward }: Axes): boolean {
+function toesPointBack(referencePose: Pose, { legs }: BodyBones, { forward }: Axes): boolean {
   return Object.values(legs).every(
     ({ ankle, ball }) =>
-      ball !== undefined && vec3.dot(vec3.normalize(between(stance, ankle, ball)), forward) < -0.3,
+      ball !== undefined && vec3.dot(vec3.normalize(between(referencePose, ankle, ball)), forward) < TOES_BACK_COSINE,
   );
 }
 

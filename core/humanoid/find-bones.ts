@@ -12,7 +12,7 @@ export function findBodyBones(skeleton: Skeleton, mapped: Roles): BodyBones {
   const given = { ...declaredRoles(skeleton), ...mapped };
   const legs = findLimbs(skeleton, labels, LEGS, given);
   checkLegs(skeleton, labels, legs);
-  const pelvis = meetingBone(skeleton, bonesOf(legs, 'leftUpperLeg', 'rightUpperLeg'));
+  const pelvis = meetingBone(skeleton, listBones(legs, 'leftUpperLeg', 'rightUpperLeg'));
   const limbs = { ...legs, ...findLimbs(skeleton, labels, ARMS, given, pelvis) };
   if (!given.leftUpperLeg) checkLegCount(skeleton, labels, limbs);
   const roles: Partial<Record<Role, readonly number[]>> = {
@@ -20,7 +20,7 @@ export function findBodyBones(skeleton: Skeleton, mapped: Roles): BodyBones {
     ...findTorso(skeleton, labels, limbs, given),
   };
   for (const side of SIDES) {
-    const [hand] = bonesOf(roles, `${side}Hand`);
+    const [hand] = listBones(roles, `${side}Hand`);
     if (hand === undefined) continue;
     for (const [finger, bones] of findFingers(skeleton, labels, hand)) roles[`${side}${finger}`] = bones;
   }
@@ -30,7 +30,7 @@ export function findBodyBones(skeleton: Skeleton, mapped: Roles): BodyBones {
 
   const one = (role: Role): number | undefined => roles[role]?.[0];
   const legOn = (side: Side): LegBones => {
-    const [hip, knee, ankle] = bonesOf(roles, `${side}UpperLeg`, `${side}LowerLeg`, `${side}Foot`);
+    const [hip, knee, ankle] = listBones(roles, `${side}UpperLeg`, `${side}LowerLeg`, `${side}Foot`);
     const ball = one(`${side}Toes`);
     return { hip, knee, ankle, ball, tip: findEndBone(skeleton, labels, ball) };
   };
@@ -49,9 +49,9 @@ export function findBodyBones(skeleton: Skeleton, mapped: Roles): BodyBones {
   return {
     roles,
     root: one('root'),
-    hips: bonesOf(roles, 'hips')[0],
-    spine: bonesOf(roles, 'spine'),
-    neck: bonesOf(roles, 'neck'),
+    hips: listBones(roles, 'hips')[0],
+    spine: listBones(roles, 'spine'),
+    neck: listBones(roles, 'neck'),
     head: one('head'),
     legs: { left: legOn('left'), right: legOn('right') },
     arms: { ...armOn('left'), ...armOn('right') },
@@ -71,14 +71,14 @@ export function findEndBone(
   return isOnlyLeaf ? children[0] : children.find((child) => labels[child].isEnd);
 }
 
-function bonesOf(roles: Roles, ...wanted: Role[]): number[] {
+function listBones(roles: Roles, ...wanted: Role[]): number[] {
   return wanted.flatMap((role) => roles[role] ?? []);
 }
 
 /** The torso is whatever joins the limbs. Names only say where the spine ends and the neck begins. */
 function findTorso(skeleton: Skeleton, labels: readonly Label[], limbs: Roles, given: Roles): Roles {
-  const thighs = bonesOf(limbs, 'leftUpperLeg', 'rightUpperLeg');
-  const arms = bonesOf(limbs, 'leftUpperArm', 'rightUpperArm');
+  const thighs = listBones(limbs, 'leftUpperLeg', 'rightUpperLeg');
+  const arms = listBones(limbs, 'leftUpperArm', 'rightUpperArm');
   const hips =
     given.hips?.[0] ?? findHips(skeleton, labels, meetingBone(skeleton, [...thighs, ...arms]), thighs);
   const central = (...words: string[]): number[] =>

@@ -25,7 +25,7 @@ export const LEGS: LimbKind = {
     if (says(label, 'foot', 'ankle')) return 'end';
     if (says(label, 'calf', 'shin', 'knee', 'tibia', 'shank')) return 'lower';
     if (says(label, 'thigh', 'femur')) return 'upper';
-    if (says(label, 'leg')) return segmentOf(label);
+    if (says(label, 'leg')) return readSegment(label);
     return says(label, 'hip') ? 'girdle' : undefined;
   },
 };
@@ -38,12 +38,12 @@ export const ARMS: LimbKind = {
     if (says(label, 'elbow', 'radius')) return 'lower';
     if (says(label, 'clavicle', 'clav', 'collar', 'collarbone', 'scapula')) return 'clavicle';
     if (says(label, 'humerus', 'bicep')) return 'upper';
-    if (says(label, 'arm')) return segmentOf(label);
+    if (says(label, 'arm')) return readSegment(label);
     return says(label, 'shoulder', 'shldr') ? 'girdle' : undefined;
   },
 };
 
-function segmentOf(label: Label): Part {
+function readSegment(label: Label): Part {
   if (says(label, 'up', 'upper', 'upr')) return 'upper';
   return says(label, 'low', 'lower', 'lwr', 'fore', 'lo') ? 'lower' : 'limb';
 }
@@ -61,7 +61,7 @@ export function findLimbs(
     const pinned = kind.roles.map((role) => given[`${side}${role}`]);
     const parts = partsOn(side, labels, kind);
     pinned.forEach((bones, at) => bones?.forEach((bone) => parts.set(bone, kind.parts[at])));
-    const scoreOf = (limb: Limb): number =>
+    const score = (limb: Limb): number =>
       kind.parts.reduce((sum, part, at) => {
         const bone = limb[part];
         if (bone === undefined) return sum;
@@ -74,7 +74,7 @@ export function findLimbs(
     for (const bone of parts.keys()) {
       const path = lineage(skeleton, bone).filter((above) => parts.has(above));
       const limb = readChain(path.reverse(), parts, labels);
-      if (scoreOf(limb) > scoreOf(best)) best = limb;
+      if (score(limb) > score(best)) best = limb;
     }
     if (kind === LEGS) best.ball ??= unnamedBall(skeleton, labels, best.end);
     kind.roles.forEach((role, at) => {

@@ -35,18 +35,18 @@ export function labelBones(skeleton: Skeleton): readonly Label[] {
 }
 
 function readLabels(skeleton: Skeleton): Label[] {
-  const names = skeleton.map(({ name }) => wordsOf(name));
+  const names = skeleton.map(({ name }) => splitWords(name));
   const prefix = sharedPrefix(names.filter((_, bone) => skeleton[bone].kind !== 'mesh'));
   const hasJoints = skeleton.some(({ kind }) => kind === 'joint');
   return names.map((name, bone) => {
     const all = name[0] === prefix ? name.slice(1) : name;
-    const words = all.filter((word) => !sideOf(word));
+    const words = all.filter((word) => !readSide(word));
     const isTwist = words.some((word) => TWIST.test(word));
     const { kind } = skeleton[bone];
     const isScenery = kind === 'object' || (kind === 'mesh' && hasJoints);
     return {
       words,
-      side: all.map(sideOf).findLast((side) => side),
+      side: all.map(readSide).findLast((side) => side),
       isHelper: isTwist || isScenery || words.some((word) => HELPER.test(word)),
       isTwist,
       isEnd: words.some((word) => END.test(word)),
@@ -58,7 +58,7 @@ export function says(label: Label, ...words: string[]): boolean {
   return label.words.some((word) => words.includes(word));
 }
 
-function wordsOf(name: string): string[] {
+function splitWords(name: string): string[] {
   const base = name.slice(Math.max(name.lastIndexOf('|'), name.lastIndexOf(':')) + 1);
   return base
     .replace(/([a-z])([A-Z])/g, '$1 $2')
@@ -77,7 +77,7 @@ function sharedPrefix(names: readonly string[][]): string | undefined {
   return names.filter((name) => name[0] === first).length > 0.8 * names.length ? first : undefined;
 }
 
-function sideOf(word: string): Side | undefined {
+function readSide(word: string): Side | undefined {
   if (/^(l|lf|lt|lft|left)$/.test(word)) return 'left';
   return /^(r|rt|rgt|right)$/.test(word) ? 'right' : undefined;
 }

@@ -47,7 +47,7 @@ export function findTopBone({ head, neck, spine, hips }: BodyBones): number {
 }
 
 /** From between the hip joints to the top of the trunk. */
-export function listTrunkBones(pose: Pose, bones: BodyBones): Vec3 {
+export function measureTrunk(pose: Pose, bones: BodyBones): Vec3 {
   return vec3.subtract(
     pose[findTopBone(bones)].translation,
     midway((bone) => pose[bone], bones, 'hip'),
@@ -60,7 +60,7 @@ export function footJoints({ legs }: BodyBones): number[] {
   );
 }
 
-/** The turn that points `from` along `to`, rolled so that `fromSide` comes as near to `toSide` as it can. */
+/** The rotation that points `from` along `to`, rolled so that `fromSide` comes as near to `toSide` as it can. */
 export function aim(from: Vec3, to: Vec3, fromSide: Vec3, toSide: Vec3): Quat {
   const swing = quat.swing(from, to);
   const axis = vec3.normalize(to, vec3.X);
@@ -70,12 +70,12 @@ export function aim(from: Vec3, to: Vec3, fromSide: Vec3, toSide: Vec3): Quat {
   );
 }
 
-/** Turns a bone about its joint, and then shifts it, with everything below it. */
+/** Rotates a bone about its joint, and then shifts it, with everything below it. */
 export function moveBranch(
   skeleton: Skeleton,
   pose: Transform[],
   bone: number,
-  turn: Quat,
+  delta: Quat,
   shift = vec3.ZERO,
 ): void {
   const pivot = pose[bone].translation;
@@ -84,8 +84,8 @@ export function moveBranch(
     if (!isWithin(skeleton, below, bone)) continue;
     const { translation, rotation, scale } = pose[below];
     pose[below] = {
-      translation: vec3.add(arrival, quat.rotate(turn, vec3.subtract(translation, pivot))),
-      rotation: quat.multiply(turn, rotation),
+      translation: vec3.add(arrival, quat.rotate(delta, vec3.subtract(translation, pivot))),
+      rotation: quat.multiply(delta, rotation),
       scale,
     };
   }

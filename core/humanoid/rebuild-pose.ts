@@ -24,6 +24,8 @@ import { isUpright } from './reference-pose.js';
 const FOOT_PITCH = { usual: toRadians(28), least: toRadians(8), most: toRadians(55) };
 /** A joint that is bent less than this does not show its hinge. */
 const CLEAR_BEND = toRadians(20);
+/** A foot is taken to be flat in this share of the poses in which it is lowest, if its leg leans by less than this. */
+const PLANTED = { lowestShare: 0.15, legLean: toRadians(40) };
 
 /**
  * Stands up a rig that has no standing pose of its own. Limbs are straightened along their joints; the clip's
@@ -53,7 +55,7 @@ export function rebuildReferencePose(
   const poses: Sample[] = [(bone) => rest[bone], ...samples];
   // A rest pose that no body can take says nothing of how the trunk's bones are rolled. A frame of the clip does.
   const start = foldsBack(rest, bones) ? tallest(samples, bones, axes.up) : undefined;
-  const builder = new StanceBuilder(rig, start ? rest.map((_, bone) => start(bone)) : [...rest], bones, axes);
+  const builder = new ReferencePoseBuilder(rig, start ? rest.map((_, bone) => start(bone)) : [...rest], bones, axes);
 
   if (!isTrunkNeutral) builder.straightenTrunk();
   for (const side of SIDES) {
@@ -99,7 +101,7 @@ function tallest(samples: Sample[], bones: BodyBones, up: Vec3): Sample | undefi
   return samples[heights.indexOf(Math.max(...heights))];
 }
 
-class StanceBuilder {
+class ReferencePoseBuilder {
   private readonly down: Vec3;
   /** Joints closer than this are one point, with no direction between them. */
   private readonly tiny: number;
@@ -146,25 +148,25 @@ class StanceBuilder {
     const { pose } = this;
     const { up, forward, left } = this.axes;
     const heights = poses.map((sample) => vec3.dot(sample(ankle).translation, up));
-    const low = quantile(heights, 0.15);
+    const low = quantile(heights, PLANTED.lowestShare);
     const planted = poses.filter((sample, at) => {
       const leg = vec3.subtract(sample(hip).translation, sample(ankle).translation);
-      return heights[at] <= low && vec3.angle(leg, up) < toRadians(40);
+      return heights[at] <= low && vec3.angle(leg, up) < PLANTED.legLean;
     });
     const seenUp = planted.reduce(
       (sum, sample) => vec3.add(sum, quat.rotate(quat.invert(sample(ankle).rotation), up)),
       vec3.ZERO,
     );
     const soleUp = quat.rotate(pose[ankle].rotation, seenUp);
-    if (ball === undefined) return this.turn(ankle, quat.swing(soleUp, up));
+    if (ball === undefined) return this.rotate(ankle, quat.swing(soleUp, up));
 
     const foot = between(pose, ankle, ball);
-    const pitchOf = (sample: Sample, from: number, to: number): number =>
+    const measurePitch = (sample: Sample, from: number, to: number): number =>
       vec3.angle(vec3.subtract(sample(to).translation, sample(from).translation), up) - Math.PI / 2;
-    // Toes lie level in the stance, so the angle that they make with the foot holds on tiptoe too.
+    // Toes lie level in the reference pose, so the angle that they make with the foot holds on tiptoe too.
     const seenPitch = median(
       planted.map(
-        (sample) => pitchOf(sample, ankle, ball) - (tip === undefined ? 0 : pitchOf(sample, ball, tip)),
+        (sample) => measurePitch(sample, ankle, ball) - (tip === undefined ? 0 : measurePitch(sample, ball, tip)),
       ),
     );
     const isSeen = planted.length > 0 && clamp(seenPitch, FOOT_PITCH.least, FOOT_PITCH.most) === seenPitch;
@@ -173,7 +175,7 @@ class StanceBuilder {
     if (isSeen) this.aim(ankle, foot, slope, soleUp, up);
     else this.aim(ankle, foot, slope, left, left);
     const toes = tip === undefined ? this.ownAxisNear(ball, forward, 45) : between(pose, ball, tip);
-    this.turn(ball, quat.swing(toes, forward));
+    this.rotate(ball, quat.swing(toes, forward));
   }
 
   /** Rolls a straight arm until its elbow folds forward, as a T pose's is taken to. The hand stays as it was. */
@@ -184,7 +186,7 @@ class StanceBuilder {
     const hand = pose[wrist].rotation;
     this.straighten(shoulder, elbow, wrist, between(pose, shoulder, elbow), this.axes.forward, poses);
     if (!measureFold(poses.slice(0, 1), shoulder, elbow, wrist))
-      this.turn(wrist, quat.multiply(hand, quat.invert(pose[wrist].rotation)));
+      this.rotate(wrist, quat.multiply(hand, quat.invert(pose[wrist].rotation)));
   }
 
   /** Into a T, palm down. */
@@ -196,7 +198,7 @@ class StanceBuilder {
     const { forward, left } = this.axes;
     const outward = vec3.scale(left, side === 'left' ? 1 : -1);
     if (clavicle !== undefined)
-      this.turn(
+      this.rotate(
         clavicle,
         quat.swing(this.ownAxisNear(clavicle, between(pose, clavicle, shoulder), 20), outward),
       );
@@ -227,8 +229,8 @@ class StanceBuilder {
     const fold = measureFold(poses, upper, middle, end);
     const segment = between(this.pose, upper, middle);
     if (fold) this.aim(upper, segment, along, quat.rotate(this.pose[upper].rotation, fold), foldsToward);
-    else this.turn(upper, quat.swing(segment, along));
-    this.turn(middle, quat.swing(between(this.pose, middle, end), along));
+    else this.rotate(upper, quat.swing(segment, along));
+    this.rotate(middle, quat.swing(between(this.pose, middle, end), along));
   }
 
   /** Riggers lay a bone's own axes along the body's, so an axis that is near a direction is a truer sign of it. */
@@ -239,10 +241,10 @@ class StanceBuilder {
   }
 
   private aim(bone: number, from: Vec3, to: Vec3, fromSide: Vec3, toSide: Vec3): void {
-    this.turn(bone, aim(from, to, fromSide, toSide));
+    this.rotate(bone, aim(from, to, fromSide, toSide));
   }
 
-  private turn(bone: number, turn: quat.Quat): void {
-    moveBranch(this.rig.skeleton, this.pose, bone, turn);
+  private rotate(bone: number, rotation: quat.Quat): void {
+    moveBranch(this.rig.skeleton, this.pose, bone, rotation);
   }
 }

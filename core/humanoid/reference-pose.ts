@@ -4,7 +4,7 @@ import { toRadians } from '../math/scalar.js';
 import { compose, relativePoint, type Transform } from '../math/transform.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
-import { SIDES, type Axes, type Body, type BodyBones } from './body.js';
+import { SIDES, type Axes, type BodyBones } from './body.js';
 import {
   aim,
   between,
@@ -14,9 +14,20 @@ import {
   moveBranch,
   nearestAxis,
   findTopBone,
-  listTrunkBones,
+  measureTrunk,
   type Pose,
 } from './pose.js';
+
+/** In leg lengths: how far two joints may be from mirroring each other. */
+const MIRROR_SLACK = 0.04;
+/** In degrees, for a pose that stands: the most that the trunk and a leg lean and a knee bends, and the least that a foot leans. */
+const STANDING = { trunk: 25, leg: 16, knee: 50, foot: 15 };
+/** For a quadruped: the most degrees that legs, arms and trunk are off square, and the most leg lengths that its hands are raised. */
+const ALL_FOURS = { legs: 30, arms: 40, trunk: 35, hands: 0.4 };
+/** In leg lengths: how far a sole is below the foot's lowest joint, usually and at most, with a ball joint and without. */
+const SOLE_DEPTH = { belowBall: [0.015, 0.15], belowAnkle: [0.09, 0.45] };
+/** In leg lengths: how far that joint may be under the floor. */
+const JOINT_UNDER_FLOOR = 0.03;
 
 /** The axis along which a pose rises from its feet. */
 export function measureRise(pose: Pose, bones: BodyBones): Vec3 {
@@ -54,11 +65,11 @@ export function isUpright(
   { up, left }: Axes,
   pairs: (number | undefined)[][],
 ): boolean {
-  const slack = 0.04 * measureLegLength(pose, bones);
-  const trunk = listTrunkBones(pose, bones);
+  const slack = MIRROR_SLACK * measureLegLength(pose, bones);
+  const trunk = measureTrunk(pose, bones);
   const isMirrored = ([a, b]: (number | undefined)[]): boolean =>
     a === undefined || b === undefined || vec3.length(vec3.reject(between(pose, a, b), left)) < slack;
-  const isErect = bones.spine.length === 0 || vec3.angle(trunk, up) < toRadians(25);
+  const isErect = bones.spine.length === 0 || vec3.angle(trunk, up) < toRadians(STANDING.trunk);
   return isErect && Math.abs(vec3.dot(trunk, left)) < slack && pairs.every(isMirrored);
 }
 
@@ -71,10 +82,10 @@ export function stands(rig: Rig, pose: Pose, bones: BodyBones): boolean {
     isUpright(pose, bones, axes, pairs) &&
     SIDES.every((side) => {
       const { hip, knee, ankle, ball } = bones.legs[side];
-      const isOnToes = ball !== undefined && vec3.angle(between(pose, ball, ankle), axes.up) < toRadians(15);
+      const isOnToes = ball !== undefined && vec3.angle(between(pose, ball, ankle), axes.up) < toRadians(STANDING.foot);
       return (
-        vec3.angle(between(pose, ankle, hip), axes.up) < toRadians(16) &&
-        vec3.angle(between(pose, hip, knee), between(pose, knee, ankle)) < toRadians(50) &&
+        vec3.angle(between(pose, ankle, hip), axes.up) < toRadians(STANDING.leg) &&
+        vec3.angle(between(pose, hip, knee), between(pose, knee, ankle)) < toRadians(STANDING.knee) &&
         !isOnToes
       );
     })
@@ -90,17 +101,17 @@ export function isOnAllFours(pose: Pose, bones: BodyBones): boolean {
     const { shoulder, wrist } = bones.arms[side] ?? {};
     if (shoulder === undefined || wrist === undefined) return false;
     return (
-      vec3.angle(between(pose, hip, ankle), down) < toRadians(30) &&
-      vec3.angle(between(pose, shoulder, wrist), down) < toRadians(40) &&
-      Math.abs(vec3.angle(between(pose, hip, shoulder), down) - Math.PI / 2) < toRadians(35) &&
-      vec3.dot(between(pose, ankle, wrist), vec3.normalize(down)) > -0.4 * size
+      vec3.angle(between(pose, hip, ankle), down) < toRadians(ALL_FOURS.legs) &&
+      vec3.angle(between(pose, shoulder, wrist), down) < toRadians(ALL_FOURS.arms) &&
+      Math.abs(vec3.angle(between(pose, hip, shoulder), down) - Math.PI / 2) < toRadians(ALL_FOURS.trunk) &&
+      vec3.dot(between(pose, ankle, wrist), vec3.normalize(down)) > -ALL_FOURS.hands * size
     );
   });
 }
 
 /** The floor under a standing pose: the origin's level if the feet are on that, else just below their joints. */
-export function floorOf(pose: Pose, bones: BodyBones, up: Vec3): { ground: number; isGrounded: boolean } {
-  const { lowest, usual, highest } = solesOf(pose, bones, up);
+export function findGround(pose: Pose, bones: BodyBones, up: Vec3): { ground: number; isGrounded: boolean } {
+  const { lowest, usual, highest } = estimateSoleHeights(pose, bones, up);
   const isGrounded = lowest < 0 && highest > 0;
   return { ground: isGrounded ? 0 : usual, isGrounded };
 }
@@ -142,20 +153,20 @@ export function bindPose({ skeleton }: Rig, rest: Pose, bones: BodyBones): Pose 
   return fits && differs ? pose : undefined;
 }
 
-/** A standing pose turned about the origin to `axes`. If that is not on its floor, it is set down there. */
+/** A standing pose rotated about the origin to `axes`. If that is not on its floor, it is set down there. */
 export function rotatePoseTo(rig: Rig, standing: Pose, bones: BodyBones, axes: Axes): Pose {
   const pose = [...standing];
   const own = measureAxes(rig, pose, bones, measureRise(pose, bones));
-  const turn = aim(own.up, axes.up, own.left, axes.left);
+  const rotation = aim(own.up, axes.up, own.left, axes.left);
   const { translation } = pose[bones.hips];
   moveBranch(
     rig.skeleton,
     pose,
     bones.hips,
-    turn,
-    vec3.subtract(quat.rotate(turn, translation), translation),
+    rotation,
+    vec3.subtract(quat.rotate(rotation, translation), translation),
   );
-  return floorOf(pose, bones, axes.up).isGrounded ? pose : setDown(rig, pose, bones, axes.up);
+  return findGround(pose, bones, axes.up).isGrounded ? pose : setDown(rig, pose, bones, axes.up);
 }
 
 /** The pose moved to stand on the origin. */
@@ -165,26 +176,15 @@ export function setDown({ skeleton }: Rig, standing: Pose, bones: BodyBones, up:
     midway((bone) => pose[bone], bones, 'hip'),
     up,
   );
-  const under = vec3.addScaled(overhead, up, solesOf(pose, bones, up).usual);
+  const under = vec3.addScaled(overhead, up, estimateSoleHeights(pose, bones, up).usual);
   moveBranch(skeleton, pose, bones.hips, quat.IDENTITY, vec3.scale(under, -1));
   return pose;
 }
 
 /** The heights at which the soles may be, judged from the lowest joint of the feet. */
-function solesOf(pose: Pose, bones: BodyBones, up: Vec3): Record<'lowest' | 'usual' | 'highest', number> {
+function estimateSoleHeights(pose: Pose, bones: BodyBones, up: Vec3): Record<'lowest' | 'usual' | 'highest', number> {
   const size = measureLegLength(pose, bones);
   const joint = Math.min(...footJoints(bones).map((bone) => vec3.dot(pose[bone].translation, up)));
-  const [usual, thickest] = bones.legs.left.ball === undefined ? [0.09, 0.45] : [0.015, 0.15];
-  return { lowest: joint - thickest * size, usual: joint - usual * size, highest: joint + 0.03 * size };
-}
-
-/** The body standing on a floor that is `rise` leg lengths above its ground. */
-export function onFloor(body: Body, rise: number): Body {
-  if (rise === 0) return body;
-  const lift = rise * body.legLength;
-  const stance = body.referencePose.map((own) => ({
-    ...own,
-    translation: vec3.addScaled(own.translation, body.up, lift),
-  }));
-  return { ...body, referencePose: stance, ground: body.ground + lift };
+  const [usual, thickest] = bones.legs.left.ball === undefined ? SOLE_DEPTH.belowAnkle : SOLE_DEPTH.belowBall;
+  return { lowest: joint - thickest * size, usual: joint - usual * size, highest: joint + JOINT_UNDER_FLOOR * size };
 }

@@ -52,11 +52,11 @@ export function fromEuler(axes: SideAxes, [pitch, yaw, lean]: EulerAngles): Quat
 }
 
 /** Lean is the middle angle, the one that locks at 90°, because it is the one that a leg uses least. */
-export function toEuler(axes: SideAxes, turn: Quat): EulerAngles {
-  const turned = quat.rotate(turn, axes.outward);
-  const [out, back] = [vec3.dot(turned, axes.outward), -vec3.dot(turned, axes.forward)];
+export function toEuler(axes: SideAxes, rotation: Quat): EulerAngles {
+  const rotated = quat.rotate(rotation, axes.outward);
+  const [out, back] = [vec3.dot(rotated, axes.outward), -vec3.dot(rotated, axes.forward)];
   const yaw = toDegrees(Math.atan2(back, out));
-  const lean = toDegrees(Math.atan2(-vec3.dot(turned, axes.up), Math.hypot(out, back)));
-  const pitch = quat.multiply(quat.invert(fromEuler(axes, [0, yaw, lean])), turn);
+  const lean = toDegrees(Math.atan2(-vec3.dot(rotated, axes.up), Math.hypot(out, back)));
+  const pitch = quat.multiply(quat.invert(fromEuler(axes, [0, yaw, lean])), rotation);
   return [toDegrees(quat.twistAngle(pitch, vec3.cross(axes.up, axes.forward))), yaw, lean];
 }

@@ -66,27 +66,27 @@ export function toTransform(m: Affine): Transform {
 
 /**
  * The child transform that comes closest to `target` under `parent`. A child cannot cancel shear, so it
- * matches the position, and is then turned until its nearest rotation is the target's.
+ * matches the position, and is then rotated until its nearest rotation is the target's.
  */
 export function fitChild(parent: Affine, target: Affine): Transform {
   const inverse = invert(parent);
   if (!inverse) return relative(toTransform(parent), toTransform(target));
   const wanted = nearestRotation(target);
   let child = toTransform(multiply(inverse, target));
-  const turnLeft = (candidate: Transform): Quat =>
+  const remainingRotation = (candidate: Transform): Quat =>
     quat.multiply(quat.invert(nearestRotation(multiply(parent, fromTransform(candidate)))), wanted);
-  const sizeOf = (turn: Quat): number => quat.angle(turn, quat.IDENTITY);
-  // A mirror that only one side carries reverses the sense of a turn about Y or Z.
+  const measureAngle = (error: Quat): number => quat.angle(error, quat.IDENTITY);
+  // A mirror that only one side carries reverses the sense of a rotation about Y or Z.
   const sense = child.scale[0] < 0 !== determinant(target) < 0 ? -1 : 1;
 
-  let turn = turnLeft(child);
-  for (let round = 0, share = 1; round < 100 && sizeOf(turn) > 1e-8; round++) {
-    const [x, y, z, w] = quat.slerp(quat.IDENTITY, turn, share);
+  let error = remainingRotation(child);
+  for (let round = 0, share = 1; round < 100 && measureAngle(error) > 1e-8; round++) {
+    const [x, y, z, w] = quat.slerp(quat.IDENTITY, error, share);
     const next = { ...child, rotation: quat.multiply(child.rotation, [x, y * sense, z * sense, w]) };
-    const left = turnLeft(next);
-    // Strong shear amplifies a turn, so a full step can overshoot.
-    share = sizeOf(left) < (1 - share / 4) * sizeOf(turn) ? Math.min(1, 1.5 * share) : share / 2;
-    if (sizeOf(left) < sizeOf(turn)) [child, turn] = [next, left];
+    const left = remainingRotation(next);
+    // Strong shear amplifies a rotation, so a full step can overshoot.
+    share = measureAngle(left) < (1 - share / 4) * measureAngle(error) ? Math.min(1, 1.5 * share) : share / 2;
+    if (measureAngle(left) < measureAngle(error)) [child, error] = [next, left];
   }
   return child;
 }

@@ -6,7 +6,7 @@ export type Quat = readonly [number, number, number, number];
 
 export const IDENTITY: Quat = [0, 0, 0, 1];
 
-/** The Hamilton product: `b` turns first, then `a`. */
+/** The Hamilton product: `b` rotates first, then `a`. */
 export function multiply(a: Quat, b: Quat): Quat {
   return [
     a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
@@ -68,11 +68,11 @@ export function swing(from: Vec3, to: Vec3): Quat {
 
 /** The angle between two orientations in radians, 0 to π. It stays precise for tiny angles, unlike `acos`. */
 export function angle(a: Quat, b: Quat): number {
-  const turn = multiply(invert(a), b);
-  return 2 * Math.atan2(Math.sqrt(turn[0] ** 2 + turn[1] ** 2 + turn[2] ** 2), Math.abs(turn[3]));
+  const delta = multiply(invert(a), b);
+  return 2 * Math.atan2(Math.sqrt(delta[0] ** 2 + delta[1] ** 2 + delta[2] ** 2), Math.abs(delta[3]));
 }
 
-/** How far `q` turns about the unit `axis`, leaving its swing aside, in radians, -π to π. */
+/** How far `q` rotates about the unit `axis`, leaving its swing aside, in radians, -π to π. */
 export function twistAngle(q: Quat, axis: Vec3): number {
   const along = q[0] * axis[0] + q[1] * axis[1] + q[2] * axis[2];
   return q[3] < 0 ? 2 * Math.atan2(-along, -q[3]) : 2 * Math.atan2(along, q[3]);

@@ -24,8 +24,8 @@ function applyToPoint(transform: Transform, point: Vec3): Vec3 {
 
 /** `point` in the frame of `transform`. A collapsed axis gives 0. */
 export function relativePoint(transform: Transform, point: Vec3): Vec3 {
-  const turned = quat.rotate(quat.invert(transform.rotation), vec3.subtract(point, transform.translation));
-  return divide(turned, transform.scale, 0);
+  const rotated = quat.rotate(quat.invert(transform.rotation), vec3.subtract(point, transform.translation));
+  return divide(rotated, transform.scale, 0);
 }
 
 /** Scales multiply axis by axis, as in Unreal. This equals the matrix product while the parent's scale is even. */

@@ -64,7 +64,7 @@ export function angle(a: Vec3, b: Vec3): number {
   return Math.atan2(length(cross(a, b)), dot(a, b));
 }
 
-/** The turn from `a` to `b` about the unit `axis`, in radians, -π to π. */
+/** The rotation from `a` to `b` about the unit `axis`, in radians, -π to π. */
 export function signedAngle(a: Vec3, b: Vec3, axis: Vec3): number {
   return Math.atan2(dot(cross(a, b), axis), dot(a, b) - dot(a, axis) * dot(b, axis));
 }

@@ -31,7 +31,7 @@ export function readFrames(
 
   const capacity = mostFrames(text, width);
   checkLimit('keys', capacity, 'the motion');
-  const sources = sourcesOf(hierarchy);
+  const sources = groupColumns(hierarchy);
   const keys = sources.map(({ channel }) => new Float32Array(capacity * widthOf(channel)));
   const row = new Float64Array(width);
   const degrees = new Float64Array(width);
@@ -91,7 +91,7 @@ function mostFrames({ bytes, at }: Scanner, width: number): number {
   return Math.min(lines, Math.ceil((bytes.length - at) / (2 * width - 1)));
 }
 
-function sourcesOf({ joints, columns }: Hierarchy): Source[] {
+function groupColumns({ joints, columns }: Hierarchy): Source[] {
   const sources = new Map<string, Source>();
   columns.forEach(({ joint, channel, axis }, column) => {
     const still = channel === 'scale' ? ONE : joints[joint].offset;

@@ -32,16 +32,16 @@ export function readBvh(bytes: Uint8Array, clipName: string): Scene {
  */
 function addOffsetsIfLeftOut(skeleton: Skeleton, tracks: readonly Track[]): void {
   const positions = tracks.filter(({ channel }) => channel === 'translation');
-  const offsetOf = ({ bone }: Track): vec3.Vec3 => skeleton[bone].rest.translation;
+  const restOffset = ({ bone }: Track): vec3.Vec3 => skeleton[bone].rest.translation;
   const links = positions.filter(
-    (track) => skeleton[track.bone].parent >= 0 && vec3.length(offsetOf(track)) > 0,
+    (track) => skeleton[track.bone].parent >= 0 && vec3.length(restOffset(track)) > 0,
   );
   const shrunk = links.filter(
-    (track) => Math.hypot(...track.values.subarray(0, 3)) < 0.1 * vec3.length(offsetOf(track)),
+    (track) => Math.hypot(...track.values.subarray(0, 3)) < 0.1 * vec3.length(restOffset(track)),
   );
   if (shrunk.length <= links.length / 2) return;
   for (const track of positions) {
-    const offset = offsetOf(track);
+    const offset = restOffset(track);
     for (let at = 0; at < track.values.length; at++) track.values[at] += offset[at % 3];
   }
 }

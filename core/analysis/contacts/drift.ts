@@ -2,7 +2,7 @@ import { median } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { measureExtent, type Paths } from './paths.js';
-import { nearbyMax, differentiate, zeros } from './series.js';
+import { nearbyMax, differentiate } from './series.js';
 import { ownFrames, type Timeline } from './timeline.js';
 
 /** What a planted foot is expected to do on each step from one frame to the next, in leg lengths a second. */
@@ -42,7 +42,7 @@ export interface Support {
 export function findSupport(timeline: Timeline): Support {
   const { times, hips, left, right } = timeline.paths;
   const { first, end } = ownFrames(timeline);
-  const depths = zeros(times.length);
+  const depths = new Float64Array(times.length);
   for (let frame = 0; frame < times.length; frame++)
     depths[frame] = -Math.min(left.ball[1][frame], right.ball[1][frame]);
   const deepest = nearbyMax(times, depths, SUPPORTING.seconds);
@@ -84,7 +84,7 @@ export function staysInPlace({ times, hips }: Paths, groundVelocity: Vec3): bool
 }
 
 export function steadyDrift({ times }: Paths, velocity: Vec3): Drift {
-  const steady = (value: number): Float64Array => zeros(times.length - 1).fill(value);
+  const steady = (value: number): Float64Array => new Float64Array(times.length - 1).fill(value);
   return { left: steady(velocity[0]), forward: steady(velocity[2]), pace: steady(vec3.length(velocity)) };
 }
 
@@ -104,7 +104,7 @@ export function travelDrift({ times, hips }: Paths, support: Support): Drift {
     measureExtent(hips) > SLIP_EVIDENCE.travel;
   const share =
     isStriding && usual < GLIDING_SHARE && high - low < SLIP_EVIDENCE.spread * (1 - usual) ? usual : 0;
-  const pace = zeros(left.length);
+  const pace = new Float64Array(left.length);
   for (let step = 0; step < pace.length; step++) {
     pace[step] = (1 - share) * Math.sqrt(left[step] ** 2 + forward[step] ** 2);
     left[step] *= share;

@@ -5,7 +5,7 @@ import * as quat from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { estimateSole } from '../../humanoid/sole.js';
-import { minMax, zeros } from './series.js';
+import { minMax } from './series.js';
 
 /** A point on each frame, in leg lengths: to the body's left, above the ground, and forward. */
 export type Path = readonly [left: Float64Array, up: Float64Array, forward: Float64Array];
@@ -23,7 +23,7 @@ export interface Paths extends Readonly<Record<Side, LegPaths>> {
 }
 
 export function emptyPath(frames: number): Path {
-  return [zeros(frames), zeros(frames), zeros(frames)];
+  return [new Float64Array(frames), new Float64Array(frames), new Float64Array(frames)];
 }
 
 export function pointAt(path: Path, frame: number): Vec3 {
@@ -128,7 +128,7 @@ function tracePoint(
 
 /** On each frame, the height of the sole's lowest point. */
 export function soleHeights({ heel, ball, tip }: LegPaths): Float64Array {
-  const heights = zeros(ball[1].length);
+  const heights = new Float64Array(ball[1].length);
   for (let frame = 0; frame < heights.length; frame++)
     heights[frame] = Math.min(heel[1][frame], ball[1][frame], tip[1][frame]);
   return heights;

@@ -1,5 +1,3 @@
-import { emptyMotion, STRIDE } from '../../animation/motion.js';
-
 // Tools for values that are sampled at rising, and not always even, times. Each takes time linear in their number.
 
 /** The indices from `first` up to, but not including, `end`. */
@@ -8,9 +6,8 @@ export interface Run {
   readonly end: number;
 }
 
-/** A short series is cut from the same slab as a motion, because allocating it by itself costs more than filling it. */
 export function zeros(length: number): Float64Array {
-  return emptyMotion(Math.ceil(length / STRIDE)).subarray(0, length);
+  return new Float64Array(length);
 }
 
 /** Each run of set flags. */
@@ -28,7 +25,7 @@ export function findRuns(flags: Uint8Array): Run[] {
 
 /** The largest value within `seconds` of each sample. */
 export function nearbyMax(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
-  const out = zeros(values.length);
+  const out = new Float64Array(values.length);
   // The samples that could still be a window's largest, in falling order of value.
   const queue: number[] = [];
   for (let i = 0, next = 0, head = 0, tail = 0; i < values.length; i++) {
@@ -44,7 +41,7 @@ export function nearbyMax(times: Float64Array, values: Float64Array, seconds: nu
 
 /** The mean of the values within `seconds` of each sample. */
 function nearbyMean(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
-  const out = zeros(values.length);
+  const out = new Float64Array(values.length);
   for (let i = 0, first = 0, end = 0, sum = 0; i < values.length; i++) {
     while (end < values.length && times[end] <= times[i] + seconds) sum += values[end++];
     while (times[first] < times[i] - seconds) sum -= values[first++];
@@ -55,7 +52,7 @@ function nearbyMean(times: Float64Array, values: Float64Array, seconds: number):
 
 /** The rate of change over each step from one sample to the next, widened by up to `seconds` on each side. */
 export function differentiate(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
-  const out = zeros(Math.max(values.length - 1, 0));
+  const out = new Float64Array(Math.max(values.length - 1, 0));
   for (let step = 0, first = 0, last = 0; step < out.length; step++) {
     while (times[first] < times[step] - seconds) first++;
     while (last < out.length && times[last + 1] <= times[step + 1] + seconds) last++;
@@ -84,7 +81,7 @@ export function ease(u: number): number {
   return u <= 0 ? 0 : u >= 1 ? 1 : u * u * (3 - 2 * u);
 }
 
-/** A smooth curve that is nowhere under the values: each peak is widened before it is smoothed. */
+/** A smooth upper envelope of the values. Each peak is widened before it is smoothed, so that none is cut off. */
 export function easedCover(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
   const widened = nearbyMax(times, values, seconds);
   return nearbyMean(times, nearbyMean(times, widened, seconds / 2), seconds / 2);

@@ -5,7 +5,7 @@ import { SIDES, type Side } from '../../humanoid/body.js';
 import * as quat from '../../math/quat.js';
 import type { Drive, RetargetPlan } from './plan.js';
 
-/** The share of the upper arm's turn that a clavicle takes when the source gives it none of its own. */
+/** The share of the upper arm's rotation that a clavicle takes when the source gives it none of its own. */
 const SHOULDER_FOLLOW = 0.14;
 
 /** The plan's drives as this clip needs them. */

@@ -17,7 +17,7 @@ export function describeRigs(
   const [inSource, inTarget] = [source, target].map(({ skeleton }) => hasBones(skeleton, map?.bones ?? {}));
   // Roles that fit neither rig are tried on the source, whose error names the bone.
   const from = describeRig(source, 'source', map, inSource || !inTarget);
-  // A stance that is rebuilt from the clip must be rebuilt alike when both are one rig.
+  // A reference pose that is rebuilt from the clip must be rebuilt alike when both are one rig.
   const clip =
     from.body.referencePoseFrom === 'rebuilt' && isSameRig(source, target) ? source.clip : undefined;
   return [from, describeRig({ ...target, clip }, 'target', map, inTarget)];

@@ -3,14 +3,17 @@ import { SIDES, type Side } from '../../humanoid/body.js';
 import { labelBones, says } from '../../humanoid/names.js';
 import { ARM, FINGERS, LEG, ROLES, type Finger, type Role } from '../../humanoid/roles.js';
 import * as vec3 from '../../math/vec3.js';
-import { carrierOf, span, type RetargetRig } from './rig.js';
+import { findTravelRoot, span, type RetargetRig } from './rig.js';
 
-/** What turns one bone of the target. */
+/** In leg lengths. Two links that differ by less are equally long. */
+export const SAME_LENGTH = 1e-3;
+
+/** What drives one bone of the target. */
 export interface Pair {
   /** None for a bone that is paired by its name alone: a prop, a cape, a control. */
   readonly role?: Role;
   readonly source: number;
-  /** A bone that stands for two of the source's, as in a spine of another length, takes `weight` of the second's turn. */
+  /** A bone that stands for two of the source's, as in a spine of another length, takes `weight` of the second's rotation. */
   readonly toward?: { readonly source: number; readonly weight: number };
   /** For a finger that the source lacks: the target's bone on the neighbouring finger, whose curl it copies. */
   readonly like?: number;
@@ -24,21 +27,21 @@ export function pairBones(source: RetargetRig, target: RetargetRig): Pairs {
   const [from, to] = [source.body, target.body];
   const limbs = SIDES.flatMap((side) => [...LEG, ...ARM].map((part) => `${side}${part}` as const));
   for (const role of ['root', 'hips', 'head', ...limbs] as const) {
-    const [bone, driver] = [to.roles[role]?.[0], role === 'root' ? carrierOf(source) : from.roles[role]?.[0]];
+    const [bone, driver] = [to.roles[role]?.[0], role === 'root' ? findTravelRoot(source) : from.roles[role]?.[0]];
     if (bone !== undefined && driver !== undefined) pairs.set(bone, { role, source: driver });
   }
 
-  const spineOf = ({ body }: RetargetRig): number[] => [body.hips, ...body.spine];
-  const neckOf = ({ body }: RetargetRig): number[] => [
+  const listSpine = ({ body }: RetargetRig): number[] => [body.hips, ...body.spine];
+  const listNeck = ({ body }: RetargetRig): number[] => [
     body.spine.at(-1) ?? body.hips,
     ...body.neck,
     ...(body.roles.head ?? []),
   ];
-  for (const [role, chainOf] of [
-    ['spine', spineOf],
-    ['neck', neckOf],
+  for (const [role, listChain] of [
+    ['spine', listSpine],
+    ['neck', listNeck],
   ] as const) {
-    const shares = shareBend(source, chainOf(source), target, chainOf(target));
+    const shares = shareBend(source, listChain(source), target, listChain(target));
     to[role].forEach((bone, at) => pairs.set(bone, { role, ...shares[at + 1] }));
   }
   for (const side of SIDES) {
@@ -51,19 +54,19 @@ export function pairBones(source: RetargetRig, target: RetargetRig): Pairs {
 
 /** Whether the two are one body, apart from size, pose and bone axes: every link between roles is as long in both. */
 export function isSameBuild(source: RetargetRig, target: RetargetRig): boolean {
-  const lengthsOf = (figure: RetargetRig): number[] => {
-    const { roles, legLength } = figure.body;
+  const measureLinks = (rig: RetargetRig): number[] => {
+    const { roles, legLength } = rig.body;
     const chains = SIDES.flatMap((side): Role[][] => [
       LEG.map((part) => `${side}${part}` as const),
       ARM.map((part) => `${side}${part}` as const),
     ]);
     return [['hips', 'spine', 'neck', 'head'] as const, ...chains].flatMap((chain) => {
       const bones = chain.flatMap((role) => roles[role] ?? []);
-      return bones.slice(1).map((bone, above) => vec3.length(span(figure, bones[above], bone)) / legLength);
+      return bones.slice(1).map((bone, above) => vec3.length(span(rig, bones[above], bone)) / legLength);
     });
   };
-  const [a, b] = [lengthsOf(source), lengthsOf(target)];
-  return a.length === b.length && a.every((length, link) => Math.abs(length - b[link]) < 1e-3);
+  const [a, b] = [measureLinks(source), measureLinks(target)];
+  return a.length === b.length && a.every((length, link) => Math.abs(length - b[link]) < SAME_LENGTH);
 }
 
 /** Places each bone of the target's chain on the source's, by how far along its middle lies. The ends are pinned. */
@@ -83,15 +86,15 @@ function shareBend(
   });
 }
 
-function placesAlong(figure: RetargetRig, chain: number[]): number[] {
-  const lengths = chain.slice(1).map((bone, below) => vec3.length(span(figure, chain[below], bone)));
+function placesAlong(rig: RetargetRig, chain: number[]): number[] {
+  const lengths = chain.slice(1).map((bone, below) => vec3.length(span(rig, chain[below], bone)));
   const total = lengths.reduce((sum, length) => sum + length, 0);
   let start = 0;
   const middles = lengths.map((length) => ((start += length) - length / 2) / (total || 1));
   return [...middles.map((place, at) => (at === 0 ? 0 : place)), 1];
 }
 
-/** Where only the source has a hand bone beyond its wrist bone, the target's hand takes the turn of both. */
+/** Where only the source has a hand bone beyond its wrist bone, the target's hand takes the rotation of both. */
 function pairPalm(pairs: Map<number, Pair>, source: RetargetRig, target: RetargetRig, side: Side): void {
   const [palm, own] = [source, target].map(({ skeleton, body }) => {
     const [wrist, labels] = [body.arms[side]?.wrist, labelBones(skeleton)];
@@ -106,22 +109,22 @@ function pairPalm(pairs: Map<number, Pair>, source: RetargetRig, target: Retarge
 }
 
 function pairFingers(pairs: Map<number, Pair>, source: RetargetRig, target: RetargetRig, side: Side): void {
-  const bonesOf = ({ body }: RetargetRig, finger: Finger): readonly number[] =>
+  const listPhalanges = ({ body }: RetargetRig, finger: Finger): readonly number[] =>
     body.roles[`${side}${finger}`] ?? [];
   const [, ...fingers] = FINGERS;
   for (const finger of FINGERS) {
     const role = `${side}${finger}` as const;
     const distanceTo = (other: Finger): number => Math.abs(FINGERS.indexOf(other) - FINGERS.indexOf(finger));
     const lender = (finger === 'Thumb' ? [finger] : fingers)
-      .filter((other) => bonesOf(source, other).length > 0 && bonesOf(target, other).length > 0)
+      .filter((other) => listPhalanges(source, other).length > 0 && listPhalanges(target, other).length > 0)
       .toSorted((a, b) => distanceTo(a) - distanceTo(b))
       .at(0);
     if (!lender) continue;
-    const [from, to] = [bonesOf(source, lender), bonesOf(target, finger)];
+    const [from, to] = [listPhalanges(source, lender), listPhalanges(target, finger)];
     // A thumb of two bones lacks the one in the palm.
     const skipped = finger === 'Thumb' && Math.min(from.length, to.length) > 1 ? from.length - to.length : 0;
     to.forEach((bone, at) => {
-      const like = lender === finger ? undefined : bonesOf(target, lender).at(at);
+      const like = lender === finger ? undefined : listPhalanges(target, lender).at(at);
       if (from[at + skipped] !== undefined && (like !== undefined || lender === finger))
         pairs.set(bone, { role, source: from[at + skipped], like });
     });
@@ -130,18 +133,18 @@ function pairFingers(pairs: Map<number, Pair>, source: RetargetRig, target: Reta
 
 /** Bones without a role that have the same name, and hang from the same place, in both rigs. */
 function pairByName(pairs: Map<number, Pair>, source: RetargetRig, target: RetargetRig): void {
-  const rolesOf = ({ body }: RetargetRig): Set<number> =>
+  const listRoleBones = ({ body }: RetargetRig): Set<number> =>
     new Set(ROLES.flatMap((role) => body.roles[role] ?? []));
-  const [taken, kept] = [rolesOf(source), rolesOf(target)];
-  const keyOf = (parent: number, name: string): string => `${parent} ${splitName(name).base}`;
+  const [taken, kept] = [listRoleBones(source), listRoleBones(target)];
+  const toKey = (parent: number, name: string): string => `${parent} ${splitName(name).base}`;
   const free = new Map<string, number>();
   source.skeleton.forEach(({ parent, name }, bone) => {
-    if (!taken.has(bone) && name !== '') free.set(keyOf(parent, name), bone);
+    if (!taken.has(bone) && name !== '') free.set(toKey(parent, name), bone);
   });
   target.skeleton.forEach(({ parent, name }, bone) => {
     const above = pairs.get(parent);
     if (kept.has(bone) || (parent >= 0 && (!above || above.toward || above.like !== undefined))) return;
-    const twin = free.get(keyOf(above?.source ?? -1, name));
+    const twin = free.get(toKey(above?.source ?? -1, name));
     if (twin !== undefined) pairs.set(bone, { source: twin });
   });
 }

@@ -1,14 +1,14 @@
 import type { Skeleton } from '../../animation/skeleton.js';
 import { TakeForgeError } from '../../errors.js';
 import { SIDES, type Body, type Side } from '../../humanoid/body.js';
-import { listTrunkBones } from '../../humanoid/pose.js';
+import { measureTrunk } from '../../humanoid/pose.js';
 import { ROLES } from '../../humanoid/roles.js';
 import * as quat from '../../math/quat.js';
 import type { Quat } from '../../math/quat.js';
 import { IDENTITY, relative, type Transform } from '../../math/transform.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
-import { basisBetween, carried, span, type Basis, type RetargetRig } from './rig.js';
+import { basisBetween, toTargetSpace, span, type Basis, type RetargetRig } from './rig.js';
 import { matchPose } from './matching-pose.js';
 import { isSameBuild, pairBones, type Pair } from './pairing.js';
 import { findTwistBones, type TwistBone } from './twist-bones.js';
@@ -24,8 +24,8 @@ export interface Drive extends Pair {
   /** Takes a change in the source bone's translation to one in the target bone's. */
   readonly shift: Linear;
   /** How much each axis of the source bone's scale counts on each of the target bone's. */
-  readonly stretch: Linear;
-  /** For a forearm that stands in for twist bones: the hand's drive, carried back to the forearm, and its own axis. */
+  readonly scaleWeights: Linear;
+  /** For a forearm that stands in for twist bones: the hand's drive, toTargetSpace back to the forearm, and its own axis. */
   readonly roll?: { readonly source: number; readonly offset: Quat; readonly axis: Vec3 };
 }
 
@@ -37,7 +37,7 @@ export interface RetargetPlan {
   readonly isSameBuild: boolean;
   readonly drives: ReadonlyMap<number, Drive>;
   readonly twists: ReadonlyMap<number, TwistBone>;
-  /** Each bone's stance, relative to its parent. */
+  /** Each bone's reference pose, relative to its parent. */
   readonly sourceLocals: readonly Transform[];
   readonly targetLocals: readonly Transform[];
 }
@@ -57,17 +57,17 @@ function makePlan(source: RetargetRig, target: RetargetRig): RetargetPlan {
   const basis = basisBetween(source, target);
   const sameBuild = isSameBuild(source, target);
   const pairs = pairBones(source, target);
-  const turns = matchPose(source, target, pairs, basis, sameBuild);
+  const rotations = matchPose(source, target, pairs, basis, sameBuild);
   const matched = target.body.referencePose.map((own, bone) => ({
     ...own,
-    rotation: quat.multiply(turns[bone], own.rotation),
+    rotation: quat.multiply(rotations[bone], own.rotation),
   }));
   // The same body has its twist already worked out, perhaps by hand.
   const twists = new Map([...findTwistBones(target)].filter(([bone]) => !(sameBuild && pairs.has(bone))));
 
-  // A shrug is in proportion to the trunk. By the legs, a stubby figure's would pull a tall one apart.
+  // Translations above the hips, such as a shrug, scale with the trunk. Scaled by the legs, they would be far too large from a short-legged source.
   const [fromTrunk, toTrunk] = [source, target].map(({ body }) =>
-    vec3.length(listTrunkBones(body.referencePose, body)),
+    vec3.length(measureTrunk(body.referencePose, body)),
   );
   const trunkRatio = !sameBuild && fromTrunk > 0 && toTrunk > 0 ? toTrunk / fromTrunk : basis.size;
   const drives = new Map<number, Drive>();
@@ -75,7 +75,7 @@ function makePlan(source: RetargetRig, target: RetargetRig): RetargetPlan {
     if (twists.has(bone)) continue;
     const offsetFrom = (driver: number): Quat =>
       quat.multiply(
-        quat.invert(quat.multiply(basis.turn, source.body.referencePose[driver].rotation)),
+        quat.invert(quat.multiply(basis.rotation, source.body.referencePose[driver].rotation)),
         matched[bone].rotation,
       );
     const offset = offsetFrom(pair.source);
@@ -87,27 +87,27 @@ function makePlan(source: RetargetRig, target: RetargetRig): RetargetPlan {
       offset,
       towardOffset: offsetFrom(pair.toward?.source ?? pair.source),
       shift: linear((axis) => {
-        const moved = carried(basis, quat.rotate(from.rotation, vec3.multiply(from.scale, axis)));
+        const moved = toTargetSpace(basis, quat.rotate(from.rotation, vec3.multiply(from.scale, axis)));
         return relative(
           { ...to, translation: vec3.ZERO },
           { ...IDENTITY, translation: vec3.scale(moved, size) },
         ).translation;
       }),
-      stretch: linear((axis) => {
-        const turned = quat.rotate(quat.invert(offset), axis);
-        return vec3.multiply(turned, turned);
+      scaleWeights: linear((axis) => {
+        const rotated = quat.rotate(quat.invert(offset), axis);
+        return vec3.multiply(rotated, rotated);
       }),
     });
   }
   for (const side of SIDES) rollForearm(drives, source, target, side);
-  const [sourceLocals, targetLocals] = [source, target].map(({ skeleton, body }) => localsOf(skeleton, body));
+  const [sourceLocals, targetLocals] = [source, target].map(({ skeleton, body }) => toLocalPose(skeleton, body));
   return { source, target, basis, isSameBuild: sameBuild, drives, twists, sourceLocals, targetLocals };
 }
 
-/** A clip made for twist bones turns its hands far, which would wring the wrist of a rig that has none. */
+/** A clip made for twist bones twists its hands far, which would wring the wrist of a rig that has none. */
 function rollForearm(drives: Map<number, Drive>, source: RetargetRig, target: RetargetRig, side: Side): void {
-  const [sourceHas, targetHas] = [source, target].map((figure) =>
-    [...findTwistBones(figure).values()].some(({ joint }) => joint === figure.body.arms[side]?.wrist),
+  const [sourceHas, targetHas] = [source, target].map((rig) =>
+    [...findTwistBones(rig).values()].some(({ joint }) => joint === rig.body.arms[side]?.wrist),
   );
   const { elbow = -1, wrist = -1 } = target.body.arms[side] ?? {};
   const [forearm, hand] = [drives.get(elbow), drives.get(wrist)];
@@ -122,23 +122,23 @@ function linear(map: (axis: Vec3) => Vec3): Linear {
   return [map(vec3.X), map(vec3.Y), map(vec3.Z)];
 }
 
-function localsOf(
+function toLocalPose(
   skeleton: Skeleton,
-  { referencePose: stance, referencePoseFrom: stanceFrom, hips }: Body,
+  { referencePose, referencePoseFrom, hips }: Body,
 ): Transform[] {
   return skeleton.map(({ parent, rest }, bone) =>
-    stanceFrom === 'rest' && bone !== hips
+    referencePoseFrom === 'rest' && bone !== hips
       ? rest
-      : { ...relative(stance[parent] ?? IDENTITY, stance[bone]), scale: rest.scale },
+      : { ...relative(referencePose[parent] ?? IDENTITY, referencePose[bone]), scale: rest.scale },
   );
 }
 
 /** A joint in a limb moves in proportion to the bone above it, so that the bone keeps its direction. */
 function limbRatio(source: RetargetRig, target: RetargetRig, { role }: Pair): number | undefined {
   if (!role || !/Lower|Foot|Hand/.test(role)) return undefined;
-  const [from, to] = [source, target].map((figure) => {
-    const [above, own] = [ROLES[ROLES.indexOf(role) - 1], role].map((each) => figure.body.roles[each]?.[0]);
-    return above === undefined || own === undefined ? 0 : vec3.length(span(figure, above, own));
+  const [from, to] = [source, target].map((rig) => {
+    const [above, own] = [ROLES[ROLES.indexOf(role) - 1], role].map((each) => rig.body.roles[each]?.[0]);
+    return above === undefined || own === undefined ? 0 : vec3.length(span(rig, above, own));
   });
   return from > 0 && to > 0 ? to / from : undefined;
 }

@@ -9,7 +9,7 @@ import type { Drive, RetargetPlan } from './plan.js';
 import {
   blendRotations,
   convertKeys,
-  type Keys,
+  type RotationKeys,
   fillRotations,
   multiplyRotations,
   relativeRotations,
@@ -36,7 +36,7 @@ export function poseTracks(plan: RetargetPlan, source: Playback): Track[] {
   const twistAngles = new Map<number, number>();
   const isEven = evenBones(plan, source);
   for (const [window, firstFrame] of source.windows()) {
-    const rotationsOf = componentRotations(plan, drives, window, twistAngles);
+    const getRotations = componentRotations(plan, drives, window, twistAngles);
     const local = emptyMotion(window.times.length);
     for (const { bone, values } of rotations) {
       const { parent } = plan.target.skeleton[bone];
@@ -59,13 +59,13 @@ export function poseTracks(plan: RetargetPlan, source: Playback): Track[] {
         storeKeys(
           values,
           firstFrame,
-          relativeRotations(local, rotationsOf(parent), rotationsOf(bone)),
+          relativeRotations(local, getRotations(parent), getRotations(bone)),
           'rotation',
         );
     }
     for (const track of offsets) carryOffsets(plan, drives.get(track.bone)!, track, window, firstFrame);
   }
-  return [...stanceTracks(plan, times, [...rotations, ...offsets]), ...rotations, ...offsets];
+  return [...keyReferencePose(plan, times, [...rotations, ...offsets]), ...rotations, ...offsets];
 }
 
 function isPlain({ toward, roll }: Drive): boolean {
@@ -73,7 +73,7 @@ function isPlain({ toward, roll }: Drive): boolean {
 }
 
 /** A bone's rotation keys for one window: the track's own numbers where it has a key on every frame. */
-function localKeys(source: Playback, window: Playback, firstFrame: number, bone: number): Keys {
+function localKeys(source: Playback, window: Playback, firstFrame: number, bone: number): RotationKeys {
   const frames = window.times.length;
   const track = source.tracksOn(bone).find(({ channel }) => channel === 'rotation');
   if (!track) return { values: source.rig.skeleton[bone].rest.rotation, first: 0, stride: 0, frames };
@@ -85,7 +85,7 @@ function localKeys(source: Playback, window: Playback, firstFrame: number, bone:
   return { values: window.local(bone), first: OFFSET.rotation, stride: STRIDE, frames };
 }
 
-/** Whether the source bone's translation or scale ever leaves its stance, as a shrugging shoulder's does. */
+/** Whether the source bone's translation or scale ever leaves its reference pose, as a shrugging shoulder's does. */
 function carries(
   plan: RetargetPlan,
   drive: Drive,
@@ -118,8 +118,8 @@ function componentRotations(
 ): (bone: number) => Rotations {
   const { skeleton, body } = plan.target;
   const fresh = (): Rotations => emptyMotion(source.times.length);
-  const known = new Map([[-1, fillRotations(fresh(), quat.invert(plan.basis.turn))]]);
-  const stanceFrom = (base: number, bone: number): quat.Quat =>
+  const known = new Map([[-1, fillRotations(fresh(), quat.invert(plan.basis.rotation))]]);
+  const referenceDelta = (base: number, bone: number): quat.Quat =>
     quat.multiply(quat.invert(body.referencePose[base].rotation), body.referencePose[bone].rotation);
 
   const workOut = (bone: number): Rotations => {
@@ -128,30 +128,30 @@ function componentRotations(
       const own = multiplyRotations(fresh(), source.component(drive.source), drive.offset);
       if (drive.roll) {
         const hand = multiplyRotations(fresh(), source.component(drive.roll.source), drive.roll.offset);
-        const turns = relativeRotations(hand, own, hand);
-        twistAngles.set(bone, shareTwist(own, turns, drive.roll.axis, 0.5, twistAngles.get(bone) ?? 0));
+        const rotations = relativeRotations(hand, own, hand);
+        twistAngles.set(bone, shareTwist(own, rotations, drive.roll.axis, 0.5, twistAngles.get(bone) ?? 0));
       }
       if (!drive.toward) return own;
       const other = multiplyRotations(fresh(), source.component(drive.toward.source), drive.towardOffset);
       return blendRotations(own, other, drive.toward.weight);
     }
     if (!twist)
-      return multiplyRotations(fresh(), rotationsOf(skeleton[bone].parent), plan.targetLocals[bone].rotation);
+      return multiplyRotations(fresh(), getRotations(skeleton[bone].parent), plan.targetLocals[bone].rotation);
 
     const { segment, joint, base, axis, share } = twist;
     const [untwisted, twisted] = [base, joint].map((each) =>
-      multiplyRotations(fresh(), rotationsOf(each), stanceFrom(each, segment)),
+      multiplyRotations(fresh(), getRotations(each), referenceDelta(each, segment)),
     );
-    const out = rotationsOf(segment).slice();
-    const turns = relativeRotations(twisted, untwisted, twisted);
-    twistAngles.set(bone, shareTwist(out, turns, axis, share, twistAngles.get(bone) ?? 0));
-    return multiplyRotations(out, out, stanceFrom(segment, bone));
+    const out = getRotations(segment).slice();
+    const rotations = relativeRotations(twisted, untwisted, twisted);
+    twistAngles.set(bone, shareTwist(out, rotations, axis, share, twistAngles.get(bone) ?? 0));
+    return multiplyRotations(out, out, referenceDelta(segment, bone));
   };
-  const rotationsOf = (bone: number): Rotations => {
+  const getRotations = (bone: number): Rotations => {
     if (!known.has(bone)) known.set(bone, workOut(bone));
     return known.get(bone)!;
   };
-  return rotationsOf;
+  return getRotations;
 }
 
 function carryOffsets(
@@ -163,19 +163,19 @@ function carryOffsets(
 ): void {
   const local = source.local(drive.source);
   const [from, to] = [plan.sourceLocals[drive.source][channel], plan.targetLocals[bone][channel]];
-  const rows = channel === 'scale' ? drive.stretch : drive.shift;
+  const rows = channel === 'scale' ? drive.scaleWeights : drive.shift;
   for (let axis = 0; axis < 3; axis++) {
-    const weightOf = (along: number): number =>
+    const weigh = (along: number): number =>
       rows[along][axis] * (channel === 'scale' ? to[axis] / (from[along] || 1) : 1);
-    const [x, y, z] = [0, 1, 2].map(weightOf);
+    const [x, y, z] = [0, 1, 2].map(weigh);
     const base = to[axis] - x * from[0] - y * from[1] - z * from[2];
     for (let at = OFFSET[channel], key = 3 * firstFrame + axis; at < local.length; at += STRIDE, key += 3)
       values[key] = base + x * local[at] + y * local[at + 1] + z * local[at + 2];
   }
 }
 
-/** A channel without a track holds its rest, so where that is an action pose it needs a key for the stance. */
-function stanceTracks(
+/** A channel without a track holds its rest, so where that is an action pose it needs a key for the reference pose. */
+function keyReferencePose(
   { target, targetLocals }: RetargetPlan,
   times: Numbers,
   keyed: readonly Track[],

@@ -7,7 +7,7 @@ import { labelBones } from '../../humanoid/names.js';
 import { roleNames, ROLES, type Role } from '../../humanoid/roles.js';
 import { round, toDegrees } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
-import { carried, span, type RetargetRig } from './rig.js';
+import { toTargetSpace, span, type RetargetRig } from './rig.js';
 import type { RetargetPlan } from './plan.js';
 
 export const SEGMENTS = [
@@ -17,10 +17,10 @@ export const SEGMENTS = [
   ['LowerLeg', 'Foot'],
 ] as const;
 
-type AboutRigs = Pick<RetargetReport, 'scale' | 'map' | 'missing' | 'stance' | 'restDifference' | 'notes'>;
+type RigComparison = Pick<RetargetReport, 'scale' | 'map' | 'missing' | 'stance' | 'restDifference' | 'notes'>;
 
 /** A library's clips share one plan, and with it most of their reports. */
-const known = new WeakMap<RetargetPlan, AboutRigs>();
+const known = new WeakMap<RetargetPlan, RigComparison>();
 
 export function buildReport(
   plan: RetargetPlan,
@@ -28,7 +28,7 @@ export function buildReport(
   made: Clip,
   notes: string[],
 ): Omit<RetargetReport, 'rootMotion' | 'then'> {
-  if (!known.has(plan)) known.set(plan, aboutRigs(plan));
+  if (!known.has(plan)) known.set(plan, compareRigs(plan));
   const rigs = known.get(plan)!;
   const times = keyTimes(made.tracks);
   return {
@@ -42,7 +42,7 @@ export function buildReport(
   };
 }
 
-function aboutRigs(plan: RetargetPlan): AboutRigs {
+function compareRigs(plan: RetargetPlan): RigComparison {
   const { source, target } = plan;
   const lacks = ({ body }: RetargetRig, other: RetargetRig): Role[] =>
     ROLES.filter((role) => !body.roles[role]?.length && other.body.roles[role]?.length);
@@ -53,11 +53,11 @@ function aboutRigs(plan: RetargetPlan): AboutRigs {
     missing: { source: lacks(source, target), target: lacks(target, source) },
     stance: { source: source.body.referencePoseFrom, target: target.body.referencePoseFrom },
     restDifference: restDifferences(plan),
-    notes: notesOn(plan),
+    notes: listNotes(plan),
   };
 }
 
-/** A bone above a mapped one counts as used: its turn reaches the target through that one. */
+/** A bone above a mapped one counts as used: its rotation reaches the target through that one. */
 function unusedBones({ source: { skeleton }, drives }: RetargetPlan, clip: Clip): string[] {
   const isUsed = new Uint8Array(skeleton.length);
   for (const { source, toward } of drives.values())
@@ -85,18 +85,18 @@ function undrivenJoints({ target: { skeleton, body }, drives }: RetargetPlan, cl
 function restDifferences({ source, target, basis }: RetargetPlan): RestDifference[] {
   return SEGMENTS.flatMap(([upper, lower]) =>
     SIDES.flatMap((side) => {
-      const [from, to] = [source, target].map((figure) => {
-        const [a, b] = [upper, lower].map((part) => figure.body.roles[`${side}${part}`]?.[0]);
-        return a === undefined || b === undefined ? undefined : span(figure, a, b);
+      const [from, to] = [source, target].map((rig) => {
+        const [a, b] = [upper, lower].map((part) => rig.body.roles[`${side}${part}`]?.[0]);
+        return a === undefined || b === undefined ? undefined : span(rig, a, b);
       });
       return from && to
-        ? { role: `${side}${upper}`, degrees: round(toDegrees(vec3.angle(carried(basis, from), to)), 1) }
+        ? { role: `${side}${upper}`, degrees: round(toDegrees(vec3.angle(toTargetSpace(basis, from), to)), 1) }
         : [];
     }),
   );
 }
 
-function notesOn({ source, target, drives }: RetargetPlan): string[] {
+function listNotes({ source, target, drives }: RetargetPlan): string[] {
   const borrowed = new Set(
     [...drives.values()].filter(({ like }) => like !== undefined).map(({ role }) => role),
   );

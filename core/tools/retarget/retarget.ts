@@ -48,7 +48,7 @@ export function retarget(
   const transferred: Take = {
     ...target,
     fingerprint: source.fingerprint,
-    clip: { ...transfer(plan, source.clip, analysis).clip, name },
+    clip: { ...transfer(plan, analysis), name },
     // Contacts are judged on the source, where the feet have not yet begun to slide.
     contacts: then.includes('foot-lock') ? (source.contacts ?? analysis.contacts) : undefined,
   };

@@ -6,13 +6,13 @@ import { TakeForgeError } from '../../errors.js';
 import type { Body } from '../../humanoid/body.js';
 import { lerp } from '../../math/scalar.js';
 import type { Path } from '../../analysis/contacts/paths.js';
-import { shiftedTrack, travelOf } from './travel.js';
+import { shiftedTrack, measureTravel } from './travel.js';
 
-/** In leg lengths. Hips that stay this near a steady, straight course are only swaying about it. */
+/** In leg lengths. Hips that stay this near a steady, straight trajectory are only swaying about it. */
 const SWAY = 0.2;
 /** Hips that end this near where they began have not travelled. */
 const STILL = 0.03;
-/** Any other course is averaged over about one step. */
+/** Any other trajectory is averaged over about one step. */
 const SMOOTHING_SECONDS = 0.5;
 
 export function requireRoot(body: Body): number {
@@ -26,34 +26,34 @@ export function requireRoot(body: Body): number {
 /**
  * Tracks that put the level travel on the root, leaving the pose in the world as it was, or that take it out.
  * Sway, height and turning stay where they are.
- * @param firstFrame Where the motion begins. A reference pose before it has no say in the course.
+ * @param firstFrame Where the motion begins. A reference pose before it does not count toward the trajectory.
  */
 export function moveTravel(take: Take, body: Body, mode: 'extract' | 'remove', firstFrame: number): Track[] {
   const times = keyTimes(take.clip.tracks);
   const playback = Playback.of(take, times);
   const { root, hips } = body;
   const still = new Float64Array(times.length);
-  const course = courseOf(times, travelOf(playback, body, hips), firstFrame);
-  const rootTravel = root === undefined ? undefined : travelOf(playback, body, root);
+  const trajectory = fitTrajectory(times, measureTravel(playback, body, hips), firstFrame);
+  const rootTravel = root === undefined ? undefined : measureTravel(playback, body, root);
   const level = (shift: (axis: number, frame: number) => number): Path => [
     still.map((_, frame) => shift(0, frame)),
     still,
     still.map((_, frame) => shift(2, frame)),
   ];
-  // A root that already carries the body was authored so, and its course is better than any estimate.
+  // A root that already carries the body was authored so, and its trajectory is better than any estimate.
   const isRootDriven =
     rootTravel !== undefined &&
     wanders(rootTravel, firstFrame) &&
     !wanders(
-      courseOf(
+      fitTrajectory(
         times,
-        level((axis, frame) => course[axis][frame] - rootTravel[axis][frame]),
+        level((axis, frame) => trajectory[axis][frame] - rootTravel[axis][frame]),
         firstFrame,
       ),
       firstFrame,
       SWAY,
     );
-  const travel = isRootDriven ? rootTravel : course;
+  const travel = isRootDriven ? rootTravel : trajectory;
 
   const rootShift = (axis: number, frame: number): number =>
     (mode === 'extract' ? travel[axis][frame] : 0) - (rootTravel?.[axis][frame] ?? 0);
@@ -71,7 +71,7 @@ function wanders([left, , forward]: Path, firstFrame: number, reach = STILL): bo
 }
 
 /** The hips' travel without their sway. It begins and ends where they do, so that a loop still loops. */
-function courseOf(times: Numbers, hips: Path, firstFrame: number): Path {
+function fitTrajectory(times: Numbers, hips: Path, firstFrame: number): Path {
   const last = times.length - 1;
   const seconds = times[last] - times[firstFrame] || 1;
   const [left, up, forward] = hips.map((values) =>

@@ -16,7 +16,7 @@ const UNIT_KEYS: Quat[] = [
 ];
 
 /** Rotations at any spacing in a list of numbers. A stride of 0 holds one for every frame. */
-export interface Keys {
+export interface RotationKeys {
   readonly values: ArrayLike<number>;
   readonly first: number;
   readonly stride: number;
@@ -24,7 +24,7 @@ export interface Keys {
 }
 
 /** Writes `before⁻¹ · key · after` for each key, at unit length and with the sign of the key before it. */
-export function convertKeys(out: Numbers, firstKey: number, keys: Keys, before: Quat, after: Quat): void {
+export function convertKeys(out: Numbers, firstKey: number, keys: RotationKeys, before: Quat, after: Quat): void {
   const { values, first, stride, frames } = keys;
   // The product is linear in the key, so it is a matrix whose columns are what the four unit keys become.
   const [[ax, ay, az, aw], [bx, by, bz, bw], [cx, cy, cz, cw], [dx, dy, dz, dw]] = UNIT_KEYS.map((unit) =>
@@ -77,18 +77,18 @@ export function blendRotations(out: Rotations, other: Rotations, weight: number)
 }
 
 /**
- * Turns `out` about its own `axis` by a share of how far `turns` twists about it. `last` is the twist on the
+ * Rotates `out` about its own `axis` by a share of how far `rotations` twists about it. `last` is the twist on the
  * frame before, and the twist on the final frame is returned.
  */
 export function shareTwist(
   out: Rotations,
-  turns: Rotations,
+  rotations: Rotations,
   [x, y, z]: readonly number[],
   share: number,
   last: number,
 ): number {
   for (let at = FIRST; at < out.length; at += STRIDE) {
-    const angle = 2 * Math.atan2(turns[at] * x + turns[at + 1] * y + turns[at + 2] * z, turns[at + 3]);
+    const angle = 2 * Math.atan2(rotations[at] * x + rotations[at + 1] * y + rotations[at + 2] * z, rotations[at + 3]);
     // It follows the twist through 180° without a flip, but does not stay wound up after an arm has circled.
     const followed = angle - 2 * Math.PI * Math.round((angle - last) / (2 * Math.PI));
     last = Math.abs(followed) < 1.5 * Math.PI ? followed : followed - 2 * Math.PI * Math.sign(followed);

@@ -3,7 +3,7 @@ import { Playback } from '../../animation/playback.js';
 import { inPathSpace } from '../../analysis/contacts/paths.js';
 import { span, type RetargetRig } from './rig.js';
 import type { RetargetPlan } from './plan.js';
-import { shiftedTrack, travelOf } from './travel.js';
+import { shiftedTrack, measureTravel } from './travel.js';
 
 /** For each source bone, whether it and all above it keep an even scale, and so shear nothing. */
 export function evenBones({ source: { skeleton } }: RetargetPlan, source: Playback): boolean[] {
@@ -18,15 +18,15 @@ export function evenBones({ source: { skeleton } }: RetargetPlan, source: Playba
 }
 
 /**
- * Translation tracks that put the joints below an uneven scale where the source has them. A squash along one
- * bone's axes cannot be told along another's, so the scale alone would leave them off.
+ * Translation tracks that put the joints below an uneven scale where the source has them. Scale along one
+ * bone's axes cannot be expressed along another's, so copying the scale alone would misplace them.
  */
 export function pinSheared(plan: RetargetPlan, source: Playback, clip: Clip): Track[] {
   const isEven = evenBones(plan, source);
-  const offsetOf = (figure: RetargetRig, playback: Playback, bone: number): Float64Array[] => {
-    const { parent } = figure.skeleton[bone];
-    const [own, above] = [bone, parent].map((each) => travelOf(playback, figure.body, each));
-    const standing = inPathSpace(figure.body, span(figure, parent, bone));
+  const measureOffset = (rig: RetargetRig, playback: Playback, bone: number): Float64Array[] => {
+    const { parent } = rig.skeleton[bone];
+    const [own, above] = [bone, parent].map((each) => measureTravel(playback, rig.body, each));
+    const standing = inPathSpace(rig.body, span(rig, parent, bone));
     return own.map((values, axis) =>
       values.map((value, frame) => standing[axis] + value - above[axis][frame]),
     );
@@ -36,7 +36,7 @@ export function pinSheared(plan: RetargetPlan, source: Playback, clip: Clip): Tr
     const [drive, above] = [plan.drives.get(bone), plan.drives.get(parent)];
     if (!drive || !above || isEven[above.source] || bone <= plan.target.body.hips) return [];
     if (above.source !== plan.source.skeleton[drive.source].parent) return [];
-    const [wanted, own] = [offsetOf(plan.source, source, drive.source), offsetOf(plan.target, posed, bone)];
+    const [wanted, own] = [measureOffset(plan.source, source, drive.source), measureOffset(plan.target, posed, bone)];
     const [left, up, forward] = wanted.map((values, axis) =>
       values.map((value, frame) => value - own[axis][frame]),
     );

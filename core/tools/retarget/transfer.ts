@@ -2,18 +2,14 @@ import { areStepped, isMoving, withTracks, type Clip, type Track } from '../../a
 import { Playback } from '../../animation/playback.js';
 import { bakeTimes, keyTimes } from '../../animation/timeline.js';
 import { tracePaths } from '../../analysis/contacts/paths.js';
-import { Analysis } from '../../analysis/analysis.js';
+import type { Analysis } from '../../analysis/analysis.js';
 import { pinSheared } from './shear.js';
 import { placeBody } from './placing.js';
 import type { RetargetPlan } from './plan.js';
 import { poseTracks } from './pose-tracks.js';
 
 /** The source's clip on the target, at the source's key times, with its range, curves and markers. */
-export function transfer(
-  plan: RetargetPlan,
-  clip: Clip,
-  { floor } = new Analysis({ ...plan.source, clip, fingerprint: '' }, {}, plan.source.body),
-): { clip: Clip; floor: number } {
+export function transfer(plan: RetargetPlan, { take: { clip }, floor }: Analysis): Clip {
   // Linear keys cannot follow a curve between its keys, so a cubic clip gains its frames.
   const times = clip.tracks.some(({ interpolation }) => interpolation === 'cubic')
     ? bakeTimes(clip)
@@ -22,14 +18,14 @@ export function transfer(
   const { name, frameRate, range, curves, markers } = clip;
   // The other settings are about the source's own skeleton and asset.
   const settings = clip.settings?.loops === undefined ? undefined : { loops: clip.settings.loops };
-  const turned = { name, frameRate, range, curves, markers, settings, tracks: poseTracks(plan, source) };
-  const posed = plan.isSameBuild ? withTracks(turned, pinSheared(plan, source, turned)) : turned;
+  const rotated = { name, frameRate, range, curves, markers, settings, tracks: poseTracks(plan, source) };
+  const posed = plan.isSameBuild ? withTracks(rotated, pinSheared(plan, source, rotated)) : rotated;
   const paths = tracePaths(source, plan.source.body);
   const placed = withTracks(
     posed,
     placeBody(plan, source, paths, floor, Playback.of({ ...plan.target, clip: posed }, times)),
   );
-  return { clip: { ...placed, tracks: keepSteps(plan, clip, placed.tracks) }, floor: floor.height };
+  return { ...placed, tracks: keepSteps(plan, clip, placed.tracks) };
 }
 
 /** A stepped clip stays stepped. On the same body, so does each stepped track of a mixed one. */

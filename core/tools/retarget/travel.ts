@@ -25,8 +25,8 @@ export function shiftedTrack(playback: Playback, body: Body, bone: number, shift
   return track;
 }
 
-/** How far a bone is from where it is in the stance, on each frame. */
-export function travelOf(playback: Playback, body: Body, bone: number): Path {
+/** How far a bone is from where it is in the reference pose, on each frame. */
+export function measureTravel(playback: Playback, body: Body, bone: number): Path {
   const home = body.referencePose[bone].translation;
   const [left, up, forward] = [body.left, body.up, body.forward].map(([x, y, z]) => {
     const values = new Float64Array(playback.times.length);

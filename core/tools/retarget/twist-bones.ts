@@ -20,13 +20,13 @@ export interface TwistBone {
   readonly share: number;
 }
 
-export function findTwistBones(figure: RetargetRig): Map<number, TwistBone> {
-  const { skeleton, body } = figure;
+export function findTwistBones(rig: RetargetRig): Map<number, TwistBone> {
+  const { skeleton, body } = rig;
   const labels = labelBones(skeleton);
   const found = new Map<number, TwistBone>();
   const search = (segment: number | undefined, end: number | undefined, isUpper: boolean): void => {
     if (segment === undefined || end === undefined) return;
-    const along = span(figure, segment, end);
+    const along = span(rig, segment, end);
     const axis = vec3.normalize(quat.rotate(quat.invert(body.referencePose[segment].rotation), along));
     const links = lineage(skeleton, skeleton[end].parent).filter((bone) => bone > segment);
     skeleton.forEach(({ parent }, bone) => {
@@ -36,7 +36,7 @@ export function findTwistBones(figure: RetargetRig): Map<number, TwistBone> {
         (parent === segment || found.get(parent)?.segment === segment);
       // A link in an upper segment already lies beyond the bone that the twist is on, so it has nothing to undo.
       if (links.includes(bone) ? isUpper : !isBeside || isWithin(skeleton, bone, end)) return;
-      const place = clamp(vec3.dot(span(figure, segment, bone), along) / vec3.dot(along, along), 0, 1);
+      const place = clamp(vec3.dot(span(rig, segment, bone), along) / vec3.dot(along, along), 0, 1);
       const [joint, base] = isUpper ? [segment, skeleton[segment].parent] : [end, segment];
       found.set(bone, { segment, joint, base, axis, share: isUpper ? place - 1 : place });
     });

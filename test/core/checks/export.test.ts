@@ -1,6 +1,6 @@
 import { checkRig } from '../../../core/checks/check.js';
 import { runner, standing, underArmature } from '../solvers/takes.js';
-import { boneNamed, found, others, patient, SPACES, synced, turn, withBone } from './support.js';
+import { boneNamed, found, others, fixture, SPACES, synced, turn, withBone } from './support.js';
 
 const restingWith = (take, turns) => ({
   ...take,
@@ -40,14 +40,14 @@ test("controls are named, and the game's own bones, cameras and the bones that c
     { kind: 'object' },
   );
   expect(found(take, 'export-bones').map(({ bone }) => bone)).toEqual(names.slice(0, 4));
-  expect(found(patient(runner()).withBone(boneNamed('root'), { name: 'Main_Ctrl' }), 'export-bones')).toEqual(
+  expect(found(fixture(runner()).withBone(boneNamed('root'), { name: 'Main_Ctrl' }), 'export-bones')).toEqual(
     [],
   );
 });
 
 describe.each(SPACES)('in %s', (_, hosted) => {
   test('a control that moves beside a leg with no keys is an error, and beside a baked leg is not', () => {
-    const rigged = patient(runner()).withFollower('foot_ik.L', boneNamed('root'), boneNamed('foot_l'));
+    const rigged = fixture(runner()).withFollower('foot_ik.L', boneNamed('root'), boneNamed('foot_l'));
     expect(found(hosted(rigged.take), 'export-unbaked')).toEqual([]);
     expect(found(hosted(rigged.without(LEFT_LEG)), 'export-unbaked')).toMatchObject([
       { severity: 'error', bone: 'foot_ik.L', message: expect.stringContaining('thigh_l') },
@@ -67,10 +67,10 @@ describe.each(SPACES)('in %s', (_, hosted) => {
 });
 
 test('IK bones that follow a limb with no keys, or are parked beside it, are not unbaked controls', () => {
-  const limp = patient(runner()).without([...LEFT_LEG, ...['upperarm_l', 'lowerarm_l'].map(boneNamed)]);
-  for (const take of [limp, synced(limp), patient(synced(limp)).without([boneNamed('ik_hand_l')])])
+  const limp = fixture(runner()).without([...LEFT_LEG, ...['upperarm_l', 'lowerarm_l'].map(boneNamed)]);
+  for (const take of [limp, synced(limp), fixture(synced(limp)).without([boneNamed('ik_hand_l')])])
     expect(found(take, 'export-unbaked')).toEqual([]);
-  expect(found(patient(synced(runner())).without(LEFT_LEG), 'export-unbaked')).toMatchObject([
+  expect(found(fixture(synced(runner())).without(LEFT_LEG), 'export-unbaked')).toMatchObject([
     { bone: 'ik_foot_l' },
   ]);
 });

@@ -2,15 +2,15 @@ import { applyEdits } from '../../../core/animation/transaction.js';
 import { footLock } from '../../../core/solvers/foot-lock/foot-lock.js';
 import { describeWithData } from '../../support/shared.js';
 import { realTakes, runner, standing } from '../solvers/takes.js';
-import { boneNamed, found, others, patient, rise, SPACES, turn } from './support.js';
+import { boneNamed, found, others, fixture, rise, SPACES, turn } from './support.js';
 
 const locked = (take) => applyEdits(take, footLock(take).edits);
 const rootAt = (seconds, translationAt) =>
   standing(seconds, { root: (time) => ({ translation: translationAt(time) }) });
-const raised = (take, metres) => patient(take).shifted(boneNamed('pelvis'), () => [0, metres, 0]);
+const raised = (take, metres) => fixture(take).shifted(boneNamed('pelvis'), () => [0, metres, 0]);
 
 function travelling(take, factor) {
-  const walker = patient(take);
+  const walker = fixture(take);
   const root = walker.body.root!;
   return walker.shifted(root, (frame): any =>
     walker.position(root, frame).map((at, axis) => (at - walker.position(root, 0)[axis]) * (factor - 1)),

@@ -1,7 +1,7 @@
 import { check } from '../../../core/checks/check.js';
 import { aboutZ, keys, takeOf } from '../../support/rigs.js';
 import { runner, standing } from '../solvers/takes.js';
-import { boneNamed, found, others, patient, rise, SPACES, turn, withBone } from './support.js';
+import { boneNamed, found, others, fixture, rise, SPACES, turn, withBone } from './support.js';
 
 const [X, Y]: any[] = [
   [1, 0, 0],
@@ -50,7 +50,7 @@ describe.each(SPACES)('in %s', (_, hosted) => {
   test('a pop is found on its frame, whether or not the bone comes back', () => {
     const popped = (weight) =>
       found(
-        hosted(patient(runner()).turned(boneNamed('upperarm_r'), Y, (frame) => 30 * weight(frame))),
+        hosted(fixture(runner()).rotated(boneNamed('upperarm_r'), Y, (frame) => 30 * weight(frame))),
         'pop',
       );
     const [spike, step] = [popped((frame) => frame === 11), popped((frame) => frame >= 11)];
@@ -60,7 +60,7 @@ describe.each(SPACES)('in %s', (_, hosted) => {
   });
 
   test('a root that teleports pops, in centimetres', () => {
-    const take = patient(runner({ rootMotion: true })).shifted(boneNamed('root'), (frame) => [
+    const take = fixture(runner({ rootMotion: true })).shifted(boneNamed('root'), (frame) => [
       frame >= 8 ? 0.2 : 0,
       0,
       0,
@@ -72,7 +72,7 @@ describe.each(SPACES)('in %s', (_, hosted) => {
 
   test('a loop that ends 6° off has a seam, with or without travel', () => {
     for (const rootMotion of [false, true]) {
-      const take = patient(runner({ rootMotion })).turned(boneNamed('spine_02'), Y, (frame) => frame / 4);
+      const take = fixture(runner({ rootMotion })).rotated(boneNamed('spine_02'), Y, (frame) => frame / 4);
       expect(found(hosted(take), 'loop-seam')).toMatchObject([
         { bone: 'spine_02', frames: { worst: 24 }, measured: { value: 6, unit: 'degrees' } },
       ]);
@@ -82,7 +82,7 @@ describe.each(SPACES)('in %s', (_, hosted) => {
   test.each(['hand_r', 'root'])(
     'a sword under %s that leaves the hand is found, and one that stays is not',
     (parent) => {
-      const armed = patient(runner()).withFollower('Sword', boneNamed(parent), boneNamed('hand_r'));
+      const armed = fixture(runner()).withFollower('Sword', boneNamed(parent), boneNamed('hand_r'));
       const dropped = armed.shifted(armed.take.skeleton.length - 1, (frame) => [
         0,
         -0.3 * rise(frame, 12, 22),
@@ -108,7 +108,7 @@ test('a weapon bone that was left without keys is found, and scenery is not', ()
 });
 
 test('a prop may have a grip of its own for a whole clip, but not an arm away', () => {
-  const armed = patient(standing(1)).withFollower('Sword', boneNamed('hand_r'), boneNamed('hand_r'));
+  const armed = fixture(standing(1)).withFollower('Sword', boneNamed('hand_r'), boneNamed('hand_r'));
   const heldAt = (metres) => others(armed.shifted(armed.take.skeleton.length - 1, () => [0, 0, metres]));
   expect([heldAt(0.08), heldAt(0.3)]).toEqual([[], ['attachment-drift Sword']]);
 });
@@ -195,7 +195,7 @@ test('a rig that is no humanoid gets the checks that need no body, and is told o
 
 test('a jump of the whole pose is one finding', () => {
   const take = ['upperarm_l', 'upperarm_r', 'lowerarm_l', 'spine_02', 'head'].reduce(
-    (each, name, i) => patient(each).turned(boneNamed(name), X, (frame) => (frame === 9 ? 30 + 10 * i : 0)),
+    (each, name, i) => fixture(each).rotated(boneNamed(name), X, (frame) => (frame === 9 ? 30 + 10 * i : 0)),
     standing(1),
   );
   expect(found(take, 'pop')).toMatchObject([
@@ -204,7 +204,7 @@ test('a jump of the whole pose is one finding', () => {
 });
 
 test('a take longer than one window of playback is judged on its own frames', () => {
-  const long = patient(runner({ seconds: 280 })).turned(boneNamed('hand_l'), ACROSS as any, (frame) =>
+  const long = fixture(runner({ seconds: 280 })).rotated(boneNamed('hand_l'), ACROSS as any, (frame) =>
     frame === 8300 ? 130 : 0,
   );
   expect(

@@ -1,4 +1,4 @@
-import { Patient } from '../../../bench/check/patient.js';
+import { Fixture } from '../../../bench/check/fixture.js';
 import { boneNamed } from '../../../bridge/demo/figure.js';
 import { applyEdits } from '../../../core/animation/transaction.js';
 import { check } from '../../../core/checks/check.js';
@@ -7,7 +7,8 @@ import { inUnreal } from '../solvers/takes.js';
 
 export { boneNamed };
 export const synced = (take) => applyEdits(take, syncIk(take).edits);
-export const patient = (take) => new Patient(take, () => 0.5);
+export const fixture = (take) => new Fixture(take, () => 0.5);
+export const patient = fixture;
 
 /** A take as the editor sends it. */
 export const fromEditor = (take) => ({ ...inUnreal(take), keyPrecision: { cm: 0.02, degrees: 0.25 } });

@@ -111,7 +111,7 @@ describe('roles', () => {
 });
 
 describe('measures', () => {
-  test('a standing rest pose is the stance', () => {
+  test('a standing rest pose is the reference pose', () => {
     const body = describeBody(FAMILIES.UE5);
     expect(body).toMatchObject({
       referencePoseFrom: 'rest',

@@ -360,10 +360,10 @@ describeWithData('real clips', () => {
       ]) {
         const result = made(source, target);
         expect(worstLimbDegrees(source, result)).toBeLessThan(0.1);
-        const { referencePose: stance, legs } = describeBody(target);
+        const { referencePose, legs } = describeBody(target);
         const [left, right] = ['leftToes', 'rightToes'].map(play(result).path);
         const lower = left.map((point, key) => Math.min(point[1], right[key][1])).sort((a, b) => a - b);
-        expect(Math.abs(lower[lower.length >> 1] - 100 * stance[legs.left.ball].translation[1])).toBeLessThan(
+        expect(Math.abs(lower[lower.length >> 1] - 100 * referencePose[legs.left.ball].translation[1])).toBeLessThan(
           1.5,
         );
       }
@@ -384,7 +384,7 @@ describeWithData('real clips', () => {
     expect(keyTimes(made(source, target, { dropReferencePose: true }).clip.tracks)).toHaveLength(483);
   });
 
-  test("CMU's T-pose frame has no say in the root's course, and can be dropped", async () => {
+  test("CMU's T-pose frame has no say in the root's trajectory, and can be dropped", async () => {
     const [source, target] = [await takeOf('mocap/cmu/09_01_run.bvh'), await takeOf('parked/mannequin.glb')];
     const [kept, dropped] = [false, true].map((dropReferencePose) =>
       play(made(source, target, { rootMotion: 'extract', dropReferencePose })),

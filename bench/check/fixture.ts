@@ -32,10 +32,10 @@ export interface Injected {
 }
 
 /** Undefined where the clip has no place for this fault: no planted foot to slide, no loop to break. */
-export type Injector = (patient: Patient) => Injected | undefined;
+export type Injector = (fixture: Fixture) => Injected | undefined;
 
 /** A humanoid's take, with seeded chance and the means to damage it. */
-export class Patient {
+export class Fixture {
   readonly body: Body;
   readonly playback: Playback;
   readonly frameRate: number;
@@ -76,7 +76,7 @@ export class Patient {
     return vec3.normalize(vec3.reject(this.direction(), this.body.up));
   }
 
-  /** A stretch of so many seconds somewhere within `[first, last]`, or all of that if it is shorter. */
+  /** A range of so many seconds somewhere within `[first, last]`, or all of that if it is shorter. */
   span(leastSeconds: number, mostSeconds: number, [first, last]: Frames = [0, this.last]): Frames {
     const length = Math.min(
       Math.round(this.between(leastSeconds, mostSeconds) * this.frameRate),
@@ -123,8 +123,8 @@ export class Patient {
     ]);
   }
 
-  /** Turns a bone about one of its own axes. */
-  turned(bone: number, axis: Vec3, degreesAt: (frame: number) => number): Take {
+  /** Rotates a bone about one of its own axes. */
+  rotated(bone: number, axis: Vec3, degreesAt: (frame: number) => number): Take {
     return this.edited(bone, 'rotation', ({ rotation }, frame) => ({
       rotation: quat.multiply(rotation, quat.fromAxisAngle(axis, toRadians(degreesAt(frame)))),
     }));
@@ -143,15 +143,15 @@ export class Patient {
     };
   }
 
-  /** A patient with one more bone, which is the skeleton's last. It keeps with `leader` by its own keys. */
-  withFollower(name: string, parent: number, leader: number): Patient {
+  /** A fixture with one more bone, which is the skeleton's last. It keeps with `leader` by its own keys. */
+  withFollower(name: string, parent: number, leader: number): Fixture {
     const rest = Playback.atRest(this.take);
     const [atRest, played] = [rest, this.playback].map((view) =>
       view.relativeTo(parent, view.component(leader)),
     );
     const { skeleton } = this.take;
     const bone: Bone = { name, parent, rest: transformAt(atRest, 0), kind: 'joint' };
-    return new Patient(
+    return new Fixture(
       { ...this.keyed(skeleton.length, played), skeleton: [...skeleton, bone] },
       this.random,
     );
