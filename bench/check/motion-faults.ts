@@ -63,7 +63,9 @@ export const overbend: Injector = (fixture) => {
   ];
   const { above, bone, end, axis, degrees } = fixture.pick(choices);
   const straighten =
-    end === undefined ? quat.IDENTITY : quat.swing(between(referencePose, bone, end), between(referencePose, above, bone));
+    end === undefined
+      ? quat.IDENTITY
+      : quat.swing(between(referencePose, bone, end), between(referencePose, above, bone));
   const bent = quat.multiply(
     quat.multiply(quat.fromAxisAngle(axis, toRadians(degrees)), straighten),
     referencePose[bone].rotation,

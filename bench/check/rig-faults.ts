@@ -152,7 +152,9 @@ export const bendRestPose: Injector = (fixture) => {
     toRadians(degrees),
   );
   const { rest } = fixture.take.skeleton[bone];
-  const take = fixture.withBone(bone, { rest: { ...rest, rotation: quat.multiply(rest.rotation, rotation) } });
+  const take = fixture.withBone(bone, {
+    rest: { ...rest, rotation: quat.multiply(rest.rotation, rotation) },
+  });
   return { take, bones: [bone], note: `${degrees.toFixed(0)}°` };
 };
 

@@ -24,7 +24,6 @@ const PROP =
 const NO_PROP =
   /^(palm|metacarpal|wrist|spine|clavicle|scapula|pelvis|breast|belly|tail|wing|hair|cape|skirt|cloth|helper|corrective|mass|com|cog|camera|target|interaction|footsteps)$/;
 
-
 interface Grip {
   readonly holder: number;
   /** Where the prop belongs, from the holder and along its axes. */
@@ -71,7 +70,11 @@ export function findAttachmentDrift(context: Humanoid<ClipContext>): Fault[] {
 }
 
 /** A clip may hold a prop in a grip of its own, so its place is the nearest that it gets to the rest pose's. */
-function parentGrip({ take, playback, space, sizeCm }: Humanoid<ClipContext>, prop: number, holder: number): Grip {
+function parentGrip(
+  { take, playback, space, sizeCm }: Humanoid<ClipContext>,
+  prop: number,
+  holder: number,
+): Grip {
   const atRest = { holder, offset: trackOffset(Playback.atRest(take), prop, holder)(0) };
   const gaps = measureGaps(playback, prop, atRest);
   const nearest = findPeak(gaps.map((gap) => -gap));
@@ -101,7 +104,9 @@ function nearestGrip(
     ...(slides ? inReach(playback.window(0, 1)) : []),
     ...(isNamed ? inReach(Playback.atRest(take)) : []),
   ];
-  const held = grips.map((grip) => measureGaps(playback, prop, grip).filter((gap) => gap < DRIFT * size).length);
+  const held = grips.map(
+    (grip) => measureGaps(playback, prop, grip).filter((gap) => gap < DRIFT * size).length,
+  );
   const best = findPeak(Float64Array.from(held));
   return isNamed || held[best] > HELD_SHARE * playback.times.length ? grips[best] : undefined;
 }

@@ -125,13 +125,20 @@ function measureSlip(
 /** The move of the point between heel, ball and tip that moves least, so that a roll or a pivot is no slide. */
 function slipOn(gait: Gait, side: Side, step: number): Move {
   const leg = gait.paths[side];
-  const [heel, ball, tip] = [leg.heel, leg.ball, leg.tip].map((path) => measureMove(gait, path, step, step + 1));
+  const [heel, ball, tip] = [leg.heel, leg.ball, leg.tip].map((path) =>
+    measureMove(gait, path, step, step + 1),
+  );
   const [rear, front] = [leastBetween(heel, ball), leastBetween(ball, tip)];
   return rear[0] ** 2 + rear[1] ** 2 < front[0] ** 2 + front[1] ** 2 ? rear : front;
 }
 
 /** Against the ground, which moves under a clip that walks in place. */
-function measureMove({ paths: { times }, groundVelocity }: Gait, [x, , z]: Path, from: number, to: number): Move {
+function measureMove(
+  { paths: { times }, groundVelocity }: Gait,
+  [x, , z]: Path,
+  from: number,
+  to: number,
+): Move {
   const seconds = times[to] - times[from];
   return [x[to] - x[from] - groundVelocity[0] * seconds, z[to] - z[from] - groundVelocity[2] * seconds];
 }

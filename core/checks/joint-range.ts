@@ -45,7 +45,11 @@ function legFaults(context: Humanoid<ClipContext>, side: Side): Fault[] {
     ...socketFaults(context, knee, ankle, [
       [up, 'bends up', pitch],
       [down, 'bends down', (rotation) => -pitch(rotation)],
-      [sideways, 'bends sideways', (rotation) => Math.abs(Math.PI / 2 - vec3.angle(lean(rotation), body.left))],
+      [
+        sideways,
+        'bends sideways',
+        (rotation) => Math.abs(Math.PI / 2 - vec3.angle(lean(rotation), body.left)),
+      ],
       [twist, 'twists', (rotation) => Math.abs(quat.twistAngle(rotation, shin))],
     ]),
   ];
@@ -66,12 +70,7 @@ function armFaults(context: Humanoid<ClipContext>, side: Side): Fault[] {
 }
 
 /** Where the forearm goes as the elbow bends: the way that it is already bent in the reference pose, else forward. */
-function elbowFold(
-  { referencePose, forward }: Body,
-  shoulder: number,
-  elbow: number,
-  wrist: number,
-): Vec3 {
+function elbowFold({ referencePose, forward }: Body, shoulder: number, elbow: number, wrist: number): Vec3 {
   const upperArm = vec3.normalize(between(referencePose, shoulder, elbow));
   const begun = vec3.reject(vec3.normalize(between(referencePose, elbow, wrist)), upperArm);
   return vec3.length(begun) > VISIBLE_BEND && vec3.dot(begun, forward) > 0 ? begun : forward;
@@ -109,7 +108,12 @@ function hingeFaults(
 }
 
 /** Each limit measures the joint's rotation since the reference pose, in the reference pose's component space. */
-function socketFaults(context: Humanoid<ClipContext>, above: number, joint: number, limits: readonly Limit[]): Fault[] {
+function socketFaults(
+  context: Humanoid<ClipContext>,
+  above: number,
+  joint: number,
+  limits: readonly Limit[],
+): Fault[] {
   const {
     body: { referencePose },
     playback,
@@ -120,7 +124,9 @@ function socketFaults(context: Humanoid<ClipContext>, above: number, joint: numb
       const [parent, child] = [window.component(above), window.component(joint)];
       return (frame) => {
         const local = quat.multiply(quat.invert(rotationAt(parent, frame)), rotationAt(child, frame));
-        return toDegrees(measure(quat.multiply(quat.multiply(referencePose[above].rotation, local), fromReference)));
+        return toDegrees(
+          measure(quat.multiply(quat.multiply(referencePose[above].rotation, local), fromReference)),
+        );
       };
     });
     return faultsPast(context, joint, degrees, limit, verb);

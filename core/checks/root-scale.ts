@@ -56,7 +56,8 @@ export function findRootScale({ analysis }: Humanoid<ClipContext>): Fault[] {
 
 function findMisfit(analysis: Analysis): Misfit | undefined {
   const { gait } = onStandingLevel(analysis);
-  const found = vec3.length(gait.groundVelocity) > 0 ? findCreep(analysis, gait) : compareTravel(analysis, gait);
+  const found =
+    vec3.length(gait.groundVelocity) > 0 ? findCreep(analysis, gait) : compareTravel(analysis, gait);
   return found && Math.abs(found.ratio - 1) > MISFIT ? found : undefined;
 }
 

@@ -19,7 +19,6 @@ const WORDS = {
   arm: ['arm', 'hand', 'wrist', 'forearm'],
 };
 
-
 export function findUnbakedLimbs(context: Humanoid<ClipContext>): Fault[] {
   const controls = findControls(context);
   return SIDES.flatMap((side) => {
@@ -46,7 +45,9 @@ function unbaked(
   const bones = lineage(skeleton, skeleton[end].parent).filter((bone) => isWithin(skeleton, bone, top));
   if (bones.some((bone) => playback.tracksOn(bone).some(isMoving))) return [];
   const [start, rest] = [playback.window(0, 1), Playback.atRest(take)];
-  const isAtRest = bones.every((bone) => agree(start.local(bone), rest.local(bone), Infinity, AT_REST_DEGREES));
+  const isAtRest = bones.every((bone) =>
+    agree(start.local(bone), rest.local(bone), Infinity, AT_REST_DEGREES),
+  );
   const labels = labelBones(skeleton);
 
   const moved = controls.flatMap((control) => {
@@ -69,7 +70,11 @@ function unbaked(
 }
 
 /** The frames on which a control is away from where it began, as another bone sees it. */
-function departure({ playback, space, sizeCm }: Humanoid<ClipContext>, control: number, from: number): Episode | undefined {
+function departure(
+  { playback, space, sizeCm }: Humanoid<ClipContext>,
+  control: number,
+  from: number,
+): Episode | undefined {
   const begin = trackOffset(playback.window(0, 1), control, from)(0);
   const cm = measureFrames(playback, (window) => {
     const offsetAt = trackOffset(window, control, from);

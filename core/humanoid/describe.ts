@@ -140,7 +140,10 @@ function findUpAxis(
   const axis = nearestAxis(rise);
   const hips = measureHeights('hip', usual);
   const isLying =
-    median(hips) > LYING_HIPS.low && median(hips) < LYING_HIPS.high && Math.max(...hips) < LYING_HIPS.most && Math.min(...hips) > 0;
+    median(hips) > LYING_HIPS.low &&
+    median(hips) < LYING_HIPS.high &&
+    Math.max(...hips) < LYING_HIPS.most &&
+    Math.min(...hips) > 0;
   const isNearFloor = Math.abs(quantile(measureHeights('ankle', axis), 0.1)) < STANDS_ALONG.feet;
   return vec3.dot(rise, axis) > STANDS_ALONG.cosine && isNearFloor && !isLying ? axis : usual;
 }
@@ -149,7 +152,8 @@ function findUpAxis(
 function toesPointBack(referencePose: Pose, { legs }: BodyBones, { forward }: Axes): boolean {
   return Object.values(legs).every(
     ({ ankle, ball }) =>
-      ball !== undefined && vec3.dot(vec3.normalize(between(referencePose, ankle, ball)), forward) < TOES_BACK_COSINE,
+      ball !== undefined &&
+      vec3.dot(vec3.normalize(between(referencePose, ankle, ball)), forward) < TOES_BACK_COSINE,
   );
 }
 

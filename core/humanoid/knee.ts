@@ -12,6 +12,8 @@ export function kneeFacing({ legs, referencePose, forward, legLength }: Body, si
   const line = vec3.normalize(vec3.subtract(referencePose[ankle].translation, from));
   const offLine = vec3.reject(vec3.subtract(referencePose[knee].translation, from), line);
   // Riggers bend a knee a little to show its plane, but a knock knee or a locked one shows nothing.
-  const isShown = vec3.length(offLine) > VISIBLE_BEND.offset * legLength && vec3.angle(offLine, forward) < VISIBLE_BEND.radians;
+  const isShown =
+    vec3.length(offLine) > VISIBLE_BEND.offset * legLength &&
+    vec3.angle(offLine, forward) < VISIBLE_BEND.radians;
   return vec3.normalize(isShown ? offLine : vec3.reject(forward, line), forward);
 }

@@ -55,7 +55,12 @@ export function rebuildReferencePose(
   const poses: Sample[] = [(bone) => rest[bone], ...samples];
   // A rest pose that no body can take says nothing of how the trunk's bones are rolled. A frame of the clip does.
   const start = foldsBack(rest, bones) ? tallest(samples, bones, axes.up) : undefined;
-  const builder = new ReferencePoseBuilder(rig, start ? rest.map((_, bone) => start(bone)) : [...rest], bones, axes);
+  const builder = new ReferencePoseBuilder(
+    rig,
+    start ? rest.map((_, bone) => start(bone)) : [...rest],
+    bones,
+    axes,
+  );
 
   if (!isTrunkNeutral) builder.straightenTrunk();
   for (const side of SIDES) {
@@ -166,7 +171,8 @@ class ReferencePoseBuilder {
     // Toes lie level in the reference pose, so the angle that they make with the foot holds on tiptoe too.
     const seenPitch = median(
       planted.map(
-        (sample) => measurePitch(sample, ankle, ball) - (tip === undefined ? 0 : measurePitch(sample, ball, tip)),
+        (sample) =>
+          measurePitch(sample, ankle, ball) - (tip === undefined ? 0 : measurePitch(sample, ball, tip)),
       ),
     );
     const isSeen = planted.length > 0 && clamp(seenPitch, FOOT_PITCH.least, FOOT_PITCH.most) === seenPitch;

@@ -82,7 +82,8 @@ export function stands(rig: Rig, pose: Pose, bones: BodyBones): boolean {
     isUpright(pose, bones, axes, pairs) &&
     SIDES.every((side) => {
       const { hip, knee, ankle, ball } = bones.legs[side];
-      const isOnToes = ball !== undefined && vec3.angle(between(pose, ball, ankle), axes.up) < toRadians(STANDING.foot);
+      const isOnToes =
+        ball !== undefined && vec3.angle(between(pose, ball, ankle), axes.up) < toRadians(STANDING.foot);
       return (
         vec3.angle(between(pose, ankle, hip), axes.up) < toRadians(STANDING.leg) &&
         vec3.angle(between(pose, hip, knee), between(pose, knee, ankle)) < toRadians(STANDING.knee) &&
@@ -182,9 +183,17 @@ export function setDown({ skeleton }: Rig, standing: Pose, bones: BodyBones, up:
 }
 
 /** The heights at which the soles may be, judged from the lowest joint of the feet. */
-function estimateSoleHeights(pose: Pose, bones: BodyBones, up: Vec3): Record<'lowest' | 'usual' | 'highest', number> {
+function estimateSoleHeights(
+  pose: Pose,
+  bones: BodyBones,
+  up: Vec3,
+): Record<'lowest' | 'usual' | 'highest', number> {
   const size = measureLegLength(pose, bones);
   const joint = Math.min(...footJoints(bones).map((bone) => vec3.dot(pose[bone].translation, up)));
   const [usual, thickest] = bones.legs.left.ball === undefined ? SOLE_DEPTH.belowAnkle : SOLE_DEPTH.belowBall;
-  return { lowest: joint - thickest * size, usual: joint - usual * size, highest: joint + JOINT_UNDER_FLOOR * size };
+  return {
+    lowest: joint - thickest * size,
+    usual: joint - usual * size,
+    highest: joint + JOINT_UNDER_FLOOR * size,
+  };
 }

@@ -28,7 +28,11 @@ export function dropFirstFrame(take: Take, next: number): Take {
     if (whole.times.length < 2) return whole;
     // A retime starts at 0.
     const { times, ...rest } = retimeKeys(whole, kind, retime);
-    if (!restarted.has(times)) restarted.set(times, times.map((time) => start + time));
+    if (!restarted.has(times))
+      restarted.set(
+        times,
+        times.map((time) => start + time),
+      );
     return { ...rest, times: restarted.get(times)! };
   };
   return {
@@ -40,6 +44,10 @@ export function dropFirstFrame(take: Take, next: number): Take {
       curves: clip.curves?.map((curve) => ({ ...curve, ...cut(curve, 1) })),
       markers: clip.markers?.map((marker) => ({ ...marker, seconds: move(marker.seconds) })),
     },
-    contacts: contacts?.map((contact) => ({ ...contact, start: move(contact.start), end: move(contact.end) })),
+    contacts: contacts?.map((contact) => ({
+      ...contact,
+      start: move(contact.start),
+      end: move(contact.end),
+    })),
   };
 }

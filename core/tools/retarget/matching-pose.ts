@@ -63,7 +63,9 @@ function aimLimbs(
   const aimPart = (part: keyof typeof from): Quat | undefined => {
     const [wanted, own] = [from[part], to[part]];
     return (
-      wanted && own && aim(own.along, toTargetSpace(basis, wanted.along), own.side, toTargetSpace(basis, wanted.side))
+      wanted &&
+      own &&
+      aim(own.along, toTargetSpace(basis, wanted.along), own.side, toTargetSpace(basis, wanted.side))
     );
   };
   const set = (bone: number | undefined, rotation: Quat | undefined): void => {
@@ -156,7 +158,8 @@ function findLandmarks(source: RetargetRig, target: RetargetRig, pairs: Pairs): 
     for (const bone of new Set(role ? [owner] : [owner, parent])) {
       const pair = pairs.get(bone);
       if (!pair || !isWithin(target.skeleton, bone, target.body.hips)) continue;
-      if (Math.abs(lengthOn(target, bone, child) - lengthOn(source, pair.source, driver)) > SAME_LENGTH) continue;
+      if (Math.abs(lengthOn(target, bone, child) - lengthOn(source, pair.source, driver)) > SAME_LENGTH)
+        continue;
       landmarks.set(bone, [...(landmarks.get(bone) ?? []), [child, driver]]);
     }
   }

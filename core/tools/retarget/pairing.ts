@@ -27,7 +27,10 @@ export function pairBones(source: RetargetRig, target: RetargetRig): Pairs {
   const [from, to] = [source.body, target.body];
   const limbs = SIDES.flatMap((side) => [...LEG, ...ARM].map((part) => `${side}${part}` as const));
   for (const role of ['root', 'hips', 'head', ...limbs] as const) {
-    const [bone, driver] = [to.roles[role]?.[0], role === 'root' ? findTravelRoot(source) : from.roles[role]?.[0]];
+    const [bone, driver] = [
+      to.roles[role]?.[0],
+      role === 'root' ? findTravelRoot(source) : from.roles[role]?.[0],
+    ];
     if (bone !== undefined && driver !== undefined) pairs.set(bone, { role, source: driver });
   }
 

@@ -100,7 +100,9 @@ function makePlan(source: RetargetRig, target: RetargetRig): RetargetPlan {
     });
   }
   for (const side of SIDES) rollForearm(drives, source, target, side);
-  const [sourceLocals, targetLocals] = [source, target].map(({ skeleton, body }) => toLocalPose(skeleton, body));
+  const [sourceLocals, targetLocals] = [source, target].map(({ skeleton, body }) =>
+    toLocalPose(skeleton, body),
+  );
   return { source, target, basis, isSameBuild: sameBuild, drives, twists, sourceLocals, targetLocals };
 }
 
@@ -122,10 +124,7 @@ function linear(map: (axis: Vec3) => Vec3): Linear {
   return [map(vec3.X), map(vec3.Y), map(vec3.Z)];
 }
 
-function toLocalPose(
-  skeleton: Skeleton,
-  { referencePose, referencePoseFrom, hips }: Body,
-): Transform[] {
+function toLocalPose(skeleton: Skeleton, { referencePose, referencePoseFrom, hips }: Body): Transform[] {
   return skeleton.map(({ parent, rest }, bone) =>
     referencePoseFrom === 'rest' && bone !== hips
       ? rest

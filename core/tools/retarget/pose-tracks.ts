@@ -136,7 +136,11 @@ function componentRotations(
       return blendRotations(own, other, drive.toward.weight);
     }
     if (!twist)
-      return multiplyRotations(fresh(), getRotations(skeleton[bone].parent), plan.targetLocals[bone].rotation);
+      return multiplyRotations(
+        fresh(),
+        getRotations(skeleton[bone].parent),
+        plan.targetLocals[bone].rotation,
+      );
 
     const { segment, joint, base, axis, share } = twist;
     const [untwisted, twisted] = [base, joint].map((each) =>

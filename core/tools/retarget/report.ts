@@ -17,7 +17,10 @@ export const SEGMENTS = [
   ['LowerLeg', 'Foot'],
 ] as const;
 
-type RigComparison = Pick<RetargetReport, 'scale' | 'map' | 'missing' | 'stance' | 'restDifference' | 'notes'>;
+type RigComparison = Pick<
+  RetargetReport,
+  'scale' | 'map' | 'missing' | 'stance' | 'restDifference' | 'notes'
+>;
 
 /** A library's clips share one plan, and with it most of their reports. */
 const known = new WeakMap<RetargetPlan, RigComparison>();
@@ -90,7 +93,10 @@ function restDifferences({ source, target, basis }: RetargetPlan): RestDifferenc
         return a === undefined || b === undefined ? undefined : span(rig, a, b);
       });
       return from && to
-        ? { role: `${side}${upper}`, degrees: round(toDegrees(vec3.angle(toTargetSpace(basis, from), to)), 1) }
+        ? {
+            role: `${side}${upper}`,
+            degrees: round(toDegrees(vec3.angle(toTargetSpace(basis, from), to)), 1),
+          }
         : [];
     }),
   );

@@ -57,7 +57,11 @@ export function retarget(
   const keepsReferenceFrame = hasReferenceFrame && !dropReferencePose;
   const start = new Analysis(
     hasReferenceFrame && dropReferencePose ? dropFirstFrame(transferred, times[1]) : transferred,
-    { loop: options.loop, thresholds: options.thresholds, referenceFrame: keepsReferenceFrame ? 'yes' : 'no' },
+    {
+      loop: options.loop,
+      thresholds: options.thresholds,
+      referenceFrame: keepsReferenceFrame ? 'yes' : 'no',
+    },
     body,
   );
   const run = runPipeline(start, presetSteps(then, rootMotion));

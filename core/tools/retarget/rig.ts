@@ -51,6 +51,7 @@ export function endBone(rig: RetargetRig, bone: number): number | undefined {
 /** What the body travels on: its root, or else a node on the floor above the hips, such as the armature. */
 export function findTravelRoot({ skeleton, body }: RetargetRig): number | undefined {
   const isOnFloor = (bone: number): boolean =>
-    Math.abs(vec3.dot(body.referencePose[bone].translation, body.up) - body.ground) < ON_FLOOR * body.legLength;
+    Math.abs(vec3.dot(body.referencePose[bone].translation, body.up) - body.ground) <
+    ON_FLOOR * body.legLength;
   return body.root ?? lineage(skeleton, skeleton[body.hips].parent).find(isOnFloor);
 }

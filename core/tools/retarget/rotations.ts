@@ -24,7 +24,13 @@ export interface RotationKeys {
 }
 
 /** Writes `before⁻¹ · key · after` for each key, at unit length and with the sign of the key before it. */
-export function convertKeys(out: Numbers, firstKey: number, keys: RotationKeys, before: Quat, after: Quat): void {
+export function convertKeys(
+  out: Numbers,
+  firstKey: number,
+  keys: RotationKeys,
+  before: Quat,
+  after: Quat,
+): void {
   const { values, first, stride, frames } = keys;
   // The product is linear in the key, so it is a matrix whose columns are what the four unit keys become.
   const [[ax, ay, az, aw], [bx, by, bz, bw], [cx, cy, cz, cw], [dx, dy, dz, dw]] = UNIT_KEYS.map((unit) =>
@@ -88,7 +94,8 @@ export function shareTwist(
   last: number,
 ): number {
   for (let at = FIRST; at < out.length; at += STRIDE) {
-    const angle = 2 * Math.atan2(rotations[at] * x + rotations[at + 1] * y + rotations[at + 2] * z, rotations[at + 3]);
+    const angle =
+      2 * Math.atan2(rotations[at] * x + rotations[at + 1] * y + rotations[at + 2] * z, rotations[at + 3]);
     // It follows the twist through 180° without a flip, but does not stay wound up after an arm has circled.
     const followed = angle - 2 * Math.PI * Math.round((angle - last) / (2 * Math.PI));
     last = Math.abs(followed) < 1.5 * Math.PI ? followed : followed - 2 * Math.PI * Math.sign(followed);

@@ -36,7 +36,10 @@ export function pinSheared(plan: RetargetPlan, source: Playback, clip: Clip): Tr
     const [drive, above] = [plan.drives.get(bone), plan.drives.get(parent)];
     if (!drive || !above || isEven[above.source] || bone <= plan.target.body.hips) return [];
     if (above.source !== plan.source.skeleton[drive.source].parent) return [];
-    const [wanted, own] = [measureOffset(plan.source, source, drive.source), measureOffset(plan.target, posed, bone)];
+    const [wanted, own] = [
+      measureOffset(plan.source, source, drive.source),
+      measureOffset(plan.target, posed, bone),
+    ];
     const [left, up, forward] = wanted.map((values, axis) =>
       values.map((value, frame) => value - own[axis][frame]),
     );

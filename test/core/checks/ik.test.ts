@@ -2,7 +2,7 @@ import { check, checkClip } from '../../../core/checks/check.js';
 import { keys, SMALL_RIG, SWAY, takeOf } from '../../support/rigs.js';
 import { describeWithData } from '../../support/shared.js';
 import { realTakes, runner } from '../solvers/takes.js';
-import { boneNamed, found, fromEditor, patient, SPACES, synced } from './support.js';
+import { boneNamed, found, fromEditor, fixture, SPACES, synced } from './support.js';
 
 const ikFindings = (take, options = {}) =>
   check(take, options)
@@ -30,7 +30,7 @@ describe.each(SPACES)('in %s', (_, hosted) => {
   });
 
   test('a drift is a warning with its frames, its times and its gap', () => {
-    const take = patient(synced(runner())).shifted(boneNamed('ik_foot_r'), (frame) => [
+    const take = fixture(synced(runner())).shifted(boneNamed('ik_foot_r'), (frame) => [
       0,
       frame === 9 ? 0.05 : frame === 10 ? 0.07 : 0,
       0,
@@ -52,19 +52,19 @@ describe.each(SPACES)('in %s', (_, hosted) => {
 });
 
 test('a bone that is in place but turned is measured in degrees', () => {
-  const take = patient(synced(runner())).turned(boneNamed('ik_foot_l'), [0, 1, 0], () => 20);
+  const take = fixture(synced(runner())).rotated(boneNamed('ik_foot_l'), [0, 1, 0], () => 20);
   expect(found(take, 'ik-drift').map(({ measured }) => measured)).toEqual([{ value: 20, unit: 'degrees' }]);
 });
 
 test('an offset gun is no fault while both hands are in sync, and its riders are not parked when they are not', () => {
-  const offset = patient(synced(runner())).shifted(boneNamed('ik_hand_gun'), () => [0.086, 0, 0]);
+  const offset = fixture(synced(runner())).shifted(boneNamed('ik_hand_gun'), () => [0.086, 0, 0]);
   expect(ikFindings(offset).sort()).toEqual([
     'ik-drift ik_hand_gun',
     'ik-drift ik_hand_l',
     'ik-drift ik_hand_r',
   ]);
   const handsBack = ['ik_hand_l', 'ik_hand_r'].reduce(
-    (take, name) => patient(take).shifted(boneNamed(name), () => [-0.086, 0, 0]),
+    (take, name) => fixture(take).shifted(boneNamed(name), () => [-0.086, 0, 0]),
     offset,
   );
   expect(ikFindings(handsBack)).toEqual([]);

@@ -8,7 +8,6 @@ import { inUnreal } from '../solvers/takes.js';
 export { boneNamed };
 export const synced = (take) => applyEdits(take, syncIk(take).edits);
 export const fixture = (take) => new Fixture(take, () => 0.5);
-export const patient = fixture;
 
 /** A take as the editor sends it. */
 export const fromEditor = (take) => ({ ...inUnreal(take), keyPrecision: { cm: 0.02, degrees: 0.25 } });

@@ -363,9 +363,9 @@ describeWithData('real clips', () => {
         const { referencePose, legs } = describeBody(target);
         const [left, right] = ['leftToes', 'rightToes'].map(play(result).path);
         const lower = left.map((point, key) => Math.min(point[1], right[key][1])).sort((a, b) => a - b);
-        expect(Math.abs(lower[lower.length >> 1] - 100 * referencePose[legs.left.ball].translation[1])).toBeLessThan(
-          1.5,
-        );
+        expect(
+          Math.abs(lower[lower.length >> 1] - 100 * referencePose[legs.left.ball].translation[1]),
+        ).toBeLessThan(1.5);
       }
     },
   );
