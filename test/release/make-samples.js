@@ -151,29 +151,32 @@ async function glb(bones, { rename = ([name]) => name, size = 1, ...walk } = {})
   return new NodeIO().writeBinary(document);
 }
 
-/** Its zero pose kneels with pointed feet, so that the rig has no standing pose of its own. */
+/** Its zero pose sits with its legs out, so that the rig has no standing pose of its own. */
 function bvh(walk) {
-  const zeroPose = { thigh: -0.5, calf: 1.1, foot: 1.2, ball: 1.2 };
+  const zeroPose = { thigh: -1.6, calf: -1.6, foot: -0.6, ball: -0.6 };
   const zeroAngle = (name) => zeroPose[name?.split('_')[0]] ?? 0;
   const order = [];
   const joint = ([name, , parent, [x, y, z]]) => {
     order.push([name, parent]);
     const [cos, sin] = [Math.cos(zeroAngle(parent)), Math.sin(zeroAngle(parent))];
     const children = BODY.filter((bone) => bone[2] === name).flatMap(joint);
+    const endSite = [0, -5 * Math.sin(zeroAngle(name)), 5 * Math.cos(zeroAngle(name))];
     const moves = name in walkAt(0).translations;
     return [
       `${parent ? 'JOINT' : 'ROOT'} ${name}`,
       '{',
       `OFFSET ${[x, y * cos - z * sin, y * sin + z * cos].map(round).join(' ')}`,
       `CHANNELS ${moves ? '6 Xposition Yposition Zposition' : '3'} Zrotation Xrotation Yrotation`,
-      ...(children.length > 0 ? children : ['End Site', '{', 'OFFSET 0 0 0', '}']),
+      ...(children.length > 0 ? children : ['End Site', '{', `OFFSET ${endSite.map(round).join(' ')}`, '}']),
       '}',
     ];
   };
   const hierarchy = joint(BODY[0]);
   const frames = TIMES.map((time) => walkAt(time, walk)).map(({ translations, angles }) =>
     order.flatMap(([name, parent]) => {
-      const angle = (angles[name] ?? 0) + zeroAngle(parent) - zeroAngle(name);
+      // Frozen feet are on tiptoe, so that only a controls file's `stance` can say how the rig stands.
+      const pointed = (walk?.frozenLegs && { foot: 0.3, ball: -0.3 }[name.split('_')[0]]) || 0;
+      const angle = (angles[name] ?? pointed) + zeroAngle(parent) - zeroAngle(name);
       return [...(translations[name] ?? []), 0, (angle * 180) / Math.PI, 0].map(round);
     }),
   );
