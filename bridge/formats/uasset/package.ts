@@ -21,7 +21,7 @@ export interface Import {
 /** A package's tables. `bytes` need reach no further than `tablesEnd`: `complete` takes the rest. */
 export class Package {
   readonly summary: Summary;
-  readonly exports: readonly Export[];
+  readonly exports: Export[] = [];
   file: Cursor;
   private readonly nameOffsets: number[] = [];
   /** Decoded on first use, since telling what a package is takes few of them. */
@@ -41,7 +41,7 @@ export class Package {
     this.names = new Array(names.count);
     this.keys = new Array(names.count);
     this.file.range(exports.offset, exports.count * exports.entryBytes);
-    this.exports = Array.from({ length: exports.count }, (_, index) => this.readExport(index));
+    for (let index = 0; index < exports.count; index++) this.exports.push(this.readExport(index));
   }
 
   /** Takes the whole file in place of its start, so that exports can be opened. */

@@ -67,12 +67,11 @@ function readTaggedTrack(name: string, track: Properties, pool: KeyPool): BoneKe
 /** A data model repeats a constant value on every frame. One key of it is kept, as in the other layouts. */
 function readValues(cursor: Cursor, count: number, width: number, pool: KeyPool): Float32Array {
   if (count === 0) return NO_KEYS;
-  const { view } = cursor;
+  const { bytes, view } = cursor;
   const start = cursor.skip(4 * count * width);
-  const end = cursor.at;
-  let at = start + 4 * width;
-  while (at < end && view.getInt32(at, true) === view.getInt32(at - 4 * width, true)) at += 4;
-  const floats = at === end ? width : count * width;
+  const [end, keyBytes] = [cursor.at, 4 * width];
+  const isConstant = count === 1 || bytes.compare(bytes, start, end - keyBytes, start + keyBytes, end) === 0;
+  const floats = isConstant ? width : count * width;
   const values = pool.take(floats);
   for (let i = 0; i < floats; i++) values[i] = finite(view.getFloat32(start + 4 * i, true));
   return values;

@@ -37,7 +37,8 @@ export function readSequence(pack: Package, loadSkeleton: (assetPath: string) =>
   const skeleton = loadSkeleton(pack.importedPackage(reference));
   const keys = readKeys(properties, native);
   const frameRate = keys.frameRate ?? DEFAULT_FRAME_RATE;
-  const times = new Float32Array(keys.keyCount).map((_, key) => key / frameRate);
+  const times = new Float32Array(keys.keyCount);
+  for (let key = 0; key < times.length; key++) times[key] = key / frameRate;
   const end = times[times.length - 1];
   checkLimit('clipSeconds', end, 'the clip');
   const isStep = properties.enumerator('interpolation', ['linear', 'step']) === 'step';

@@ -8,14 +8,14 @@ export class FileCache<Value> {
 
   constructor(
     private readonly capacity: number,
-    private readonly read: (path: string) => Value,
+    private readonly read: (path: string, outdated?: Value) => Value,
   ) {}
 
   get(path: string): Value {
     const fingerprint = fingerprintOf(explained(() => statSync(path)));
     let entry = this.entries.get(path);
     this.entries.delete(path);
-    if (entry?.fingerprint !== fingerprint) entry = { fingerprint, value: this.read(path) };
+    if (entry?.fingerprint !== fingerprint) entry = { fingerprint, value: this.read(path, entry?.value) };
     // A Map keeps the order of insertion, so its first entry is the one used longest ago.
     this.entries.set(path, entry);
     if (this.entries.size > this.capacity) this.entries.delete(this.entries.keys().next().value!);

@@ -4,11 +4,20 @@ import { quietly } from '../system-errors.js';
 import { FileCache } from './file-cache.js';
 import { readPackageFile } from './package-file.js';
 
-/** For each folder, the names in lower case of the clips that its pose assets were made from. */
-const sources = new FileCache(64, (folder) => {
-  const files = readdirSync(folder).filter((name) => /\.uasset$/i.test(name));
-  const paths = files.flatMap((name) => quietly(() => readSources(join(folder, name))) ?? []);
-  return new Set(paths.map((path) => path.slice(path.lastIndexOf('/') + 1).toLowerCase()));
+interface Folder {
+  /** The names, in lower case, of the clips that its pose assets were made from. */
+  readonly sources: Set<string>;
+  /** Packages of other classes. They are not read again when the folder changes, as it does with each output. */
+  readonly others: Set<string>;
+}
+
+const folders = new FileCache<Folder>(64, (path, before) => {
+  const folder: Folder = { sources: new Set(), others: new Set() };
+  for (const name of readdirSync(path).filter((each) => /\.uasset$/i.test(each))) {
+    if (before?.others.has(name)) folder.others.add(name);
+    else quietly(() => addPackage(folder, path, name));
+  }
+  return folder;
 });
 
 /**
@@ -16,12 +25,13 @@ const sources = new FileCache(64, (folder) => {
  * folder is searched so that opening one clip never reads a whole project.
  */
 export function isPoseSource(clipFile: string): boolean {
-  return (
-    quietly(() => sources.get(dirname(resolve(clipFile))))?.has(parse(clipFile).name.toLowerCase()) ?? false
-  );
+  const folder = quietly(() => folders.get(dirname(resolve(clipFile))));
+  return folder?.sources.has(parse(clipFile).name.toLowerCase()) ?? false;
 }
 
-function readSources(file: string): string[] | undefined {
-  const { className, tables } = readPackageFile(file, []);
-  return className === 'PoseAsset' ? tables?.importedPackages('AnimSequence') : undefined;
+function addPackage({ sources, others }: Folder, path: string, name: string): void {
+  const { className, tables } = readPackageFile(join(path, name), []);
+  if (className !== 'PoseAsset') return void others.add(name);
+  for (const source of tables?.importedPackages('AnimSequence') ?? [])
+    sources.add(source.slice(source.lastIndexOf('/') + 1).toLowerCase());
 }

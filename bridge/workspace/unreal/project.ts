@@ -60,9 +60,7 @@ export function contentFolders({ mounts }: Project): string[] {
 export function isGeneratedFolder(folder: string): boolean {
   const name = basename(folder).toLowerCase();
   if (ONE_FILE_PER_ACTOR_FOLDERS.has(name)) return true;
-  if (!BUILD_FOLDERS.has(name)) return false;
-  const parent = dirname(resolve(folder));
-  return Boolean(findDescriptor(parent) ?? findChild(parent, 'Content'));
+  return BUILD_FOLDERS.has(name) && findDescriptor(dirname(resolve(folder))) !== undefined;
 }
 
 /** The Content folder that a package lies in. One beside a descriptor beats a nearer folder of that name. */

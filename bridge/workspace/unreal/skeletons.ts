@@ -1,4 +1,4 @@
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, relative, resolve } from 'node:path';
 import type { Skeleton } from '../../../core/animation/skeleton.js';
 import { TakeForgeError } from '../../../core/errors.js';
 import { readSkeleton } from '../../formats/uasset/skeleton.js';
@@ -36,14 +36,19 @@ export function findSkeleton(assetPath: string, clipFile: string, mount: Mount |
     if (!file) break;
     const found = load(file, path);
     if ('movedTo' in found) path = found.movedTo;
-    else if (stated || !mount) return found;
-    else
-      return { ...found, note: `Its skeleton is not at ${path}, so the ${basename(file)} near it was used.` };
+    else return stated ? found : { ...found, note: describeGuess(path, file, clipFile, mount) };
   }
   throw new TakeForgeError(
     'missing-skeleton',
     `its skeleton ${assetPath} was not found. Restore it, or put a copy of its package beside the clip.`,
   );
+}
+
+/** A copy beside a clip that lies loose is no guess: that is how the user hands it over. */
+function describeGuess(assetPath: string, file: string, clipFile: string, mount?: Mount): string | undefined {
+  const way = relative(dirname(clipFile), file);
+  if (!mount && way === basename(file)) return undefined;
+  return `Its skeleton is not at ${assetPath}, so ${way} was taken for it.`;
 }
 
 function load(file: string, assetPath: string): Stored {

@@ -1,4 +1,4 @@
-import { readFileSync, truncateSync } from 'node:fs';
+import { readFileSync, truncateSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { FileCache } from '../../../../bridge/workspace/unreal/file-cache.js';
 import { openPackage } from '../../../../bridge/workspace/unreal/open-package.js';
@@ -129,13 +129,17 @@ describe('a skeleton', () => {
     });
   });
 
-  test.each(['Anims/SK_Hero.uasset', 'Rigs/SK_Hero.uasset'])(
-    'is found at %s for a clip that lies loose',
-    (path) => {
-      const { open } = layOut({ 'Anims/Walk.uasset': clip('/Game/Hero/Rigs/SK_Hero'), [path]: rig('near') });
-      expect(open('Anims/Walk.uasset')).toMatchObject({ skeleton: [{ name: 'near' }], assetPath: undefined });
-    },
-  );
+  test.each([
+    ['Anims/SK_Hero.uasset', []],
+    ['Rigs/SK_Hero.uasset', [expect.stringContaining(`${join('..', 'Rigs', 'SK_Hero.uasset')} was taken`)]],
+  ])('is found at %s for a clip that lies loose', (path, notes) => {
+    const { open } = layOut({ 'Anims/Walk.uasset': clip('/Game/Hero/Rigs/SK_Hero'), [path]: rig('near') });
+    expect(open('Anims/Walk.uasset')).toMatchObject({
+      skeleton: [{ name: 'near' }],
+      assetPath: undefined,
+      notes,
+    });
+  });
 
   test('that is not where a project has it is named as a guess', () => {
     const { open } = layOut({
@@ -182,6 +186,16 @@ test('a clip is a pose source if a pose asset in its folder was made from it', (
   expect(
     ['Face_anim', 'Walk'].map((name) => open(`Content/${name}.uasset`).clips[0].settings.poseSource),
   ).toEqual([true, false]);
+});
+
+test('a pose asset that is saved later is noticed', () => {
+  const { at, open } = layOut({ 'SK_Hero.uasset': rig(), 'Face.uasset': clip() });
+  utimesSync(at(), 0, 0);
+  expect(open('Face.uasset').clips[0].settings.poseSource).toBe(false);
+  writeTree(at(), {
+    'Pose.uasset': otherPackage('PoseAsset', { imports: [['AnimSequence', '/Game/Face']] }),
+  });
+  expect(open('Face.uasset').clips[0].settings.poseSource).toBe(true);
 });
 
 describe('a package that is no clip', () => {
