@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { selectTakes, type Asset } from '../bridge/workspace/asset.js';
+import type { Asset } from '../bridge/workspace/asset.js';
+import { selectTakes } from '../core/pipeline/scene.js';
 import { findInputs } from '../bridge/workspace/inputs.js';
-import { READABLE_EXTENSIONS } from '../bridge/workspace/paths.js';
 import { readAsset } from '../bridge/workspace/read.js';
-import { checkAsset } from '../bridge/operations/check.js';
+import { runOnFile } from './on-file.js';
 import { packageRoot } from '../bridge/package.js';
 import { runCycle } from '../bridge/demo/run-cycle.js';
 import { FIGURE } from '../bridge/demo/figure.js';
@@ -28,13 +28,10 @@ export async function run(): Promise<Row[]> {
   const time = scaling();
   if (!existsSync(DATA)) return [{ measure: 'check', value: 'skipped: ../shared/data is absent' }, time];
   const assets: Asset[] = [];
-  for (const { path } of findInputs(
-    FOLDERS.map((folder) => join(DATA, folder)),
-    { extensions: READABLE_EXTENSIONS },
-  )) {
+  for (const { path } of findInputs(FOLDERS.map((folder) => ({ path: join(DATA, folder) })))) {
     if (!/-(draco|meshopt)\./.test(path)) assets.push(await readAsset(path));
   }
-  const results = assets.map((asset) => checkAsset(asset));
+  const results = await Promise.all(assets.map(({ path }) => runOnFile<CheckResult>('check', path)));
   const humanoids = assets
     .filter((_, i) => results[i].skipped.length === 0)
     .flatMap((asset) => selectTakes(asset));

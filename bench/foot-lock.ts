@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { FIGURE } from '../bridge/demo/figure.js';
 import { runCycle } from '../bridge/demo/run-cycle.js';
-import { selectTakes } from '../bridge/workspace/asset.js';
+import { selectTakes } from '../core/pipeline/scene.js';
 import { readAsset } from '../bridge/workspace/read.js';
 import { packageRoot } from '../bridge/package.js';
 import type { Take } from '../core/animation/take.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { AnimationMixer, PropertyBinding, Texture, TextureLoader, Vector3, type Group } from 'three';
 import { BVHLoader } from 'three/examples/jsm/loaders/BVHLoader.js';
 import { FBXLoader } from 'three/examples/jsm/loaders/FBXLoader.js';
-import type { Scene } from '../bridge/workspace/asset.js';
+import type { Scene } from '../core/animation/take.js';
 import { readBvh } from '../bridge/formats/bvh/read.js';
 import { readFbx } from '../bridge/formats/fbx/read.js';
 import { packageRoot } from '../bridge/package.js';

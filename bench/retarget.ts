@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { packageRoot } from '../bridge/package.js';
-import { selectTakes } from '../bridge/workspace/asset.js';
+import { selectTakes } from '../core/pipeline/scene.js';
 import { readAsset } from '../bridge/workspace/read.js';
 import type { Take } from '../core/animation/take.js';
 import { TakeForgeError } from '../core/errors.js';

@@ -1,8 +1,11 @@
-// npm run bench [-- <name>...]
-import { printLines, styled, table, type Cell } from '../bridge/cli/terminal.js';
+// npm run bench [-- <name>... [<folder of real files>]]
+import { existsSync } from 'node:fs';
+import { BlockPrinter } from '../bridge/cli/blocks.js';
+import { printLines } from '../bridge/cli/terminal.js';
+import { table, type Cell } from '../core/pipeline/blocks.js';
 import type { Row } from './row.js';
 
-const BENCHMARKS: Record<string, () => Promise<{ run(): Promise<Row[]> }>> = {
+const BENCHMARKS: Record<string, () => Promise<{ run(folder?: string): Promise<Row[]> }>> = {
   'sync-ik': () => import('./sync-ik.js'),
   check: () => import('./check.js'),
   retarget: () => import('./retarget.js'),
@@ -12,20 +15,21 @@ const BENCHMARKS: Record<string, () => Promise<{ run(): Promise<Row[]> }>> = {
   readers: () => import('./readers.js'),
 };
 
-const asked = process.argv.slice(2);
-for (const name of asked.length > 0 ? asked : Object.keys(BENCHMARKS)) {
-  if (!Object.hasOwn(BENCHMARKS, name)) throw new Error(`Choose from ${Object.keys(BENCHMARKS).join(', ')}.`);
-  const rows = await (await BENCHMARKS[name]()).run();
-  printLines([
-    styled(name, 'bold'),
-    ...table(['measure', 'value', 'beside', 'target'], rows.map(cellsOf)),
-    '',
-  ]);
+const words = process.argv.slice(2);
+const asked = words.filter((word) => Object.hasOwn(BENCHMARKS, word));
+const [folder, ...others] = words.filter((word) => !asked.includes(word));
+if (others.length > 0 || (folder !== undefined && !existsSync(folder)))
+  throw new Error(`Choose from ${Object.keys(BENCHMARKS).join(', ')}, and give at most one folder.`);
+
+for (const title of asked.length > 0 ? asked : Object.keys(BENCHMARKS)) {
+  const rows = await (await BENCHMARKS[title]()).run(folder);
+  const blocks = table(['measure', 'value', 'beside', 'target'], rows.map(toCells));
+  printLines([...new BlockPrinter().lines([{ kind: 'section', title, blocks }]), '']);
 }
 
-function cellsOf({ measure, value, beside = '', target }: Row): Cell[] {
+function toCells({ measure, value, beside = '', target }: Row): Cell[] {
   const verdict: Cell = target
-    ? { text: `${target.text}: ${target.met ? 'met' : 'MISSED'}`, style: target.met ? 'green' : 'red' }
+    ? { text: `${target.text}: ${target.met ? 'met' : 'MISSED'}`, tone: target.met ? 'good' : 'error' }
     : '';
   return [measure, value, beside, verdict];
 }

@@ -4,7 +4,8 @@ import { join, resolve } from 'node:path';
 import { runnerGlb } from '../bridge/demo/runner.js';
 import type { Asset } from '../bridge/workspace/asset.js';
 import { readAsset } from '../bridge/workspace/read.js';
-import { syncIkOperation } from '../bridge/operations/sync-ik.js';
+import type { SyncIkResult } from '../schemas/generated/sync-ik-run.js';
+import { runOnFile } from './on-file.js';
 import type { Clip, Numbers } from '../core/animation/clip.js';
 import { largestGap } from '../core/animation/gaps.js';
 import type { Motion } from '../core/animation/motion.js';
@@ -134,6 +135,6 @@ function within(measure: string, ms: number, peer: string, peerMs: number, facto
 }
 
 async function requireInSync(path: string): Promise<void> {
-  const { clips } = await syncIkOperation.run({ path }, { dryRun: true });
+  const { clips } = await runOnFile<SyncIkResult>('sync-ik', path, { dryRun: true });
   if (clips.some(({ status }) => status !== 'in-sync')) throw new Error(`The run left ${path} out of sync.`);
 }

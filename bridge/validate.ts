@@ -1,16 +1,16 @@
 import { Ajv, type ErrorObject } from 'ajv';
 import type { Schema } from '../schemas/schema.js';
-import { FieldError } from './failure.js';
+import { FieldError } from '../core/errors.js';
 
 const ajv = new Ajv({ verbose: true, validateSchema: false, allowUnionTypes: true, strictTypes: false });
 
-/** Returns `value`, typed, or throws a FieldError for its first fault. */
-export function validate<T>(schema: Schema<T>, value: unknown): T {
+/** Returns `value`, typed, or throws a FieldError for its first fault. `path` is where the value lies in a larger one. */
+export function validate<T>(schema: Schema<T>, value: unknown, path: readonly string[] = []): T {
   const check = ajv.compile(schema);
   if (check(value)) return value as T;
   // Among alternatives, the one that got furthest is most likely the one that was meant.
   const deepest = check.errors!.reduce((a, b) => (pathOf(b).length > pathOf(a).length ? b : a));
-  throw new FieldError(pathOf(deepest), problemOf(deepest));
+  throw new FieldError([...path, ...pathOf(deepest)], problemOf(deepest));
 }
 
 function pathOf({ instancePath, params }: ErrorObject): (string | number)[] {

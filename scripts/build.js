@@ -1,6 +1,6 @@
 // Bundles the program into dist/, so that neither users nor the Unreal plugin need node_modules.
 import { build } from 'esbuild';
-import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { buildReviewPage } from './build-review-page.js';
 import { writeDeclarations } from './declarations.js';
@@ -41,6 +41,7 @@ const program = await build({
   },
 });
 chmodSync('dist/takeforge.js', 0o755);
+copyFileSync('schemas/generated/tools.json', 'dist/tools.json');
 writeDeclarations('bridge/api/index.ts', 'dist/types');
 
 const core = await build({

@@ -23,6 +23,7 @@ const faults = [];
 for (const [folder, ruff] of Object.entries({
   ue_plugin: typed,
   'test/ue_plugin': untyped,
+  'test/release': untyped,
   bench: untyped,
 })) {
   for (const name of readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.py'))) {

@@ -1,52 +1,78 @@
-import { findInputs } from '../workspace/inputs.js';
-import { hasFailed, type Operation, type Outcome } from '../operations/operation.js';
-import { runOnInputs, type Summary } from '../operations/run.js';
-import { VERSION } from '../package.js';
+import type { Block } from '../../core/pipeline/blocks.js';
+import { VERSION } from '../../core/version.js';
+import type { FileOutcome } from '../../schemas/generated/run.js';
+import { hasFailed, type Outcome } from '../operations/operation.js';
+import { execute, type Run, type RunEnd, type Summary } from '../operations/run.js';
+import { BlockPrinter } from './blocks.js';
 import { Progress } from './progress.js';
-import { indent, printError, printLines, printWarning, styled } from './terminal.js';
+import { indent, plain, printError, printLines, printWarning, styled } from './terminal.js';
 
 export interface RunFlags {
   readonly json?: boolean;
   readonly jobs?: number;
 }
 
-/** How a run reads on a terminal. Both return lines that are already safe to print. */
+/** How a run reads on a terminal. */
 export interface Presenter<Result> {
-  /** Goes under the file's name. No lines leaves the file out. */
-  file(result: Result): string[];
-  summary(summary: Summary): string[];
+  /** Goes under the file's name. No blocks leaves the file out. */
+  file(result: Result & FileOutcome): Block[];
+  summary(summary: Summary): Block[];
 }
 
-/** Runs an operation and prints each file's outcome as it arrives. A failed file sets exit status 2. */
-export async function reportRun<Options, Result>(
-  operation: Operation<Options, Result>,
-  paths: readonly string[],
-  options: Options,
+/** Carries out a run and prints each file's outcome as it arrives. A failure sets exit status 2. */
+export async function reportRun<Result>(
+  run: Run<Result>,
   { json, jobs }: RunFlags,
   presenter: Presenter<Result>,
-): Promise<Summary> {
-  const filter = operation.filter(options);
-  const inputs = findInputs(paths, filter);
+): Promise<RunEnd> {
+  const printer = new BlockPrinter();
   let separator = '';
   const print = (outcome: Outcome<Result>): void => {
     if (json) process.stdout.write(`${separator}\n${JSON.stringify(outcome)}`);
     separator = ',';
     if (hasFailed(outcome)) return printError(`${outcome.file}: ${outcome.error.message}`);
-    const lines = json ? [] : presenter.file(outcome);
-    if (lines.length > 0) printLines([styled(outcome.file, 'bold'), ...indent(lines), '']);
+    const lines = json ? [] : printer.lines(presenter.file(outcome));
+    if (lines.length > 0) printLines([styled(outcome.asset ?? outcome.file, 'bold'), ...indent(lines), '']);
   };
 
-  if (json) process.stdout.write(`{"tool":"${operation.name}","version":"${VERSION}","files":[`);
-  const progress = new Progress(inputs.length);
-  const summary = await runOnInputs(operation, inputs, options, {
-    jobs,
-    onWarning: printWarning,
-    onOutcome: (outcome) => progress.advance(() => print(outcome)),
+  if (json) process.stdout.write(`{"tool":"${run.operation.name}","version":"${VERSION}","files":[`);
+  const progress = new Progress(run.jobs.length);
+  const end = await execute(run, {
+    threads: jobs,
+    onOutcome: (outcome) => progress.advance(() => outcome && print(outcome)),
   });
-  if (json) printLines([`\n],"summary":${JSON.stringify(summary)}}`]);
-  else if (inputs.length === 0)
-    printLines([`Nothing to do: found no ${filter.extensions.join(', ')} files.`]);
-  else if (summary.failed < inputs.length || inputs.length > 1) printLines(presenter.summary(summary));
-  if (summary.failed > 0) process.exitCode = 2;
-  return summary;
+  const { summary, warnings, error } = end;
+  if (json) {
+    process.stdout.write(`\n],${JSON.stringify(end).slice(1)}`);
+    // A write that a full disk cuts short reports nothing. The next one does.
+    process.stdout.write('\n');
+  } else {
+    const isLoneFailure = summary.files === 1 && summary.failed === 1;
+    const closing =
+      summary.files === 0
+        ? ['Found no file to work on.']
+        : isLoneFailure
+          ? []
+          : printer.lines(presenter.summary(summary));
+    printLines([...closing, ...closingLines(end)]);
+  }
+  warnings.forEach(printWarning);
+  if (error) printError(error.message);
+  if (summary.failed > 0 || error) process.exitCode = 2;
+  return end;
+}
+
+function closingLines({ passedOver, undo, editorCommands = [] }: RunEnd): string[] {
+  const total = passedOver.reduce((sum, { count }) => sum + count, 0);
+  const reasons = passedOver.map(({ count, reason }) => `${count} ${reason}`).join('; ');
+  return [
+    ...(total > 0 ? [styled(`Passed over ${total}: ${reasons}.`, 'dim')] : []),
+    ...(undo ? [`To undo this run: ${undo}`] : []),
+    ...(editorCommands.length > 0
+      ? [
+          'TakeForge never writes a package. With its plugin installed (takeforge install-plugin), the editor repairs them:',
+        ]
+      : []),
+    ...indent(editorCommands.map(plain)),
+  ];
 }

@@ -1,10 +1,9 @@
 // npm start: Sync IK Bones on a generated runner.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { syncIkPresenter } from '../cli/presenters/sync-ik.js';
-import { reportRun } from '../cli/report-run.js';
+import { declareTools } from '../cli/commands/tools.js';
+import { runProgram } from '../cli/program.js';
 import { printLines } from '../cli/terminal.js';
-import { syncIkOperation } from '../operations/sync-ik.js';
 import { runnerGlb } from './runner.js';
 
 const folder = join('out', 'demo');
@@ -14,5 +13,5 @@ mkdirSync(folder, { recursive: true });
 const runner = await runnerGlb();
 for (const path of [parked, repaired]) writeFileSync(path, runner);
 
-await reportRun(syncIkOperation, [repaired], {}, {}, syncIkPresenter(false));
-printLines(['', `To see the fault and the repair side by side: npx takeforge review ${parked}`]);
+await runProgram([declareTools], ['sync-ik', repaired]);
+printLines(['', `To see the fault and the repair side by side: node dist/takeforge.js review ${parked}`]);

@@ -1,7 +1,7 @@
 import type { Scene } from '../../core/animation/take.js';
 import type { Change, Edit } from '../../core/animation/transaction.js';
 
-export type FormatId = 'gltf' | 'fbx' | 'bvh';
+export type FormatId = 'gltf' | 'fbx' | 'bvh' | 'uasset';
 
 /** A file format, from bytes to a scene and back. It knows no disk. Each is `FORMAT` in `<id>/format.ts`. */
 export interface Format<Document = unknown> {

@@ -7,11 +7,13 @@ import {
   McpError,
   type CallToolResult,
 } from '@modelcontextprotocol/sdk/types.js';
+import { snakeCase } from '../../core/names.js';
+import { VERSION } from '../../core/version.js';
 import { toFailure } from '../failure.js';
+import { FILE_TOOLS } from '../operations/arguments.js';
 import { confineWritesTo } from '../workspace/confinement.js';
 import { explained } from '../workspace/system-errors.js';
-import { VERSION } from '../package.js';
-import { MCP_TOOLS, type McpTool } from './tools.js';
+import { callTool, declareTool } from './tools.js';
 
 /** Serves the tools over standard input and output. It takes the SDK's plain server, since ours are JSON Schemas. */
 export async function serveMcp(folder: string): Promise<void> {
@@ -23,29 +25,36 @@ export async function serveMcp(folder: string): Promise<void> {
     { capabilities: { tools: {} }, instructions },
   );
 
-  // One call at a time: two at once could both read a file before either had written it.
+  // One call at a time, so that a call sees what the one before it wrote.
   let queue: Promise<unknown> = Promise.resolve();
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: MCP_TOOLS.map((tool) => tool.declaration),
-  }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
-    const tool = MCP_TOOLS.find(({ declaration }) => declaration.name === params.name);
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: FILE_TOOLS.map(declareTool) }));
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal, sendNotification }) => {
+    const tool = FILE_TOOLS.find(({ id }) => snakeCase(id) === params.name);
     if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool named ${params.name}.`);
-    return (queue = queue.then(() => resultOf(tool, params.arguments ?? {}))) as Promise<CallToolResult>;
+    const progressToken = params._meta?.progressToken;
+    const onProgress = (progress: number, total: number): void => {
+      if (progressToken !== undefined)
+        void sendNotification({
+          method: 'notifications/progress',
+          params: { progressToken, progress, total },
+        });
+    };
+    const result = queue
+      .then(() => callTool(tool, params.arguments ?? {}, signal, onProgress))
+      .then(
+        (document) => toResult(document, document.summary.failed > 0 || document.error !== undefined),
+        (error: unknown) => toResult({ error: toFailure(error) }, true),
+      );
+    queue = result;
+    return result;
   });
   await server.connect(new StdioServerTransport());
 }
 
-async function resultOf(tool: McpTool, args: unknown): Promise<CallToolResult> {
-  const reply = (document: object, isError: boolean): CallToolResult => ({
+function toResult(document: object, isError: boolean): CallToolResult {
+  return {
     content: [{ type: 'text', text: JSON.stringify(document) }],
     structuredContent: { ...document },
     isError,
-  });
-  try {
-    const document = await tool.call(args);
-    return reply(document, document.summary.failed > 0);
-  } catch (error) {
-    return reply({ error: toFailure(error) }, true);
-  }
+  };
 }

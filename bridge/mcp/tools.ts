@@ -1,92 +1,60 @@
-import type { Tool } from '@modelcontextprotocol/sdk/types.js';
-import { mcpCheckSchema } from '../../schemas/generated/mcp-check.js';
-import { mcpFootLockSchema } from '../../schemas/generated/mcp-foot-lock.js';
-import { mcpRetargetSchema } from '../../schemas/generated/mcp-retarget.js';
-import { mcpSyncIkSchema } from '../../schemas/generated/mcp-sync-ik.js';
-import type { Schema } from '../../schemas/schema.js';
+import type { Tool as McpTool } from '@modelcontextprotocol/sdk/types.js';
+import { snakeCase } from '../../core/names.js';
+import { checkOptions } from '../../core/options.js';
+import { targetOption, type Tool } from '../../core/pipeline/tool.js';
+import { VERSION } from '../../core/version.js';
+import { inputArgument, mcpArguments } from '../operations/arguments.js';
+import { execute, type RunEnd } from '../operations/run.js';
+import { prepareToolRun } from '../operations/tool-run.js';
+import { mcpSchema } from '../option-schemas.js';
 import { mayWrite } from '../workspace/confinement.js';
-import { mapAt, rulesAt } from '../workspace/option-files.js';
-import { checkOperation } from '../operations/check.js';
-import { footLockOperation } from '../operations/foot-lock.js';
-import { retargetOperation } from '../operations/retarget.js';
-import { runOperation, type RunDocument } from '../operations/run.js';
-import { syncIkOperation } from '../operations/sync-ik.js';
-import { validate } from '../validate.js';
 
-export interface McpTool {
-  readonly declaration: Tool;
-  /** Paths are relative to the working directory, which is the project's folder. */
-  call(args: unknown): Promise<RunDocument<unknown>>;
-}
-
-export const MCP_TOOLS: readonly McpTool[] = [
-  tool(
-    {
-      name: 'check',
-      description:
-        'Finds faults in animation clips that a preview hides: parked IK bones, sliding feet, pops, export mistakes. ' +
-        'Each finding names the tool that repairs it, if one does. Changes nothing.',
-      annotations: { readOnlyHint: true },
-    },
-    mcpCheckSchema,
-    async ({ path, map, ...rest }) =>
-      runOperation(checkOperation, [path], {
-        ...rest,
-        mapPath: map,
-        map: await mapAt(map),
-      }),
-  ),
-  tool(
-    {
-      name: 'sync_ik',
-      description:
-        "Bakes the Unreal mannequin's IK bones (ik_foot_l/r, ik_hand_gun, ik_hand_l/r) to follow the feet and hands. " +
-        'Edits glTF files in place; "takeforge undo <file>" restores one.',
-      annotations: { idempotentHint: true },
-    },
-    mcpSyncIkSchema,
-    async ({ path, rules, ...rest }) =>
-      runOperation(syncIkOperation, [path], { ...rest, rules: await rulesAt(rules) }),
-  ),
-  tool(
-    {
-      name: 'foot_lock',
-      description: 'Removes foot sliding from humanoid clips, and writes the result as a _FootLock copy.',
-    },
-    mcpFootLockSchema,
-    async ({ path, map, out = homeUnlessBeside(path), ...rest }) =>
-      runOperation(footLockOperation, [path], { ...rest, out, map: await mapAt(map) }),
-  ),
-  tool(
-    {
-      name: 'retarget',
-      description:
-        "Puts a humanoid's clips on another humanoid, with no bone map or matching pose needed, then locks the feet " +
-        'and syncs the IK bones. Writes a copy of the target with the clips added.',
-    },
-    mcpRetargetSchema,
-    async ({ source, target, map, out = homeUnlessBeside(target), ...rest }) =>
-      runOperation(retargetOperation, [source], {
-        ...rest,
-        target,
-        out,
-        map: await mapAt(map),
-      }),
-  ),
-];
-
-function tool<Args>(
-  about: Omit<Tool, 'inputSchema'>,
-  schema: Schema<Args>,
-  run: (args: Args) => Promise<RunDocument<unknown>>,
-): McpTool {
+export function declareTool(tool: Tool): McpTool {
+  const { output } = tool;
+  const writes =
+    output.mode === 'in-place'
+      ? ' It edits glTF and FBX files in place, undoably.'
+      : output.mode === 'copy'
+        ? ` It writes a ${output.suffix && `${output.suffix} `}copy${targetOption(tool) ? ' of the target' : ''}.`
+        : '';
   return {
-    declaration: { ...about, inputSchema: { ...schema, type: 'object' } },
-    call: (args) => run(validate(schema, args)),
+    name: snakeCase(tool.id),
+    title: tool.label,
+    description: tool.summary + writes,
+    inputSchema: mcpSchema(tool),
+    annotations: {
+      readOnlyHint: output.mode === 'none',
+      // With `force` or `inPlace`, a tool that copies replaces a file too.
+      destructiveHint: output.mode !== 'none',
+      idempotentHint: output.mode !== 'copy',
+      openWorldHint: false,
+    },
   };
 }
 
-/** A copy normally goes beside its original. Where that is outside the project, it goes into the project's folder. */
-function homeUnlessBeside(original: string): string | undefined {
-  return mayWrite(original) ? undefined : '.';
+/** Returns the command's --json document. Paths are relative to the working directory, which is the project's folder. */
+export async function callTool(
+  tool: Tool,
+  given: unknown,
+  signal: AbortSignal,
+  onProgress: (done: number, total: number) => void,
+): Promise<RunEnd & { tool: string; version: string; files: unknown[] }> {
+  signal.throwIfAborted();
+  const { [inputArgument(tool)]: path, ...args } = checkOptions(mcpArguments(tool), given);
+  // A copy normally goes beside its original. Where that is outside the project, it goes into the project's folder.
+  const original = (args[targetOption(tool) ?? ''] ?? path) as string;
+  const goesHome =
+    tool.output.mode === 'copy' && args.out === undefined && !args.inPlace && !mayWrite(original);
+  const run = await prepareToolRun(tool, [path as string], goesHome ? { ...args, out: '.' } : args, signal);
+  const files: unknown[] = [];
+  let done = 0;
+  const end = await execute(run, {
+    threads: 1,
+    signal,
+    onOutcome(outcome) {
+      if (outcome) files.push(outcome);
+      onProgress(++done, run.jobs.length);
+    },
+  });
+  return { tool: tool.id, version: VERSION, files, ...end };
 }

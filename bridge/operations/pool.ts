@@ -1,49 +1,44 @@
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import type { Input } from '../workspace/inputs.js';
 import { packageRoot } from '../package.js';
-import { attempt, type Operation, type Outcome } from './operation.js';
-import { THREADED_OPERATIONS } from './table.js';
+import { attempt, type Job, type Operation, type Outcome, type Skipped } from './operation.js';
 
 /** A thread takes about this long to load and warm up, so it pays only when more work than this is left. */
 const WORTH_A_THREAD_MS = 400;
 
 /** What all the threads of a run share. Each claims its next file from `next`, so none waits for another. */
-export interface Shift<Options> {
-  readonly operation: string;
-  readonly inputs: readonly Input[];
-  readonly options: Options;
+export interface WorkQueue {
+  readonly shared: unknown;
+  readonly jobs: readonly Job[];
   readonly next: Int32Array;
 }
 
-export function claimNext(shift: Shift<unknown>): number {
-  return Atomics.add(shift.next, 0, 1);
+export function claimNext(queue: WorkQueue): number {
+  return Atomics.add(queue.next, 0, 1);
 }
 
-/** Runs the operation on up to `jobs` threads, this one included, and yields outcomes in the inputs' order. */
-export async function* runInOrder<Options, Result>(
-  operation: Operation<Options, Result>,
-  inputs: readonly Input[],
-  options: Options,
-  jobs: number,
-): AsyncGenerator<Outcome<Result>> {
-  const shift = {
-    operation: operation.name,
-    inputs,
-    options,
+/** Runs the operation on up to `threads` threads, this one included, and yields outcomes in the inputs' order. */
+export async function* runInOrder<Result>(
+  operation: Operation<Result>,
+  jobs: readonly Job[],
+  threads: number,
+): AsyncGenerator<Outcome<Result> | Skipped> {
+  const queue = {
+    shared: operation.shared,
+    jobs,
     next: new Int32Array(new SharedArrayBuffer(4)),
   };
-  const finished = new Map<number, Outcome<Result>>();
+  const finished = new Map<number, Outcome<Result> | Skipped>();
   const workers = new Set<Worker>();
-  let spareThreads = Object.hasOwn(THREADED_OPERATIONS, operation.name) ? jobs - 1 : 0;
+  let spareThreads = operation.shared ? threads - 1 : 0;
   let wake = (): void => {};
 
-  const hire = (): void => {
-    const worker = new Worker(join(packageRoot(), 'dist', 'worker.js'), { workerData: shift });
+  const spawn = (): void => {
+    const worker = new Worker(join(packageRoot(), 'dist', 'worker.js'), { workerData: queue });
     worker.on(
       'message',
-      ([index, outcome]: [number, Outcome<Result>]) => (finished.set(index, outcome), wake()),
+      ([index, outcome]: [number, Outcome<Result> | Skipped]) => (finished.set(index, outcome), wake()),
     );
     // A worker that dies leaves its file without an outcome, and this thread then does that file itself.
     worker.on('error', () => {});
@@ -53,28 +48,28 @@ export async function* runInOrder<Options, Result>(
 
   const started = performance.now();
   try {
-    for (let due = 0; due < inputs.length;) {
+    for (let due = 0; due < jobs.length;) {
       const outcome = finished.get(due);
       if (outcome) {
         finished.delete(due++);
         yield outcome;
         continue;
       }
-      const index = claimNext(shift);
-      if (index >= inputs.length && workers.size > 0) {
+      const index = claimNext(queue);
+      if (index >= jobs.length && workers.size > 0) {
         await new Promise<void>((resolve) => (wake = resolve));
         continue;
       }
-      const own = index < inputs.length ? index : due;
-      finished.set(own, await attempt(operation, inputs[own], options));
-      const left = inputs.length - index - 2;
+      const own = index < jobs.length ? index : due;
+      finished.set(own, await attempt(operation, jobs[own]));
+      const left = jobs.length - index - 2;
       if (((performance.now() - started) / (index + 1)) * left > WORTH_A_THREAD_MS) {
-        for (spareThreads = Math.min(spareThreads, left); spareThreads > 0; spareThreads--) hire();
+        for (spareThreads = Math.min(spareThreads, left); spareThreads > 0; spareThreads--) spawn();
       }
       if (workers.size > 0) await setImmediate();
     }
   } finally {
     // Workers finish the file in hand, so an early end never cuts a write short.
-    Atomics.store(shift.next, 0, inputs.length);
+    Atomics.store(queue.next, 0, jobs.length);
   }
 }

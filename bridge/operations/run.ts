@@ -1,60 +1,66 @@
 import { availableParallelism } from 'node:os';
-import { findInputs, type Input } from '../workspace/inputs.js';
-import { isUndoStoreOutgrown } from '../workspace/undo-store.js';
-import { VERSION } from '../package.js';
-import { hasFailed, type Operation, type Outcome } from './operation.js';
+import type { Failure } from '../../schemas/generated/error-reply.js';
+import type { FileOutcome, PassedOver } from '../../schemas/generated/run.js';
+import type { PassedOverCounts } from '../workspace/passed-over.js';
+import { closeRun } from '../workspace/undo.js';
+import { hasFailed, isSkipped, type Job, type Operation, type Outcome } from './operation.js';
 import { runInOrder } from './pool.js';
-
-const UNDO_OUTGROWN =
-  'this run filled the undo store, so its earliest files may have no undo. TAKEFORGE_UNDO_MB raises the cap.';
 
 export type Summary = { files: number; failed: number } & Record<string, number>;
 
-/** What `--json` prints for a run. */
-export interface RunDocument<Result> {
-  readonly tool: string;
-  readonly version: string;
-  readonly files: readonly Outcome<Result>[];
+/** A run that is ready to start: every input is found, and every output named. */
+export interface Run<Result> {
+  readonly operation: Operation<Result>;
+  readonly jobs: readonly Job[];
+  readonly passedOver: PassedOverCounts;
+  /** The id under which it keeps undo copies. */
+  readonly id?: string;
+  /** Sees each outcome in order, and may amend it. */
+  readonly observe?: (outcome: Outcome<Result>) => Outcome<Result>;
+  /** Adds to the end of the run. */
+  readonly finish?: (end: RunEnd) => Promise<RunEnd> | RunEnd;
+}
+
+/** The fields of a run's --json document that follow `files`. */
+export interface RunEnd {
   readonly summary: Summary;
+  readonly passedOver: readonly PassedOver[];
+  readonly warnings: readonly string[];
+  readonly undo?: string;
+  readonly editorCommands?: readonly string[];
+  /** Why the run as a whole failed. */
+  readonly error?: Failure;
 }
 
 export interface RunOptions<Result> {
   /** Threads to use at most. All cores by default. */
-  readonly jobs?: number;
-  /** Called in the inputs' order. Nothing else holds an outcome, so memory stays flat over a large folder. */
-  readonly onOutcome: (outcome: Outcome<Result>) => void;
-  readonly onWarning?: (message: string) => void;
+  readonly threads?: number;
+  /** Called in the inputs' order, with no outcome for a file that was passed over. Nothing else holds an outcome, so memory stays flat. */
+  readonly onOutcome: (outcome?: Outcome<Result>) => void;
+  /** Ends the run after the file in hand. */
+  readonly signal?: AbortSignal;
 }
 
-export async function runOnInputs<Options, Result>(
-  operation: Operation<Options, Result>,
-  inputs: readonly Input[],
-  options: Options,
-  { jobs = availableParallelism(), onOutcome, onWarning }: RunOptions<Result>,
-): Promise<Summary> {
-  const writes = operation.filter(options).clearsLeftovers;
-  const started = Date.now();
-  const summary: Summary = { files: inputs.length, failed: 0, ...operation.count() };
-  for await (const outcome of runInOrder(operation, inputs, options, jobs)) {
-    const counts = hasFailed(outcome) ? { failed: 1 } : operation.count(outcome);
-    for (const [name, count] of Object.entries(counts)) summary[name] += count;
-    onOutcome(outcome);
+export async function execute<Result>(run: Run<Result>, options: RunOptions<Result>): Promise<RunEnd> {
+  const { operation, jobs, passedOver, id, observe = (outcome) => outcome, finish = (end) => end } = run;
+  const { threads = availableParallelism(), onOutcome, signal } = options;
+  const summary: Summary = { files: 0, failed: 0, ...operation.count() };
+  for await (const result of runInOrder(operation, jobs, threads)) {
+    if (isSkipped(result)) {
+      passedOver.add(result.passedOver);
+      onOutcome();
+    } else {
+      const outcome = observe(result);
+      const counts = hasFailed(outcome) ? { failed: 1 } : operation.count(outcome as Result & FileOutcome);
+      for (const [name, count] of Object.entries({ files: 1, ...counts }))
+        summary[name] = (summary[name] ?? 0) + count;
+      onOutcome(outcome);
+    }
+    if (signal?.aborted) break;
   }
-  if (writes && isUndoStoreOutgrown(started) && inputs.length > 1) onWarning?.(UNDO_OUTGROWN);
-  return summary;
-}
-
-/** Runs an operation on files, folders and wildcards, on this thread, and gathers the whole document. */
-export async function runOperation<Options, Result>(
-  operation: Operation<Options, Result>,
-  paths: readonly string[],
-  options: Options,
-): Promise<RunDocument<Result>> {
-  const files: Outcome<Result>[] = [];
-  const inputs = findInputs(paths, operation.filter(options));
-  const summary = await runOnInputs(operation, inputs, options, {
-    jobs: 1,
-    onOutcome: (outcome) => files.push(outcome),
+  return finish({
+    summary,
+    passedOver: passedOver.list(),
+    ...(id === undefined ? { warnings: [] } : closeRun(id)),
   });
-  return { tool: operation.name, version: VERSION, files, summary };
 }

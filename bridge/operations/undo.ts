@@ -1,62 +1,95 @@
-import { realpathSync, rmSync } from 'node:fs';
 import { TakeForgeError } from '../../core/errors.js';
 import type { UndoResult } from '../../schemas/generated/undo-run.js';
-import { GLTF_EXTENSIONS } from '../workspace/paths.js';
+import { formatByName, WRITABLE } from '../formats/index.js';
+import { findInputs, type Input } from '../workspace/inputs.js';
+import { PassedOverCounts } from '../workspace/passed-over.js';
+import { isInside, realPathOf } from '../workspace/paths.js';
 import { readBytes } from '../workspace/read-bytes.js';
-import { hashOf, readUndoCopy, undoCopies, undoFolder, type UndoCopy } from '../workspace/undo-store.js';
-import { replaceFile } from '../workspace/write.js';
-import type { Operation } from './operation.js';
+import { listRuns, listUndoCopies, readJournal, undoFolder } from '../workspace/undo-store.js';
+import { indexUndoCopies, undoFile } from '../workspace/undo.js';
+import { expandWildcards, type NamedPath } from '../workspace/wildcards.js';
+import type { Run } from './run.js';
 
-/** The store as it stood when the run began, by path, so that a folder does not list it once for each file. */
 export interface UndoOptions {
-  readonly copies: ReadonlyMap<string, readonly UndoCopy[]>;
+  /** Only what this run wrote. */
+  readonly run?: string;
+  /** Only what the latest run wrote, of those that wrote under the paths. */
+  readonly lastRun?: boolean;
+  readonly dryRun?: boolean;
 }
 
-export function currentUndoOptions(): UndoOptions {
-  const copies = new Map<string, UndoCopy[]>();
-  for (const copy of undoCopies()) copies.set(copy.pathHash, [...(copies.get(copy.pathHash) ?? []), copy]);
-  return { copies };
-}
-
-/** Takes back the last write to a file. Run again, it takes back the one before. */
-export const undoOperation: Operation<UndoOptions, UndoResult> = {
-  name: 'undo',
-  filter: () => ({ extensions: GLTF_EXTENSIONS, clearsLeftovers: true }),
-  count: (result) => ({ restored: result?.restored ? 1 : 0 }),
-
-  async run({ path, mirror }, options) {
-    const current = readBytes(path);
-    const hash = hashOf([current.bytes]);
-    const copies = options.copies.get(hashOf([realpathSync.native(path)])) ?? [];
-    const matching = copies.filter(({ newHash }) => newHash === hash);
-    if (matching.length === 0) {
-      const changedSince = copies.find(({ ownHash }) => ownHash !== hash);
-      if (changedSince) {
-        throw new TakeForgeError(
-          'changed-since',
-          `it has changed since TakeForge wrote it, and an undo would lose that. To go back anyway, copy ${changedSince.file} over it.`,
-        );
-      }
-      // Most folders hold files that no run had to change.
-      if (mirror !== undefined) return { restored: false };
-      throw new TakeForgeError(
-        'no-undo',
-        `there is nothing to undo: ${undoFolder()} holds no earlier state of this path.`,
-      );
-    }
-    // Two runs at once can each leave a copy of the same state.
-    const original = matching.reduce<Buffer | undefined>(
-      (found, copy) => found ?? readUndoCopy(copy),
-      undefined,
+/** Without a run, it takes back the last write to each file, whichever run made it. With one, paths are optional. */
+export async function prepareUndo(
+  patterns: readonly string[],
+  options: UndoOptions,
+): Promise<Run<UndoResult>> {
+  const { dryRun = false } = options;
+  const paths = await expandWildcards(patterns);
+  const run = options.lastRun ? findLastRun(paths) : options.run;
+  if (run === undefined && paths.length === 0)
+    throw new TakeForgeError('usage', 'name the files or folders to restore, or give --last-run.');
+  if (run !== undefined && !listRuns().includes(run))
+    throw new TakeForgeError(
+      'no-undo',
+      `there is nothing to undo: ${undoFolder()} has no record of the run "${run}".`,
     );
-    if (!original)
-      throw new TakeForgeError(
-        'no-undo',
-        `its undo copy ${matching[0].file} is damaged. Restore it from source control.`,
-      );
-    replaceFile(path, current, [original], { keepUndo: false });
-    const restoredHash = hashOf([original]);
-    for (const { file, ownHash } of matching) if (ownHash === restoredHash) rmSync(file, { force: true });
-    return { restored: true };
-  },
-};
+
+  const passedOver = new PassedOverCounts();
+  const index = indexUndoCopies(run);
+  const isWritable = ({ path, isFound }: Input): boolean =>
+    !isFound || WRITABLE.includes(formatByName(path)!) || void passedOver.add('other-type') || false;
+  const jobs =
+    run === undefined
+      ? findInputs(paths, { clearsLeftovers: !dryRun, passedOver }).filter(isWritable)
+      : [...new Set(writtenUnder(run, paths).map(({ path }) => path))]
+          .sort()
+          .map((path) => ({ path, mirror: path }));
+  const nothingToUndo = (what: string): TakeForgeError =>
+    new TakeForgeError(
+      'no-undo',
+      `there is nothing to undo: ${undoFolder()} holds no earlier state of ${what}.`,
+    );
+
+  return {
+    jobs,
+    passedOver,
+    operation: {
+      name: 'undo',
+      count: (result) => ({
+        restored: Number(result?.restored ?? false),
+        ...(dryRun && { wouldRestore: Number(result?.wouldRestore ?? false) }),
+      }),
+      async run({ path, mirror }) {
+        const isUndone = undoFile(path, index, { dryRun });
+        // Most folders hold files that no run had to change.
+        if (isUndone || mirror !== undefined)
+          return dryRun ? { restored: false, wouldRestore: isUndone } : { restored: isUndone };
+        readBytes(path);
+        throw nothingToUndo('this path');
+      },
+    },
+    finish(end) {
+      const { restored, wouldRestore = 0, failed } = end.summary;
+      const { code, message } = nothingToUndo('any of these files');
+      return restored + wouldRestore + failed > 0 ? end : { ...end, error: { code, message } };
+    },
+  };
+}
+
+function writtenUnder(run: string, paths: readonly NamedPath[]): ReturnType<typeof readJournal> {
+  const homes = paths.map(({ path }) => realPathOf(path));
+  return readJournal(run).filter(
+    ({ path }) => homes.length === 0 || homes.some((home) => isInside(home, path)),
+  );
+}
+
+/** A run that has been undone has no copies left. */
+function findLastRun(paths: readonly NamedPath[]): string {
+  const names = new Set(listUndoCopies().map(({ name }) => name));
+  const run = listRuns().find((each) => writtenUnder(each, paths).some(({ copy }) => names.has(copy)));
+  if (run !== undefined) return run;
+  throw new TakeForgeError(
+    'no-undo',
+    'there is nothing to undo: no recorded run has replaced a file there. Without --last-run, undo also finds older copies.',
+  );
+}

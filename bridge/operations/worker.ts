@@ -1,10 +1,10 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { attempt } from './operation.js';
-import { claimNext, type Shift } from './pool.js';
-import { THREADED_OPERATIONS } from './table.js';
+import { claimNext, type WorkQueue } from './pool.js';
+import { toolOperation, type ToolCall } from './tool-operation.js';
 
-const shift = workerData as Shift<never>;
-const operation = await THREADED_OPERATIONS[shift.operation]();
-for (let index = claimNext(shift); index < shift.inputs.length; index = claimNext(shift)) {
-  parentPort!.postMessage([index, await attempt(operation, shift.inputs[index], shift.options)]);
+const queue = workerData as WorkQueue;
+const operation = await toolOperation(queue.shared as ToolCall);
+for (let index = claimNext(queue); index < queue.jobs.length; index = claimNext(queue)) {
+  parentPort!.postMessage([index, await attempt(operation, queue.jobs[index])]);
 }

@@ -13,6 +13,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { threadId } from 'node:worker_threads';
+import { mayWrite } from './confinement.js';
 import { quietly } from './system-errors.js';
 
 const LEFTOVER = /^\.takeforge-(\d+)-\d+\.tmp$/;
@@ -24,15 +25,15 @@ const clearedFolders = new Set<string>();
 export interface AtomicOptions {
   /** The file being replaced, whose mode and owner carry over. */
   readonly like?: Stats;
-  /** Runs once the new bytes are safe on disk, just before they take the name. It may throw to call it off. */
-  readonly beforeRename?: () => void;
+  /** Runs once the new bytes are safe on disk. It calls `rename` to give them the name, or throws to call it off. */
+  readonly commit?: (rename: () => void) => void;
 }
 
 /** Whenever the process or the machine stops, `path` is wholly old or wholly new. */
 export function writeAtomically(
   path: string,
   parts: readonly Uint8Array[],
-  { like, beforeRename }: AtomicOptions = {},
+  { like, commit = (rename) => rename() }: AtomicOptions = {},
 ): void {
   clearLeftovers(dirname(path));
   const temporary = join(dirname(path), `.takeforge-${process.pid}-${threadId}.tmp`);
@@ -45,8 +46,7 @@ export function writeAtomically(
     } finally {
       closeSync(file);
     }
-    beforeRename?.();
-    rename(temporary, path);
+    commit(() => rename(temporary, path));
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
@@ -60,7 +60,7 @@ export function clearLeftovers(folder: string, names?: readonly string[]): void 
   for (const name of names ?? quietly(() => readdirSync(folder)) ?? []) {
     const pid = Number(LEFTOVER.exec(name)?.[1]);
     const path = join(folder, name);
-    if (pid) quietly(() => isAbandoned(pid, statSync(path).mtimeMs) && rmSync(path));
+    if (pid && mayWrite(path)) quietly(() => isAbandoned(pid, statSync(path).mtimeMs) && rmSync(path));
   }
 }
 
@@ -77,9 +77,13 @@ function rename(from: string, to: string, triesLeft = process.platform === 'win3
   } catch (error) {
     if (triesLeft === 0 || !/^(EPERM|EBUSY|EACCES)$/.test((error as NodeJS.ErrnoException).code ?? ''))
       throw error;
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+    sleep(50);
     rename(from, to, triesLeft - 1);
   }
+}
+
+export function sleep(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 }
 
 /** A write may stop short without an error. The next one then reports the cause. */

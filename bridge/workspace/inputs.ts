@@ -1,116 +1,108 @@
-import { existsSync, readdirSync, statSync, type Dirent } from 'node:fs';
-import { dirname, extname, join, parse, relative, resolve } from 'node:path';
-import { TakeForgeError } from '../../core/errors.js';
+import { readdirSync, statSync, type Dirent } from 'node:fs';
+import { dirname, extname, join, relative, resolve } from 'node:path';
+import type { Failure } from '../../schemas/generated/error-reply.js';
+import { toFailure } from '../failure.js';
+import { formatByName } from '../formats/index.js';
 import { clearLeftovers } from './atomic.js';
-import { GLTF_EXTENSIONS, isInside, realPathOf } from './paths.js';
+import { PassedOverCounts } from './passed-over.js';
+import { isInside, realPathOf } from './paths.js';
 import { explained, quietly } from './system-errors.js';
-import { expandWildcards } from './wildcards.js';
+import { contentFolders, findProject, isGeneratedFolder } from './unreal/project.js';
+import type { NamedPath } from './wildcards.js';
 
 /** One file of a run. */
 export interface Input {
   readonly path: string;
+  /** A folder or a wildcard gave it. The user did not name it. */
+  readonly isFound?: boolean;
   /** With several inputs: where the file lies in the tree that an output folder mirrors. */
   readonly mirror?: string;
-  /** Why a folder could not be listed. */
-  readonly failure?: { readonly code: string; readonly message: string };
+  /** Why it cannot be processed, where that is known before it is read. */
+  readonly failure?: Failure;
 }
 
-export interface InputFilter {
-  /** Which files a folder contributes. A file that is named outright is always taken. */
-  readonly extensions: readonly string[];
-  /** Passes over files in folders whose names end so: a tool's own earlier outputs. */
-  readonly skipSuffix?: string;
-  /** Passes over this folder: the run's own output. */
-  readonly skipFolder?: string;
+export interface InputOptions {
+  /** The run's own output, which is passed over. */
+  readonly outputFolder?: string;
   /** Removes the temporary files of killed runs on the way. */
   readonly clearsLeftovers?: boolean;
+  readonly passedOver?: PassedOverCounts;
 }
 
-/** The files that paths, folders and wildcards name: each once, in a fixed order. */
-export function findInputs(patterns: readonly string[], filter: InputFilter): Input[] {
-  const paths = patterns.flatMap(expandWildcards);
+/** The files that these paths name or hold: each once, in a fixed order. A file that is named outright is always taken. */
+export function findInputs(named: readonly NamedPath[], options: InputOptions = {}): Input[] {
+  const { outputFolder, clearsLeftovers, passedOver = new PassedOverCounts() } = options;
+  const paths = named.flatMap(expandProject);
+  const skipped =
+    outputFolder && !paths.some(({ path }) => isInside(outputFolder, path)) && realPathOf(outputFolder);
   const inputs: Input[] = [];
-  const seen = new Set(
-    filter.skipFolder && !paths.some((path) => isInside(filter.skipFolder!, path))
-      ? [realPathOf(filter.skipFolder)]
-      : [],
-  );
+  const seen = new Set<string>();
   const isNew = (real: string): boolean => !seen.has(real) && Boolean(seen.add(real));
-  const isWanted = (name: string): boolean =>
-    filter.extensions.includes(extname(name).toLowerCase()) &&
-    !(filter.skipSuffix && parse(name).name.endsWith(filter.skipSuffix));
+  const take = (path: string, real: string, isFound?: boolean): void => {
+    if (!isNew(real)) return;
+    if (isFound && !formatByName(path)) passedOver.add('other-type');
+    else inputs.push({ path, isFound });
+  };
 
   const walk = (folder: string, real: string): void => {
+    if (real === skipped) return passedOver.add('output-folder');
     if (!isNew(real)) return;
     let entries: Dirent[];
     try {
       entries = explained(() => readdirSync(folder, { withFileTypes: true }));
     } catch (error) {
-      if (!(error instanceof TakeForgeError)) throw error;
-      return void inputs.push({ path: folder, failure: { code: error.code, message: error.message } });
+      return void inputs.push({ path: folder, failure: toFailure(error) });
     }
-    if (filter.clearsLeftovers)
+    if (clearsLeftovers)
       clearLeftovers(
         folder,
         entries.map(({ name }) => name),
       );
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-      // Hidden entries are version control's own, or the "._" twins that macOS leaves on shared drives.
-      if (entry.name.startsWith('.')) continue;
       const path = join(folder, entry.name);
+      // Hidden entries are version control's own, or the "._" twins that macOS leaves on shared drives.
+      if (entry.name.startsWith('.')) {
+        passedOver.add('hidden');
+        continue;
+      }
       const target = entry.isSymbolicLink() ? realPathOf(path) : join(real, entry.name);
-      if (entry.isSymbolicLink() ? isFolder(path) : entry.isDirectory()) walk(path, target);
-      else if (isWanted(entry.name) && isNew(target)) inputs.push({ path });
+      if (!(entry.isSymbolicLink() ? isFolder(path) : entry.isDirectory())) take(path, target, true);
+      else if (isGeneratedFolder(path)) passedOver.add('generated');
+      else walk(path, target);
     }
   };
 
-  const folders = new Set(paths.filter(isFolder));
-  for (const path of paths) {
-    if (folders.has(path)) walk(path, realPathOf(path));
-    else if (isNew(realPathOf(path))) inputs.push({ path });
-    if (filter.clearsLeftovers && !folders.has(path)) clearLeftovers(dirname(path));
+  const homes = new Set<string>();
+  let isSingleFile = named.length === 1 && !named[0].isMatch;
+  for (const { path, isMatch } of paths) {
+    const holdsFiles = isFolder(path);
+    if (holdsFiles) walk(path, realPathOf(path));
+    else take(path, realPathOf(path), isMatch);
+    if (clearsLeftovers && !holdsFiles) clearLeftovers(dirname(path));
+    homes.add(resolve(holdsFiles ? path : dirname(path)));
+    isSingleFile &&= !holdsFiles;
   }
-  const homes = new Set(paths.map((path) => resolve(folders.has(path) ? path : dirname(path))));
-  const isSingleFile = patterns.length === 1 && paths[0] === patterns[0] && folders.size === 0;
-  return isSingleFile ? inputs : withMirrors(inputs, [...homes].reduce(commonFolder));
-}
-
-/** Where a tool writes its copy of `input`: beside it with the suffix, or where `out` says. */
-export function outputPath(input: Input, suffix: string, out?: string): string {
-  if (out !== undefined && !namesFolder(out, input)) return out;
-  if (out !== undefined && GLTF_EXTENSIONS.includes(extname(out).toLowerCase()) && !existsSync(out)) {
-    throw new TakeForgeError(
-      'bad-output',
-      `with several inputs --out is a folder, but ${out} names a file. Name a folder.`,
-    );
-  }
-  const { dir, name, ext } = parse(input.mirror ?? parse(input.path).base);
-  const file = `${name}${suffix}${GLTF_EXTENSIONS.includes(ext.toLowerCase()) ? ext : '.glb'}`;
-  return out === undefined ? join(dirname(input.path), file) : join(out, dir, file);
-}
-
-/** Whether `--out` means a folder to put this input's result in, and not the result itself. */
-export function namesFolder(out: string, input: Input): boolean {
-  return input.mirror !== undefined || /[\\/]$/.test(out) || isFolder(out);
+  if (isSingleFile || inputs.length === 0) return inputs;
+  const top = [...homes].reduce(commonFolder);
+  return inputs.map((input) => ({ ...input, mirror: relative(top, input.path).replace(/^(\w):/, '$1') }));
 }
 
 export function isFolder(path: string): boolean {
   return quietly(() => statSync(path).isDirectory()) ?? false;
 }
 
-/** `run.fbx` beside `run.bvh` or `run.glb` is mirrored as `run_fbx`, so that their outputs do not collide. */
-function withMirrors(inputs: readonly Input[], top: string): Input[] {
-  const stemOf = (path: string): string => path.slice(0, path.length - extname(path).length);
-  const stems = new Map<string, number>();
-  for (const { path } of inputs) stems.set(stemOf(path), (stems.get(stemOf(path)) ?? 0) + 1);
-  return inputs.map((input) => {
-    const [mirror, extension] = [
-      relative(top, input.path).replace(/^(\w):/, '$1'),
-      extname(input.path).toLowerCase(),
-    ];
-    const collides = stems.get(stemOf(input.path))! > 1 && !GLTF_EXTENSIONS.includes(extension);
-    return { ...input, mirror: collides ? `${stemOf(mirror)}_${extension.slice(1)}${extension}` : mirror };
-  });
+/** A .uproject or .uplugin stands for its Content folders. */
+function expandProject(named: NamedPath): NamedPath[] {
+  const extension = extname(named.path).toLowerCase();
+  const isDescriptor =
+    ['.uproject', '.uplugin'].includes(extension) && quietly(() => statSync(named.path).isFile());
+  const project = isDescriptor && findProject(named.path);
+  if (!project) return [named];
+  const home = dirname(named.path);
+  const folders = contentFolders(project).filter(
+    (folder) => extension === '.uproject' || isInside(home, folder),
+  );
+  return folders.map((folder) => ({ path: join(home, relative(home, folder)) }));
 }
 
 function commonFolder(a: string, b: string): string {

@@ -1,12 +1,7 @@
 import { findNodeAtLocation, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
-import { TakeForgeError } from '../../core/errors.js';
-import { checkLimit } from '../../core/limits.js';
+import { FieldError, TakeForgeError } from '../../core/errors.js';
 import type { Schema } from '../../schemas/schema.js';
-import { FieldError } from '../failure.js';
 import { validate } from '../validate.js';
-import { readBytes } from './read-bytes.js';
-import { naming } from './system-errors.js';
-import { decodeText } from '../formats/text.js';
 
 /** The part of JSON Schema that says how names are spelled. */
 interface Shape {
@@ -29,18 +24,9 @@ export interface JsonFileOptions {
 }
 
 /**
- * Reads a JSON file that a person may have edited: any encoding, comments, trailing commas, and field names
- * or choices in another letter case. Errors name the file and the line.
+ * Parses JSON that a person may have edited: comments, trailing commas, and field names or choices in another letter
+ * case. Errors name the line.
  */
-export function readJsonFile<T>(path: string, schema: Schema<T>, options: JsonFileOptions = {}): Promise<T> {
-  return naming(path, () => {
-    const { bytes } = readBytes(path);
-    checkLimit('requestBytes', bytes.length, 'it');
-    return parseJson(decodeText(bytes), schema, options);
-  });
-}
-
-/** `readJsonFile` for text that is already in hand. */
 export function parseJson<T>(source: string, schema: Schema<T>, { bareList }: JsonFileOptions = {}): T {
   const isBare =
     bareList !== undefined &&
@@ -137,7 +123,8 @@ function respell(word: string, known: readonly unknown[]): string {
 }
 
 function refuseNewerVersion(value: unknown, { properties }: Shape): void {
-  const [version, known] = [(value as { version?: unknown } | null)?.version, properties?.version?.const];
+  const version = (value as { version?: unknown } | null)?.version;
+  const known = properties?.version?.const ?? properties?.version?.enum?.at(-1);
   if (typeof version !== 'number' || typeof known !== 'number' || version <= known) return;
   throw new TakeForgeError(
     'newer-format',

@@ -1,8 +1,6 @@
 import { accessSync, constants, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-
-export const GLTF_EXTENSIONS: readonly string[] = ['.glb', '.gltf', '.vrm', '.vrma'];
-export const READABLE_EXTENSIONS: readonly string[] = [...GLTF_EXTENSIONS, '.fbx', '.bvh'];
+import { quietly } from './system-errors.js';
 
 /** Whether `path` is `folder` or lies below it, going by their names alone. */
 export function isInside(folder: string, path: string): boolean {
@@ -10,13 +8,14 @@ export function isInside(folder: string, path: string): boolean {
   return steps.split(sep)[0] !== '..' && !isAbsolute(steps);
 }
 
-/** The path with every link resolved, as far as it exists. */
+/** The path with every link resolved, as far as it exists. As for the system, `link/..` lies beside the link's target. */
 export function realPathOf(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {
-    const whole = resolve(path);
-    return dirname(whole) === whole ? whole : join(realPathOf(dirname(whole)), basename(whole));
+    if (dirname(path) === path) return resolve(path);
+    const step = join(realPathOf(dirname(path)), basename(path));
+    return quietly(() => realpathSync.native(step)) ?? step;
   }
 }
 

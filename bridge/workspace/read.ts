@@ -1,44 +1,50 @@
-import { extname, parse } from 'node:path';
+import { parse } from 'node:path';
+import type { Scene } from '../../core/animation/take.js';
 import { timeRange } from '../../core/animation/timeline.js';
 import { TakeForgeError } from '../../core/errors.js';
 import { checkLimit } from '../../core/limits.js';
-import type { Asset, Scene } from './asset.js';
-import { isGlb } from '../formats/gltf/container.js';
-import { readGltf } from '../formats/gltf/read.js';
-import { readSideBuffer } from './side-files.js';
-import { readBytes } from './read-bytes.js';
-import { decodeText } from '../formats/text.js';
+import { detectFormat, formatByName, loadFormat } from '../formats/index.js';
+import type { Asset } from './asset.js';
+import { currentFingerprint, readBytes, type ReadFile } from './read-bytes.js';
+import { readSideFile } from './side-files.js';
 
-/** Reads a glTF, FBX or BVH file. Errors do not name it: see `naming`. */
-export async function readAsset(path: string): Promise<Asset> {
-  const { bytes, fingerprint } = readBytes(path);
-  const format = formatOf(bytes, path);
-  const scene = await readScene(format, bytes, path);
-  checkDurations(scene, bytes.length);
-  return { ...scene, path, format, bytes, fingerprint };
+/**
+ * Reads a glTF, FBX or BVH file, or an Unreal package. Errors do not name it: see `naming`. A package that holds no
+ * clip gives `not-a-clip`, unless it is a skeleton and `skeletons` is on.
+ */
+export async function readAsset(path: string, { skeletons = true } = {}): Promise<Asset> {
+  const asset = formatByName(path) === 'uasset' ? await readPackage(path, skeletons) : await readFile(path);
+  checkDurations(
+    asset,
+    asset.files.reduce((sum, { bytes }) => sum + bytes.length, 0),
+  );
+  return asset;
 }
 
-async function readScene(format: Asset['format'], bytes: Buffer, path: string): Promise<Scene> {
-  if (format === 'fbx') return (await import('../formats/fbx/read.js')).readFbx(bytes);
-  if (format === 'bvh') return (await import('../formats/bvh/read.js')).readBvh(bytes, parse(path).name);
-  return readGltf(bytes, (uri) => readSideBuffer(path, uri));
+/** Whether the file and its buffers are still as they were read. */
+export function isCurrent({ files }: Pick<Asset, 'files'>): boolean {
+  return files.every(({ path, fingerprint }) => currentFingerprint(path) === fingerprint);
 }
 
-/** The content decides, since files get renamed. The extension only picks whose error a broken one gets. */
-function formatOf(bytes: Buffer, path: string): Asset['format'] {
-  if (bytes.length === 0)
-    throw new TakeForgeError(
-      'empty-file',
-      'it is empty. Export it again, or restore it from source control.',
-    );
-  if (isGlb(bytes)) return 'gltf';
-  const start = decodeText(bytes.subarray(0, 256)).replace(/^ï»¿/, '').trimStart();
-  const extension = extname(path).toLowerCase();
-  if (start.startsWith('{')) return 'gltf';
-  if (/^(Kaydara FBX|; FBX|FBXHeaderExtension)/.test(start)) return 'fbx';
-  if (/^hierarchy\b/i.test(start) || extension === '.bvh') return 'bvh';
-  if (extension === '.fbx') return 'fbx';
-  throw new TakeForgeError('unknown-format', 'it is not a glTF, FBX or BVH file. Export it as one of those.');
+async function readFile(path: string): Promise<Asset> {
+  const own = readBytes(path);
+  const files: ReadFile[] = [own];
+  const format = detectFormat(own.bytes, path);
+  const opened = await (
+    await loadFormat(format)
+  ).read(own.bytes, {
+    name: parse(path).name,
+    readSideFile: (uri) => files[files.push(readSideFile(path, uri)) - 1].bytes,
+  });
+  return { ...opened, path, format, files, fingerprint: files.map(({ fingerprint }) => fingerprint).join() };
+}
+
+async function readPackage(path: string, skeletons: boolean): Promise<Asset> {
+  const opened = (await import('./unreal/open-package.js')).openPackage(path, { skeletons });
+  if ('passedOver' in opened)
+    throw new TakeForgeError('not-a-clip', `${opened.passedOver}. Name a sequence, or its folder.`);
+  const { bytes, ...rest } = opened;
+  return { ...rest, path, format: 'uasset', files: [{ path, bytes, fingerprint: rest.fingerprint }] };
 }
 
 /** Tools fill sparse clips with frames, so a few keys far apart would claim memory that the file never had. */
@@ -46,7 +52,7 @@ function checkDurations({ clips }: Scene, fileBytes: number): void {
   let total = 0;
   for (const clip of clips) {
     const { start, end } = timeRange(clip);
-    checkLimit('clipSeconds', Math.max(end, end - start), `clip "${clip.name}"`);
+    checkLimit('clipSeconds', end - start, `clip "${clip.name}"`);
     total += end - start;
   }
   checkLimit('clipSeconds', total > fileBytes / 20 ? total : 0, 'for a file so small, it');

@@ -22,14 +22,34 @@ const EXPLANATIONS: Record<string, readonly [code: string, message: string]> = {
   EROFS: ['read-only', 'the disk is read-only. Write a copy elsewhere with --out.'],
 };
 
+function explain({
+  code = '',
+  syscall,
+  path = '',
+}: NodeJS.ErrnoException): readonly [code: string, message: string] | undefined {
+  // Node lists a name that is not UTF-8 with this character in it, and then cannot open it.
+  if (code === 'ENOENT' && path.includes('\ufffd'))
+    return [
+      'bad-name',
+      'its name is not valid UTF-8 (it may be Latin-1), so it cannot be opened. Rename it.',
+    ];
+  // On Windows an access list shows only here: `access` calls such a file writable.
+  if (syscall === 'rename' && EXPLANATIONS[code] === NO_PERMISSION)
+    return [
+      'read-only',
+      'it is read-only, or another program holds it. Check it out (p4 edit), make it writable, or close that program.',
+    ];
+  return EXPLANATIONS[code];
+}
+
 /** Runs file operations, and turns what the system says of a failure into a cause and a way out. */
 export function explained<T>(action: () => T, context = ''): T {
   try {
     return action();
   } catch (error) {
-    const { code, syscall, message } = error as NodeJS.ErrnoException;
+    const { syscall, message } = error as NodeJS.ErrnoException;
     if (error instanceof TakeForgeError || syscall === undefined) throw error;
-    const [ours, explanation] = EXPLANATIONS[code ?? ''] ?? [
+    const [ours, explanation] = explain(error as NodeJS.ErrnoException) ?? [
       'file-system',
       `${message}. Check the disk and try again.`,
     ];

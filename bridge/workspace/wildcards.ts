@@ -1,42 +1,31 @@
-import { existsSync, readdirSync, type Dirent } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
 
-/**
- * Expands `*`, `?` and `**`, because Windows shells do not. A path that exists, or that matches nothing,
- * is returned as it is.
- */
-export function expandWildcards(pattern: string): string[] {
-  const found = matches(pattern);
-  return found.length > 0 ? found : [pattern];
+/** A path that the user gave, or that a wildcard of theirs matched. */
+export interface NamedPath {
+  readonly path: string;
+  readonly isMatch?: boolean;
 }
 
-function matches(pattern: string): string[] {
-  if (existsSync(pattern)) return [pattern];
-  if (!/[*?]/.test(pattern) || dirname(pattern) === pattern) return [];
-  const [folders, name] = [matches(dirname(pattern)), basename(pattern)];
-  if (name === '**') return folders.flatMap(withSubfolders);
-  const source = name
-    .replace(/[.+^${}()|[\]\\]/g, '\\$&')
-    .replace(/\*+/g, '.*')
-    .replaceAll('?', '.');
-  const matcher = new RegExp(`^${source}$`, 'i');
-  return folders.flatMap((folder) => childrenOf(folder, (entry) => matcher.test(entry.name)));
+/** Expands `*`, `?` and `**`, because Windows shells do not. A path that exists, or that matches nothing, stays as it is. */
+export async function expandWildcards(patterns: readonly string[]): Promise<NamedPath[]> {
+  const expanded = await Promise.all(patterns.map(findMatches));
+  return expanded.flatMap((matches, at): NamedPath[] =>
+    matches.length > 0 ? matches.map((path) => ({ path, isMatch: true })) : [{ path: patterns[at] }],
+  );
 }
 
-function withSubfolders(folder: string): string[] {
-  return [folder, ...childrenOf(folder, (entry) => entry.isDirectory()).flatMap(withSubfolders)];
+/** The pattern for a glob library, to which brackets and the like are more than the letters that they are in a file's name. */
+export function toGlob(pattern: string): string {
+  return pattern.replaceAll(sep, '/').replace(/[\\()[\]{}!+@|]/g, '\\$&');
 }
 
-function childrenOf(folder: string, test: (entry: Dirent) => boolean): string[] {
-  try {
-    const entries = readdirSync(folder, { withFileTypes: true }).filter(
-      (entry) => !entry.name.startsWith('.'),
-    );
-    return entries
-      .filter(test)
-      .map((entry) => join(folder, entry.name))
-      .sort();
-  } catch {
-    return [];
-  }
+async function findMatches(pattern: string): Promise<string[]> {
+  if (!/[*?]/.test(pattern) || existsSync(pattern)) return [];
+  let folder = dirname(pattern);
+  while (/[*?]/.test(folder) && !existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
+  const { glob } = await import('tinyglobby');
+  const options = { cwd: folder, caseSensitiveMatch: false, onlyFiles: false, expandDirectories: false };
+  const matches = await glob(toGlob(relative(folder, pattern)), options);
+  return matches.map((match) => join(folder, match.replace(/\/$/, ''))).sort();
 }

@@ -1,109 +1,111 @@
-import { existsSync, mkdirSync, realpathSync, statSync, type Stats } from 'node:fs';
-import { dirname, extname } from 'node:path';
+import { existsSync, mkdirSync, statSync, type Stats } from 'node:fs';
+import { dirname } from 'node:path';
 import { TakeForgeError } from '../../core/errors.js';
-import { changedMeanwhile, type Asset, type Change } from './asset.js';
 import { writeAtomically } from './atomic.js';
 import { refuseIfOutside } from './confinement.js';
-import { writeSceneAsGltf } from '../formats/gltf/from-scene.js';
-import { relocate } from './side-files.js';
-import { writeGltf } from '../formats/gltf/write.js';
-import { GLTF_EXTENSIONS, isReadOnly } from './paths.js';
-import { fingerprintOf, readBytes } from './read-bytes.js';
-import { explained, naming } from './system-errors.js';
+import { withLock } from './lock.js';
+import { isReadOnly, realPathOf } from './paths.js';
+import { currentFingerprint, readBytes, type ReadFile } from './read-bytes.js';
+import type { SideCopy } from './side-files.js';
+import { explained, quietly } from './system-errors.js';
 import { keepUndoCopy, undoFolder } from './undo-store.js';
 
-/** Applies the changes to the asset's own glTF file, atomically, and keeps an undo copy. */
-export function writeInPlace(asset: Asset, changes: readonly Change[]): void {
-  if (!asset.gltf)
-    throw new TakeForgeError('not-writable', 'only glTF files can be edited in place. Write a .glb copy.');
-  if (changes.length === 0) return;
-  replaceFile(asset.path, asset, writeGltf(asset.gltf, changes, asset.gltf.container));
+export interface WriteOptions {
+  /** Lets it replace a file. */
+  readonly force?: boolean;
+  /** What the content was made from. If the write replaces one of these, all of them must be as they were read. */
+  readonly reads?: readonly ReadFile[];
+  /** Files that the new one refers to. */
+  readonly sideFiles?: readonly SideCopy[];
+  /** The run that the undo copy of a replaced file belongs to. False keeps none. */
+  readonly run: string | false;
+  /** Refuses what the write would refuse, and writes nothing. */
+  readonly dryRun?: boolean;
 }
 
-/** Writes the asset with the changes to `path`, as .gltf or .glb by its extension. FBX and BVH give no mesh. */
-export async function writeCopy(
-  asset: Asset,
-  changes: readonly Change[],
-  path: string,
-  { force = false } = {},
-): Promise<void> {
-  const extension = extname(path).toLowerCase();
-  if (!GLTF_EXTENSIONS.includes(extension)) {
-    throw new TakeForgeError('bad-output', `${path}: TakeForge writes glTF. End the name in .glb or .gltf.`);
-  }
-  const isBinary = extension !== '.gltf';
-  const sideCopies = new Map<string, string>();
-  const relink = (uri: string): string => {
-    const moved = explained(() => relocate(asset.path, path, uri));
-    if (moved.copy) sideCopies.set(...moved.copy);
-    return moved.uri;
-  };
-  const parts = asset.gltf
-    ? writeGltf(asset.gltf, changes, { isBinary, relink })
-    : await writeSceneAsGltf(asset, changes, isBinary);
-  await naming(path, () => checkOutput(path, force));
-  // Side files go first, so that the copy never exists without them.
-  for (const [from, to] of sideCopies) await writeOutput(to, [readBytes(from).bytes]);
-  await writeOutput(path, parts, { force });
-}
+/**
+ * The one function that writes users' files: atomically, through any links, and with an undo copy of what it replaces.
+ * Errors do not name the file.
+ */
+export function writeFile(path: string, parts: readonly Uint8Array[], options: WriteOptions): void {
+  const { force = false, reads = [], sideFiles = [], run, dryRun } = options;
+  const real = realPathOf(path);
+  refuseIfOutside(real);
+  const stats = quietly(() => statSync(real));
+  const read = reads.find((file) => file.path === path || realPathOf(file.path) === real);
+  if (stats && !force) throw alreadyExists();
+  explained(
+    () => {
+      refuseReadOnly(real, stats);
+      const old = read ?? (stats && readBytes(real));
+      const expected = read ? reads : old ? [old] : [];
+      const checkUnchanged = (): void => {
+        if (expected.some((file) => currentFingerprint(file.path) !== file.fingerprint))
+          throw changedMeanwhile();
+        if (!old && existsSync(real)) throw force ? changedMeanwhile() : alreadyExists();
+      };
+      if (dryRun) return checkUnchanged();
 
-/** Writes any new file atomically, with its folders. With `force` it replaces one, and keeps an undo copy. */
-export function writeOutput(
-  path: string,
-  parts: readonly Uint8Array[],
-  { force = false } = {},
-): Promise<void> {
-  return naming(path, () =>
-    explained(() => {
-      checkOutput(path, force);
-      if (existsSync(path)) return replaceFile(path, readBytes(path), parts);
-      mkdirSync(dirname(path), { recursive: true });
-      writeAtomically(path, parts, { beforeRename: () => checkOutput(path, force) });
-    }),
-  );
-}
-
-/** Replaces a file that must still be as it was read. Through a symbolic link, it replaces the link's target. */
-export function replaceFile(
-  path: string,
-  read: Pick<Asset, 'bytes' | 'fingerprint'>,
-  parts: readonly Uint8Array[],
-  { keepUndo = true } = {},
-): void {
-  explained(() => {
-    const real = realpathSync.native(path);
-    const stats = statSync(real);
-    refuseIfOutside(real);
-    refuseReadOnly(real, stats);
-    const checkUnchanged = (): void => {
-      if (fingerprintOf(statSync(real)) !== read.fingerprint) throw changedMeanwhile();
-    };
-    const beforeRename = (): void => {
-      if (keepUndo) {
-        checkUnchanged();
+      // Side files go first, so that the file never exists without them.
+      for (const side of sideFiles) writeSideFile(side);
+      if (!stats) mkdirSync(dirname(real), { recursive: true });
+      const keepOld = (): void => {
         const context = `its undo copy cannot be kept in ${undoFolder()} (TAKEFORGE_HOME moves that folder): `;
-        explained(() => keepUndoCopy(real, stats, read.bytes, parts), context);
-      }
-      checkUnchanged();
-    };
-    writeAtomically(real, parts, { like: stats, beforeRename });
-  }, 'it was left as it is, because ');
+        if (old && stats && run) explained(() => keepUndoCopy(run, real, stats, old.bytes, parts), context);
+      };
+      writeAtomically(real, parts, {
+        like: stats,
+        commit: (rename) =>
+          withLock(real, () => {
+            checkUnchanged();
+            keepOld();
+            // Another program takes no lock, and copying a large file takes time.
+            checkUnchanged();
+            rename();
+          }),
+      });
+    },
+    stats ? 'it was left as it is, because ' : '',
+  );
 }
 
-function checkOutput(path: string, force: boolean): void {
-  refuseIfOutside(path);
-  if (!force && existsSync(path)) {
-    throw new TakeForgeError(
-      'exists',
-      'it already exists. Choose another name with --out, or overwrite it with --force.',
-    );
+export function changedMeanwhile(): TakeForgeError {
+  return new TakeForgeError(
+    'stale',
+    'it changed after it was read, so it was left as it is. Run the command again.',
+  );
+}
+
+/** Several files may share one, so it is no fault to find it there already. */
+function writeSideFile({ path, bytes }: SideCopy): void {
+  try {
+    writeFile(path, [bytes], { run: false });
+  } catch (error) {
+    if (!(error instanceof TakeForgeError)) throw error;
+    if (error.code === 'exists' && readBytes(path).bytes.equals(bytes)) return;
+    throw new TakeForgeError(error.code, `its side file ${path}: ${error.message}`);
   }
 }
 
-function refuseReadOnly(path: string, stats: Stats): void {
-  if (!isReadOnly(path, stats)) return;
-  throw new TakeForgeError(
-    'read-only',
-    'it is read-only, so it was left as it is. Check it out (p4 edit) or make it writable.',
+function alreadyExists(): TakeForgeError {
+  return new TakeForgeError(
+    'exists',
+    'it already exists. Choose another name with --out, or overwrite it with --force.',
   );
+}
+
+function refuseReadOnly(path: string, stats: Stats | undefined): void {
+  if (stats && isReadOnly(path, stats))
+    throw new TakeForgeError(
+      'read-only',
+      'it is read-only, so it was left as it is. Check it out (p4 edit) or make it writable.',
+    );
+  let folder = dirname(path);
+  while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
+  const folderStats = statSync(folder);
+  if (folderStats.isDirectory() && isReadOnly(folder, folderStats))
+    throw new TakeForgeError(
+      'no-permission',
+      `its folder ${folder} cannot be written to. Check its permissions.`,
+    );
 }

@@ -132,6 +132,21 @@ function slopeAt({ times, values }: Keys, width: number, key: number, time: numb
   });
 }
 
+/** Keys a new frame may have, above one, before the rate counts as going down. */
+const RATE_TOLERANCE = 0.05;
+
+export function isFiltered(keys: Keys, retime: Retime): boolean {
+  return (
+    retime.filterFrom !== undefined &&
+    keys.interpolation !== 'step' &&
+    keysPerFrame(keys, retime) > 1 + RATE_TOLERANCE
+  );
+}
+
+function keysPerFrame({ times }: Keys, { from, seconds, frameRate }: Retime): number {
+  return (lastKeyAt(times, from.end) - lastKeyAt(times, from.start)) / Math.round(seconds * frameRate);
+}
+
 function resampleKeys(keys: Keys, kind: ValueKind, retime: Retime): Keys {
   const { from, frameRate, filterFrom } = retime;
   const lastFrame = Math.round(retime.seconds * frameRate);
@@ -139,10 +154,8 @@ function resampleKeys(keys: Keys, kind: ValueKind, retime: Retime): Keys {
     Float32Array.from({ length: lastFrame + 1 }, (_, frame) => frame / frameRate),
   );
   const isStepped = keys.interpolation === 'step';
-  const keysInRange = lastKeyAt(keys.times, from.end) - lastKeyAt(keys.times, from.start);
-  const density = keysInRange / lastFrame;
   // The filter needs even samples that are no sparser than the keys.
-  const factor = filterFrom === undefined || isStepped || density < 1.05 ? 1 : Math.ceil(density - 0.05);
+  const factor = isFiltered(keys, retime) ? Math.ceil(keysPerFrame(keys, retime) - RATE_TOLERANCE) : 1;
 
   const steps = lastFrame * factor;
   const sourceTimes = Float64Array.from({ length: steps + 1 }, (_, step) => {

@@ -1,5 +1,42 @@
+import { displayName } from '../animation/clip-names.js';
 import type { Scene } from '../animation/take.js';
 import { TakeForgeError } from '../errors.js';
+import type { FileContext, SceneTake } from './tool.js';
+
+/** What a tool is told of a file, from what its host knows. */
+export function createFileContext(
+  scene: Scene & { readonly fingerprint: string },
+  host: Omit<FileContext, 'scene' | 'takes' | 'select'>,
+): FileContext {
+  const select = (name?: string): SceneTake[] => selectTakes(scene, name, host.name);
+  return { ...host, scene, select, takes: select(host.chosenClip) };
+}
+
+/** Every clip as a take, or those that `name` picks: exactly, or else in any letter case, or as it is displayed. */
+export function selectTakes(
+  scene: Scene & { readonly fingerprint: string },
+  name?: string,
+  fileName = '',
+): SceneTake[] {
+  const { space, skeleton, fingerprint, clips } = scene;
+  const takes = clips.map((clip, index) => ({ space, skeleton, clip, fingerprint, index }));
+  if (name === undefined) return takes;
+  const isLike = (text: string): boolean =>
+    text.normalize().trim().toLowerCase() === name.normalize().trim().toLowerCase();
+  for (const matches of [
+    (own: string) => own === name,
+    isLike,
+    (own: string) => isLike(displayName(own, fileName)),
+  ]) {
+    const chosen = takes.filter(({ clip }) => matches(clip.name));
+    if (chosen.length > 0) return chosen;
+  }
+  requireClips(scene);
+  throw new TakeForgeError(
+    'no-such-clip',
+    `it has no clip named "${name}". Choose from ${listNames(takes)}.`,
+  );
+}
 
 /** For a tool that cannot do without a clip. */
 export function requireClips({ clips }: Pick<Scene, 'clips'>): void {
@@ -8,11 +45,15 @@ export function requireClips({ clips }: Pick<Scene, 'clips'>): void {
 }
 
 /** For a tool that works on one clip of a file. */
-export function onlyTake<Chosen extends { readonly clip: { readonly name: string } }>(
-  takes: readonly Chosen[],
-): Chosen {
-  if (takes.length === 0) requireClips({ clips: [] });
+export function onlyTake(takes: readonly SceneTake[]): SceneTake {
+  requireClips({ clips: takes.map(({ clip }) => clip) });
   if (takes.length === 1) return takes[0];
-  const names = takes.map(({ clip }) => `"${clip.name}"`).join(', ');
-  throw new TakeForgeError('which-clip', `it has several clips. Choose one with --clip: ${names}.`);
+  throw new TakeForgeError(
+    'which-clip',
+    `it has several clips. Choose one with --clip: ${listNames(takes)}.`,
+  );
+}
+
+function listNames(takes: readonly SceneTake[]): string {
+  return takes.map(({ clip }) => `"${clip.name}"`).join(', ');
 }

@@ -76,6 +76,8 @@ export interface ToolCode<Options, Report, Result = ClipReports<Report>> {
   summarise?(counts: Counts): string;
   /** Whether those counts should fail a build, with exit status 1. */
   fails?(counts: Counts, options: Options): boolean;
+  /** The tools that a file must be run through before it passes. For a package, they go into the editor's command. */
+  repairsNeeded?(result: Result): string[];
   /** The document that `saves` declares. */
   save?(file: FileContext, options: Options): unknown;
 }

@@ -5,3 +5,6 @@ export { RETARGET } from './retarget/tool.js';
 export { FOOT_LOCK } from './foot-lock/tool.js';
 export { ADD_IK_BONES } from './add-ik-bones/tool.js';
 export { LEG_BAKE } from './leg-bake/tool.js';
+export { TRIM } from './trim/tool.js';
+export { RESAMPLE } from './resample/tool.js';
+export { INSPECT } from './inspect/tool.js';

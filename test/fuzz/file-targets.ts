@@ -2,8 +2,7 @@ import assert from 'node:assert';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readAsset } from '../../bridge/workspace/read.js';
-import { checkAsset } from '../../bridge/operations/check.js';
-import { syncIkOperation } from '../../bridge/operations/sync-ik.js';
+import { runOnFile } from '../../bench/on-file.js';
 import { widthOf } from '../../core/animation/clip.js';
 import { TakeForgeError } from '../../core/errors.js';
 import { packGlb } from '../support/gltf-file.js';
@@ -88,9 +87,9 @@ async function syncAndReadAgain(folder, files, name, output, validates) {
   try {
     const asset = await readAsset(path);
     checkScene(asset);
-    checkFigures(checkAsset(asset));
-    wasValid = validates && (!asset.gltf || (await isValid(path, asset.gltf.container.json)));
-    await syncIkOperation.run({ path }, output === name ? {} : { out });
+    checkFigures(await runOnFile('check', path));
+    wasValid = validates && (asset.format !== 'gltf' || (await isValid(path, asset.document.container.json)));
+    await runOnFile('sync-ik', path, output === name ? {} : { out });
   } catch (error) {
     if (!(error instanceof TakeForgeError)) throw error;
     checkFolder();

@@ -3,7 +3,7 @@ import { NodeIO } from '@gltf-transform/core';
 import { FIGURE } from '../../bridge/demo/figure.js';
 import { runCycle } from '../../bridge/demo/run-cycle.js';
 import { runnerGlb } from '../../bridge/demo/runner.js';
-import { tracksToWire } from '../../bridge/wire/wire.js';
+import { tracksToWire } from '../../bridge/wire/edits.js';
 import { FbxBuilder, list } from '../bridge/formats/fbx/builder.js';
 
 const SHORT = { seconds: 0.1, frameRate: 30, rootMotion: true };

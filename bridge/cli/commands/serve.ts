@@ -10,8 +10,11 @@ export function declareServe(program: Command): void {
       'stop when standard input closes, so that a crashed host leaves nothing behind',
     )
     .action(async ({ untilStdinCloses }: { untilStdinCloses?: boolean }) => {
-      const { startBridge } = await import('../../http/server.js');
-      const { greeting } = await startBridge();
+      const [{ startBridge }, { reviewRouters }] = await Promise.all([
+        import('../../http/server.js'),
+        import('../../review/server/routers.js'),
+      ]);
+      const { greeting } = await startBridge(reviewRouters());
       printLines([JSON.stringify(greeting)]);
       if (untilStdinCloses) process.stdin.on('close', () => process.exit()).resume();
     });

@@ -4,7 +4,8 @@ import type { ReviewAnswerRequest } from '../../../schemas/generated/review-answ
 import type { ReviewApplyReply } from '../../../schemas/generated/review-apply-reply.js';
 import type { ReviewApplyRequest } from '../../../schemas/generated/review-apply-request.js';
 import type { ReviewOrder, ReviewPollReply } from '../../../schemas/generated/review-poll-reply.js';
-import { transactionToWire, type FramedTake } from '../../wire/wire.js';
+import { transactionToWire } from '../../wire/edits.js';
+import type { FramedTake } from '../../wire/takes.js';
 import type { Model, Subject } from '../shared/messages.js';
 import { runRepair } from '../shared/repair.js';
 import { Listing } from './listing.js';

@@ -6,8 +6,8 @@ import { reviewOpenRequestSchema } from '../../../schemas/generated/review-open-
 import type { ReviewPollReply } from '../../../schemas/generated/review-poll-reply.js';
 import { reviewTakeRequestSchema } from '../../../schemas/generated/review-take-request.js';
 import { FieldError } from '../../failure.js';
-import type { Context } from '../../http/route.js';
-import { takeFromWire } from '../../wire/wire.js';
+import type { Pieces } from '../../wire/pieces.js';
+import { takeFromWire } from '../../wire/takes.js';
 import { validate } from '../../validate.js';
 import { EditorReview } from './editor-review.js';
 import { pageUrl, type Reviews } from './reviews.js';
@@ -15,7 +15,7 @@ import { pageUrl, type Reviews } from './reviews.js';
 const CLOSED: ReviewPollReply = { open: false, orders: [] };
 
 /** What the editor's plugin asks: it opens a review, sends takes, polls for orders, and answers them. */
-export function editorRoutes(reviews: Reviews, { pieces }: Context): Router {
+export function editorRoutes(reviews: Reviews, pieces: Pieces): Router {
   const find = (id: string): EditorReview | undefined => {
     const review = reviews.find(id);
     return review instanceof EditorReview ? review : undefined;

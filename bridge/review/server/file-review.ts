@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import { TakeForgeError } from '../../../core/errors.js';
 import type { ReviewApplyReply } from '../../../schemas/generated/review-apply-reply.js';
 import type { ReviewApplyRequest } from '../../../schemas/generated/review-apply-request.js';
-import { changesOf, requireClips } from '../../workspace/asset.js';
-import { outputPath } from '../../workspace/inputs.js';
-import { trimUndoStore } from '../../workspace/undo-store.js';
-import { writeCopy, writeInPlace } from '../../workspace/write.js';
-import { currentUndoOptions, undoOperation, type UndoOptions } from '../../operations/undo.js';
+import { toChanges } from '../../../core/animation/revision.js';
+import { requireClips } from '../../../core/pipeline/scene.js';
+import { outputPath } from '../../workspace/output-names.js';
+import { newRunId, trimUndoStore } from '../../workspace/undo-store.js';
+import { indexUndoCopies, undoFile } from '../../workspace/undo.js';
+import { isEditable, writeCopy, writeInPlace } from '../../workspace/write-asset.js';
 import type { Model, Subject } from '../shared/messages.js';
 import { runRepair } from '../shared/repair.js';
 import type { FileSources, OpenFile } from './file-sources.js';
@@ -23,8 +24,6 @@ export class FileReview implements Review {
   readonly listing: Listing;
   /** The sources whose last write in place was this review's, and can be taken back. */
   private readonly undoable = new Set<string>();
-  /** The undo store as it has stood since the last write. */
-  private undoOptions?: UndoOptions;
   private readonly trimming = setTimeout(
     () => this.undoable.size > 0 && trimUndoStore(),
     TRIM_AFTER_MS,
@@ -53,18 +52,17 @@ export class FileReview implements Review {
     requireClips(asset);
     const changes = takes.flatMap((index) => {
       const subject = subjectAt(file, index);
-      return changesOf({ ...subject.take, index }, runRepair(subject, repair));
+      return toChanges(index, runRepair(subject, repair).edits);
     });
     if (changes.length === 0) return { changed: 0, warnings: [] };
 
-    const isInPlace = repair.tool === 'sync-ik' && asset.gltf !== undefined;
+    const isInPlace = repair.tool === 'sync-ik' && isEditable(asset);
     const path = isInPlace ? asset.path : unusedCopyPath(asset.path, SUFFIXES[repair.tool]);
     if (isInPlace) {
-      writeInPlace(asset, changes);
+      await writeInPlace(asset, changes, { run: newRunId() });
       this.undoable.add(source);
-      this.undoOptions = undefined;
       this.trimming.refresh();
-    } else await writeCopy(asset, changes, path);
+    } else await writeCopy(asset, changes, path, { run: newRunId() });
     return { changed: changes.length, written: this.sources.noteWritten(path), warnings: [] };
   }
 
@@ -72,7 +70,7 @@ export class FileReview implements Review {
     const { path } = (await this.sources.open(source)).asset;
     if (!this.undoable.has(source))
       throw new TakeForgeError('no-undo', 'this page has made no change to it that can be undone.');
-    await undoOperation.run({ path }, (this.undoOptions ??= currentUndoOptions()));
+    undoFile(path, indexUndoCopies());
     this.undoable.delete(source);
     this.sources.noteWritten(path);
   }
@@ -86,7 +84,7 @@ function subjectAt({ subjects }: OpenFile, index: number): Subject {
 /** The page overwrites no copy: `run_FootLock.glb` is followed by `run_2_FootLock.glb`. */
 function unusedCopyPath(path: string, suffix: string): string {
   for (let number = 1; ; number++) {
-    const copy = outputPath({ path }, number === 1 ? suffix : `_${number}${suffix}`);
+    const copy = outputPath({ path }, { suffix }, number === 1 ? '' : `_${number}`);
     if (!existsSync(copy)) return copy;
   }
 }

@@ -7,7 +7,7 @@ import type { ListedTake } from '../../../schemas/generated/review-listing.js';
 import { toFailure } from '../../failure.js';
 import type { Asset } from '../../workspace/asset.js';
 import { findInputs, isFolder, type Input } from '../../workspace/inputs.js';
-import { READABLE_EXTENSIONS } from '../../workspace/paths.js';
+import { isEditable } from '../../workspace/write-asset.js';
 import { fingerprintOf } from '../../workspace/read-bytes.js';
 import { readAsset } from '../../workspace/read.js';
 import type { Subject } from '../shared/messages.js';
@@ -48,8 +48,7 @@ export class FileSources {
     const before = [...this.inputs.keys()];
     this.inputs.clear();
     for (const path of paths) {
-      for (const input of findInputs([path], { extensions: READABLE_EXTENSIONS }))
-        this.inputs.set(this.idOf(input.path), input);
+      for (const input of findInputs([{ path }])) this.inputs.set(this.idOf(input.path), input);
     }
     for (const id of before.filter((id) => !this.inputs.has(id))) {
       this.seen.delete(id);
@@ -128,7 +127,7 @@ export class FileSources {
       for (const [index, subject] of subjects.entries()) {
         if (!this.inputs.has(id)) return;
         takes[index].faults = faultsOf(subject);
-        this.listing.put({ id, fingerprint: asset.fingerprint, copyOnly: !asset.gltf, takes });
+        this.listing.put({ id, fingerprint: asset.fingerprint, copyOnly: !isEditable(asset), takes });
         await setImmediate();
       }
     } catch (error) {

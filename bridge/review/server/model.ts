@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import type { Asset } from '../../workspace/asset.js';
+import type { Gltf } from '../../formats/gltf/read.js';
 import type { Container } from '../../formats/gltf/container.js';
 import { sideFilePath } from '../../workspace/side-files.js';
 import { isInside } from '../../workspace/paths.js';
@@ -10,7 +11,8 @@ import type { Model } from '../shared/messages.js';
  * An asset's meshes with all that they need, so that the page follows no `uri` of the file's. A side file is
  * sent only from within `folder`.
  */
-export function modelOf({ gltf, path }: Asset, folder: string): Model {
+export function modelOf({ format, document, path }: Asset, folder: string): Model {
+  const gltf = format === 'gltf' ? (document as Gltf) : undefined;
   if (!gltf?.container.json.meshes?.length) return { notes: [] };
   const { container, nodeOfBone } = gltf;
   const resources: Uint8Array[] = [];

@@ -1,14 +1,17 @@
 import { statSync } from 'node:fs';
 import type { BoneMap } from '../../../schemas/generated/bone-map.js';
 import { explained, naming } from '../../workspace/system-errors.js';
-import { reviewRouters } from './routers.js';
-import { startBridge } from '../../http/server.js';
+import { reviewRouters, type ReviewRouters } from './routers.js';
 import { FileReview } from './file-review.js';
 import { FileSources } from './file-sources.js';
 import { pageUrl, Reviews } from './reviews.js';
 
 /** Starts a bridge of its own for a file or a folder, and returns the page's address. */
-export async function serveFiles(path: string, map?: BoneMap): Promise<string> {
+export async function serveFiles(
+  path: string,
+  startBridge: (routers: ReviewRouters) => Promise<{ greeting: { url: string; token: string } }>,
+  map?: BoneMap,
+): Promise<string> {
   await naming(path, () => explained(() => statSync(path)));
   const [reviews, review] = [new Reviews(), new FileReview(new FileSources(path, map))];
   const { greeting } = await startBridge(reviewRouters(reviews));

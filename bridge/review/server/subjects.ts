@@ -1,7 +1,7 @@
 import type { Take } from '../../../core/animation/take.js';
 import { checkRig } from '../../../core/checks/check.js';
 import type { BoneMap } from '../../../schemas/generated/bone-map.js';
-import type { Scene } from '../../workspace/asset.js';
+import type { Scene } from '../../../core/animation/take.js';
 import type { Subject } from '../shared/messages.js';
 
 /** One subject for each clip. A scene without clips gets one for its rest pose, so that it can be looked at. */

@@ -1,10 +1,8 @@
-import { FOOT_LOCK_SUFFIX } from '../../operations/foot-lock.js';
-import { LEG_BAKE_SUFFIX } from '../../operations/leg.js';
 import type { Tool } from '../shared/repair.js';
 
 /** How the name of each tool's copy ends. Sync IK Bones makes one only of a file that it cannot edit. */
 export const SUFFIXES: Readonly<Record<Tool, string>> = {
   'sync-ik': '_Synced',
-  'foot-lock': FOOT_LOCK_SUFFIX,
-  'leg-bake': LEG_BAKE_SUFFIX,
+  'foot-lock': '_FootLock',
+  'leg-bake': '_Legs',
 };

@@ -75,3 +75,11 @@ export function fails(
 ): boolean {
   return errors > 0 || (strict && (warnings > 0 || files === 0));
 }
+
+export function repairsNeeded(result: CheckResult): string[] {
+  return [
+    ...new Set(
+      listFindings(result).flatMap(({ severity, repair }) => (severity === 'error' && repair) || []),
+    ),
+  ];
+}

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { runCycle } from '../../../bridge/demo/run-cycle.js';
 import { FIGURE } from '../../../bridge/demo/figure.js';
 import { GLTF_SPACE } from '../../../bridge/formats/gltf/read.js';
-import { tracksToWire } from '../../../bridge/wire/wire.js';
+import { tracksToWire } from '../../../bridge/wire/edits.js';
 import { PROJECT } from '../../support/shared.js';
 import { started } from './browser.js';
 

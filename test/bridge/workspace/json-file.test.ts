@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readFollowRules } from '../../../bridge/workspace/follow-rules.js';
+import { readDocument } from '../../../bridge/workspace/document-files.js';
 import { scratchFolder } from '../../support/cli.js';
 
 const RULES = [{ bone: 'épée', driver: 'hand_r', follow: 'position', keepOffset: true }];
@@ -9,7 +9,7 @@ const TEXT = JSON.stringify(RULES, null, 2);
 function read(content) {
   const path = join(scratchFolder(), 'rules.json');
   writeFileSync(path, content);
-  return readFollowRules(path);
+  return readDocument('follow-rules', path).then(({ value }) => value);
 }
 
 test.each([

@@ -12,9 +12,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { changesOf, selectTakes } from '../../../bridge/workspace/asset.js';
+import { toChanges } from '../../../core/animation/revision.js';
+import { selectTakes } from '../../../core/pipeline/scene.js';
 import { readAsset } from '../../../bridge/workspace/read.js';
-import { writeInPlace } from '../../../bridge/workspace/write.js';
+import { writeInPlace } from '../../../bridge/workspace/write-asset.js';
 import { validate } from '../../../bridge/validate.js';
 import { syncIk } from '../../../core/solvers/follow/sync-ik.js';
 import { undoRunSchema } from '../../../schemas/generated/undo-run.js';
@@ -51,7 +52,9 @@ test('a file that changes after it was read is not overwritten', async () => {
   const asset = await readAsset(path);
   appendFileSync(path, 'new');
   const [take] = selectTakes(asset);
-  expect(() => writeInPlace(asset, changesOf(take, syncIk(take)))).toThrow(/changed after it was read/);
+  await expect(writeInPlace(asset, toChanges(0, syncIk(take).edits), { run: false })).rejects.toThrow(
+    /changed after it was read/,
+  );
   expect(contentsOf(dirname(path))).toEqual({ 'runner.glb': `${parked}new` });
 });
 

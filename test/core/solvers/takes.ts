@@ -1,6 +1,6 @@
 import { FIGURE } from '../../../bridge/demo/figure.js';
 import { runCycle } from '../../../bridge/demo/run-cycle.js';
-import { selectTakes } from '../../../bridge/workspace/asset.js';
+import { selectTakes } from '../../../core/pipeline/scene.js';
 import { readAsset } from '../../../bridge/workspace/read.js';
 import { IDENTITY } from '../../../core/math/transform.js';
 import { sharedData } from '../../support/shared.js';

@@ -28,7 +28,7 @@ describeWithData('real files', () => {
       const playback = Playback.of({ ...asset, clip }, times);
       times.forEach((time, frame) => {
         const pose = oracle.clip(index).pose(time);
-        asset.gltf.nodeOfBone.forEach((node, bone) => {
+        asset.document.nodeOfBone.forEach((node, bone) => {
           const [ours, theirs] = [transformAt(playback.component(bone), frame), pose(node)];
           if (theirs.scale.length() === 0 || Math.min(...ours.scale) === 0) return;
           distance = Math.max(

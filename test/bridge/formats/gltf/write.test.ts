@@ -1,8 +1,8 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readAsset } from '../../../../bridge/workspace/read.js';
-import { writeCopy } from '../../../../bridge/workspace/write.js';
-import { syncIkOperation } from '../../../../bridge/operations/sync-ik.js';
+import { writeCopy } from '../../../../bridge/workspace/write-asset.js';
+import { runOnFile } from '../../../../bench/on-file.js';
 import { IDENTITY } from '../../../../core/math/transform.js';
 import { scratchCopy, scratchFolder } from '../../../support/cli.js';
 import { editGlb, packGlb, readGltfFile } from '../../../support/gltf-file.js';
@@ -18,7 +18,7 @@ import {
 } from '../../../support/rigs.js';
 import { describeWithData, sharedData } from '../../../support/shared.js';
 
-const sync = (path, options = {}) => syncIkOperation.run({ path }, options);
+const sync = (path, options = {}) => runOnFile('sync-ik', path, options);
 const small = (tracks = SWAY, name = 'take.glb') =>
   writeTake(takeOf(SMALL_RIG, tracks), join(scratchFolder(), name));
 
@@ -119,7 +119,7 @@ describeWithData('real files', () => {
 
   test('a BVH take becomes a valid glTF in metres, Y up', async () => {
     const out = join(scratchFolder(), 'zombie.glb');
-    await writeCopy(await readAsset(sharedData('mocap/bvh/fair_zombie.bvh')), [], out);
+    await writeCopy(await readAsset(sharedData('mocap/bvh/fair_zombie.bvh')), [], out, { run: false });
     expect(await validatorErrors(out)).toEqual([]);
     const pose = (await loadOracle(out)).clip(0).pose(1);
     expect(pose('Head').position.y - pose('LeftFoot').position.y).toBeCloseTo(1.4, 0);
@@ -326,7 +326,7 @@ test('added bones join the skin, and the bones that they adopt stay where they w
     { name: 'top', parent: -1, rest: IDENTITY, skin: 0, adopts: [0] },
     { name: 'socket', parent: 1, rest: { ...IDENTITY, translation: [0, 0, 2] as const }, skin: 0 },
   ];
-  await writeCopy(asset, [{ kind: 'add-bones', bones }], out);
+  await writeCopy(asset, [{ kind: 'add-bones', bones }], out, { run: false });
   expect(await validatorErrors(out)).toEqual([]);
   const { skeleton } = await readAsset(out);
   const named = (name) => skeleton.find((bone) => bone.name === name);

@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+import { camelCase } from '../../../core/names.js';
+import type { Options } from '../../../core/options.js';
+import type { Tool } from '../../../core/pipeline/tool.js';
+import { FILE_TOOLS, fileArguments } from '../../operations/arguments.js';
+import { addFlags, jobsFlag, jsonFlag, toHelp } from '../options.js';
+import { subcommand } from '../program.js';
+import type { RunFlags } from '../report-run.js';
+import { plain, printLines } from '../terminal.js';
+
+/** A command for each tool. */
+export function declareTools(program: Command): void {
+  for (const tool of FILE_TOOLS) {
+    const command = subcommand(program, tool.command ?? tool.id)
+      .description(toHelp(tool.summary) + describeOutput(tool))
+      .argument('<paths...>', 'glTF, FBX or BVH files, Unreal packages or projects, folders or wildcards');
+    const toOptions = addFlags(command, fileArguments(tool));
+    if (tool.saves) command.option(`--${tool.saves.flag} <json>`, toHelp(tool.saves.help));
+    command
+      .addOption(jobsFlag())
+      .addOption(jsonFlag())
+      .action((paths: string[], flags: Options & RunFlags) => runTool(tool, paths, toOptions(flags), flags));
+  }
+}
+
+function describeOutput({ output }: Tool): string {
+  return output.mode === 'in-place'
+    ? ' (in place)'
+    : output.mode === 'copy' && output.suffix
+      ? ` (in a ${output.suffix} copy)`
+      : '';
+}
+
+async function runTool(tool: Tool, paths: string[], args: Options, flags: Options & RunFlags): Promise<void> {
+  const { prepareToolRun, reportRun, toolPresenter } = await import('../tool-presenter.js');
+  const run = await prepareToolRun(tool, paths, args);
+  const savePath = tool.saves && (flags[camelCase(tool.saves.flag)] as string | undefined);
+  if (savePath !== undefined && (await run.save(savePath)) && !flags.json)
+    printLines([`Wrote ${plain(savePath)}`]);
+  const { code } = run.operation;
+  const { summary, error } = await reportRun(run, flags, toolPresenter(tool, code, Boolean(args.dryRun)));
+  if (summary.failed === 0 && !error && code.fails?.(summary, args)) process.exitCode = 1;
+}

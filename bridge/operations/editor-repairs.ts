@@ -1,0 +1,51 @@
+import { dirname, join } from 'node:path';
+import { findProject } from '../workspace/unreal/project.js';
+import { undoFolder } from '../workspace/undo-store.js';
+import { notEditable } from '../workspace/write-asset.js';
+import { writeFile } from '../workspace/write.js';
+import { commandLine } from './command-line.js';
+import { hasFailed, type Outcome } from './operation.js';
+
+/** cmd.exe takes 8,191 characters. Past this many, the clips go into a file. */
+const LONGEST_LIST = 7000;
+
+/** Gathers the packages that need a repair. TakeForge never writes one, so it gives a command for the editor. */
+export class EditorRepairs {
+  /** Asset paths, by the project's descriptor and then by tool. */
+  private readonly projects = new Map<string, Map<string, string[]>>();
+
+  /** In a run that was meant to write, a package that still needs its repair has failed. */
+  note<Result>(outcome: Outcome<Result>, wasToWrite: boolean): Outcome<Result> {
+    if (hasFailed(outcome) || !outcome.editorRepairs) return outcome;
+    const descriptor = findProject(outcome.file)?.descriptor ?? '';
+    const project = descriptor.toLowerCase().endsWith('.uproject') ? descriptor : 'YourProject.uproject';
+    const tools = this.projects.get(project) ?? new Map<string, string[]>();
+    for (const tool of outcome.editorRepairs) tools.set(tool, [...(tools.get(tool) ?? []), outcome.asset!]);
+    this.projects.set(project, tools);
+    if (!wasToWrite) return outcome;
+    const { code, message } = notEditable({ format: 'uasset' });
+    return {
+      file: outcome.file,
+      error: { code, message: `${outcome.asset} needs the repair, but ${message}` },
+    };
+  }
+
+  commands(run: string): { editorCommands?: string[] } {
+    const commands = [...this.projects].flatMap(([project, tools], at) =>
+      [...tools].flatMap(([tool, assets]) => {
+        const words = (clips: string): string[] => [
+          ...['UnrealEditor-Cmd', project, '-run=pythonscript', '-script=takeforge_repair.py'],
+          ...[`-TakeForgeTool=${tool}`, clips, '-unattended', '-stdout'],
+        ];
+        // Git Bash would rewrite a leading slash as a Windows path.
+        const list = assets.map((asset) => asset.slice(1)).join(',');
+        const inline = list.length <= LONGEST_LIST && commandLine(words(`-TakeForgeClips=${list}`));
+        if (inline) return inline;
+        const file = join(dirname(dirname(undoFolder())), 'lists', `${run}-${at}-${tool}.txt`);
+        writeFile(file, [Buffer.from(`${assets.join('\n')}\n`)], { run: false });
+        return commandLine(words(`-TakeForgeList=${file}`)) ?? [];
+      }),
+    );
+    return commands.length > 0 ? { editorCommands: commands } : {};
+  }
+}
