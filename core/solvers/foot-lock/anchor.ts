@@ -7,27 +7,27 @@ import { pointAt, type Path } from '../../analysis/contacts/paths.js';
 import { minMax, type Run } from '../../analysis/contacts/series.js';
 import { easyReach, type LegSpans } from './reach.js';
 
-/** Lengths are leg lengths. Where the hips go less far than this over a plant, and in a second, the body stands on it. */
+/** Hips that travel less than this many leg lengths during a plant, and less than this a second, are standing. */
 const STRIDING = 0.5;
 /** In leg lengths a second. */
 const AT_REST = 0.3;
 /**
- * A plant is not held if that would move the foot further than this from its place: a little where the body
- * stands, and more the further it strides, or where the contact is known.
+ * The furthest that a foot may be moved to hold it, in leg lengths: `standing` plus `ofStride` times the stride, and
+ * never more than `ever`. A contact that was given, and not detected, gets `ever`.
  */
 const FURTHEST = { standing: 0.15, ofStride: 0.4, ever: 0.35 };
-/** How much overreach it takes to be worth moving a plant one unit from its middle. */
+/** The cost of moving an anchor one unit from the middle of its slide, where one unit of overreach costs 1. */
 const SHIFT_COST = 0.5;
 
 /**
  * Chooses where a plant is held. `slip` has the offsets that hold it where it landed, and the result is to be taken
  * from them. There is none if the plant slides so far that the slide must be meant.
  */
-export function anchorOf(slip: Path, gait: Gait, side: Side, spans: LegSpans, plant: Run): Vec3 | undefined {
+export function chooseAnchor(slip: Path, gait: Gait, side: Side, spans: LegSpans, plant: Run): Vec3 | undefined {
   const { first, end } = plant;
   const [[lowX, highX], [lowZ, highZ]] = [minMax(slip[0], first, end), minMax(slip[2], first, end)];
   const middle: Vec3 = [(lowX + highX) / 2, 0, (lowZ + highZ) / 2];
-  const travel = travelOver(gait, side, plant);
+  const travel = measureTravel(gait, side, plant);
   const stride = Math.max(travel - STRIDING, 0);
   const furthest = Math.min(
     gait.isKnown ? Infinity : FURTHEST.standing + FURTHEST.ofStride * stride,
@@ -37,7 +37,7 @@ export function anchorOf(slip: Path, gait: Gait, side: Side, spans: LegSpans, pl
   if (leeway < 0) return undefined;
 
   const isStanding = stride === 0 && travel < STRIDING * (gait.paths.times[end] - gait.paths.times[first]);
-  const poseFrame = clipEndsIn(gait, plant).find((frame) => isStanding || isAtRest(gait, frame));
+  const poseFrame = findClipEnds(gait, plant).find((frame) => isStanding || isAtRest(gait, frame));
   if (poseFrame === undefined) return withinReach(slip, gait, side, spans, plant, middle);
   // Other clips blend with the poses that an action starts and ends in, so those stay as they are.
   const toEnd = vec3.subtract(pointAt(slip, poseFrame), middle);
@@ -49,7 +49,7 @@ export function anchorOf(slip: Path, gait: Gait, side: Side, spans: LegSpans, pl
 }
 
 /** How far the hips go over the ground, or past the foot if that is further. */
-function travelOver({ paths, groundVelocity }: Gait, side: Side, { first, end }: Run): number {
+function measureTravel({ paths, groundVelocity }: Gait, side: Side, { first, end }: Run): number {
   const moved = (path: Path): Vec3 => vec3.subtract(pointAt(path, end), pointAt(path, first));
   const ground = vec3.scale(groundVelocity, paths.times[end] - paths.times[first]);
   const distances = [ground, moved(paths[side].ankle)].map((under) =>
@@ -59,7 +59,7 @@ function travelOver({ paths, groundVelocity }: Gait, side: Side, { first, end }:
 }
 
 /** The clip's first and last frames, where the plant has them and the clip does not walk in place. */
-function clipEndsIn({ paths, period, groundVelocity }: Gait, { first, end }: Run): number[] {
+function findClipEnds({ paths, period, groundVelocity }: Gait, { first, end }: Run): number[] {
   const ends = period ? [period, 2 * period] : [0, paths.times.length - 1];
   return vec3.length(groundVelocity) > 0 ? [] : ends.filter((frame) => frame >= first && frame <= end);
 }
@@ -69,7 +69,7 @@ function isAtRest({ paths: { times, hips } }: Gait, frame: number): boolean {
   return vec3.distance(pointAt(hips, from), pointAt(hips, to)) < AT_REST * (times[to] - times[from]);
 }
 
-/** A leg is seldom as straight at both ends of a plant, so the anchor gives way toward the end with reach to spare. */
+/** A leg is seldom as straight at both ends of a plant, so the anchor moves toward the end with reach to spare. */
 function withinReach(
   slip: Path,
   { paths }: Gait,

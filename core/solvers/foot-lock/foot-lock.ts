@@ -6,17 +6,13 @@ import { replacing, type ReplaceTracks, type Transaction } from '../../animation
 import { TakeForgeError } from '../../errors.js';
 import { SIDES, type Body } from '../../humanoid/body.js';
 import { describeBody } from '../../humanoid/describe.js';
-import * as vec3 from '../../math/vec3.js';
-import type { Gait } from '../../analysis/contacts/gait.js';
 import { analysedBones } from '../../analysis/leg-bones.js';
-import { placeBones } from '../place-bones.js';
-import { planLock } from './plan.js';
-import { reportOn } from './report.js';
-import { solveLegs } from './solve.js';
+import { lockUntilStill } from './passes.js';
+import { reportLock } from './report.js';
 import { resyncIkBones, thenSyncIk } from '../follow/resync.js';
 
 export interface FootLockOptions extends AnalysisOverrides {
-  /** Lets a leg grow by up to 5% before the pelvis is lowered. */
+  /** Lets a leg stretch by up to 5% before the pelvis is lowered. */
   readonly stretch?: boolean;
   /** The speed at which the game moves the character. A clip that walks in place is fitted to it. */
   readonly speedCmPerSecond?: number;
@@ -29,7 +25,7 @@ export interface FootLockOptions extends AnalysisOverrides {
 }
 
 /**
- * Holds each planted heel and ball still on its ground, by turning the legs and lowering the pelvis where they
+ * Holds each planted heel and ball still on its ground, by rotating the legs and lowering the pelvis where they
  * would overreach. The take's `contacts` are trusted where it has them. Feet that are still give no edits.
  */
 export function footLock(
@@ -37,17 +33,16 @@ export function footLock(
   options: FootLockOptions = {},
   analysis = new Analysis(take, options, options.body),
 ): Transaction<FootLockReport, ReplaceTracks> {
-  const { stretch = false, syncIk = true } = options;
-  const { body, legPlayback: playback, legCm } = analysis;
-  const gait = atSpeed(analysis.gait, options.speedCmPerSecond, legCm);
+  const { stretch = false, syncIk = true, speedCmPerSecond } = options;
+  if (speedCmPerSecond !== undefined && !(speedCmPerSecond > 0 && Number.isFinite(speedCmPerSecond)))
+    throw new TakeForgeError('speed', `the speed is ${speedCmPerSecond}. Give it in centimetres a second, above 0.`);
+  const lock = lockUntilStill(analysis, { stretch, speedCmPerSecond });
+  const { tracks } = lock;
 
-  const plan = planLock(gait, stretch);
-  const tracks = placeBones(playback, (part, first) => solveLegs(part, gait.start + first, body, plan));
-
-  const synced = syncIk ? thenSyncIk(take, body, tracks, options.rules) : { tracks, bones: [], notes: [] };
-  const report = reportOn({ analysis, gait, plan, tracks });
+  const synced = syncIk ? thenSyncIk(take, analysis.body, tracks, options.rules) : { tracks, bones: [], notes: [] };
+  const report = reportLock(lock);
   const notes = [...report.notes, ...synced.notes];
-  if (options.speedCmPerSecond !== undefined && !report.inPlace)
+  if (speedCmPerSecond !== undefined && !report.inPlace)
     notes.push('The clip does not walk in place, so the speed does not apply to it.');
   return {
     label: 'Foot Lock',
@@ -70,14 +65,4 @@ export function footLockBones(
     reads: sorted([...analysedBones(rig.skeleton, body), ...ik.reads]),
     writes: sorted([body.hips, ...legs, ...ik.writes]),
   };
-}
-
-function atSpeed(gait: Gait, cmPerSecond: number | undefined, legCm: number): Gait {
-  if (cmPerSecond === undefined) return gait;
-  if (!(cmPerSecond > 0 && Number.isFinite(cmPerSecond)))
-    throw new TakeForgeError(
-      'speed',
-      `the speed is ${cmPerSecond}. Give it in centimetres a second, above 0.`,
-    );
-  return { ...gait, groundVelocity: vec3.scale(vec3.normalize(gait.groundVelocity), cmPerSecond / legCm) };
 }

@@ -4,26 +4,26 @@ import type { Path } from '../../analysis/contacts/paths.js';
 import { nearbyMax, zeros, type Run } from '../../analysis/contacts/series.js';
 import { ownFrames, repeatCycle, type Timeline } from '../../analysis/contacts/timeline.js';
 import { soften } from '../two-bone.js';
-import { unlocking } from './locked-knee.js';
+import { planUnlock } from './locked-knee.js';
 import type { FootOffsets } from './offsets.js';
 import { easyReach, type LegSpans } from './reach.js';
 
-/** A knee may change pace by this many times the most that it did in the seconds around, plus this angle a frame. */
-const JOLT = { factor: 1.2, radians: toRadians(1), seconds: 0.7 };
-/** How far a foot may be raised or lowered for that, in leg lengths. Near full reach this buys many degrees. */
-const GIVE = { planted: 0.012, lifted: 0.03, down: 0.003 };
-const MOST_SWEEPS = 60;
+/** A knee's angular acceleration may be `factor` times the clip's own peak within `seconds`, plus `radians` a frame². */
+const ACCELERATION = { factor: 1.2, radians: toRadians(1), seconds: 0.7 };
+/** How far a foot may be raised or lowered for that, in leg lengths. Near full reach that bends a knee by many degrees. */
+const HEIGHT_TOLERANCE = { planted: 0.012, lifted: 0.03, down: 0.003 };
+const MAX_SWEEPS = 60;
 
 export interface KneePlan {
   /** What the thigh and the shin are multiplied by on each frame. */
-  readonly growth: Float64Array;
+  readonly stretch: Float64Array;
   /** How far the knee comes forward on each frame, 0 to 1, if the clip has it locked backward. */
   readonly unlocked: Float64Array;
 }
 
 /**
  * Changes a foot's offsets so that its knee neither snaps straight nor pops. The target is first eased into reach,
- * and then moved up or down a little where the knee would jolt.
+ * and then moved up or down a little where the knee would accelerate too sharply.
  */
 export function easeKnee(
   timeline: Timeline,
@@ -31,7 +31,7 @@ export function easeKnee(
   spans: LegSpans,
   { offset, held }: FootOffsets,
   drop: Float64Array,
-  mostGrowth: number,
+  maxStretch: Float64Array,
 ): KneePlan {
   const { paths } = timeline;
   const { hip, ankle } = paths[side];
@@ -39,7 +39,7 @@ export function easeKnee(
   const own = ownFrames(timeline);
   // A loop's seam needs one neighbour on each side.
   const [first, end] = [Math.max(own.first - 1, 0), Math.min(own.end + 1, frames)];
-  const growth = zeros(frames);
+  const stretch = zeros(frames);
   const [was, now, level, height] = [0, 1, 2, 3].map(() => zeros(frames));
   for (let frame = first; frame < end; frame++) {
     const x = ankle[0][frame] + offset[0][frame] - hip[0][frame];
@@ -47,31 +47,31 @@ export function easeKnee(
     const z = ankle[2][frame] + offset[2][frame] - hip[2][frame];
     const wanted = Math.sqrt(x * x + y * y + z * z);
     const span = softened(wanted, spans, frame);
-    growth[frame] = wanted > span ? Math.min(wanted / span, mostGrowth) : 1;
-    const kept = wanted > span ? (span * growth[frame]) / wanted : 1;
+    stretch[frame] = wanted > span ? Math.min(wanted / span, maxStretch[frame]) : 1;
+    const kept = wanted > span ? (span * stretch[frame]) / wanted : 1;
     shift(offset, frame, x * (kept - 1), y * (kept - 1), z * (kept - 1));
-    level[frame] = (Math.sqrt(x * x + z * z) * kept) / growth[frame];
-    height[frame] = (-y * kept) / growth[frame];
+    level[frame] = (Math.sqrt(x * x + z * z) * kept) / stretch[frame];
+    height[frame] = (-y * kept) / stretch[frame];
     was[frame] = bendAt(spans.span[frame], spans, frame);
     now[frame] = bendAt(span, spans, frame);
   }
 
-  const give = zeros(frames).fill(GIVE.lifted);
-  for (const plant of held) give.fill(GIVE.planted, plant.first, plant.end + 1);
+  const maxRise = zeros(frames).fill(HEIGHT_TOLERANCE.lifted);
+  for (const plant of held) maxRise.fill(HEIGHT_TOLERANCE.planted, plant.first, plant.end + 1);
   const bendIfRaised = (frame: number, rise: number): number =>
     height[frame] < 0.3 * level[frame]
       ? now[frame]
       : bendAt(Math.hypot(level[frame], height[frame] - rise), spans, frame);
-  const eased = withoutJolts(now, { first, end }, joltLimits(timeline, was), (frame) => [
-    bendIfRaised(frame, -GIVE.down),
-    bendIfRaised(frame, give[frame]),
+  const eased = clampAccelerations(now, { first, end }, limitAccelerations(timeline, was), (frame) => [
+    bendIfRaised(frame, -HEIGHT_TOLERANCE.down),
+    bendIfRaised(frame, maxRise[frame]),
   ]);
   for (let frame = first; frame < end; frame++) {
     if (eased[frame] === now[frame]) continue;
     const squared = spanAt(eased[frame], spans, frame) ** 2 - level[frame] ** 2;
-    offset[1][frame] += (height[frame] - Math.sqrt(Math.max(squared, 0))) * growth[frame];
+    offset[1][frame] += (height[frame] - Math.sqrt(Math.max(squared, 0))) * stretch[frame];
   }
-  return { growth, unlocked: unlocking(timeline, was, eased) };
+  return { stretch, unlocked: planUnlock(timeline, was, eased) };
 }
 
 function shift(path: Path, frame: number, x: number, y: number, z: number): void {
@@ -80,7 +80,7 @@ function shift(path: Path, frame: number, x: number, y: number, z: number): void
   path[2][frame] += z;
 }
 
-/** Past its easy reach a leg gives up to half of the slack that it has left, ever more slowly. */
+/** Soft IK: past its easy reach, a leg uses at most half of the length that it has left. */
 function softened(wanted: number, spans: LegSpans, frame: number): number {
   const reach = easyReach(spans, frame);
   return soften(wanted, reach, (spans.thigh[frame] + spans.shin[frame] - reach) / 2);
@@ -97,26 +97,26 @@ function spanAt(bend: number, { thigh, shin }: LegSpans, frame: number): number 
   return Math.sqrt(thigh[frame] ** 2 + shin[frame] ** 2 + 2 * thigh[frame] * shin[frame] * Math.cos(bend));
 }
 
-function joltAt(bends: Float64Array, frame: number): number {
+function accelerationAt(bends: Float64Array, frame: number): number {
   return bends[frame - 1] - 2 * bends[frame] + bends[frame + 1];
 }
 
-function joltLimits(timeline: Timeline, bends: Float64Array): Float64Array {
+function limitAccelerations(timeline: Timeline, bends: Float64Array): Float64Array {
   const { paths, period } = timeline;
-  const jolts = zeros(bends.length);
+  const allowed = zeros(bends.length);
   for (let frame = 1; frame < bends.length - 1; frame++)
-    jolts[frame] = JOLT.factor * Math.abs(joltAt(bends, frame)) + JOLT.radians;
-  if (!period) return nearbyMax(paths.times, jolts, JOLT.seconds);
-  // A jolt at a loop's seam may stay, but it is no excuse for others.
-  const atSeam = Math.max(jolts[period], jolts[2 * period]);
-  jolts[period] = 0;
-  const limits = nearbyMax(paths.times, repeatCycle(jolts, timeline), JOLT.seconds);
+    allowed[frame] = ACCELERATION.factor * Math.abs(accelerationAt(bends, frame)) + ACCELERATION.radians;
+  if (!period) return nearbyMax(paths.times, allowed, ACCELERATION.seconds);
+  // A spike at a loop's seam may stay, but must not raise the limit on the frames around it.
+  const atSeam = Math.max(allowed[period], allowed[2 * period]);
+  allowed[period] = 0;
+  const limits = nearbyMax(paths.times, repeatCycle(allowed, timeline), ACCELERATION.seconds);
   for (const frame of [period, 2 * period]) limits[frame] = Math.max(limits[frame], atSeam);
   return limits;
 }
 
-/** Shares out each jolt's excess among its three frames, as far as their ranges let, until none is left. */
-function withoutJolts(
+/** Relaxation: each acceleration's excess over its limit is spread over its three frames, within their ranges. */
+function clampAccelerations(
   bends: Float64Array,
   { first, end }: Run,
   limits: Float64Array,
@@ -126,12 +126,12 @@ function withoutJolts(
   eased.set(bends);
   let suspects: number[] = [];
   for (let frame = first + 1; frame < end - 1; frame++) suspects.push(frame);
-  for (let sweep = 0; sweep < MOST_SWEEPS && suspects.length > 0; sweep++) {
+  for (let sweep = 0; sweep < MAX_SWEEPS && suspects.length > 0; sweep++) {
     const next: number[] = [];
     for (const frame of suspects) {
-      const jolt = joltAt(eased, frame);
-      if (Math.abs(jolt) <= 1.02 * limits[frame]) continue;
-      const excess = jolt - Math.sign(jolt) * limits[frame];
+      const acceleration = accelerationAt(eased, frame);
+      if (Math.abs(acceleration) <= 1.02 * limits[frame]) continue;
+      const excess = acceleration - Math.sign(acceleration) * limits[frame];
       for (let at = frame - 1; at <= frame + 1; at++) {
         eased[at] = clamp(eased[at] + (at === frame ? excess / 3 : -excess / 6), ...rangeAt(at));
       }

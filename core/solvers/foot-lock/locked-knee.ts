@@ -10,17 +10,17 @@ const UNLOCKING = { straight: toRadians(23), extra: toRadians(4), seconds: 0.15 
 
 /**
  * How far a knee that is locked backward comes forward on each frame, 0 to 1, from its bends in the clip and in the
- * plan. Bending it further back looks broken, and changing sides in one frame is a flip, so it takes its time.
+ * plan. Bending it further back looks broken, and changing sides in one frame is a flip, so the change is eased.
  */
-export function unlocking(timeline: Timeline, was: Float64Array, now: Float64Array): Float64Array {
+export function planUnlock(timeline: Timeline, was: Float64Array, now: Float64Array): Float64Array {
   const needed = was.map((bend, frame) =>
     bend < UNLOCKING.straight ? ease((now[frame] - bend) / UNLOCKING.extra) : 0,
   );
   return easedCover(timeline.paths.times, repeatCycle(needed, timeline), UNLOCKING.seconds);
 }
 
-/** The goal for a leg whose knee may be locked. While the knee passes through straight, the foot gives a little. */
-export function goalFor(limb: TwoBoneChain, target: Vec3, unlocked: number): Goal {
+/** The goal for a leg whose knee may be locked. While the knee passes through straight, the foot leaves its target a little. */
+export function aimLeg(limb: TwoBoneChain, target: Vec3, unlocked: number): Goal {
   const upper = vec3.subtract(limb.middle, limb.root);
   const offLine = vec3.reject(upper, vec3.normalize(vec3.subtract(limb.end, limb.root)));
   if (vec3.dot(offLine, limb.facing) >= 0) return { target };

@@ -4,72 +4,69 @@ import { eitherPart } from '../../analysis/contacts/detect.js';
 import type { Gait } from '../../analysis/contacts/gait.js';
 import { emptyPath, type Path } from '../../analysis/contacts/paths.js';
 import { ease, minMax, findRuns, type Run } from '../../analysis/contacts/series.js';
-import { anchorOf } from './anchor.js';
+import { chooseAnchor } from './anchor.js';
 import type { LegSpans } from './reach.js';
+import { findFlatRanges, measureSlip, SETTLE_SECONDS, slipOnStep, STILL } from './slip.js';
 
 /** How one foot must be moved, along the gait's timeline. */
 export interface FootOffsets {
   readonly offset: Path;
+  /** Whether any plant needs an offset. */
+  readonly moves: boolean;
   /** The plants that are held. */
   readonly held: readonly Run[];
   /** The plants that go too far to be a fault, and are left to slide. */
   readonly gliding: readonly Run[];
 }
 
-/** A foot that never slips further than this many leg lengths is left exactly as it is. */
-const STILL = 0.0005;
 /** An offset fades over this long, and the speed that it had at the plant's edge over a shorter time. */
 const [FADE_SECONDS, MOMENTUM_SECONDS] = [0.35, 0.2];
-/** A ball settles onto its height, and leaves it, over this long. */
-const SETTLE_SECONDS = 0.2;
 
-export function footOffsets(gait: Gait, side: Side, spans: LegSpans): FootOffsets {
+/** The offsets that hold each plant that slips, eased through the swings between them. */
+export function planFootOffsets(gait: Gait, side: Side, spans: LegSpans): FootOffsets {
   const { times } = gait.paths;
   const offset = emptyPath(times.length);
   const [held, gliding]: Run[][] = [[], []];
   const plants = findRuns(eitherPart(gait.planted[side]));
+  let moves = false;
   for (const plant of plants) {
+    if (measureSlip(gait, side, plant) < STILL) {
+      held.push(plant);
+      continue;
+    }
     cancelSlip(offset, gait, side, plant);
-    const anchor = anchorOf(offset, gait, side, spans, plant);
+    const anchor = chooseAnchor(offset, gait, side, spans, plant);
     (anchor ? held : gliding).push(plant);
     for (const axis of [0, 2]) {
       const values = offset[axis];
       for (let frame = plant.first; frame <= plant.end; frame++)
         values[frame] = anchor ? values[frame] - anchor[axis] : 0;
     }
+    if (anchor) level(offset[1], gait, side, plant);
+    moves ||= anchor !== undefined;
   }
   for (const values of [offset[0], offset[2]]) {
-    for (let i = 0; i <= plants.length; i++) bridge(times, values, plants[i - 1], plants[i]);
+    for (let i = 0; i <= plants.length; i++) easeThroughSwing(times, values, plants[i - 1], plants[i]);
   }
-  for (const plant of held) level(offset[1], gait, side, plant);
-  const isStill = offset.map((values) => minMax(values)).every(([low, high]) => Math.max(-low, high) < STILL);
-  if (isStill) for (const values of offset) values.fill(0);
-  return { offset, held, gliding };
+  return { offset, moves, held, gliding };
 }
 
-/**
- * Cancels the planted point's slip on each step: the ball's where it is down, else the heel's. The foot's turn is
- * not touched, so it rolls and pivots as it did.
- */
+/** Cancels the planted point's slip on each step. The foot's rotation is not touched, so it rolls and pivots as it did. */
 function cancelSlip(offset: Path, gait: Gait, side: Side, { first, end }: Run): void {
   const { times, [side]: leg } = gait.paths;
-  const onBall = gait.planted[side].ball;
   for (const axis of [0, 2]) {
     const values = offset[axis];
-    for (let step = first; step < end; step++) {
-      const point = onBall[step] ? leg.ball[axis] : leg.heel[axis];
-      const ground = gait.groundVelocity[axis] * (times[step + 1] - times[step]);
-      values[step + 1] = values[step] + ground - (point[step + 1] - point[step]);
-    }
+    for (let step = first; step < end; step++)
+      values[step + 1] = values[step] - slipOnStep(gait, side, leg, axis, step);
     if (!gait.period || end - first < times.length - 1) continue;
-    // A foot that never lifts has no swing in which to catch up, so what it gains in a cycle has to stay.
+    // In a loop, a foot that never lifts cannot return to its start, so its net travel over the cycle is kept.
     const rate = values[end] / (times[end] - times[0]);
     for (let frame = 0; frame <= end; frame++) values[frame] -= rate * (times[frame] - times[0]);
   }
 }
 
 /** Eases from one plant's offset to the next one's, keeping the speed at both edges. A long swing passes through 0. */
-function bridge(times: Float64Array, values: Float64Array, before?: Run, after?: Run): void {
+function easeThroughSwing(times: Float64Array, values: Float64Array, before?: Run, after?: Run): void {
   const [from, to] = [before?.end ?? 0, after?.first ?? times.length - 1];
   const seconds = times[to] - times[from];
   const fade = before && after && seconds < 2 * FADE_SECONDS ? seconds : FADE_SECONDS;
@@ -102,10 +99,7 @@ function innerFrame(times: Float64Array, { first, end }: Run, edge: number, sens
  */
 function level(rise: Float64Array, gait: Gait, side: Side, plant: Run): void {
   const { times, [side]: leg } = gait.paths;
-  const { heel, ball } = gait.planted[side];
-  const isFlat = ball.slice(plant.first, plant.end).map((flag, step) => flag & heel[plant.first + step]);
-  for (const run of findRuns(isFlat)) {
-    const [first, last] = [plant.first + run.first, plant.first + run.end];
+  for (const { first, end: last } of findFlatRanges(gait, side, plant)) {
     const usual = median(leg.ball[1].subarray(first, last + 1));
     const lowestAnkle = minMax(leg.ankle[1], first, last)[0];
     for (let frame = first; frame <= last; frame++) {

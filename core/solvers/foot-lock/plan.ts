@@ -1,12 +1,14 @@
-import { SIDES, type Side } from '../../humanoid/body.js';
+import { SIDES, type Body, type Side } from '../../humanoid/body.js';
+import { between } from '../../humanoid/pose.js';
 import * as quat from '../../math/quat.js';
+import * as vec3 from '../../math/vec3.js';
 import type { Gait } from '../../analysis/contacts/gait.js';
 import { pointAt, setPoint } from '../../analysis/contacts/paths.js';
 import { zeros } from '../../analysis/contacts/series.js';
 import { repeatCycle } from '../../analysis/contacts/timeline.js';
 import { easeKnee, type KneePlan } from './knees.js';
-import { footOffsets, type FootOffsets } from './offsets.js';
-import { addNeededDrop, smoothDrop, spansOf } from './reach.js';
+import { planFootOffsets, type FootOffsets } from './offsets.js';
+import { addNeededDrop, limitStretch, MAX_STRETCH, smoothDrop, measureSpans } from './reach.js';
 
 export type LegPlan = FootOffsets & KneePlan;
 
@@ -14,26 +16,31 @@ export type LegPlan = FootOffsets & KneePlan;
 export interface LockPlan extends Readonly<Record<Side, LegPlan>> {
   /** How far the pelvis is lowered. */
   readonly drop: Float64Array;
+  readonly movesFeet: boolean;
 }
 
-const MOST_GROWTH = 1.05;
-
-export function planLock(gait: Gait, stretch: boolean): LockPlan {
+export function planLock(gait: Gait, body: Body, mayStretch: boolean): LockPlan {
   const { paths, period, rotation } = gait;
-  const mostGrowth = stretch ? MOST_GROWTH : 1;
   const needed = zeros(paths.times.length);
   const legs = SIDES.map((side) => {
-    const spans = spansOf(paths[side]);
-    const foot = footOffsets(gait, side, spans);
-    addNeededDrop(needed, paths, side, spans, foot, mostGrowth);
-    return { side, foot, spans };
+    const spans = measureSpans(paths[side]);
+    const foot = planFootOffsets(gait, side, spans);
+    const maxStretch = limitStretch(spans, mayStretch ? MAX_STRETCH * measureLeg(body, side) : 0);
+    addNeededDrop(needed, paths, side, spans, foot, maxStretch);
+    return { side, foot, spans, maxStretch };
   });
   const drop = smoothDrop(paths.times, repeatCycle(needed, gait));
-  const [left, right] = legs.map(({ side, foot, spans }) => {
-    const { growth, unlocked } = easeKnee(gait, side, spans, foot, drop, mostGrowth);
+  const [left, right] = legs.map(({ side, foot, spans, maxStretch }) => {
+    const { stretch, unlocked } = easeKnee(gait, side, spans, foot, drop, maxStretch);
     if (period && rotation)
       setPoint(foot.offset, 2 * period, quat.rotate(rotation, pointAt(foot.offset, period)));
-    return { ...foot, growth: repeatCycle(growth, gait), unlocked: repeatCycle(unlocked, gait) };
+    return { ...foot, stretch: repeatCycle(stretch, gait), unlocked: repeatCycle(unlocked, gait) };
   });
-  return { left, right, drop: repeatCycle(drop, gait) };
+  return { left, right, drop: repeatCycle(drop, gait), movesFeet: left.moves || right.moves };
+}
+
+/** One leg in the reference pose, in leg lengths. The two sides may differ. */
+function measureLeg({ legs, referencePose, legLength }: Body, side: Side): number {
+  const { hip, knee, ankle } = legs[side];
+  return (vec3.length(between(referencePose, hip, knee)) + vec3.length(between(referencePose, knee, ankle))) / legLength;
 }

@@ -1,19 +1,21 @@
 import type { Side } from '../../humanoid/body.js';
+import { clamp } from '../../math/scalar.js';
 import type { LegPaths, Path, Paths } from '../../analysis/contacts/paths.js';
-import { easedCover, zeros } from '../../analysis/contacts/series.js';
-import type { FootOffsets } from './offsets.js';
+import { easedCover, zeros, type Run } from '../../analysis/contacts/series.js';
 
 /** Shares of the leg's length. Within this much of straight, a knee swings far for a small move of the foot. */
 const SOFT_REACH = 0.015;
+/** With the stretch option, a leg may be this many times its length in the reference pose. */
+export const MAX_STRETCH = 1.05;
 /** Past this drop the body would crouch, which is worse than a little slide. */
-const MOST_DROP = 0.12;
+export const MAX_DROP = 0.12;
 /** The pelvis sinks and rises over twice this long. */
 const DROP_SECONDS = 0.13;
 
 /** One leg's lengths on each frame of the clip as it is. `span` is from the hip to the ankle. */
 export type LegSpans = Readonly<Record<'thigh' | 'shin' | 'span', Float64Array>>;
 
-export function spansOf({ hip, knee, ankle }: LegPaths): LegSpans {
+export function measureSpans({ hip, knee, ankle }: LegPaths): LegSpans {
   return { thigh: distances(hip, knee), shin: distances(knee, ankle), span: distances(hip, ankle) };
 }
 
@@ -33,14 +35,19 @@ export function easyReach({ thigh, shin, span }: LegSpans, frame: number): numbe
   return length - Math.min(0.6 * (length - span[frame]), SOFT_REACH * length);
 }
 
+/** What a leg's length may be multiplied by on each frame, so that it stays within `longest` leg lengths. */
+export function limitStretch({ thigh, shin }: LegSpans, longest: number): Float64Array {
+  return thigh.map((length, frame) => clamp(longest / (length + shin[frame]), 1, MAX_STRETCH));
+}
+
 /** Raises `drop` to what brings the leg's held foot within easy reach, on each frame. */
 export function addNeededDrop(
   drop: Float64Array,
   paths: Paths,
   side: Side,
   spans: LegSpans,
-  { offset, held }: FootOffsets,
-  mostGrowth: number,
+  { offset, held }: { readonly offset: Path; readonly held: readonly Run[] },
+  maxStretch: Float64Array,
 ): void {
   const { hip, ankle } = paths[side];
   for (const { first, end } of held) {
@@ -48,10 +55,10 @@ export function addNeededDrop(
       const x = hip[0][frame] - ankle[0][frame] - offset[0][frame];
       const y = hip[1][frame] - ankle[1][frame] - offset[1][frame];
       const z = hip[2][frame] - ankle[2][frame] - offset[2][frame];
-      const reach = mostGrowth * easyReach(spans, frame);
+      const reach = maxStretch[frame] * easyReach(spans, frame);
       const highest = Math.sqrt(Math.max(reach * reach - x * x - z * z, 0));
       // A leg that lies nearly level gains little reach from a drop.
-      if (y > 0.5 * reach) drop[frame] = Math.max(drop[frame], Math.min(y - highest, MOST_DROP));
+      if (y > 0.5 * reach) drop[frame] = Math.max(drop[frame], Math.min(y - highest, MAX_DROP));
     }
   }
 }

@@ -1,54 +1,52 @@
 import type { FootLockReport, SlideChange } from '../../../schemas/generated/foot-lock-report.js';
-import type { Track } from '../../animation/clip.js';
-import type { Analysis } from '../../analysis/analysis.js';
-import { SIDES } from '../../humanoid/body.js';
+import { SIDES, type Side } from '../../humanoid/body.js';
 import { round } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
-import { listContacts, type Gait } from '../../analysis/contacts/gait.js';
-import { inComponentSpace, pointAt, tracePaths, type Paths } from '../../analysis/contacts/paths.js';
-import { minMax } from '../../analysis/contacts/series.js';
+import { listContacts } from '../../analysis/contacts/gait.js';
+import { inComponentSpace, pointAt, type Path } from '../../analysis/contacts/paths.js';
 import { measureSlide } from '../../analysis/contacts/slide.js';
-import type { LockPlan } from './plan.js';
+import type { Lock, Pass } from './passes.js';
+import { measureSlip } from './slip.js';
 
-interface Outcome {
-  /** Of the take before the lock. */
-  readonly analysis: Analysis;
-  readonly gait: Gait;
-  readonly plan: LockPlan;
-  readonly tracks: readonly Track[];
-}
+/** A plant that still slips further than this, in leg lengths, was not held. */
+const STILL_SLIDING = 0.02;
 
-/** A held ball that still moves faster than this, in leg lengths a second, was out of reach. */
-const STILL_SLIDING = 0.04;
-
-/** The figures for afterwards come from playing the new keys, and not from what the solver meant to do. */
-export function reportOn({ analysis, gait, plan, tracks }: Outcome): Omit<FootLockReport, 'ikBones'> {
+/**
+ * The figures for afterwards come from playing the new keys. The contacts are those of the clip as it came, and the
+ * ground's velocity is the one that the result fits.
+ */
+export function reportLock({ tracks, first, last }: Lock): Omit<FootLockReport, 'ikBones'> {
+  const { analysis } = first;
   const { take, body, legPlayback: playback, legCm } = analysis;
+  const gait = { ...first.gait, groundVelocity: last.gait.groundVelocity };
   const contacts = listContacts(gait);
-  const locked =
-    tracks.length > 0 ? { ...tracePaths(playback.with(tracks), body), times: gait.clip.times } : gait.clip;
+  const locked = last.analysis.paths;
   const [before, after] = [gait.clip, locked].map((paths) => measureSlide(paths, contacts, gait, legCm));
   const change = (a: number, b: number): SlideChange => ({ before: round(a, 2), after: round(b, 2) });
   const [x, y, z] = vec3.scale(inComponentSpace(body, gait.groundVelocity), take.space.cmPerUnit);
 
-  const notes = glidingNotes(gait, plan);
-  if (notes.length === 0 && after.cmPerSecond > STILL_SLIDING * legCm)
+  const notes = describeGlides(last);
+  const slips = (side: Side): boolean =>
+    last.plan[side].held.some((plant) => measureSlip(last.gait, side, plant) > STILL_SLIDING);
+  if (SIDES.some(slips))
     notes.push('Some slide is left: a leg cannot reach without a crouch. Stretch may remove more of it.');
+  const isHeld = notes.length === 0;
+  const status = tracks.length > 0 ? (isHeld ? 'locked' : 'partly-locked') : isHeld ? 'still' : 'not-held';
   if (gait.isDrifting && tracks.length > 0)
     notes.push(
       'The body drifts while a foot never lifts, so the legs now end in another pose. For a loop, remove the drift instead.',
     );
   return {
     clip: take.clip.name,
-    status: contacts.length === 0 ? 'no-contacts' : tracks.length > 0 ? 'locked' : 'still',
+    status: contacts.length === 0 ? 'no-contacts' : status,
     keys: playback.times.length,
     inPlace: vec3.length(gait.groundVelocity) > 0,
     loops: gait.period !== undefined && analysis.loop.loops,
     groundSpeedCmPerSecond: round(Math.hypot(x, y, z), 2),
     groundVelocityCmPerSecond: [round(x, 2), round(y, 2), round(z, 2)],
     slideCmPerSecond: change(before.cmPerSecond, after.cmPerSecond),
-    pelvisDropCm: round(minMax(plan.drop)[1] * legCm, 2),
-    footShiftCm: round(furthestShift(gait.clip, locked) * legCm, 2),
+    pelvisDropCm: round(furthestMove(gait.clip.hips, locked.hips) * legCm, 2),
+    footShiftCm: round(Math.max(...SIDES.map((side) => furthestMove(gait.clip[side].ankle, locked[side].ankle))) * legCm, 2),
     contacts: contacts.map(({ side, part, start, end }, i) => ({
       side,
       part,
@@ -61,20 +59,12 @@ export function reportOn({ analysis, gait, plan, tracks }: Outcome): Omit<FootLo
   };
 }
 
-function furthestShift(before: Paths, after: Paths): number {
-  let furthest = 0;
-  for (const side of SIDES) {
-    for (let frame = 0; frame < before.times.length; frame++) {
-      furthest = Math.max(
-        furthest,
-        vec3.distance(pointAt(before[side].ankle, frame), pointAt(after[side].ankle, frame)),
-      );
-    }
-  }
-  return furthest;
+function furthestMove(before: Path, after: Path): number {
+  return before[0].reduce((most, _, frame) => Math.max(most, vec3.distance(pointAt(before, frame), pointAt(after, frame))), 0);
 }
 
-function glidingNotes({ paths: { times }, clip }: Gait, plan: LockPlan): string[] {
+function describeGlides({ gait, plan }: Pass): string[] {
+  const { paths: { times }, clip } = gait;
   const [start, end] = [clip.times[0], clip.times[clip.times.length - 1]];
   return SIDES.flatMap((side) => {
     const spans = plan[side].gliding

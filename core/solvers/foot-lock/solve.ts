@@ -7,7 +7,7 @@ import { inComponentSpace, pointAt } from '../../analysis/contacts/paths.js';
 import { kneeFacing } from '../../humanoid/knee.js';
 import { place, type Placements } from '../place-bones.js';
 import { solveTwoBone } from '../two-bone.js';
-import { goalFor } from './locked-knee.js';
+import { aimLeg } from './locked-knee.js';
 import type { LockPlan } from './plan.js';
 
 /** The pelvis and the legs as planned, for a playback whose first frame is at `start` on the plan's timeline. */
@@ -36,7 +36,7 @@ function solveLeg(
   plan: LockPlan,
 ): [bone: number, placement: Motion][] {
   const { hip, knee, ankle } = body.legs[side];
-  const { offset, growth, unlocked } = plan[side];
+  const { offset, stretch, unlocked } = plan[side];
   const was = [hip, knee, ankle].map((bone) => playback.component(bone));
   const [hipWas, kneeWas, ankleWas] = was;
   const [hipNow, kneeNow, ankleNow] = was.map((motion) => {
@@ -54,13 +54,13 @@ function solveLeg(
     const thigh = rotationAt(hipWas, frame);
     const limb = {
       root,
-      middle: vec3.lerp(root, vec3.add(positionAt(kneeWas, frame), sink), growth[at]),
-      end: vec3.lerp(root, vec3.add(end, sink), growth[at]),
+      middle: vec3.lerp(root, vec3.add(positionAt(kneeWas, frame), sink), stretch[at]),
+      end: vec3.lerp(root, vec3.add(end, sink), stretch[at]),
       facing: quat.rotate(thigh, facingLocal),
     };
     const solution = solveTwoBone(
       limb,
-      goalFor(limb, vec3.add(end, inComponentSpace(body, pointAt(offset, at))), unlocked[at]),
+      aimLeg(limb, vec3.add(end, inComponentSpace(body, pointAt(offset, at))), unlocked[at]),
     );
     place(hipNow, frame, root, quat.multiply(solution.upperTurn, thigh));
     place(kneeNow, frame, solution.middle, quat.multiply(solution.lowerTurn, rotationAt(kneeWas, frame)));

@@ -20,8 +20,9 @@ export function describe(report: FootLockReport): Block[] {
     ...(report.inPlace
       ? [text(`In place: move the character at ${speed(report.groundSpeedCmPerSecond)} in the game.`)]
       : []),
-    ...(status === 'locked' ? lock : []),
-    ...(ikBones.length > 0 ? [text(`Synced ${ikBones.join(', ')}.`)] : []),
+    ...(status === 'locked' || status === 'partly-locked' ? lock : []),
+    ...(status === 'not-held' ? [text(`Slide ${speed(slide.before)}. No foot was moved.`, 'warning')] : []),
+    ...(ikBones.length > 0 ? [text(`IK bones that went along: ${ikBones.join(', ')}.`)] : []),
     ...notes(report.notes),
   ];
 }

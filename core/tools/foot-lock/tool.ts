@@ -29,6 +29,8 @@ export const FOOT_LOCK: Tool = {
   output: { mode: 'copy', suffix: '_FootLock', fbxCopy: 'glb' },
   statuses: {
     locked: { text: 'locked', preview: 'would be locked' },
+    'partly-locked': { text: 'partly locked', preview: 'would be partly locked' },
+    'not-held': { text: 'could not be held' },
     still: { text: 'already still' },
     'no-contacts': { text: 'with no planted foot' },
   },

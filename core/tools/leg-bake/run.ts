@@ -49,7 +49,7 @@ export function describe(report: LegBakeReport): Block[] {
         ? `Baked ${counted(keys, 'key')} on ${bones.join(', ')}.`
         : 'The controls give the legs as they already are.',
     ),
-    ...(ikBones.length > 0 ? [text(`Synced ${ikBones.join(', ')}.`)] : []),
+    ...(ikBones.length > 0 ? [text(`IK bones that went along: ${ikBones.join(', ')}.`)] : []),
     ...notes(report.notes),
   ];
 }

@@ -1,0 +1,80 @@
+import type { Analysis } from '../../analysis/analysis.js';
+import type { Gait } from '../../analysis/contacts/gait.js';
+import { minMax } from '../../analysis/contacts/series.js';
+import { withTracks, type Track } from '../../animation/clip.js';
+import { replacing } from '../../animation/transaction.js';
+import { SIDES } from '../../humanoid/body.js';
+import * as vec3 from '../../math/vec3.js';
+import { placeBones } from '../place-bones.js';
+import { planLock, type LockPlan } from './plan.js';
+import { MAX_DROP } from './reach.js';
+import { measureSlip } from './slip.js';
+import { solveLegs } from './solve.js';
+
+export interface LockSettings {
+  readonly stretch: boolean;
+  readonly speedCmPerSecond?: number;
+}
+
+/** One analysis of the contacts, and the plan for them. */
+export interface Pass {
+  readonly analysis: Analysis;
+  readonly gait: Gait;
+  readonly plan: LockPlan;
+}
+
+export interface Lock {
+  readonly tracks: readonly Track[];
+  /** On the take as it came. */
+  readonly first: Pass;
+  /** On the take with `tracks`: what another Foot Lock would find. */
+  readonly last: Pass;
+}
+
+/**
+ * A pass is kept only if it takes this much slip, in leg lengths, out of some plant. Later passes go on to a finer
+ * limit than it takes to start, so that the rounding of a file cannot give the next run something to do.
+ */
+const MIN_GAIN = { first: 0.002, later: 0.0015 };
+const MAX_PASSES = 12;
+
+/**
+ * Locks until the result, analysed afresh, needs nothing more. One pass is not enough for that: once a foot is held,
+ * its contact may be found longer, or the ground's speed a little different.
+ */
+export function lockUntilStill(analysis: Analysis, settings: LockSettings): Lock {
+  const first = planPass(analysis, settings);
+  let [last, tracks, dropped]: [Pass, readonly Track[], number] = [first, [], 0];
+  for (let pass = 0; pass < MAX_PASSES && last.plan.movesFeet; pass++) {
+    dropped += minMax(last.plan.drop)[1];
+    if (pass > 0 && dropped > MAX_DROP) break;
+    const { analysis: before, gait, plan } = last;
+    const solved = placeBones(before.legPlayback, (window, firstFrame) =>
+      solveLegs(window, gait.start + firstFrame, before.body, plan),
+    );
+    const after = before.after(replacing(solved));
+    if (measureGain(last, after) < (pass === 0 ? MIN_GAIN.first : MIN_GAIN.later)) break;
+    tracks = withTracks({ name: '', tracks }, solved).tracks;
+    last = planPass(after, settings);
+  }
+  return { tracks, first, last };
+}
+
+function planPass(analysis: Analysis, { stretch, speedCmPerSecond }: LockSettings): Pass {
+  let { gait } = analysis;
+  if (speedCmPerSecond !== undefined) {
+    const direction = vec3.normalize(gait.groundVelocity);
+    gait = { ...gait, groundVelocity: vec3.scale(direction, speedCmPerSecond / analysis.legCm) };
+  }
+  return { analysis, gait, plan: planLock(gait, analysis.body, stretch) };
+}
+
+/** The most slip that the pass took out of any one plant, by playing its keys. */
+function measureGain({ gait, plan }: Pass, after: Analysis): number {
+  let gain = 0;
+  for (const side of SIDES) {
+    for (const plant of plan[side].held)
+      gain = Math.max(gain, measureSlip(gait, side, plant, gait.clip) - measureSlip(gait, side, plant, after.paths));
+  }
+  return gain;
+}
