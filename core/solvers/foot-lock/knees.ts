@@ -31,7 +31,7 @@ export function easeKnee(
   spans: LegSpans,
   { offset, held }: FootOffsets,
   drop: Float64Array,
-  maxStretch: Float64Array,
+  { maxStretch, isTouchUp }: { readonly maxStretch: Float64Array; readonly isTouchUp: boolean },
 ): KneePlan {
   const { paths } = timeline;
   const { hip, ankle } = paths[side];
@@ -62,7 +62,7 @@ export function easeKnee(
     height[frame] < 0.3 * level[frame]
       ? now[frame]
       : bendAt(Math.hypot(level[frame], height[frame] - rise), spans, frame);
-  const eased = clampAccelerations(now, { first, end }, limitAccelerations(timeline, was), (frame) => [
+  const eased = clampAccelerations(now, { first, end }, limitAccelerations(timeline, was, isTouchUp), (frame) => [
     bendIfRaised(frame, -HEIGHT_TOLERANCE.down),
     bendIfRaised(frame, maxRise[frame]),
   ]);
@@ -101,11 +101,12 @@ function accelerationAt(bends: Float64Array, frame: number): number {
   return bends[frame - 1] - 2 * bends[frame] + bends[frame + 1];
 }
 
-function limitAccelerations(timeline: Timeline, bends: Float64Array): Float64Array {
+function limitAccelerations(timeline: Timeline, bends: Float64Array, isTouchUp: boolean): Float64Array {
   const { paths, period } = timeline;
+  const { factor, radians } = isTouchUp ? { factor: 1, radians: 0 } : ACCELERATION;
   const allowed = zeros(bends.length);
   for (let frame = 1; frame < bends.length - 1; frame++)
-    allowed[frame] = ACCELERATION.factor * Math.abs(accelerationAt(bends, frame)) + ACCELERATION.radians;
+    allowed[frame] = factor * Math.abs(accelerationAt(bends, frame)) + radians;
   if (!period) return nearbyMax(paths.times, allowed, ACCELERATION.seconds);
   // A spike at a loop's seam may stay, but must not raise the limit on the frames around it.
   const atSeam = Math.max(allowed[period], allowed[2 * period]);

@@ -6,13 +6,13 @@ import { emptyPath, type Path } from '../../analysis/contacts/paths.js';
 import { ease, minMax, findRuns, type Run } from '../../analysis/contacts/series.js';
 import { chooseAnchor } from './anchor.js';
 import type { LegSpans } from './reach.js';
-import { findFlatRanges, measureSlip, SETTLE_SECONDS, slipOnStep, STILL } from './slip.js';
+import { findFlatRanges, measurePlantError, SETTLE_SECONDS, slipOnStep, STILL } from './slip.js';
 
 /** How one foot must be moved, along the gait's timeline. */
 export interface FootOffsets {
   readonly offset: Path;
-  /** Whether any plant needs an offset. */
-  readonly moves: boolean;
+  /** The largest error of a held plant, before the offsets. */
+  readonly worstError: number;
   /** The plants that are held. */
   readonly held: readonly Run[];
   /** The plants that go too far to be a fault, and are left to slide. */
@@ -23,14 +23,15 @@ export interface FootOffsets {
 const [FADE_SECONDS, MOMENTUM_SECONDS] = [0.35, 0.2];
 
 /** The offsets that hold each plant that slips, eased through the swings between them. */
-export function planFootOffsets(gait: Gait, side: Side, spans: LegSpans): FootOffsets {
+export function planFootOffsets(gait: Gait, side: Side, spans: LegSpans, keepsHeight: boolean): FootOffsets {
   const { times } = gait.paths;
   const offset = emptyPath(times.length);
   const [held, gliding]: Run[][] = [[], []];
   const plants = findRuns(eitherPart(gait.planted[side]));
-  let moves = false;
+  let worstError = 0;
   for (const plant of plants) {
-    if (measureSlip(gait, side, plant) < STILL) {
+    const error = measurePlantError(gait, side, plant);
+    if (error < STILL) {
       held.push(plant);
       continue;
     }
@@ -42,13 +43,13 @@ export function planFootOffsets(gait: Gait, side: Side, spans: LegSpans): FootOf
       for (let frame = plant.first; frame <= plant.end; frame++)
         values[frame] = anchor ? values[frame] - anchor[axis] : 0;
     }
-    if (anchor) level(offset[1], gait, side, plant);
-    moves ||= anchor !== undefined;
+    if (anchor && !keepsHeight) level(offset[1], gait, side, plant);
+    if (anchor) worstError = Math.max(worstError, error);
   }
   for (const values of [offset[0], offset[2]]) {
     for (let i = 0; i <= plants.length; i++) easeThroughSwing(times, values, plants[i - 1], plants[i]);
   }
-  return { offset, moves, held, gliding };
+  return { offset, worstError, held, gliding };
 }
 
 /** Cancels the planted point's slip on each step. The foot's rotation is not touched, so it rolls and pivots as it did. */

@@ -8,7 +8,7 @@ import * as vec3 from '../../math/vec3.js';
 import { placeBones } from '../place-bones.js';
 import { planLock, type LockPlan } from './plan.js';
 import { MAX_DROP } from './reach.js';
-import { measureSlip } from './slip.js';
+import { measurePlantError } from './slip.js';
 import { solveLegs } from './solve.js';
 
 export interface LockSettings {
@@ -45,28 +45,38 @@ const MAX_PASSES = 12;
 export function lockUntilStill(analysis: Analysis, settings: LockSettings): Lock {
   const first = planPass(analysis, settings);
   let [last, tracks, dropped]: [Pass, readonly Track[], number] = [first, [], 0];
-  for (let pass = 0; pass < MAX_PASSES && last.plan.movesFeet; pass++) {
+  for (let count = 0; count < MAX_PASSES; count++) {
     dropped += minMax(last.plan.drop)[1];
-    if (pass > 0 && dropped > MAX_DROP) break;
-    const { analysis: before, gait, plan } = last;
-    const solved = placeBones(before.legPlayback, (window, firstFrame) =>
-      solveLegs(window, gait.start + firstFrame, before.body, plan),
-    );
-    const after = before.after(replacing(solved));
-    if (measureGain(last, after) < (pass === 0 ? MIN_GAIN.first : MIN_GAIN.later)) break;
+    if (count > 0 && dropped > MAX_DROP) break;
+    // A full pass decides whether to go on, since that is what the next run would try.
+    const full = solvePass(last, count === 0 ? MIN_GAIN.first : MIN_GAIN.later);
+    if (!full) break;
+    const touchUp = count > 0 ? solvePass(planPass(last.analysis, settings, true), MIN_GAIN.later) : undefined;
+    const { solved, after } = touchUp ?? full;
     tracks = withTracks({ name: '', tracks }, solved).tracks;
     last = planPass(after, settings);
   }
   return { tracks, first, last };
 }
 
-function planPass(analysis: Analysis, { stretch, speedCmPerSecond }: LockSettings): Pass {
+function planPass(analysis: Analysis, { stretch, speedCmPerSecond }: LockSettings, isTouchUp = false): Pass {
   let { gait } = analysis;
   if (speedCmPerSecond !== undefined) {
     const direction = vec3.normalize(gait.groundVelocity);
     gait = { ...gait, groundVelocity: vec3.scale(direction, speedCmPerSecond / analysis.legCm) };
   }
-  return { analysis, gait, plan: planLock(gait, analysis.body, stretch) };
+  return { analysis, gait, plan: planLock(gait, analysis.body, { mayStretch: stretch, isTouchUp }) };
+}
+
+/** The pass's tracks and the analysis of their result, or undefined if they gain too little. */
+function solvePass(pass: Pass, minGain: number): { solved: Track[]; after: Analysis } | undefined {
+  const { analysis, gait, plan } = pass;
+  if (SIDES.every((side) => plan[side].worstError < minGain)) return undefined;
+  const solved = placeBones(analysis.legPlayback, (window, firstFrame) =>
+    solveLegs(window, gait.start + firstFrame, analysis.body, plan),
+  );
+  const after = analysis.after(replacing(solved));
+  return measureGain(pass, after) >= minGain ? { solved, after } : undefined;
 }
 
 /** The most slip that the pass took out of any one plant, by playing its keys. */
@@ -74,7 +84,7 @@ function measureGain({ gait, plan }: Pass, after: Analysis): number {
   let gain = 0;
   for (const side of SIDES) {
     for (const plant of plan[side].held)
-      gain = Math.max(gain, measureSlip(gait, side, plant, gait.clip) - measureSlip(gait, side, plant, after.paths));
+      gain = Math.max(gain, measurePlantError(gait, side, plant, gait.clip) - measurePlantError(gait, side, plant, after.paths));
   }
   return gain;
 }

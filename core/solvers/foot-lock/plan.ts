@@ -16,27 +16,32 @@ export type LegPlan = FootOffsets & KneePlan;
 export interface LockPlan extends Readonly<Record<Side, LegPlan>> {
   /** How far the pelvis is lowered. */
   readonly drop: Float64Array;
-  readonly movesFeet: boolean;
 }
 
-export function planLock(gait: Gait, body: Body, mayStretch: boolean): LockPlan {
+interface PlanOptions {
+  readonly mayStretch: boolean;
+  /** The clip was just locked. Its feet are not levelled again, and its knees get no further allowance. */
+  readonly isTouchUp: boolean;
+}
+
+export function planLock(gait: Gait, body: Body, { mayStretch, isTouchUp }: PlanOptions): LockPlan {
   const { paths, period, rotation } = gait;
   const needed = zeros(paths.times.length);
   const legs = SIDES.map((side) => {
     const spans = measureSpans(paths[side]);
-    const foot = planFootOffsets(gait, side, spans);
+    const foot = planFootOffsets(gait, side, spans, isTouchUp);
     const maxStretch = limitStretch(spans, mayStretch ? MAX_STRETCH * measureLeg(body, side) : 0);
     addNeededDrop(needed, paths, side, spans, foot, maxStretch);
     return { side, foot, spans, maxStretch };
   });
   const drop = smoothDrop(paths.times, repeatCycle(needed, gait));
   const [left, right] = legs.map(({ side, foot, spans, maxStretch }) => {
-    const { stretch, unlocked } = easeKnee(gait, side, spans, foot, drop, maxStretch);
+    const { stretch, unlocked } = easeKnee(gait, side, spans, foot, drop, { maxStretch, isTouchUp });
     if (period && rotation)
       setPoint(foot.offset, 2 * period, quat.rotate(rotation, pointAt(foot.offset, period)));
     return { ...foot, stretch: repeatCycle(stretch, gait), unlocked: repeatCycle(unlocked, gait) };
   });
-  return { left, right, drop: repeatCycle(drop, gait), movesFeet: left.moves || right.moves };
+  return { left, right, drop: repeatCycle(drop, gait) };
 }
 
 /** One leg in the reference pose, in leg lengths. The two sides may differ. */

@@ -1,14 +1,18 @@
 import type { LegPaths, Paths } from '../../analysis/contacts/paths.js';
 import type { Gait } from '../../analysis/contacts/gait.js';
-import { findRuns, minMax, type Run } from '../../analysis/contacts/series.js';
+import { findRuns, type Run } from '../../analysis/contacts/series.js';
 import type { Side } from '../../humanoid/body.js';
+import { quantile } from '../../math/scalar.js';
 
 /** A plant that slips less than this, in leg lengths, is left as it is. That is 0.4 mm on an adult. */
 export const STILL = 0.0005;
 /** A ball settles onto its height, and leaves it, over this long. */
 export const SETTLE_SECONDS = 0.2;
-/** For this long at each end of a plant the foot may be landing or lifting, which is not slip. */
-const EDGE_SECONDS = 0.05;
+/**
+ * For `seconds` at each end of a plant, the foot may be landing or lifting. That is not slip, as long as it adds less
+ * than `meanSpeed`, in leg lengths a second, to the plant's mean speed.
+ */
+const EDGE = { seconds: 0.05, meanSpeed: 0.03 };
 
 /** How far the planted point moves against the ground on one step: the ball where it is down, else the heel. */
 export function slipOnStep(gait: Gait, side: Side, leg: LegPaths, axis: number, step: number, shift = 0): number {
@@ -25,31 +29,42 @@ export function findFlatRanges({ planted }: Gait, side: Side, { first, end }: Ru
 }
 
 /**
- * How far a foot wanders during a plant, in leg lengths: along the ground, or in height while it is flat.
+ * What there is to correct in a plant, in leg lengths: its slip, or the change in its height while it is flat.
  *
- * @param edited The paths of the clip's own frames after an edit. Without them, the gait's own are measured.
+ * @param ownPaths Paths of the clip's own frames, such as those after an edit, in place of the gait's timeline.
  */
-export function measureSlip(gait: Gait, side: Side, plant: Run, edited?: Paths): number {
+export function measurePlantError(gait: Gait, side: Side, plant: Run, ownPaths?: Paths): number {
+  const [paths, shift] = ownPaths ? [ownPaths, gait.start] : [gait.paths, 0];
+  const heights = paths[side].ball[1];
+  return findFlatRanges(gait, side, plant).reduce(
+    (most, flat) => {
+      const { first, end } = trimEnds(gait.paths.times, flat, SETTLE_SECONDS);
+      const settled = heights.subarray(Math.max(first - shift, 0), Math.max(end + 1 - shift, 0));
+      // Between the quartiles, because a lock itself lifts a foot on a few frames to ease its knee.
+      return Math.max(most, quantile(settled, 0.75) - quantile(settled, 0.25));
+    },
+    measureSlip(gait, side, plant, ownPaths),
+  );
+}
+
+/** How far a plant wanders along the ground, in leg lengths. A little slip as it lands or lifts does not count. */
+export function measureSlip(gait: Gait, side: Side, plant: Run, ownPaths?: Paths): number {
   const { times } = gait.paths;
-  const [paths, shift] = edited ? [edited, gait.start] : [gait.paths, 0];
-  const inside = (run: Run, seconds: number): Run => {
-    const { first, end } = trimEnds(times, run, seconds);
-    return { first: Math.max(first, shift), end: Math.min(end, shift + paths.times.length - 1) };
+  const [paths, shift] = ownPaths ? [ownPaths, gait.start] : [gait.paths, 0];
+  const measure = ({ first, end }: Run): number => {
+    const [x, z] = [0, 2].map((axis) => {
+      let [at, low, high] = [0, 0, 0];
+      for (let step = Math.max(first, shift); step < Math.min(end, shift + paths.times.length - 1); step++) {
+        at += slipOnStep(gait, side, paths[side], axis, step, shift);
+        low = Math.min(low, at);
+        high = Math.max(high, at);
+      }
+      return high - low;
+    });
+    return Math.hypot(x, z);
   };
-  const { first, end } = inside(plant, Math.min(EDGE_SECONDS, (times[plant.end] - times[plant.first]) / 3));
-  const [x, z] = [0, 2].map((axis) => {
-    let [at, low, high] = [0, 0, 0];
-    for (let step = first; step < end; step++) {
-      at += slipOnStep(gait, side, paths[side], axis, step, shift);
-      [low, high] = [Math.min(low, at), Math.max(high, at)];
-    }
-    return high - low;
-  });
-  return findFlatRanges(gait, side, plant).reduce((most, flat) => {
-    const settled = inside(flat, SETTLE_SECONDS);
-    const [low, high] = minMax(paths[side].ball[1], settled.first - shift, settled.end - shift);
-    return Math.max(most, high - low);
-  }, Math.hypot(x, z));
+  const allowed = EDGE.meanSpeed * (times[plant.end] - times[plant.first]);
+  return Math.max(measure(trimEnds(times, plant, EDGE.seconds)), measure(plant) - allowed);
 }
 
 /** The run without the whole steps that fit into `seconds` at each end, other than an end of the clip. */

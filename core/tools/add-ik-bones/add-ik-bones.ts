@@ -64,8 +64,9 @@ export function addIkBones(
     const parent = known.get(parentName)!;
     const rule = MANNEQUIN_RULES.find(({ bone }) => bone === name);
     const driver = rule && body.roles[DRIVER_ROLES[rule.driver]]![0];
-    const bound =
-      driver !== undefined && skeleton[driver].skin === skin ? { bind: skeleton[driver].bind } : {};
+    // A bone that sits on a joint shares its bind pose exactly, with any quantisation offset that is in it.
+    const twin = [...skeleton, ...added][driver ?? parent];
+    const bound = twin.skin === skin && (driver !== undefined || twin.bind) ? { bind: twin.bind } : {};
     const isRenamed = driver !== undefined && splitName(skeleton[driver].name).base !== rule?.driver;
     const declaredDriver = isRenamed ? skeleton[driver].name : undefined;
     known.set(name, add(name, parent, pose[driver ?? parent], { ...bound, declaredDriver }));
