@@ -12,7 +12,7 @@ import { Analysis } from '../core/analysis/analysis.js';
 import { footLock } from '../core/solvers/foot-lock/foot-lock.js';
 import { thinned, travelVelocity, withBodyMoved, withTravelScaled } from './foot-lock/faults.js';
 import { roundTripCm } from './foot-lock/round-trip.js';
-import { shareRemoved, slideGrowth, tryLock, type Trial } from './foot-lock/trial.js';
+import { shareRemoved, slideIncrease, tryLock, type Trial } from './foot-lock/trial.js';
 import type { Row } from './row.js';
 
 const DATA = join(packageRoot(), '..', 'shared', 'data');
@@ -118,7 +118,7 @@ function describeHarm(trials: Trial[]): Row[] {
   return [
     row(
       `untouched clips, ${trials.length}: increase in slide, at most`,
-      largest(trials, slideGrowth),
+      largest(trials, slideIncrease),
       'cm/s',
       0.1,
     ),
@@ -149,7 +149,7 @@ function describeCommonHarm(trials: Trial[]): Row[] {
     ),
     row(
       "  knee's peak angular acceleration, of 1.5 × the original's + 2°",
-      100 * largest(trials, ({ harm }) => harm.joltShare),
+      100 * largest(trials, ({ harm }) => harm.kneeAccelerationShare),
       '%',
       100,
       0,

@@ -89,7 +89,7 @@ export interface Harm {
   /** The change in a labelled contact's mean height. */
   readonly heightCm: number;
   /** The knee's peak angular acceleration as a share of what is allowed: 1.5 times the original's, plus 2°. */
-  readonly joltShare: number;
+  readonly kneeAccelerationShare: number;
   readonly lengthCm: number;
   readonly ankleShiftCm: number;
   /** How differently the first and last frames were moved, if the legs ended exactly as they began. */
@@ -121,7 +121,9 @@ export function measureHarm(before: PlayedLeg[], after: PlayedLeg[], labels: Lab
         Math.abs(mean(frames.map((i) => changed[i] - old[i]))),
       );
     }),
-    joltShare: worst((was, now) => [peakKneeAcceleration(now) / (1.5 * peakKneeAcceleration(was) + 2)]),
+    kneeAccelerationShare: worst((was, now) => [
+      peakKneeAcceleration(now) / (1.5 * peakKneeAcceleration(was) + 2),
+    ]),
     lengthCm: worst((was, now) => was.kneeDegrees.map((_, i) => Math.abs(length(now, i) - length(was, i)))),
     ankleShiftCm: worst((was, now) => shifts(was, now, 'ankle').map((shift) => shift.length())),
     seamCm: before.every(isClosed)

@@ -67,7 +67,7 @@ export function shareRemoved({ slides }: Trial): number {
  * How much more the feet slide than they did, in cm/s, by the two speed rules. The height rule is left out: it takes a
  * low step for a contact, and such a step rightly gets faster when the contacts on both sides of it are held.
  */
-export function slideGrowth({ slides }: Trial): number {
+export function slideIncrease({ slides }: Trial): number {
   const planted = slides.filter(({ labelling }) => labelling !== 'byHeight');
   return Math.max(0, ...planted.map(({ untouched, locked }) => locked - untouched));
 }

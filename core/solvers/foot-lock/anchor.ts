@@ -23,7 +23,13 @@ const SHIFT_COST = 0.5;
  * Chooses where a plant is held. `slip` has the offsets that hold it where it landed, and the result is to be taken
  * from them. There is none if the plant slides so far that the slide must be meant.
  */
-export function chooseAnchor(slip: Path, gait: Gait, side: Side, spans: LegSpans, plant: Run): Vec3 | undefined {
+export function chooseAnchor(
+  slip: Path,
+  gait: Gait,
+  side: Side,
+  spans: LegSpans,
+  plant: Run,
+): Vec3 | undefined {
   const { first, end } = plant;
   const [[lowX, highX], [lowZ, highZ]] = [minMax(slip[0], first, end), minMax(slip[2], first, end)];
   const middle: Vec3 = [(lowX + highX) / 2, 0, (lowZ + highZ) / 2];

@@ -35,11 +35,16 @@ export function footLock(
 ): Transaction<FootLockReport, ReplaceTracks> {
   const { stretch = false, syncIk = true, speedCmPerSecond } = options;
   if (speedCmPerSecond !== undefined && !(speedCmPerSecond > 0 && Number.isFinite(speedCmPerSecond)))
-    throw new TakeForgeError('speed', `the speed is ${speedCmPerSecond}. Give it in centimetres a second, above 0.`);
+    throw new TakeForgeError(
+      'speed',
+      `the speed is ${speedCmPerSecond}. Give it in centimetres a second, above 0.`,
+    );
   const lock = lockUntilStill(analysis, { stretch, speedCmPerSecond });
   const { tracks } = lock;
 
-  const synced = syncIk ? thenSyncIk(take, analysis.body, tracks, options.rules) : { tracks, bones: [], notes: [] };
+  const synced = syncIk
+    ? thenSyncIk(take, analysis.body, tracks, options.rules)
+    : { tracks, bones: [], notes: [] };
   const report = reportLock(lock);
   const notes = [...report.notes, ...synced.notes];
   if (speedCmPerSecond !== undefined && !report.inPlace)

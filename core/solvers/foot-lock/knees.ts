@@ -62,10 +62,12 @@ export function easeKnee(
     height[frame] < 0.3 * level[frame]
       ? now[frame]
       : bendAt(Math.hypot(level[frame], height[frame] - rise), spans, frame);
-  const eased = clampAccelerations(now, { first, end }, limitAccelerations(timeline, was, isTouchUp), (frame) => [
-    bendIfRaised(frame, -HEIGHT_TOLERANCE.down),
-    bendIfRaised(frame, maxRise[frame]),
-  ]);
+  const eased = clampAccelerations(
+    now,
+    { first, end },
+    limitAccelerations(timeline, was, isTouchUp),
+    (frame) => [bendIfRaised(frame, -HEIGHT_TOLERANCE.down), bendIfRaised(frame, maxRise[frame])],
+  );
   for (let frame = first; frame < end; frame++) {
     if (eased[frame] === now[frame]) continue;
     const squared = spanAt(eased[frame], spans, frame) ** 2 - level[frame] ** 2;

@@ -51,7 +51,8 @@ export function lockUntilStill(analysis: Analysis, settings: LockSettings): Lock
     // A full pass decides whether to go on, since that is what the next run would try.
     const full = solvePass(last, count === 0 ? MIN_GAIN.first : MIN_GAIN.later);
     if (!full) break;
-    const touchUp = count > 0 ? solvePass(planPass(last.analysis, settings, true), MIN_GAIN.later) : undefined;
+    const touchUp =
+      count > 0 ? solvePass(planPass(last.analysis, settings, true), MIN_GAIN.later) : undefined;
     const { solved, after } = touchUp ?? full;
     tracks = withTracks({ name: '', tracks }, solved).tracks;
     last = planPass(after, settings);
@@ -84,7 +85,10 @@ function measureGain({ gait, plan }: Pass, after: Analysis): number {
   let gain = 0;
   for (const side of SIDES) {
     for (const plant of plan[side].held)
-      gain = Math.max(gain, measurePlantError(gait, side, plant, gait.clip) - measurePlantError(gait, side, plant, after.paths));
+      gain = Math.max(
+        gain,
+        measurePlantError(gait, side, plant, gait.clip) - measurePlantError(gait, side, plant, after.paths),
+      );
   }
   return gain;
 }

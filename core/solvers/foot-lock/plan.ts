@@ -47,5 +47,8 @@ export function planLock(gait: Gait, body: Body, { mayStretch, isTouchUp }: Plan
 /** One leg in the reference pose, in leg lengths. The two sides may differ. */
 function measureLeg({ legs, referencePose, legLength }: Body, side: Side): number {
   const { hip, knee, ankle } = legs[side];
-  return (vec3.length(between(referencePose, hip, knee)) + vec3.length(between(referencePose, knee, ankle))) / legLength;
+  return (
+    (vec3.length(between(referencePose, hip, knee)) + vec3.length(between(referencePose, knee, ankle))) /
+    legLength
+  );
 }

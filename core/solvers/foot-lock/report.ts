@@ -46,7 +46,10 @@ export function reportLock({ tracks, first, last }: Lock): Omit<FootLockReport, 
     groundVelocityCmPerSecond: [round(x, 2), round(y, 2), round(z, 2)],
     slideCmPerSecond: change(before.cmPerSecond, after.cmPerSecond),
     pelvisDropCm: round(furthestMove(gait.clip.hips, locked.hips) * legCm, 2),
-    footShiftCm: round(Math.max(...SIDES.map((side) => furthestMove(gait.clip[side].ankle, locked[side].ankle))) * legCm, 2),
+    footShiftCm: round(
+      Math.max(...SIDES.map((side) => furthestMove(gait.clip[side].ankle, locked[side].ankle))) * legCm,
+      2,
+    ),
     contacts: contacts.map(({ side, part, start, end }, i) => ({
       side,
       part,
@@ -60,11 +63,17 @@ export function reportLock({ tracks, first, last }: Lock): Omit<FootLockReport, 
 }
 
 function furthestMove(before: Path, after: Path): number {
-  return before[0].reduce((most, _, frame) => Math.max(most, vec3.distance(pointAt(before, frame), pointAt(after, frame))), 0);
+  return before[0].reduce(
+    (most, _, frame) => Math.max(most, vec3.distance(pointAt(before, frame), pointAt(after, frame))),
+    0,
+  );
 }
 
 function describeGlides({ gait, plan }: Pass): string[] {
-  const { paths: { times }, clip } = gait;
+  const {
+    paths: { times },
+    clip,
+  } = gait;
   const [start, end] = [clip.times[0], clip.times[clip.times.length - 1]];
   return SIDES.flatMap((side) => {
     const spans = plan[side].gliding

@@ -15,10 +15,21 @@ export const SETTLE_SECONDS = 0.2;
 const EDGE = { seconds: 0.05, meanSpeed: 0.03 };
 
 /** How far the planted point moves against the ground on one step: the ball where it is down, else the heel. */
-export function slipOnStep(gait: Gait, side: Side, leg: LegPaths, axis: number, step: number, shift = 0): number {
+export function slipOnStep(
+  gait: Gait,
+  side: Side,
+  leg: LegPaths,
+  axis: number,
+  step: number,
+  shift = 0,
+): number {
   const { times } = gait.paths;
   const point = gait.planted[side].ball[step] ? leg.ball[axis] : leg.heel[axis];
-  return point[step + 1 - shift] - point[step - shift] - gait.groundVelocity[axis] * (times[step + 1] - times[step]);
+  return (
+    point[step + 1 - shift] -
+    point[step - shift] -
+    gait.groundVelocity[axis] * (times[step + 1] - times[step])
+  );
 }
 
 /** The ranges of a plant in which both the heel and the ball are down. */

@@ -17,10 +17,9 @@ export const runner = (options = {}): any => ({
 export const realTakes = async (file, clip?): Promise<any[]> =>
   selectTakes(await readAsset(sharedData(file)), clip);
 
-/** The figure standing for some seconds with its knees a little bent. Each function of time moves one bone from there. */
-export function standing(seconds, motions: Record<string, (time) => any> = {}): any {
+/** The figure standing for some seconds with each thigh `bend` radians forward. Each function of time moves one bone from there. */
+export function standing(seconds, motions: Record<string, (time) => any> = {}, bend = 0.3): any {
   const times = Float32Array.from({ length: seconds * 30 + 1 }, (_, frame) => frame / 30);
-  const bend = 0.3;
   const pitch = (radians) => ({ rotation: [Math.sin(radians / 2), 0, 0, Math.cos(radians / 2)] });
   const pose = {
     pelvis: { translation: [0, 0.97 - 0.85 * (1 - Math.cos(bend)), 0] },

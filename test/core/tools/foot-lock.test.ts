@@ -1,7 +1,7 @@
 import { thinned, travelVelocity, withBodyMoved, withTravelScaled } from '../../../bench/foot-lock/faults.js';
 import { playLegs } from '../../../bench/foot-lock/judge.js';
 import { playWithThree } from '../../../bench/foot-lock/play.js';
-import { shareRemoved, slideGrowth, tryLock } from '../../../bench/foot-lock/trial.js';
+import { shareRemoved, slideIncrease, tryLock } from '../../../bench/foot-lock/trial.js';
 import { bakeTimes } from '../../../core/animation/timeline.js';
 import { applyEdits } from '../../../core/animation/transaction.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
@@ -29,7 +29,7 @@ function expectRepaired(trial) {
   expect(shareRemoved(trial)).toBeLessThan(Infinity);
   expect(trial.harm.sinkCm).toBeLessThan(0.5);
   expect(trial.harm.heightCm).toBeLessThan(0.5);
-  expect(trial.harm.joltShare).toBeLessThan(1);
+  expect(trial.harm.kneeAccelerationShare).toBeLessThan(1);
   expect(trial.harm.lengthCm).toBeLessThan(0.001);
 }
 
@@ -273,11 +273,11 @@ describeWithData('real clips', () => {
     async (file) => {
       for (const take of await realTakes(file)) {
         const trial = tryLock(take, take, describeBody(take));
-        const [{ harm }, growth] = [trial, slideGrowth(trial)];
+        const [{ harm }, growth] = [trial, slideIncrease(trial)];
         const faults = [
           growth > 0.1 && `slides ${growth}`,
           harm.sinkCm > 0.5 && 'sinks',
-          harm.joltShare > 1 && 'pops',
+          harm.kneeAccelerationShare > 1 && 'pops',
         ];
         expect([take.clip.name, ...faults.filter(Boolean)]).toEqual([take.clip.name]);
       }
@@ -301,7 +301,7 @@ describeWithData('real clips', () => {
     const kneeFaults = (each) =>
       check(each).findings.filter(({ code, bone }) => /pop|joint-range/.test(code) && /Leg/.test(bone));
     expect([take, locked(take)].map(kneeFaults)).toEqual([[], []]);
-    expect(tryLock(take, take, describeBody(take)).harm.joltShare).toBeLessThan(1);
+    expect(tryLock(take, take, describeBody(take)).harm.kneeAccelerationShare).toBeLessThan(1);
   });
 
   test('an inserted T pose is left as it is', async () => {
