@@ -9,6 +9,7 @@ export const DESCRIPTOR = `${PLUGIN_NAME}.uplugin`;
 /** Where in the plugin each file from elsewhere in the package goes. */
 const CARRIED = {
   'Resources/core.cjs': 'dist/core.cjs',
+  'Resources/tools.json': 'dist/tools.json',
   'THIRD_PARTY_NOTICES.txt': 'dist/THIRD_PARTY_NOTICES.txt',
   LICENSE: 'LICENSE',
 };
@@ -27,7 +28,7 @@ export function pluginFiles(): Map<string, Buffer> {
   return files;
 }
 
-/** The plugin's own Python: the start-up script and the package beside it. */
+/** The plugin's own Python: the package, the headless script and the start-up script. */
 export function scriptsUnder(plugin: string): string[] {
   const within = (folder: string): string[] =>
     existsSync(join(plugin, folder))
@@ -36,5 +37,9 @@ export function scriptsUnder(plugin: string): string[] {
           return entry.isDirectory() ? within(path) : path.endsWith('.py') ? [path] : [];
         })
       : [];
-  return [...within('Content/Python/takeforge').sort(), 'Content/Python/init_unreal.py'];
+  return [
+    ...within('Content/Python/takeforge').sort(),
+    'Content/Python/takeforge_repair.py',
+    'Content/Python/init_unreal.py',
+  ];
 }

@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { basename, join } from 'node:path';
 import { Matrix4, Quaternion, Vector3 } from 'three';
+import type { WireClip } from '../../schemas/generated/take.js';
 import { findPython } from '../../scripts/python.js';
 import { scratchFolder } from '../support/cli.js';
 import { readGltfFile } from '../support/gltf-file.js';
@@ -68,13 +69,17 @@ export async function importRig(path, folder) {
   return { package: `${folder}/SK_${basename(path).replace(/\W.*/, '')}`, bones, takes };
 }
 
-/** Runs `drive.py`. The first outcome is the state before any step. */
-export function playInEditor(rigs, steps, { project = scratchFolder(), plugin = undefined } = {}) {
+/** Runs `drive.py`. The first outcome is the state before any step. `watch` limits the takes that come back. */
+export function playInEditor(
+  rigs,
+  steps,
+  { project = scratchFolder(), plugin = undefined, watch = undefined } = {},
+) {
   const { status, stdout, stderr } = spawnSync(
     PYTHON,
     ['-B', '-X', 'utf8', join(PROJECT, 'test/ue_plugin/drive.py')],
     {
-      input: JSON.stringify({ project, plugin: plugin ? [plugin] : [], rigs, steps }),
+      input: JSON.stringify({ project, plugin: plugin ? [plugin] : [], rigs, steps, watch }),
       cwd: project,
       env: { ...process.env, TAKEFORGE_NODE: process.execPath },
       encoding: 'utf8',
@@ -83,6 +88,66 @@ export function playInEditor(rigs, steps, { project = scratchFolder(), plugin = 
   );
   if (status !== 0) throw new Error(stderr);
   return JSON.parse(stdout);
+}
+
+const CHANNELS = ['translation', 'rotation', 'scale'] as const;
+
+/** A wire skeleton and its wire clips, by package, as the double takes them. */
+export function toRig(asset, skeleton, clips = {}) {
+  const toKeys = (track, keyCount) =>
+    Array.from({ length: keyCount }, (_, key) =>
+      CHANNELS.map((channel) => {
+        const width = channel === 'rotation' ? 4 : 3;
+        return Array.from(track[channel].slice(key * width, (key + 1) * width));
+      }),
+    );
+  return {
+    package: asset,
+    bones: skeleton.map((bone) => [
+      bone.name,
+      skeleton[bone.parent]?.name ?? null,
+      CHANNELS.map((channel) => bone[channel]),
+    ]),
+    takes: Object.entries(clips).map(
+      ([asset, { frameRate, keyCount, tracks, ...rest }]: [string, WireClip]) => ({
+        ...rest,
+        package: asset,
+        rate: frameRate,
+        tracks: Object.fromEntries(tracks.map((track) => [track.bone, toKeys(track, keyCount)])),
+      }),
+    ),
+  };
+}
+
+/**
+ * Runs tools through their Python calls, all in one editor. A job is `{ tool, options, take, target? }`, as the
+ * tool's route takes them, with the take in Unreal's space. Each gives `error` (empty on success), `warnings`,
+ * `report` if the tool only reads, and the resulting `clip` as on the wire.
+ */
+export function runToolsInEditor(jobs) {
+  const rigs = jobs.flatMap(({ take, target }, at) => [
+    toRig(`/Game/Job${at}/Skeleton`, take.skeleton, { [`/Game/Job${at}/Take`]: take.clip }),
+    ...(target ? [toRig(`/Game/Job${at}/Target`, target.skeleton)] : []),
+  ]);
+  const steps = jobs.map(({ tool, options, target }, at) => ({
+    tool,
+    on: `/Game/Job${at}/Take`,
+    options: { ...options, ...(target && { target: `/Game/Job${at}/Target` }) },
+  }));
+  const [, ...outcomes] = playInEditor(rigs, steps, { watch: [] });
+  return outcomes.map(({ result: { asset, ...result }, tracks, clips, warnings }, at) => {
+    const { take, target } = jobs[at];
+    const toTrack = ({ name }) => {
+      const keys = tracks[asset][name.toLowerCase()];
+      const channels = CHANNELS.map((channel, part) => [channel, keys?.flatMap((key) => key[part])]);
+      return keys ? [{ bone: name, ...Object.fromEntries(channels) }] : [];
+    };
+    return {
+      ...result,
+      warnings,
+      clip: { ...clips[asset], tracks: (target ?? take).skeleton.flatMap(toTrack) },
+    };
+  });
 }
 
 /** A bone's component-space transform on every key. */

@@ -26,6 +26,12 @@ def start_plugin(folder=CHECKOUT / "ue_plugin" / "TakeForge"):
     runpy.run_path(str(scripts / "init_unreal.py"))
 
 
+def run_script(name, command_line, folder=CHECKOUT / "ue_plugin" / "TakeForge"):
+    """As `-run=pythonscript` does. An exception is what makes its exit status fail."""
+    editor.command_line = command_line
+    runpy.run_path(str(Path(folder) / "Content" / "Python" / name), run_name="__main__")
+
+
 def close_editor():
     for callback in editor.shutdown_callbacks:
         callback()
@@ -42,7 +48,8 @@ def add_sequence(package, skeleton, tracks, rate=30):
     """A saved take that is not loaded yet. `tracks` gives each bone's keys."""
     editor.assets[package] = sequence = unreal.AnimSequence._at(package)
     sequence._values["skeleton"] = skeleton
-    sequence._rate, sequence._key_count = Fraction(rate), max(map(len, tracks.values()))
+    sequence._rate = Fraction(rate).limit_denominator(1001)
+    sequence._key_count = max(map(len, tracks.values()), default=2)
     sequence._target_rate = sequence._rate
     sequence._tracks = {bone.lower(): key_maths.stored(keys) for bone, keys in tracks.items()}
     return sequence

@@ -46,11 +46,11 @@ class FolderRun(EditorTest):
         )
         self.assertFalse(report["ok"])
         self.assertRegex(
-            report["summary"], "2 repaired, 1 already in sync, 1 with no IK bones, 1 skipped, 2 failed"
+            report["summary"], "2 repaired, 1 already in sync.* 1 with no IK bones, 1 skipped, 2 failed"
         )
         self.assertEqual(len(report["bakedBones"]), 5)
         self.assertEqual(self.reports(), [report])
-        self.assertRegex("\n".join(editor.log), r"ik_foot_l +foot_l +parked +baked +[\d.]+ -> [\d.]+")
+        self.assertRegex("\n".join(editor.log), r"ik_foot_l +foot_l +parked +baked +[\d.]+ cm")
         self.assertFalse(editor.loaded & {"/Game/Takes/SK", "/Game/TakesOld/Outside"})
         self.assertEqual((editor.dirty, editor.saved), ({each._package for each in parked}, []))
         self.assertEqual(len(editor.undo_stack), 1)

@@ -90,8 +90,8 @@ class Retarget(EditorTest):
         walk = self.walk(skeleton=self.source, key_count=76)
         stage.add_notify(walk, "Step", 0.5, has_class=False)
         stage.add_notify(walk, "Trail", 1, 0.5, track="Effects")
-        stage.add_curve(walk, "Speed", [0, 1], [100, 90])
-        stage.add_curve(walk, "Contact", [0, 1, 2], [1, 0, 1], "constant")
+        stage.add_curve(walk, "Speed", [0, 2.5], [100, 90])
+        stage.add_curve(walk, "Contact", [0, 1, 2.5], [1, 0, 1], "constant")
         stage.add_marker(walk, "L", 0.25, "Feet")
         walk._values["enable_root_motion"] = True
         made, error = library.retarget(walk, self.target)
@@ -184,7 +184,7 @@ class Retarget(EditorTest):
         for target, options, cause in (
             (door, {}, "humanoid"),
             (None, {}, "must be a Skeleton"),
-            (self.target, {"root_motion": "some"}, "rootMotion"),
+            (self.target, {"root_motion": "some"}, "root_motion"),
         ):
             made, error = library.retarget(walk, target, **options)
             self.assertEqual((made, set(editor.assets)), (None, assets))
@@ -200,8 +200,10 @@ class Retarget(EditorTest):
         )
         self.assertFalse(set(editor.assets["/Game/Takes/Walk_SK_Tall_Retarget"]._tracks) & set(PAIRS))
         click(MAIN, "Review > Retarget", ["/Game/Takes/Walk"], [None])
+        shown = editor.dialogs[-1][1]
         self.assertEqual(
-            editor.dialogs[-1][1], {"target_skeleton": self.target, "foot_lock": True, "sync_ik_bones": False}
+            [shown[name] for name in ("target_skeleton", "foot_lock", "sync_ik_bones")],
+            [self.target, True, False],
         )
 
 
@@ -225,11 +227,9 @@ class Check(EditorTest):
         self.walk("/Engine/Takes/Walk")
         additive = self.walk("/Engine/Takes/Lean")
         additive._values["additive_anim_type"] = unreal.AdditiveAnimationType.AAT_LOCAL_SPACE_BASE
-        click(MAIN, "Review > Check Takes", ["/Engine/Takes"])
+        click(MAIN, "Review > Check Takes", ["/Engine/Takes"], [{}])
         click(FOLDER, "Utilities > Check Takes", ["/Engine/Takes"])
-        for said in editor.dialogs:
+        for said in editor.dialogs[1:]:
             self.assertRegex(said, "1 with errors.*1 skipped.*ik-parked in 1")
-        self.assertEqual(len(editor.dialogs), 2)
-        self.assertRegex(
-            "\n".join(editor.log), r"error ik-parked \(frames 0 to 8\): ik_foot_l .* Run Sync IK Bones"
-        )
+        self.assertEqual(len(editor.dialogs), 3)
+        self.assertRegex("\n".join(editor.log), r"(?s)error +ik-parked +ik_foot_l .*Run Sync IK Bones")

@@ -12,7 +12,8 @@ AdditiveAnimationType = _Enum("AdditiveAnimationType", "AAT_NONE AAT_LOCAL_SPACE
 AnimDataEvalType = _Enum("AnimDataEvalType", "SOURCE RAW COMPRESSED")
 AnimPoseSpaces = _Enum("AnimPoseSpaces", "LOCAL WORLD")
 BoneTranslationRetargetingMode = _Enum(
-    "BoneTranslationRetargetingMode", "ANIMATION SKELETON ANIMATION_SCALED"
+    "BoneTranslationRetargetingMode",
+    "ANIMATION SKELETON ANIMATION_SCALED ANIMATION_RELATIVE ORIENT_AND_SCALE",
 )
 RawCurveTrackTypes = _Enum("RawCurveTrackTypes", "RCT_FLOAT RCT_TRANSFORM")
 PropertyAccessChangeNotifyMode = _Enum("PropertyAccessChangeNotifyMode", "DEFAULT NEVER ALWAYS")

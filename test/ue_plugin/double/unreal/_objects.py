@@ -78,6 +78,11 @@ class _Property:
         self.kind = kind
 
 
+class _EnumValue:
+    def __init__(self, number, meta):
+        self.number, self.meta = number, meta
+
+
 class Object:
     # Name: first value. These are not attributes.
     _editor_properties = {}
@@ -143,6 +148,27 @@ def uclass():
         return cls
 
     return declare
+
+
+class EnumBase:
+    pass
+
+
+def uenum():
+    def declare(cls):
+        assert issubclass(cls, EnumBase)
+        for name, value in list(vars(cls).items()):
+            if isinstance(value, _EnumValue):
+                member = cls()
+                member._label = value.meta["DisplayName"]
+                setattr(cls, name, member)
+        return cls
+
+    return declare
+
+
+def uvalue(val, meta=None):
+    return _EnumValue(_expect(val, int), meta)
 
 
 def uproperty(type, meta=None, getter=None, setter=None):

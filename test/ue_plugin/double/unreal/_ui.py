@@ -3,7 +3,7 @@ import weakref
 from editor_state import editor, watched
 
 from ._content import AssetData
-from ._objects import Name, Object, _Enum
+from ._objects import EnumBase, Name, Object, _Enum
 
 AppMsgType = _Enum("AppMsgType", "OK YES_NO YES_NO_CANCEL")
 AppReturnType = _Enum("AppReturnType", "NO YES CANCEL OK")
@@ -56,10 +56,17 @@ class EditorDialog:
 
     @staticmethod
     def show_object_details_view(title, out_object, options=None):
-        editor.dialogs.append((title, dict(out_object._values)))
+        """A test sees and picks a drop-down's entry by its label."""
+        shown = out_object._values
+        editor.dialogs.append(
+            (title, {name: getattr(value, "_label", value) for name, value in shown.items()})
+        )
         editor.details_options = options or EditorDialogLibraryObjectDetailsViewOptions()
         values = editor.answer(None)
         for name, value in (values or {}).items():
+            if isinstance(shown.get(name), EnumBase):
+                entries = vars(type(shown[name])).values()
+                value = next(entry for entry in entries if getattr(entry, "_label", None) == value)
             out_object.set_editor_property(name, value)
         return values is not None
 

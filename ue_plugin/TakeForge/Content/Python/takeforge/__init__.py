@@ -1,7 +1,8 @@
 """TakeForge in the Unreal editor: it reads takes, calls the core and applies the replies.
 
-`core` talks to the Node process, `editor` reads and writes assets, `tools` joins the two, `run` takes a
-tool over many takes, and `library` and `ui` are the doors. Only `unreal.TakeForgeLibrary` is public.
+`manifest` lists the core's tools, `core` talks to the Node process, `editor` reads and writes assets, `tools`
+joins the two, and `run` takes a tool over many takes. `library`, `headless` and `ui` are the ways in. Only
+`unreal.TakeForgeLibrary` is public.
 """
 
 from __future__ import annotations
@@ -19,9 +20,11 @@ def start() -> None:
 
     from .core import client
     from .editor import host
-    from .library import TakeForgeLibrary
+    from .library import TakeForgeLibrary, add_tool_calls
 
     setattr(unreal, "TakeForgeLibrary", TakeForgeLibrary)  # noqa: B010
+    with host.optional("list its tools"):
+        add_tool_calls()
     with host.optional("stop the core when the editor closes"):
         unreal.register_python_shutdown_callback(client.stop)
     # These modules declare engine classes as they are imported, so each may fail by itself.

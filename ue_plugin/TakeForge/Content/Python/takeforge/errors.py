@@ -9,12 +9,29 @@ class Skipped(TakeForgeError):
     """The take is sound, but not one for this tool to change."""
 
 
+class Refused(TakeForgeError):
+    """The core refused a request."""
+
+    def __init__(self, message: str, field: str = "") -> None:
+        super().__init__(message)
+        # The part of the request that is at fault, if one is.
+        self.field = field
+
+
+class EndsRun(TakeForgeError):
+    """Every take would fail alike, so there is no point in trying another."""
+
+
+class WrongOption(EndsRun):
+    pass
+
+
 class CoreLost(TakeForgeError):
     """The core gave no answer."""
 
 
-class CoreUnavailable(CoreLost):
-    """The core cannot be started, so there is no point in trying another take."""
+class CoreUnavailable(CoreLost, EndsRun):
+    """The core cannot be started."""
 
 
 def explain(error: Exception) -> str:

@@ -15,12 +15,16 @@ def version() -> str:
 
 
 def core_script() -> Path:
-    """An installed plugin carries the core. One that runs from a checkout uses that checkout's build."""
-    installed = FOLDER / "Resources" / "core.cjs"
-    for script in (installed, FOLDER.parent.parent / "dist" / "core.cjs"):
-        if script.is_file():
-            return script
+    return built_file("core.cjs")
+
+
+def built_file(name: str) -> Path:
+    """An installed plugin carries it. One that runs from a checkout uses that checkout's build."""
+    installed = FOLDER / "Resources" / name
+    for path in (installed, FOLDER.parent.parent / "dist" / name):
+        if path.is_file():
+            return path
     raise CoreUnavailable(
-        f"The TakeForge core is missing: {installed}. "
+        f"A part of the TakeForge core is missing: {installed}. "
         "Run `takeforge install-plugin` on the project again, or `npm run build` in a checkout."
     )

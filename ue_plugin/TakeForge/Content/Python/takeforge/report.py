@@ -1,4 +1,4 @@
-"""A run's report: as a dict (`schemas/editor-report.schema.json`), in words, in the log and on disk."""
+"""A run's report as a dict (`schemas/stored/editor-report.schema.json`), in words, in the log and on disk."""
 
 from __future__ import annotations
 
@@ -6,30 +6,30 @@ import itertools
 import json
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import unreal
 
-from . import plugin
+from . import manifest, plugin, released
 from .core.take import Json
 from .editor import host
+from .errors import TakeForgeError
+from .manifest import Declaration
 from .run import Item, Run
-from .tools.tool import Tool
 
 _COMMON_STATUSES = {"skipped": "skipped", "failed": "failed", "not-reached": "not reached"}
-# A zero is worth saying for the others.
-_SILENT_AT_ZERO = ("kept", "skipped", "not-reached")
 
 
-def of(run: Run) -> Json:
-    takes = [_take_of(item) for item in run.items]
+def describe(run: Run, tool: Declaration) -> Json:
+    takes = [describe_take(item) for item in run.items]
     found = Counter(take["status"] for take in takes)
-    counts = {status: found[status] for status in _words_for(type(run.tool))}
-    totals, sentence = run.tool.totals(takes)
+    counts = {status: found[status] for status in _status_words(tool)}
+    totals, sentence = released.totals(tool.id, takes)
     return {
-        **_head(type(run.tool)),
+        **_head(tool.id),
         "ok": not (counts["failed"] or run.stopped_at),
-        "summary": _summary(run, counts, "" if run.is_preview else sentence),
+        "summary": _summarise(run, tool, counts, "" if run.is_preview else sentence),
         "dryRun": run.is_preview,
         "counts": counts,
         "stoppedAt": run.stopped_at,
@@ -39,23 +39,27 @@ def of(run: Run) -> Json:
     }
 
 
-def of_refusal(tool: type[Tool], reason: str) -> Json:
-    """For a run that could not begin."""
+def describe_refusal(tool_id: str, reason: str) -> Json:
+    """For a run that could not begin, perhaps because the manifest is missing."""
+    label, statuses = tool_id, _COMMON_STATUSES
+    with suppress(TakeForgeError):
+        tool = manifest.find(tool_id)
+        label, statuses = tool.label, _status_words(tool)
     return {
-        **_head(tool),
+        **_head(tool_id),
         "ok": False,
-        "summary": f"{tool.label}: {reason}",
+        "summary": f"{label}: {reason}",
         "dryRun": False,
-        "counts": dict.fromkeys(_words_for(tool), 0),
+        "counts": dict.fromkeys(statuses, 0),
         "stoppedAt": None,
         "error": reason,
         "takes": [],
     }
 
 
-def log(run: Run) -> None:
-    words = _words_for(type(run.tool), run.is_preview)
-    prefix = f"TakeForge {run.tool.label}{' (preview)' if run.is_preview else ''}"
+def log(run: Run, tool: Declaration) -> None:
+    words = _status_words(tool, run.is_preview)
+    prefix = f"TakeForge {tool.label}{' (preview)' if run.is_preview else ''}"
     for item in run.items:
         if item.plan.status == "not-reached":
             continue
@@ -65,32 +69,36 @@ def log(run: Run) -> None:
             unreal.log_warning(f"{heading}. {item.reason}")
             continue
         unreal.log(f"{heading}, as {_created(item)}" if _created(item) else heading)
-        for line in run.tool.describe(item.plan.report) if item.plan.report else ():
+        for line in item.plan.lines:
             unreal.log(f"    {line}")
     for warning in _warnings(run):
         unreal.log_warning(f"{prefix}: {warning}")
 
 
-def publish(run: Run) -> Json:
+def publish(run: Run, tool: Declaration) -> Json:
     """Logs the report and writes it to the project's Saved/TakeForge."""
-    report = of(run)
+    report = describe(run, tool)
     with host.optional("log its report"):
-        log(run)
+        log(run, tool)
     unreal.log(f"TakeForge {report['summary']}")
     with host.optional("write its report"):
-        path = _unused_file(run.tool.name)
+        path = _unused_file(tool.id)
         path.write_bytes(json.dumps({**report, "file": str(path)}, indent=2).encode())
         report["file"] = str(path)
         unreal.log(f"TakeForge wrote {path}")
     return report
 
 
-def _head(tool: type[Tool]) -> Json:
-    return {"version": 1, "tool": tool.name, "plugin": plugin.version(), "engine": host.engine_version()}
+def _head(tool_id: str) -> Json:
+    return {"version": 1, "tool": tool_id, "plugin": plugin.version(), "engine": host.engine_version()}
 
 
-def _words_for(tool: type[Tool], is_preview: bool = False) -> dict[str, str]:
-    return {**tool.statuses, **(tool.preview_statuses if is_preview else {}), **_COMMON_STATUSES}
+def _status_words(tool: Declaration, is_preview: bool = False) -> dict[str, str]:
+    own = {
+        status: words.get("preview", words["text"]) if is_preview else words["text"]
+        for status, words in tool.statuses.items()
+    }
+    return {**own, **_COMMON_STATUSES}
 
 
 def _created(item: Item) -> str | None:
@@ -101,7 +109,7 @@ def _warnings(run: Run) -> list[str]:
     return list(dict.fromkeys(warning for item in run.items for warning in item.plan.warnings))
 
 
-def _take_of(item: Item) -> Json:
+def describe_take(item: Item) -> Json:
     optional = {
         "reason": item.reason,
         "created": _created(item),
@@ -112,9 +120,11 @@ def _take_of(item: Item) -> Json:
     return {**take, **{name: value for name, value in optional.items() if value}}
 
 
-def _summary(run: Run, counts: dict[str, int], tool_sentence: str) -> str:
-    words = _words_for(type(run.tool), run.is_preview)
-    counted = (f"{n} {words[status]}" for status, n in counts.items() if n or status not in _SILENT_AT_ZERO)
+def _summarise(run: Run, tool: Declaration, counts: dict[str, int], tool_sentence: str) -> str:
+    words = _status_words(tool, run.is_preview)
+    counted = (
+        f"{n} {words[status]}" for status, n in counts.items() if n or status in (*tool.statuses, "failed")
+    )
     sentences = [f"{run.tool.label}{' (preview)' if run.is_preview else ''}: {', '.join(counted)}."]
     if run.stopped_at:
         sentences.append(f"{'Stopped' if run.error else 'Cancelled'} at {run.stopped_at}.")
@@ -124,9 +134,9 @@ def _summary(run: Run, counts: dict[str, int], tool_sentence: str) -> str:
     return " ".join(filter(None, sentences + (notes if len(notes) == 1 else [])))
 
 
-def _unused_file(tool_name: str) -> Path:
+def _unused_file(tool_id: str) -> Path:
     folder = host.saved_folder() / "TakeForge"
     folder.mkdir(parents=True, exist_ok=True)
-    stem = f"{tool_name}-{time.strftime('%Y%m%d-%H%M%S')}"
+    stem = f"{tool_id}-{time.strftime('%Y%m%d-%H%M%S')}"
     paths = (folder / f"{stem}{f'_{n}' if n > 1 else ''}.json" for n in itertools.count(1))
     return next(path for path in paths if not path.exists())

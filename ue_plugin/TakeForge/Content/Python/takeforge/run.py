@@ -9,17 +9,21 @@ from typing import Callable, ClassVar
 
 import unreal
 
+from .core.take import Json
 from .editor import content, host, progress, source_control, writing
 from .editor.clip import Clip
 from .editor.content import Asset
-from .errors import CoreUnavailable, Skipped, TakeForgeError, explain
-from .tools.tool import Plan, Question, Tool
+from .errors import EndsRun, Skipped, TakeForgeError, explain
+from .tools.tool import Plan, Tool
 
 # Takes that are in memory at once in a run that saves.
 BATCH_SIZE = 100
 
+# Details that one question lists.
+_MOST_DETAILS = 8
+
 # True for yes, False for no, None to cancel.
-Ask = Callable[[Question], "bool | None"]
+Ask = Callable[[str], "bool | None"]
 
 
 @dataclass
@@ -46,6 +50,7 @@ class Run:
 
     def __init__(self, tool: Tool, assets: Sequence[Asset], shows_progress: bool = True) -> None:
         self.tool = tool
+        tool.has_several_takes = len(assets) > 1
         self.items = [Item(asset) for asset in assets]
         self.is_preview = False
         # The first take that was not done, if the run was cut short.
@@ -63,7 +68,7 @@ class Run:
 
         After a preview, a second call plans the takes that need a change afresh and applies those plans.
         """
-        if self.tool.effect != "read":
+        if self.tool.mode != "none":
             host.refuse_play()
         self.is_preview, self._ask = preview, ask
         Run.is_under_way = True
@@ -101,33 +106,33 @@ class Run:
                     step(item)
                 except Exception as error:
                     item.give_up(error)
-                    if isinstance(error, CoreUnavailable):
+                    if isinstance(error, EndsRun):
                         self.stopped_at, self.error = item.asset.package, item.reason
                         return
 
     def _plan(self, item: Item) -> None:
-        if self.tool.effect != "read":
+        if self.tool.mode != "none":
             content.refuse_engine_content(item.asset.package)
-        if self.tool.suffix and item.asset.name.endswith(self.tool.suffix) and len(self.items) > 1:
+        if self.tool.suffix and item.asset.name.endswith(self.tool.suffix) and self.tool.has_several_takes:
             raise Skipped(f"The take is a result of {self.tool.label} already.")
         item.plan = self.tool.plan(Clip(item.asset.load(), self.tool.rigs))
         item.is_pending = item.plan.apply is not None
         # Each query is a round trip to the server, so only takes that would change are asked about.
-        if item.is_pending and self.tool.effect == "edit":
+        if item.is_pending and self.tool.mode == "in-place":
             source_control.refuse_locked(item.asset.package)
 
     def _settle_question(self, batch: Sequence[Item]) -> None:
         changing = [item for item in batch if item.is_pending]
         if not self._ask or self.stopped_at:
             return
-        question = self.tool.question([item.plan.report for item in changing if item.plan.report])
-        if not question:
+        raised = [item.plan.confirmation for item in changing if item.plan.confirmation]
+        if not raised:
             return
-        answer, self._ask = self._ask(question), None
+        answer, self._ask = self._ask(_word_question(raised)), None
         if answer is None:
             self.stopped_at = changing[0].asset.package
         elif answer:
-            self.tool.options.update(question.options_if_yes)
+            self.tool.options.update(raised[0]["optionsIfYes"])
         # Whatever the answer, a plan from before a dialog may be stale.
         self._each(changing, "Reading", self._plan)
 
@@ -144,11 +149,12 @@ class Run:
                 if dirty is not None and item.asset.package not in dirty:
                     content.mark_clean(item.asset.load())
                 raise
-            item.result = item.asset if self.tool.effect == "edit" else Asset.of(sequence, is_new=True)
+            item.result = item.asset if self.tool.mode == "in-place" else Asset.of(sequence, is_new=True)
             item.is_pending, item.plan.apply = False, None
 
         # A new asset cannot be undone, and deleting a failed one would break an open transaction.
-        with unreal.ScopedEditorTransaction(self.tool.label) if self.tool.effect == "edit" else nullcontext():
+        is_undoable = self.tool.mode == "in-place"
+        with unreal.ScopedEditorTransaction(self.tool.label) if is_undoable else nullcontext():
             self._each(items, doing, apply)
 
     def _save_and_unload(self, batch: Sequence[Item]) -> None:
@@ -162,3 +168,11 @@ class Run:
             except Exception as error:
                 item.give_up(TakeForgeError(f"The change is made but not saved. {explain(error)}"))
         content.unload([asset for item in batch for asset in (item.asset, item.result) if asset])
+
+
+def _word_question(confirmations: Sequence[Json]) -> str:
+    details = [each["detail"] for each in confirmations]
+    if len(details) > _MOST_DETAILS:
+        details[_MOST_DETAILS:] = [f"and {len(details) - _MOST_DETAILS} more"]
+    first, listed = confirmations[0], "\n".join(details)
+    return f"{first['question']}\n\n{listed}\n\nYes: {first['yes']}\nNo: {first['no']}\nCancel: stop here."

@@ -45,6 +45,11 @@ class Edits:
         return [track for track in self.tracks.values() if track]
 
     @property
+    def ik_bones(self) -> list[str]:
+        """Those that get new tracks and are named as the mannequin's are."""
+        return [track.bone for track in self.new_tracks if track.bone.lower().startswith("ik_")]
+
+    @property
     def new_curves(self) -> list[Json]:
         return [curve for curve in self.curves.values() if curve]
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import IO
 
 from .. import plugin
-from ..errors import CoreUnavailable, TakeForgeError
+from ..errors import CoreUnavailable, Refused, TakeForgeError
 from . import node
 from .take import Json
 
@@ -49,7 +49,7 @@ class CoreProcess:
         return self._process.poll() is None
 
     def post(self, route: str, request: Json) -> Json:
-        """Raises OSError or HTTPException if the core is lost, and TakeForgeError if it refuses."""
+        """Raises OSError or HTTPException if the core is lost, and Refused if it refuses."""
         try:
             # `str` lets the engine's names stand in a caller's options.
             body = json.dumps(request, allow_nan=False, separators=(",", ":"), default=str).encode()
@@ -69,8 +69,9 @@ class CoreProcess:
         if response.status >= 400:
             # The core's messages are written to follow a file's name.
             message: str = reply["error"]["message"]
-            is_word = message.partition(" ")[0].isalpha() and "field" not in reply["error"]
-            raise TakeForgeError(message[0].upper() + message[1:] if is_word else message)
+            field = reply["error"].get("field", "")
+            is_word = message.partition(" ")[0].isalpha() and not field
+            raise Refused(message[0].upper() + message[1:] if is_word else message, field)
         return reply
 
     def stop(self) -> None:

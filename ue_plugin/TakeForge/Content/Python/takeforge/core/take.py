@@ -87,6 +87,7 @@ class Take:
         }
         if earlier_pieces:
             clip.update(keyCount=self.key_count, earlierPieces=earlier_pieces)
+        clip.update(self._optional_parts)
         return {
             "fingerprint": self.fingerprint,
             "space": SPACE,

@@ -15,8 +15,7 @@ from .clip import Clip
 from .rig import skeleton_of
 
 
-def free_path(sequence: unreal.AnimSequence, suffix: str, scanned: set[str]) -> str:
-    path = f"{content.package_of(sequence)}{suffix}"
+def free_path(path: str, scanned: set[str]) -> str:
     content.scan_once(path.rpartition("/")[0], scanned)
     refuse_existing(path)
     return path

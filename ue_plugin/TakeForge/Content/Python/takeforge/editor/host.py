@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -41,6 +42,11 @@ def engine_version() -> str:
 
 def project_folder() -> Path:
     return Path(unreal.Paths.convert_relative_path_to_full(unreal.Paths.project_dir()))
+
+
+def find_file(path: Path) -> Path:
+    """A relative path may start at the project. The editor's working folder is the engine's own."""
+    return path if path.is_absolute() or os.path.exists(path) else project_folder() / path
 
 
 def saved_folder() -> Path:

@@ -5,20 +5,17 @@ from __future__ import annotations
 from ..core import client
 from ..core.edits import Edits
 from ..core.take import Json
-from ..editor import content, copies, writing
+from ..editor import content, copies
 from ..editor.clip import Clip
 from ..errors import TakeForgeError
 from .tool import Plan, Tool
 
+LABEL = "Open Review"
+
 
 class ShowTake(Tool):
-    name = "review"
-    label = "Open Review"
-    tip = "See the takes as the game plays them, in the browser, and repair them from there."
-    effect = "read"
-
     def __init__(self, review_route: str) -> None:
-        super().__init__({})
+        super().__init__(LABEL, "none")
         self._route = review_route
 
     def plan(self, clip: Clip) -> Plan:
@@ -32,9 +29,7 @@ class ApplyOrder(Tool):
     """Writes edits that the core made from the take as the page has it."""
 
     def __init__(self, order: Json) -> None:
-        super().__init__({})
-        self.label = order["label"]
-        self.effect = "copy" if "suffix" in order else "edit"
+        super().__init__(order["label"], "copy" if "suffix" in order else "in-place", order.get("suffix", ""))
         self._order = order
 
     def plan(self, clip: Clip) -> Plan:
@@ -43,12 +38,7 @@ class ApplyOrder(Tool):
             raise TakeForgeError(
                 "The take has changed in the editor since the preview. Look again, then apply."
             )
-        edits = Edits(self._order["edits"])
-        if self.effect == "copy":
-            path = copies.free_path(clip.sequence, self._order["suffix"], self.scanned)
-            return Plan("applied", apply=lambda: copies.edited(clip, path, self.label, edits))
-        clip.refuse_layers_on(edits.tracks)
-        warnings = clip.rig.retargeting_warnings(edits.tracks)
-        return Plan(
-            "applied", None, warnings, lambda: writing.write_or_restore(clip, self.label, edits, take)
-        )
+        edits, path = Edits(self._order["edits"]), content.package_of(clip.sequence) + self.suffix
+        plan = Plan("applied", warnings=[] if edits.timing else clip.rig.retargeting_warnings(edits.ik_bones))
+        self.store(plan, clip, take, edits, copies.free_path(path, self.scanned) if self.suffix else "")
+        return plan

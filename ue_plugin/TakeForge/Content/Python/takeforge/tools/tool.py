@@ -1,35 +1,17 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Callable, ClassVar, Literal
+from typing import Callable
 
 import unreal
 
-from ..core import client
-from ..core.take import Json
+from ..core.edits import Edits
+from ..core.take import Json, Take
+from ..editor import copies, frame_rates, new_clip, writing
 from ..editor.clip import Clip
-from ..editor.rig import Rig
-
-
-@dataclass(frozen=True)
-class Setting:
-    """A field of a tool's panel. `name` is the keyword that the tool takes."""
-
-    name: str
-    label: str
-    tip: str
-    # A switch's default. None makes the field a skeleton that the user must choose.
-    default: bool | None
-
-
-@dataclass(frozen=True)
-class Question:
-    """Asked once before a run writes. Yes sets these options of the tool, and No goes on without them."""
-
-    text: str
-    options_if_yes: Json
+from ..editor.rig import Rig, skeleton_of
+from ..errors import TakeForgeError
 
 
 @dataclass
@@ -37,58 +19,83 @@ class Plan:
     """What a tool found in one take. Nothing has changed until `apply` is called."""
 
     status: str
-    # The core's report.
+    # The core's report, and its lines for the Output Log.
     report: Json | None = None
+    lines: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    # What to ask before `apply`: a `Confirmation` of `core/pipeline/tool.ts`.
+    confirmation: Json | None = None
     # None if there is nothing to change. It returns the asset that it changed or made.
     apply: Callable[[], unreal.AnimSequence] | None = None
 
 
 class Tool(ABC):
-    """An instance serves one run. Its constructor takes the settings as keywords."""
+    """What a run does to each take. An instance serves one run."""
 
-    name: ClassVar[str]
-    label: str
-    tip: ClassVar[str]
-    settings: ClassVar[Sequence[Setting]] = ()
-    # The words for each status that `plan` gives, in the order of the summary.
-    statuses: ClassVar[dict[str, str]]
-    preview_statuses: ClassVar[dict[str, str]] = {}
-    # "edit" changes the take itself, "copy" makes a new asset beside it, and "read" changes nothing.
-    effect: Literal["edit", "copy", "read"]
-    # How the names of its copies end.
-    suffix: ClassVar[str] = ""
-
-    def __init__(self, options: Json) -> None:
+    def __init__(self, label: str, mode: str, suffix: str = "") -> None:
+        self.label = label
+        # "in-place" changes the take itself, "copy" makes a new asset beside it, and "none" only reads.
+        self.mode = mode
+        # How the names of its copies end.
+        self.suffix = suffix if mode == "copy" else ""
         # As the core's route takes them.
-        self.options = options
+        self.options: Json = {}
+        self.has_several_takes = False
         self.rigs: dict[str, Rig] = {}
         # The folders that the asset registry has been made to scan.
         self.scanned: set[str] = set()
-        self._bones: dict[Rig, Json] = {}
 
     @abstractmethod
     def plan(self, clip: Clip) -> Plan: ...
 
-    def describe(self, report: Json) -> Iterable[str]:
-        """The lines of one take's report in the Output Log."""
-        return ()
+    def store(self, plan: Plan, clip: Clip, take: Take, edits: Edits, path: str) -> None:
+        """Sets the plan's `apply`. `take` is the clip as it was read, and `path` is where a copy goes."""
+        if self.mode == "in-place":
+            if edits.timing:
+                raise TakeForgeError(
+                    "A new length or frame rate needs a new asset, so it cannot be applied in place."
+                )
+            clip.refuse_layers_on(edits.tracks)
+            plan.apply = lambda: writing.write_or_restore(clip, self.label, edits, take)
+        elif edits.timing:
+            rate = edits.timing.frame_rate
+            self.store_as_new(
+                plan,
+                clip,
+                skeleton_of(clip.sequence),
+                path,
+                rate,
+                lambda made: self.refit(plan, clip, made, edits),
+            )
+        else:
+            plan.apply = lambda: copies.edited(clip, path, self.label, edits)
 
-    def question(self, reports: Sequence[Json]) -> Question | None:
-        return None
+    def store_as_new(
+        self,
+        plan: Plan,
+        source: Clip,
+        skeleton: unreal.Skeleton,
+        path: str,
+        rate: float,
+        edits_for: Callable[[Clip], Edits],
+    ) -> None:
+        """`edits_for` is given the empty new clip, whose frame rate may not be the one asked for."""
+        wanted = frame_rates.as_fraction(rate)
 
-    def totals(self, takes: Sequence[Json]) -> tuple[dict[str, Any], str]:
-        """Fields that the tool adds to a run's report, and a sentence that it adds to the summary."""
-        return {}, ""
+        def fill(sequence: unreal.AnimSequence) -> None:
+            made = Clip(sequence, self.rigs)
+            edits = edits_for(made)
+            plan.warnings += new_clip.fill(made, source, self.label, edits)
+            if made.frame_rate != wanted:
+                plan.warnings.append(
+                    f"{sequence.get_name()} was resampled from {rate:.5g} to {float(made.frame_rate):.5g} "
+                    "frames a second, because the editor would not give a new take that rate."
+                )
 
-    def bones(self, rig: Rig, **fields: object) -> Json:
-        """Which bones the core reads and may write. It is asked once for each skeleton."""
-        if rig not in self._bones:
-            request = {"skeleton": rig.bones, "options": self.options, **fields}
-            self._bones[rig] = client.post(f"/v1/{self.name}/bones", request)
-        return self._bones[rig]
+        plan.apply = lambda: copies.build(
+            lambda: new_clip.create(skeleton, path, wanted, source), self.label, fill
+        )
 
-
-def table(rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip() for row in rows]
+    def refit(self, plan: Plan, source: Clip, made: Clip, edits: Edits) -> Edits:
+        """The edits for the new clip's frame rate. A tool that cannot ask the core again keeps them."""
+        return edits

@@ -7,55 +7,58 @@ from collections.abc import Sequence
 from .. import report
 from ..core.take import Json
 from ..editor.content import Asset
+from ..manifest import Declaration
 from ..run import BATCH_SIZE, Run
-from ..tools.tool import Setting, Tool
-from . import dialogs, panel
+from ..tools.core_tool import CoreTool
+from . import dialogs, fields, panel
 
 # Above this many takes, batches are offered.
 MOST_TAKES_AT_ONCE = 500
 
-_PREVIEW = Setting("preview", "Preview", "Count what would change, and ask before changing it.", False)
+_PREVIEW = fields.Field(
+    "preview", "Preview", "Count what would change, and ask before changing it.", "switch", False
+)
 
 
-def open_panel(tool: type[Tool], takes: Sequence[Asset]) -> None:
-    settings = [*tool.settings, _PREVIEW] if tool.effect == "edit" else tool.settings
+def open_panel(tool: Declaration, takes: Sequence[Asset]) -> None:
+    own = fields.for_tool(tool)
+    shown = [*own, _PREVIEW] if tool.mode == "in-place" else own
     title = f"{tool.label}: {takes[0].name if len(takes) == 1 else f'{len(takes)} takes'}"
-    values = panel.show(tool.name, title, settings) if settings else {}
+    values = panel.show(tool.id, title, shown) if shown else {}
     if values is not None:
-        wants_preview = values.pop(_PREVIEW.name, False)
-        _run(tool, takes, values, wants_preview)
+        _run(tool, takes, fields.to_keywords(tool, own, values), values.get(_PREVIEW.name, False))
 
 
-def run_with_defaults(tool: type[Tool], takes: Sequence[Asset]) -> None:
-    if any(setting.default is None for setting in tool.settings):
+def run_with_defaults(tool: Declaration, takes: Sequence[Asset]) -> None:
+    if any(spec.get("required") for spec in tool.options.values()):
         open_panel(tool, takes)
     else:
         _run(tool, takes, {}, wants_preview=False)
 
 
-def _run(tool: type[Tool], takes: Sequence[Asset], settings: Json, wants_preview: bool) -> None:
-    run = Run(tool(**settings), takes)
+def _run(tool: Declaration, takes: Sequence[Asset], keywords: Json, wants_preview: bool) -> None:
+    run = Run(CoreTool(tool, keywords), takes)
     in_batches = len(takes) > MOST_TAKES_AT_ONCE and dialogs.ask(_batch_offer(tool, len(takes)))
     if in_batches is None:
         return
     if wants_preview:
         run.execute(preview=True, in_batches=in_batches)
-        summary = report.of(run)["summary"]
+        summary = report.describe(run, tool)["summary"]
         can_apply = run.pending() and not run.stopped_at
         if not (can_apply and dialogs.confirm(f"{summary}\n\nNothing has changed yet. Apply?")):
-            report.publish(run)
+            report.publish(run, tool)
             if not can_apply:
                 dialogs.tell(summary)
             return
-    run.execute(in_batches=in_batches, ask=lambda question: dialogs.ask(question.text))
-    outcome = report.publish(run)
+    run.execute(in_batches=in_batches, ask=dialogs.ask)
+    outcome = report.publish(run, tool)
     # What the user must act on should not fade away.
     needs_attention = outcome["error"] or any(item.reason or item.plan.warnings for item in run.items)
     (dialogs.tell if needs_attention else dialogs.notify)(outcome["summary"])
 
 
-def _batch_offer(tool: type[Tool], count: int) -> str:
-    if tool.effect == "read":
+def _batch_offer(tool: Declaration, count: int) -> str:
+    if tool.mode == "none":
         batches = "are unloaded as they finish, which clears the undo history"
         at_once = "Every take stays in memory."
     else:

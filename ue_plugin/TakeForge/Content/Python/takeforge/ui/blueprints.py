@@ -12,6 +12,7 @@ import json
 
 import unreal
 
+from .. import calls
 from ..library import TakeForgeLibrary
 
 _META = {"Category": "TakeForge"}
@@ -45,3 +46,8 @@ class TakeForgeBlueprintLibrary(unreal.BlueprintFunctionLibrary):
     def check(sequence: unreal.AnimSequence) -> str:
         """Finds the take's faults. Returns the report as JSON."""
         return json.dumps(TakeForgeLibrary.check(sequence))
+
+    @unreal.ufunction(static=True, params=[str, unreal.AnimSequence, str], ret=str, meta=_META)
+    def run_tool(tool: str, sequence: unreal.AnimSequence, options_json: str) -> str:
+        """Runs any tool by its id, with Python's keywords as a JSON object. Returns the outcome as JSON."""
+        return json.dumps(calls.on_take_with_json(tool, sequence, options_json))

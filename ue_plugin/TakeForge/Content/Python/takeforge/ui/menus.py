@@ -7,11 +7,11 @@ from typing import Callable
 
 import unreal
 
+from .. import manifest
 from ..editor import content
 from ..editor.content import Asset
 from ..errors import TakeForgeError, explain
-from ..tools import TOOLS
-from ..tools.review import ShowTake
+from ..tools.review import LABEL as REVIEW_LABEL
 from . import actions, dialogs, review, self_test
 
 OWNER = "TakeForge"
@@ -34,16 +34,17 @@ class Entry:
         return f"{self.menu}/{self.label}"
 
 
-def _entries() -> Iterator[Entry]:
-    for tool in TOOLS:
-        yield Entry(MAIN, "Review", tool.label, tool.tip, partial(actions.open_panel, tool))
+def _list_entries() -> Iterator[Entry]:
+    for tool in manifest.declarations().values():
+        yield Entry(MAIN, "Review", tool.label, tool.summary, partial(actions.open_panel, tool))
         for menu in (FOLDER, SEQUENCE):
-            yield Entry(menu, "Utilities", tool.label, tool.tip, partial(actions.run_with_defaults, tool))
-    yield Entry(MAIN, "Review", ShowTake.label, ShowTake.tip, review.open_page)
+            yield Entry(menu, "Utilities", tool.label, tool.summary, partial(actions.run_with_defaults, tool))
+    tip = "See the takes as the game plays them, in the browser, and repair them from there."
+    yield Entry(MAIN, "Review", REVIEW_LABEL, tip, review.open_page)
     yield Entry(MAIN, "", "Run Self-Test", "Try the plugin on a copy of the selected take.", self_test.run)
 
 
-_ENTRIES = {entry.key: entry for entry in _entries()}
+_entries: dict[str, Entry] = {}
 # The editor collects an entry that Python does not hold.
 _scripts: list[TakeForgeMenuEntry] = []
 
@@ -54,7 +55,7 @@ class TakeForgeMenuEntry(unreal.ToolMenuEntryScript):
 
     @unreal.ufunction(override=True)
     def execute(self, context: unreal.ToolMenuContext) -> None:
-        entry = _ENTRIES[self.get_editor_property("entry_key")]
+        entry = _entries[self.get_editor_property("entry_key")]
         try:
             entry.action(_chosen_takes(entry.menu, context))
         except Exception as error:
@@ -66,6 +67,8 @@ def register() -> None:
     menus = unreal.ToolMenus.get()
     menus.unregister_owner_by_name(OWNER)
     _scripts.clear()
+    _entries.clear()
+    _entries.update((entry.key, entry) for entry in _list_entries())
     submenus: dict[tuple[str, str], unreal.ToolMenu] = {}
 
     def submenu(menu: str, group: str) -> unreal.ToolMenu:
@@ -76,7 +79,7 @@ def register() -> None:
             submenus[menu, group] = parent.add_sub_menu(OWNER, section, group or OWNER, group or OWNER)
         return submenus[menu, group]
 
-    for entry in _ENTRIES.values():
+    for entry in _entries.values():
         menu = submenu(entry.menu, entry.group)
         script = TakeForgeMenuEntry()
         script.set_editor_property("entry_key", entry.key)

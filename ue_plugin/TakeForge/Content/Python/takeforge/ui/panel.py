@@ -1,4 +1,4 @@
-"""A tool's settings in the editor's own details dialog. They are remembered for each user and project."""
+"""Shows fields in the editor's own details dialog. Their values are remembered for each user and project."""
 
 from __future__ import annotations
 
@@ -7,25 +7,33 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import unreal
 
 from ..core.take import Json
 from ..editor import host
-from ..tools.tool import Setting
+from ..manifest import snake_case
 from . import dialogs
+from .fields import Field
+
+_PLAIN_TYPES = {"switch": bool, "number": float, "text": str, "choice": str}
 
 
-def show(name: str, title: str, settings: Sequence[Setting]) -> Json | None:
+def show(name: str, title: str, fields: Sequence[Field]) -> Json | None:
     """The chosen values, or None if the user cancelled."""
     panels = _recall()
     remembered = panels.get(name, {})
-    panel = _panel_class(name, tuple(settings))()
-    for setting in settings:
-        panel.set_editor_property(setting.name, _first_value(setting, remembered.get(setting.name)))
+    panel_class, drop_downs = _declare_panel(name, tuple(fields))
+    panel = panel_class()
+    for field in fields:
+        value = _first_value(field, remembered.get(field.name))
+        panel.set_editor_property(_property(field), drop_downs.get(field.name, {}).get(value, value))
     if not dialogs.edit(title, panel):
         return None
-    values = {setting.name: panel.get_editor_property(setting.name) for setting in settings}
+    values = {field.name: panel.get_editor_property(_property(field)) for field in fields}
+    for key, members in drop_downs.items():
+        values[key] = next(choice for choice, member in members.items() if member == values[key])
     panels[name] = {
         key: value.get_path_name() if isinstance(value, unreal.Object) else value
         for key, value in values.items()
@@ -37,23 +45,48 @@ def show(name: str, title: str, settings: Sequence[Setting]) -> Json | None:
 
 
 @cache
-def _panel_class(name: str, settings: Sequence[Setting]) -> type:
-    fields = {
-        setting.name: unreal.uproperty(
-            unreal.Skeleton if setting.default is None else bool,
-            meta={"Category": "TakeForge", "DisplayName": setting.label, "ToolTip": setting.tip},
-        )
-        for setting in settings
+def _declare_panel(name: str, fields: Sequence[Field]) -> tuple[type, dict[str, dict[str, Any]]]:
+    """The panel's class, and for each drop-down its enum's members by choice."""
+    prefix = f"TakeForge{_pascal_case(name)}"
+    properties, drop_downs = {}, {}
+    for field in fields:
+        kind, tip = _PLAIN_TYPES.get(field.kind, unreal.Skeleton), field.tip
+        if field.kind == "choice":
+            tip += f" One of: {', '.join(filter(None, field.choices))}."
+            # If the engine will not make the enum, the choice is typed.
+            with host.optional(f"make a drop-down for {field.label}"):
+                kind, drop_downs[field.name] = _declare_enum(prefix + _pascal_case(field.name), field.choices)
+        meta = {"Category": field.category, "DisplayName": field.label, "ToolTip": tip}
+        properties[_property(field)] = unreal.uproperty(kind, meta=meta)
+    return unreal.uclass()(type(f"{prefix}Settings", (unreal.Object,), properties)), drop_downs
+
+
+def _declare_enum(name: str, choices: Sequence[str]) -> tuple[type, dict[str, Any]]:
+    values = {
+        f"CHOICE_{at}": unreal.uvalue(at, meta={"DisplayName": choice or "(not set)"})
+        for at, choice in enumerate(choices)
     }
-    class_name = f"TakeForge{name.title().replace('-', '')}Settings"
-    return unreal.uclass()(type(class_name, (unreal.Object,), fields))
+    enum = unreal.uenum()(type(name, (unreal.EnumBase,), dict(values)))
+    return enum, {choice: getattr(enum, member) for choice, member in zip(choices, values)}
 
 
-def _first_value(setting: Setting, remembered: object) -> object:
-    if setting.default is not None:
-        return remembered if isinstance(remembered, bool) else setting.default
-    skeleton = unreal.load_asset(remembered) if isinstance(remembered, str) else None
-    return skeleton if isinstance(skeleton, unreal.Skeleton) else None
+def _property(field: Field) -> str:
+    """Every engine object has a name of its own, and methods that a property must not hide."""
+    return (
+        f"{field.name}_option" if field.name == "name" or hasattr(unreal.Object, field.name) else field.name
+    )
+
+
+def _pascal_case(name: str) -> str:
+    return snake_case(name).title().replace("_", "")
+
+
+def _first_value(field: Field, remembered: object) -> object:
+    if field.kind == "skeleton":
+        skeleton = unreal.load_asset(remembered) if isinstance(remembered, str) else None
+        return skeleton if isinstance(skeleton, unreal.Skeleton) else None
+    fits = remembered in field.choices if field.choices else isinstance(remembered, _PLAIN_TYPES[field.kind])
+    return remembered if fits else field.default
 
 
 def _recall() -> dict[str, Json]:

@@ -35,6 +35,8 @@ class _Review:
         opened = client.post("/review/editor", {"title": title})
         self._route = f"/review/editor/{opened['review']}"
         self._assets: dict[str, Asset] = {}
+        # The takes that the page wants to have read again, as after an undo here.
+        self._stale: set[str] = set()
         self._seconds_idle = 0.0
         self._is_polling = False
         self._frame: int | None = None
@@ -72,6 +74,10 @@ class _Review:
             for order in reply["orders"]:
                 answer = self._carry_out(order) if self._ticks_in_frame == 1 else {"error": _UNDER_A_DIALOG}
                 client.post(f"{self._route}/answer", {"order": order["order"], **answer})
+            self._stale.update(reply.get("resend", ()))
+            if self._stale and self._ticks_in_frame == 1:
+                stale, self._stale = self._stale, set()
+                self._show([self._assets[package] for package in sorted(stale) if package in self._assets])
             if not reply["open"]:
                 self.close()
         except Exception as error:

@@ -11,14 +11,14 @@ from typing import Callable
 
 import unreal
 
-from .. import plugin
+from .. import manifest, plugin
 from ..core import client
 from ..core.take import Json, Track
 from ..editor import content, copies, host, keys
 from ..editor.clip import Clip
 from ..editor.content import Asset
 from ..errors import TakeForgeError, explain
-from ..tools.sync_ik import SyncIkBones
+from ..tools.core_tool import CoreTool
 from . import dialogs
 
 # Twice what the engine's rounding of a hand's angle can cost the other hand, a full span away.
@@ -38,7 +38,7 @@ def run(takes: Sequence[Asset]) -> None:
 class _SelfTest:
     def __init__(self, take: Asset) -> None:
         self._take = take
-        self._tool = SyncIkBones()
+        self._tool = CoreTool(manifest.find("sync-ik"), {})
         self._copy: unreal.AnimSequence = None
         self._pairs: list[Json] = []
         self._parked: list[Track] = []

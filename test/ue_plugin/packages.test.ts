@@ -1,0 +1,63 @@
+import { scratchFolder } from '../support/cli.js';
+import { describeWithData, sharedData } from '../support/shared.js';
+import { sequencePackage, skeletonPackage, writeTree } from '../support/uasset-file.js';
+import { motionOf, playInEditor, travelOf } from './editor.js';
+import { loadPackages } from './packages.js';
+
+test('the headless script repairs the listed package of a project, and no other', () => {
+  const project = scratchFolder();
+  const bones = [
+    { name: 'root', parent: -1 },
+    { name: 'foot_l', parent: 0 },
+    { name: 'ik_foot_l', parent: 0, retargeting: 'Skeleton' },
+  ];
+  const positions = [0, 20, 50].map((y) => [10, y, 0]);
+  const tracks = [{ name: 'foot_l', positions, angles: [[0, 0, 0]], scales: [[1, 1, 1]] }];
+  writeTree(project, {
+    'Game.uproject': '{}',
+    'Content/SK_Hero.uasset': skeletonPackage(bones),
+    'Content/Anims/Walk.uasset': sequencePackage({ keyCount: 3, tracks }),
+    'Content/Anims/Run.uasset': sequencePackage({ name: 'Run', keyCount: 3, tracks }),
+  });
+  const rigs = loadPackages(project);
+  const commandLine = '-run=pythonscript "-script=takeforge_repair.py" "-TakeForgeClips=Game/Anims/Walk"';
+  const [, after] = playInEditor(rigs, [{ commandLine }]);
+
+  expect(after).toMatchObject({ result: null, saved: ['/Game/Anims/Walk'] });
+  expect(after.warnings[0]).toContain('ik_foot_l (Skeleton)');
+  const travel = (asset) => travelOf(motionOf(rigs[0], after.tracks[asset], 'ik_foot_l'));
+  expect([travel('/Game/Anims/Walk'), travel('/Game/Anims/Run')]).toEqual([expect.closeTo(50, 3), 0]);
+});
+
+describeWithData('real packages in the editor', () => {
+  let rigs, run, walk;
+  beforeAll(() => {
+    rigs = [
+      ...loadPackages(sharedData('uasset/ue-5.7')),
+      ...loadPackages(sharedData('uasset/ue-5.6')).map((rig) => ({ ...rig, package: '/Game/SK_Knight' })),
+    ];
+    [run, walk] = rigs.map(({ takes }) => takes[0].package);
+  });
+
+  test('a clip at 24 frames a second keeps its poses and its rate through a cut of 7 frames', () => {
+    const [, after] = playInEditor(rigs, [{ tool: 'trim', on: run, options: { frames: '3-10' } }]);
+    const { asset } = after.result;
+    expect(after.clips[asset]).toMatchObject({ frameRate: 24, keyCount: 8 });
+    // The data's README gives the foot's place on frame 8.
+    const foot = motionOf(rigs[0], after.tracks[asset], 'LeftFoot')[5].position.toArray();
+    expect(foot).toEqual([17.38, 34.94, 21.78].map((cm) => expect.closeTo(cm, 1)));
+  });
+
+  test('each is checked, and retargeted onto the other', () => {
+    const [, checked, ...moved] = playInEditor(rigs, [
+      { tool: 'check', on: walk, options: {} },
+      { tool: 'retarget', on: run, options: { target: rigs[1].package } },
+      { tool: 'retarget', on: walk, options: { target: rigs[0].package } },
+    ]);
+    expect(checked.result).toMatchObject({ error: '', report: { findings: expect.any(Array) } });
+    expect(moved.map(({ result, clips }) => [result.error, clips[result.asset]])).toMatchObject([
+      ['', { frameRate: 24, keyCount: 17 }],
+      ['', { frameRate: 30, keyCount: 33 }],
+    ]);
+  });
+});
