@@ -4,13 +4,13 @@ import type { Asset } from '../bridge/workspace/asset.js';
 import { selectTakes } from '../core/pipeline/scene.js';
 import { findInputs } from '../bridge/workspace/inputs.js';
 import { readAsset } from '../bridge/workspace/read.js';
-import { runOnFile } from './on-file.js';
 import { packageRoot } from '../bridge/package.js';
 import { runCycle } from '../bridge/demo/run-cycle.js';
 import { FIGURE } from '../bridge/demo/figure.js';
+import { findBones } from '../core/animation/skeleton.js';
 import type { Take } from '../core/animation/take.js';
 import { applyEdits } from '../core/animation/transaction.js';
-import { checkClip } from '../core/checks/check.js';
+import { checkClip, checkRig } from '../core/checks/check.js';
 import { ALL_CODES } from '../core/checks/codes.js';
 import { footLock } from '../core/solvers/foot-lock/foot-lock.js';
 import type { Finding } from '../schemas/generated/check-report.js';
@@ -21,21 +21,33 @@ import type { Row } from './row.js';
 const DATA = join(packageRoot(), '..', 'shared', 'data');
 /** The artists' own files. Those in `parked/`, and the compressed ones, are made from them. */
 const FOLDERS = ['mannequin-named', 'rigs', 'mocap', 'gltf-spec'];
-const [TRIALS, SEED] = [300, 2026];
+const [TRIALS, SEED] = [100, 2026];
 
-export async function run(): Promise<Row[]> {
+/** @param folder Clips to measure on, in place of those that set the thresholds. */
+export async function run(folder?: string): Promise<Row[]> {
   // First, while the heap is as empty as in a real run.
   const time = scaling();
-  if (!existsSync(DATA)) return [{ measure: 'check', value: 'skipped: ../shared/data is absent' }, time];
+  if (!folder && !existsSync(DATA)) return [{ measure: 'check', value: 'skipped: ../shared/data is absent' }, time];
   const assets: Asset[] = [];
-  for (const { path } of findInputs(FOLDERS.map((folder) => ({ path: join(DATA, folder) })))) {
+  const folders = folder ? [folder] : FOLDERS.map((name) => join(DATA, name));
+  for (const { path } of findInputs(folders.map((each) => ({ path: each })))) {
     if (!/-(draco|meshopt)\./.test(path)) assets.push(await readAsset(path));
   }
-  const results = await Promise.all(assets.map(({ path }) => runOnFile<CheckResult>('check', path)));
+  const results = assets.map((asset) => ({
+    ...checkRig(asset, asset.clips),
+    clips: asset.clips.length > 0 ? selectTakes(asset).map((take) => checkClip(take)) : [],
+  }));
   const humanoids = assets
-    .filter((_, i) => results[i].skipped.length === 0)
+    .filter(({ clips }, i) => clips.length > 0 && results[i].skipped.length === 0)
     .flatMap((asset) => selectTakes(asset));
-  return [...alarms(results), ...detection(humanoids), repairs(humanoids), time];
+  const withIkBones = humanoids.filter(({ skeleton }) => findBones(skeleton, 'ik_foot_l').length > 0);
+  return [
+    { measure: "humanoid clips with the mannequin's IK bones", value: share(withIkBones.length, humanoids.length) },
+    ...alarms(results),
+    ...detection(humanoids),
+    repairs(humanoids),
+    time,
+  ];
 }
 
 function alarms(results: readonly CheckResult[]): Row[] {

@@ -117,7 +117,7 @@ describe('measures', () => {
       referencePoseFrom: 'rest',
       ground: 0,
       isGrounded: true,
-      stance: restPose(FAMILIES.UE5),
+      referencePose: restPose(FAMILIES.UE5),
     });
     expect(body.legLength).toBeCloseTo(0.84, 3);
     [body.left, body.up, body.forward].forEach((axis, at) => expectNear(axis, [vec3.X, vec3.Y, vec3.Z][at]));
@@ -241,10 +241,10 @@ describeWithData('real rigs', () => {
       'Character1_LeftToeBase',
       'Character1_LeftHand',
     ],
-  ])('%s stands on its floor', async (path, stanceFrom, up, knee, toes, hand) => {
+  ])('%s stands on its floor', async (path, referencePoseFrom, up, knee, toes, hand) => {
     const rig = await read(path);
     const body = describeBody(rig);
-    expect(body.referencePoseFrom).toBe(stanceFrom);
+    expect(body.referencePoseFrom).toBe(referencePoseFrom);
     expectNear(body.up, up === 'y' ? vec3.Y : vec3.Z);
     expect(namesOf(rig, body)).toMatchObject({ leftLowerLeg: [knee], leftToes: [toes], leftHand: [hand] });
     for (const { hip, ankle, ball } of Object.values(body.legs)) {
