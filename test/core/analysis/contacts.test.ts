@@ -5,6 +5,7 @@ import { Analysis } from '../../../core/analysis/analysis.js';
 import { measureSlide } from '../../../core/analysis/contacts/slide.js';
 import { describeWithData } from '../../support/shared.js';
 import { aheadOf, HOSTS, realTakes, runner, standing } from '../solvers/takes.js';
+import { mapKeys } from './clips.js';
 
 function analyse(take) {
   const { contacts, groundVelocity, gait, legCm } = new Analysis(take);
@@ -51,6 +52,32 @@ test('an idle is planted throughout, and one in the air is not', () => {
 test("the take's own contacts are trusted", () => {
   const contacts = [{ side: 'left', part: 'ball', start: 0.5, end: 1 }];
   expect(analyse({ ...standing(2), contacts }).contacts).toEqual(contacts);
+});
+
+describe('a still foot', () => {
+  const rise = (time, start, end) => Math.min(Math.max((time - start) / (end - start), 0), 1);
+
+  test('is planted on a stair, where the body passes over it', () => {
+    const upstairs = mapKeys(runner({ rootMotion: true }), 'root', 'translation', ([x, , z]) => [x, 0.5, z]);
+    expect(balls(analyse(upstairs))).toEqual(balls(analyse(runner({ rootMotion: true }))));
+  });
+
+  test('is not planted under a body that lies on the floor', () => {
+    const onItsBack = { rotation: [-Math.SQRT1_2, 0, 0, Math.SQRT1_2], translation: [0, 0.05, 0] };
+    expect(analyse(standing(1, { root: () => onItsBack })).contacts).toEqual([]);
+  });
+
+  test('stays planted through a short skid of both feet', () => {
+    const skid = standing(2, { root: (time) => ({ translation: [0.1 * rise(time, 0.9, 1.1), 0, 0] }) });
+    expect(analyse(skid).contacts.map(({ start, end }) => [start, end])).toEqual(Array(4).fill([0, 2]));
+  });
+
+  test('keeps its contacts through the jitter of a capture at 120 frames a second', () => {
+    const clean = runner({ rootMotion: true, frameRate: 120 });
+    const noisy = mapKeys(clean, 'root', 'translation', ([x, y, z], time) => [x + 0.005 * (Math.round(time * 120) % 2), y, z]);
+    expect(Math.abs(secondsOf(balls(analyse(noisy))) - secondsOf(balls(analyse(clean))))).toBeLessThan(0.1);
+    expect(balls(analyse(noisy))).toHaveLength(balls(analyse(clean)).length);
+  });
 });
 
 describeWithData('real clips', () => {

@@ -99,6 +99,22 @@ describe('roles', () => {
     expect(() => describeBody(horse)).toThrow(refusal('not-humanoid', /4 legs/));
   });
 
+  test.each([
+    ['no names', () => ({ name: '' }), /no names/],
+    ['feet under the root', ({ name }) => (/^foot_/.test(name) ? { parent: 0 } : {}), /feet are detached/],
+    ['a leg beside the hips', ({ name }) => (name === 'thigh_l' ? { parent: -1 } : {}), /hips are missing/],
+  ])('a rig with %s is refused for that', (_, change, words) => {
+    const skeleton = FAMILIES.UE4.skeleton.map((bone) => ({ ...bone, ...change(bone) }));
+    expect(() => describeBody({ ...FAMILIES.UE4, skeleton })).toThrow(refusal('not-humanoid', words));
+  });
+
+  test('a rig that rests on all fours is refused', () => {
+    const [ahead, back] = [1, -1].map((sense) => quat.fromAxisAngle(vec3.X, (sense * Math.PI) / 2));
+    const [armLeft, armRight] = [-1, 1].map((sense) => quat.fromAxisAngle(vec3.Y, (sense * Math.PI) / 2));
+    const rig = posed(FAMILIES.UE4, { pelvis: ahead, thigh_l: back, thigh_r: back, upperarm_l: armLeft, upperarm_r: armRight });
+    expect(() => describeBody(rig)).toThrow(refusal('not-humanoid', /four legs/));
+  });
+
   test('limbs that only constraints join to the spine are refused', () => {
     const flat = skeletonOf(
       'L|R',
