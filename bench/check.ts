@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Asset } from '../bridge/workspace/asset.js';
-import { selectTakes } from '../core/pipeline/scene.js';
+import { basename, join } from 'node:path';
+import { selectTakes, type Asset } from '../bridge/workspace/asset.js';
 import { findInputs } from '../bridge/workspace/inputs.js';
 import { readAsset } from '../bridge/workspace/read.js';
 import { packageRoot } from '../bridge/package.js';
@@ -12,6 +11,7 @@ import type { Take } from '../core/animation/take.js';
 import { applyEdits } from '../core/animation/transaction.js';
 import { checkClip, checkRig } from '../core/checks/check.js';
 import { ALL_CODES } from '../core/checks/codes.js';
+import { TakeForgeError } from '../core/errors.js';
 import { footLock } from '../core/solvers/foot-lock/foot-lock.js';
 import type { Finding } from '../schemas/generated/check-report.js';
 import type { CheckResult } from '../schemas/generated/check-run.js';
@@ -29,9 +29,16 @@ export async function run(folder?: string): Promise<Row[]> {
   const time = scaling();
   if (!folder && !existsSync(DATA)) return [{ measure: 'check', value: 'skipped: ../shared/data is absent' }, time];
   const assets: Asset[] = [];
+  const refused: Row[] = [];
   const folders = folder ? [folder] : FOLDERS.map((name) => join(DATA, name));
   for (const { path } of findInputs(folders.map((each) => ({ path: each })))) {
-    if (!/-(draco|meshopt)\./.test(path)) assets.push(await readAsset(path));
+    if (/-(draco|meshopt)\./.test(path)) continue;
+    try {
+      assets.push(await readAsset(path));
+    } catch (error) {
+      if (!(error instanceof TakeForgeError)) throw error;
+      refused.push({ measure: `not read: ${basename(path)}`, value: error.message });
+    }
   }
   const results = assets.map((asset) => ({
     ...checkRig(asset, asset.clips),
@@ -43,6 +50,7 @@ export async function run(folder?: string): Promise<Row[]> {
   const withIkBones = humanoids.filter(({ skeleton }) => findBones(skeleton, 'ik_foot_l').length > 0);
   return [
     { measure: "humanoid clips with the mannequin's IK bones", value: share(withIkBones.length, humanoids.length) },
+    ...refused,
     ...alarms(results),
     ...detection(humanoids),
     repairs(humanoids),

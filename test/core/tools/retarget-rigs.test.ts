@@ -4,6 +4,7 @@ import { Playback } from '../../../core/animation/playback.js';
 import { keyTimes } from '../../../core/animation/timeline.js';
 import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
+import { describeRigs } from '../../../core/tools/retarget/describe-rigs.js';
 import { retarget } from '../../../core/tools/retarget/retarget.js';
 import { boneNamed, mapKeys, mapTracks, withClip } from '../analysis/clips.js';
 import { FAMILIES } from '../humanoid/families.js';
@@ -71,6 +72,8 @@ test('a rig that was saved mid-stride gets its own clip back', () => {
   const tiptoe = mapKeys(runner(), 'foot_l', 'rotation', (key) => quat.multiply(key, about(vec3.X, 15)));
   const source = { ...tiptoe, ...posed(tiptoe, stride) };
   const { report, edits } = retarget(source, { ...source, skeleton: [...source.skeleton] }, { then: [] });
+  const [from, to] = describeRigs(source, source, undefined);
+  expect(to.body.referencePose).toEqual(from.body.referencePose);
   expect(report.stance).toEqual({ source: 'rebuilt', target: 'rebuilt' });
   expect(furthest(path({ ...source, clip: edits[0].clip }, 'ball_l'), path(source, 'ball_l'))).toBeLessThan(1e-4);
 });
