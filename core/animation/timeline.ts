@@ -11,10 +11,11 @@ const ON_FRAME = 0.02;
 /** A frame within this share of a frame from a key is played at that key's time. */
 const NEAR_KEY = 0.1;
 /**
- * A span longer than `seconds` in which no track has a key gets only as many frames as `sampledSeconds` have. The
- * motion there is one smooth blend, and a stray key hours into a clip must not cost hours of frames.
+ * A stray key hours into a clip must not cost hours of frames. An empty span is more than `span` frames in which no
+ * track has a key, so the motion there is one smooth blend. Where those add up to more than `total` frames, the
+ * longest are thinned until about `sampled` are left.
  */
-const THINNED_SPAN = { seconds: 60, sampledSeconds: 10 };
+const EMPTY_FRAMES = { span: 8, total: 50_000, sampled: 2000 };
 
 /** A clip's frames. Every list of times that a tool samples or bakes at is made from it. */
 export interface FrameGrid extends TimeRange {
@@ -24,7 +25,7 @@ export interface FrameGrid extends TimeRange {
   readonly frameCount: number;
   /** The numbers of the frames that are sampled, rising: all of them, apart from most of those in `thinned`. */
   readonly frames: readonly number[];
-  /** The long spans in which no track has a key. */
+  /** The spans without a key that are too long to sample on every frame. */
   readonly thinned: readonly TimeRange[];
 }
 
@@ -75,25 +76,39 @@ function buildFrameGrid(clip: Clip): FrameGrid {
   checkLimit('keys', (end - start) * rate, `clip "${clip.name}"`);
   const frameCount = Math.max(Math.ceil((end - start) * rate - Math.max(NEAR_KEY, slack(end, rate))), 0) + 1;
 
-  const thinned: TimeRange[] = [];
-  if (end - start > THINNED_SPAN.seconds) {
-    const keys = [start, ...keyTimes(clip.tracks).filter((time) => time > start && time < end), end];
-    for (let key = 1; key < keys.length; key++) {
-      if (keys[key] - keys[key - 1] > THINNED_SPAN.seconds)
-        thinned.push({ start: keys[key - 1], end: keys[key] });
-    }
-  }
+  const spans = frameCount > EMPTY_FRAMES.total ? findEmptySpans(clip, { start, end }, rate) : [];
+  const most = limitSpanFrames(spans.map((span) => (span.end - span.start) * rate));
+  const thinned = spans.filter((span) => (span.end - span.start) * rate > most);
   const frames: number[] = [];
   let next = 0;
   for (const span of thinned) {
-    const [first, last] = [Math.ceil((span.start - start) * rate), Math.floor((span.end - start) * rate)];
-    const stride = Math.ceil((span.end - span.start) / THINNED_SPAN.sampledSeconds);
+    const [first, last] = [Math.round((span.start - start) * rate), Math.round((span.end - start) * rate)];
+    const stride = Math.ceil((last - first) / most);
     for (; next < first; next++) frames.push(next);
     for (; next < last; next += stride) frames.push(next);
     next = last;
   }
   for (; next < frameCount; next++) frames.push(next);
   return { start, end, rate, frameCount, frames, thinned };
+}
+
+function findEmptySpans(clip: Clip, { start, end }: TimeRange, rate: number): TimeRange[] {
+  const keys = [start, ...keyTimes(clip.tracks).filter((time) => time > start && time < end), end];
+  return keys.flatMap((time, key) =>
+    (keys[key + 1] - time) * rate > EMPTY_FRAMES.span ? { start: time, end: keys[key + 1] } : [],
+  );
+}
+
+/** The most frames that one empty span gets. Short spans keep all of theirs, and the long ones share what is left. */
+function limitSpanFrames(lengths: readonly number[]): number {
+  if (lengths.reduce((sum, length) => sum + length, 0) <= EMPTY_FRAMES.total) return Infinity;
+  let left = EMPTY_FRAMES.sampled;
+  for (const [rank, length] of lengths.toSorted((a, b) => a - b).entries()) {
+    const share = left / (lengths.length - rank);
+    if (length > share) return Math.max(Math.floor(share), 1);
+    left -= length;
+  }
+  return Infinity;
 }
 
 /** The time of each sampled frame. One that has a key takes the key's, so that it never lands just before a step. */

@@ -1,7 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import Ajv from 'ajv';
 import { Analysis } from '../../../core/analysis/analysis.js';
 import { ANALYSIS_OPTIONS } from '../../../core/analysis/options.js';
 import { summariseAnalysis } from '../../../core/analysis/summary.js';
+import { resolveThresholds } from '../../../core/analysis/thresholds.js';
 import { bakeTimes } from '../../../core/animation/timeline.js';
 import { checkClip } from '../../../core/checks/check.js';
 import * as quat from '../../../core/math/quat.js';
@@ -9,6 +12,7 @@ import * as vec3 from '../../../core/math/vec3.js';
 import { checkOptions } from '../../../core/options.js';
 import { footLock } from '../../../core/solvers/foot-lock/foot-lock.js';
 import { analysisSummarySchema } from '../../../schemas/generated/analysis-summary.js';
+import { PROJECT } from '../../support/shared.js';
 import { inUnreal, runner, standing } from '../solvers/takes.js';
 import {
   asCapture,
@@ -152,17 +156,25 @@ describe('the frame grid', () => {
     const take = withStrayKey(runner(), 14_000);
     const { grid, playback } = new Analysis(take);
     expect(grid.frameCount).toBe(420_001);
-    expect(playback.times.length).toBeLessThan(330);
-    expect(bakeTimes(take.clip).length).toBeLessThan(330);
+    expect(playback.times.length).toBeLessThan(2100);
+    expect(bakeTimes(take.clip).length).toBeLessThan(2100);
     expect([...playback.times.subarray(0, 25)]).toEqual([...take.clip.tracks[0].times]);
     expect(playback.times.at(-1)).toBe(14_000);
     expect(checkClip(take).notes).toEqual([expect.stringMatching(/between 0.8 s and 14000 s.*stray key/)]);
   });
 
+  test('stays small once the way to a stray key has been baked, and keeps the frames between sparse poses', () => {
+    const take = withStrayKey(withClip(runner(), { tracks: [] }), 14_000);
+    const keyedAt = (times) => withClip(take, { tracks: [{ ...take.clip.tracks[0], times }] }).clip;
+    const baked = bakeTimes(keyedAt(Float32Array.of(0, 1, 2, 14_000)));
+    expect([...baked.subarray(0, 61)]).toEqual(Array.from({ length: 61 }, (_, frame) => Math.fround(frame / 30)));
+    expect(bakeTimes(keyedAt(baked))).toBe(baked);
+  });
+
   test('keeps every frame of a long hold', () => {
-    const take = withStrayKey(runner(), 50);
-    expect(bakeTimes(take.clip)).toHaveLength(1501);
-    expect(checkClip(take).notes).toBeUndefined();
+    const take = withStrayKey(runner(), 600);
+    expect(bakeTimes(take.clip)).toHaveLength(18_001);
+    expect(new Analysis(take).grid.thinned).toEqual([]);
   });
 
   test.each([24, 30, 60, 120])('of a clip at 10:00:00 and %i frames a second is as at 0', (frameRate) => {
@@ -191,6 +203,12 @@ test('a threshold can be overridden by name, and a misspelt one is refused', () 
   expect(new Analysis(creeping).contacts).toHaveLength(4);
   expect(new Analysis(creeping, options).contacts).toEqual([]);
   expect(() => checkOptions(ANALYSIS_OPTIONS, { thresholds: { contactSped: 1 } })).toThrow(/contactSped/);
+});
+
+test('the manual gives every threshold with its default', () => {
+  const manual = readFileSync(join(PROJECT, 'docs/analysis.md'), 'utf8');
+  const listed = [...manual.matchAll(/^\| `(\w+)` +\| ([\d.]+) /gm)].map(([, name, value]) => [name, Number(value)]);
+  expect(Object.fromEntries(listed)).toEqual(resolveThresholds());
 });
 
 describe('after an edit', () => {
