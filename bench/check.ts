@@ -27,17 +27,19 @@ const [TRIALS, SEED] = [100, 2026];
 export async function run(folder?: string): Promise<Row[]> {
   // First, while the heap is as empty as in a real run.
   const time = scaling();
-  if (!folder && !existsSync(DATA)) return [{ measure: 'check', value: 'skipped: ../shared/data is absent' }, time];
+  if (!folder && !existsSync(DATA))
+    return [{ measure: 'check', value: 'skipped: ../shared/data is absent' }, time];
   const assets: Asset[] = [];
   const refused: Row[] = [];
   const folders = folder ? [folder] : FOLDERS.map((name) => join(DATA, name));
   for (const { path } of findInputs(folders.map((each) => ({ path: each })))) {
     if (/-(draco|meshopt)\./.test(path)) continue;
     try {
-      assets.push(await readAsset(path));
+      assets.push(await readAsset(path, { skeletons: false }));
     } catch (error) {
       if (!(error instanceof TakeForgeError)) throw error;
-      refused.push({ measure: `not read: ${basename(path)}`, value: error.message });
+      if (error.code !== 'not-a-clip')
+        refused.push({ measure: `not read: ${basename(path)}`, value: error.message });
     }
   }
   const results = assets.map((asset) => ({
@@ -49,7 +51,10 @@ export async function run(folder?: string): Promise<Row[]> {
     .flatMap((asset) => selectTakes(asset));
   const withIkBones = humanoids.filter(({ skeleton }) => findBones(skeleton, 'ik_foot_l').length > 0);
   return [
-    { measure: "humanoid clips with the mannequin's IK bones", value: share(withIkBones.length, humanoids.length) },
+    {
+      measure: "humanoid clips with the mannequin's IK bones",
+      value: share(withIkBones.length, humanoids.length),
+    },
     ...refused,
     ...alarms(results),
     ...detection(humanoids),
@@ -132,5 +137,6 @@ function scaling(): Row {
 }
 
 function share(count: number, of: number): string {
+  if (of === 0) return 'no clip has a place for it';
   return `${count} of ${of} (${((100 * count) / of).toFixed(1)}%)`;
 }

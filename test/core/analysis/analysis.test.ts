@@ -167,7 +167,9 @@ describe('the frame grid', () => {
     const take = withStrayKey(withClip(runner(), { tracks: [] }), 14_000);
     const keyedAt = (times) => withClip(take, { tracks: [{ ...take.clip.tracks[0], times }] }).clip;
     const baked = bakeTimes(keyedAt(Float32Array.of(0, 1, 2, 14_000)));
-    expect([...baked.subarray(0, 61)]).toEqual(Array.from({ length: 61 }, (_, frame) => Math.fround(frame / 30)));
+    expect([...baked.subarray(0, 61)]).toEqual(
+      Array.from({ length: 61 }, (_, frame) => Math.fround(frame / 30)),
+    );
     expect(bakeTimes(keyedAt(baked))).toBe(baked);
   });
 
@@ -207,7 +209,10 @@ test('a threshold can be overridden by name, and a misspelt one is refused', () 
 
 test('the manual gives every threshold with its default', () => {
   const manual = readFileSync(join(PROJECT, 'docs/analysis.md'), 'utf8');
-  const listed = [...manual.matchAll(/^\| `(\w+)` +\| ([\d.]+) /gm)].map(([, name, value]) => [name, Number(value)]);
+  const listed = [...manual.matchAll(/^\| `(\w+)` +\| ([\d.]+) /gm)].map(([, name, value]) => [
+    name,
+    Number(value),
+  ]);
   expect(Object.fromEntries(listed)).toEqual(resolveThresholds());
 });
 

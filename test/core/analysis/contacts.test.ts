@@ -74,7 +74,11 @@ describe('a still foot', () => {
 
   test('keeps its contacts through the jitter of a capture at 120 frames a second', () => {
     const clean = runner({ rootMotion: true, frameRate: 120 });
-    const noisy = mapKeys(clean, 'root', 'translation', ([x, y, z], time) => [x + 0.005 * (Math.round(time * 120) % 2), y, z]);
+    const noisy = mapKeys(clean, 'root', 'translation', ([x, y, z], time) => [
+      x + 0.005 * (Math.round(time * 120) % 2),
+      y,
+      z,
+    ]);
     expect(Math.abs(secondsOf(balls(analyse(noisy))) - secondsOf(balls(analyse(clean))))).toBeLessThan(0.1);
     expect(balls(analyse(noisy))).toHaveLength(balls(analyse(clean)).length);
   });

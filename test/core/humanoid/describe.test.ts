@@ -111,7 +111,13 @@ describe('roles', () => {
   test('a rig that rests on all fours is refused', () => {
     const [ahead, back] = [1, -1].map((sense) => quat.fromAxisAngle(vec3.X, (sense * Math.PI) / 2));
     const [armLeft, armRight] = [-1, 1].map((sense) => quat.fromAxisAngle(vec3.Y, (sense * Math.PI) / 2));
-    const rig = posed(FAMILIES.UE4, { pelvis: ahead, thigh_l: back, thigh_r: back, upperarm_l: armLeft, upperarm_r: armRight });
+    const rig = posed(FAMILIES.UE4, {
+      pelvis: ahead,
+      thigh_l: back,
+      thigh_r: back,
+      upperarm_l: armLeft,
+      upperarm_r: armRight,
+    });
     expect(() => describeBody(rig)).toThrow(refusal('not-humanoid', /four legs/));
   });
 

@@ -26,11 +26,18 @@ const furthest = (a, b) => Math.max(...a.map((point, frame) => vec3.distance(poi
 test('an extracted root follows a curved path, without the sway of the hips', () => {
   const curve = (time) => [Math.sin((Math.PI * time) / 4), 0, time];
   const swaying = standing(4, {
-    pelvis: (time) => ({ translation: vec3.add(curve(time) as any, [0.1 * Math.sin(4 * Math.PI * time), 0.93, 0]) }),
+    pelvis: (time) => ({
+      translation: vec3.add(curve(time) as any, [0.1 * Math.sin(4 * Math.PI * time), 0.93, 0]),
+    }),
   });
   const root = path(onto(swaying, FAMILIES.UE4, { rootMotion: 'extract' }), 'root');
   const middle = root.slice(15, -15);
-  expect(furthest(middle, middle.map((_, frame) => curve((frame + 15) / 30)))).toBeLessThan(0.05);
+  expect(
+    furthest(
+      middle,
+      middle.map((_, frame) => curve((frame + 15) / 30)),
+    ),
+  ).toBeLessThan(0.05);
 });
 
 test("joints under an uneven scale land where the source has them, whatever the bones' axes", () => {
@@ -41,14 +48,20 @@ test("joints under an uneven scale land where the source has them, whatever the 
     if (at === thigh) return { ...bone, rest: { ...bone.rest, rotation: roll } };
     if (bone.parent !== thigh) return bone;
     const back = quat.invert(roll);
-    return { ...bone, rest: { ...bone.rest, rotation: back, translation: quat.rotate(back, bone.rest.translation) } };
+    return {
+      ...bone,
+      rest: { ...bone.rest, rotation: back, translation: quat.rotate(back, bone.rest.translation) },
+    };
   });
   const result = onto(squashed, { ...squashed, skeleton });
-  for (const bone of ['calf_l', 'foot_l']) expect(furthest(path(result, bone), path(squashed, bone))).toBeLessThan(1e-4);
+  for (const bone of ['calf_l', 'foot_l'])
+    expect(furthest(path(result, bone), path(squashed, bone))).toBeLessThan(1e-4);
 });
 
 test('one stepped track of a smooth clip stays stepped on the same body', () => {
-  const source = mapTracks(runner(), ({ bone }) => (bone === boneNamed('upperarm_l') ? { interpolation: 'step' } : {}));
+  const source = mapTracks(runner(), ({ bone }) =>
+    bone === boneNamed('upperarm_l') ? { interpolation: 'step' } : {},
+  );
   const stepped = onto(source, source).clip.tracks.filter(({ interpolation }) => interpolation === 'step');
   expect(stepped.map(({ bone }) => bone)).toEqual([boneNamed('upperarm_l')]);
 });
@@ -64,7 +77,9 @@ test('a cubic clip gains its frames, so that its curves keep their shape', () =>
   };
   const source = withClip(runner(), { tracks: [track] });
   const times = Float32Array.of(0.2, 0.8);
-  expect(furthest(path(onto(source, source), 'foot_l', times), path(source, 'foot_l', times))).toBeLessThan(1e-3);
+  expect(furthest(path(onto(source, source), 'foot_l', times), path(source, 'foot_l', times))).toBeLessThan(
+    1e-3,
+  );
 });
 
 test('a rig that was saved mid-stride gets its own clip back', () => {
@@ -75,10 +90,14 @@ test('a rig that was saved mid-stride gets its own clip back', () => {
   const [from, to] = describeRigs(source, source, undefined);
   expect(to.body.referencePose).toEqual(from.body.referencePose);
   expect(report.stance).toEqual({ source: 'rebuilt', target: 'rebuilt' });
-  expect(furthest(path({ ...source, clip: edits[0].clip }, 'ball_l'), path(source, 'ball_l'))).toBeLessThan(1e-4);
+  expect(furthest(path({ ...source, clip: edits[0].clip }, 'ball_l'), path(source, 'ball_l'))).toBeLessThan(
+    1e-4,
+  );
 });
 
 test('a mirrored rig and a clip without keys are refused', () => {
-  expect(() => retarget(underArmature(runner(), [-0.01, 0.01, 0.01]), FAMILIES.UE4)).toThrow(/mirrored by a negative scale/);
+  expect(() => retarget(underArmature(runner(), [-0.01, 0.01, 0.01]), FAMILIES.UE4)).toThrow(
+    /mirrored by a negative scale/,
+  );
   expect(() => retarget(withClip(runner(), { tracks: [] }), FAMILIES.UE4)).toThrow(/moves no bone/);
 });
