@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { selectTakes, type Asset } from '../bridge/workspace/asset.js';
+import type { Asset } from '../bridge/workspace/asset.js';
+import { selectTakes } from '../core/pipeline/scene.js';
 import { findInputs } from '../bridge/workspace/inputs.js';
 import { readAsset } from '../bridge/workspace/read.js';
 import { packageRoot } from '../bridge/package.js';

@@ -122,7 +122,11 @@ export const unbake: Injector = (original) => {
   const limb = lineage(skeleton, end).filter((bone) => bone >= top);
   // Where the rig has controls of its own for that limb, they are as guilty.
   const own = skeleton.flatMap((bone, index) =>
-    new RegExp(`(ik|ctrl|control).*\\.${side[0]}$|^${side}.*(ik|ctrl)`, 'i').test(bone.name) ? [index] : [],
+    new RegExp(`(ik|ctrl|control).*\\.${side[0]}$|^${side}.*(ik|ctrl)|^ik_(foot|hand)_${side[0]}$`, 'i').test(
+      bone.name,
+    )
+      ? [index]
+      : [],
   );
   return {
     take: fixture.without(limb),
