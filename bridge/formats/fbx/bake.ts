@@ -1,72 +1,171 @@
-import { CHANNELS, widthOf, type Clip, type Track } from '../../../core/animation/clip.js';
+import {
+  CHANNELS,
+  type Clip,
+  type FloatCurve,
+  type Keys,
+  type TimeRange,
+  type Track,
+} from '../../../core/animation/clip.js';
 import { checkLimit, LIMITS } from '../../../core/limits.js';
-import { TimeLists, timesWithin, type Span } from './key-times.js';
-import { curvesOf } from './layers.js';
+import type { Curve } from './curve.js';
+import { damaged } from './document/records.js';
+import { SAME_TIME, TimeLists, timesWithin } from './key-times.js';
+import { listCurves, type Contribution } from './layers.js';
+import { withLazyKeys } from './lazy.js';
 import { isPivoted } from './models.js';
-import { signalsOf, type Signal } from './signals.js';
-import type { FbxTake, Reading } from './takes.js';
+import { channelSignal, numberSignal, type Signal } from './signals.js';
+import { readAttribute, readChannel, type FbxTake, type Reading } from './takes.js';
 
 /** A later start is a time of day from the stage's clock, which single precision cannot count frames from. */
-const LATEST_START_SECONDS = 600;
+export const LATEST_START_SECONDS = 600;
+/** Keys this many frames apart, or fewer, are an animation that has been baked already. */
+const BAKED_SPACING = 1.1;
 
-/** The take as linear tracks of local transforms. Undefined if it has no keys on any node. */
-export function bakeTake(reading: Reading, take: FbxTake): Clip | undefined {
-  const span = spanOf(take);
+export interface BakedTake extends FbxTake {
+  /** On the take's clock. */
+  readonly span: TimeRange;
+  /** The time in the take that is zero in the clip. */
+  readonly origin: number;
+  /** Local transforms in the file's own axes, and under its own inherit types. */
+  readonly clip: Clip;
+}
+
+/** The take as tracks and float curves, each baked when first used. Undefined if it has no keys on any node. */
+export function bakeTake(reading: Reading, take: FbxTake): BakedTake | undefined {
+  const span = findSpan(reading, take);
   if (!span) return undefined;
-  const subject = `take ${JSON.stringify(take.name)}`;
+  const { name } = take.stack;
+  const subject = `take ${JSON.stringify(name)}`;
   checkLimit('clipSeconds', span.end - span.start, subject);
   const { frameRate, space } = reading.settings;
-  const timeLists = new TimeLists(span.start < 0 || span.start > LATEST_START_SECONDS ? span.start : 0);
+  const origin = span.start < 0 || span.start > LATEST_START_SECONDS ? span.start : 0;
+  const timeLists = new TimeLists(origin);
+  const onClipClock = (keys: BakedKeys): Keys => ({ ...keys, times: timeLists.share(keys.times) });
 
-  const tracks = [...take.animations].flatMap(([bone, readAnimation]) => {
-    const [model, animation] = [reading.models[bone], readAnimation()];
-    const signals = signalsOf(model, animation, space.cmPerUnit);
-    return CHANNELS.flatMap((channel): Track[] => {
-      const causes = channel === 'translation' && isPivoted(model) ? CHANNELS : [channel];
-      const contributions = causes.flatMap((cause) => animation[cause]);
-      if (contributions.length === 0) return [];
-      const signal: Signal = signals[channel];
-      const curves = curvesOf(contributions);
-      const spend = (keys: number): void => reading.allowance.spend(keys * contributions.length);
-      let times = timesWithin(curves, span);
-      if (!curves.every(({ isFlat }) => isFlat)) times = withFrames(times, signal, frameRate, spend);
-      checkLimit('keys', times.length, subject);
-      spend(times.length);
-      const values = new Float32Array(times.length * widthOf(channel));
-      for (let key = 0; key < times.length; key++) signal.store(values, key, signal.at(times[key]));
-      return [{ bone, channel, interpolation: 'linear', times: timeLists.share(times), values }];
-    });
+  const tracks = [...take.transforms].flatMap(([bone, drivers]) => {
+    const model = reading.models[bone];
+    const isKeyed = CHANNELS.filter(
+      (channel) => drivers[channel].length > 0 || (channel === 'translation' && isPivoted(model)),
+    );
+    return isKeyed.map((channel): Track =>
+      withLazyKeys({ bone, channel }, () => {
+        const signal = channelSignal(
+          model,
+          channel,
+          (each) => readChannel(reading, take, bone, each),
+          space.cmPerUnit,
+        );
+        const keys = bakeSignal(reading, signal, span, subject);
+        if (!areFinite(keys.values)) throw outOfRange(model.object.name);
+        return onClipClock(keys);
+      }),
+    );
   });
-  return { name: take.name, frameRate, tracks };
+  const curves = [...take.attributes].map(([attribute, { bone }]): FloatCurve =>
+    withLazyKeys({ name: attribute }, () => {
+      const still = reading.models[bone].properties.number(attribute, 0);
+      return onClipClock(bakeNumber(reading, readAttribute(reading, take, attribute), still, span, subject));
+    }),
+  );
+  // In single precision, as the keys at both ends are.
+  const start = Math.fround(span.start - origin);
+  const range = { start, end: span.end >= span.start + SAME_TIME ? Math.fround(span.end - origin) : start };
+  const clip = { name, frameRate, range, tracks, ...(curves.length > 0 && { curves }) };
+  return { ...take, span, origin, clip };
+}
+
+/** On the take's clock. */
+export interface BakedKeys extends Keys {
+  readonly times: Float64Array;
+  readonly values: Float32Array;
+}
+
+/** One number over the span. It stays stepped if all its curves are. */
+export function bakeNumber(
+  reading: Reading,
+  inputs: readonly Contribution[],
+  still: number,
+  span: TimeRange,
+  subject: string,
+): BakedKeys {
+  const moving = listCurves(inputs).filter(({ isFlat }) => !isFlat);
+  const isStepped = moving.length > 0 && moving.every((curve) => curve.isAll('step'));
+  const signal = numberSignal(inputs, still);
+  if (!isStepped) return bakeSignal(reading, signal, span, subject);
+  const held: Signal<number> = { ...signal, isBlend: (from, _to, _share, value) => value === from };
+  return { ...bakeSignal(reading, held, span, subject), interpolation: 'step' };
+}
+
+/** Linear keys at the curves' own times inside the span, and at the frames that need one. */
+export function bakeSignal(reading: Reading, signal: Signal, span: TimeRange, subject: string): BakedKeys {
+  const curves = listCurves(signal.inputs);
+  const spend = (keys: number): void => reading.allowance.spend(keys * signal.inputs.length);
+  let times = timesWithin(curves, span);
+  const moving = curves.filter(({ isFlat }) => !isFlat);
+  if (moving.length > 0) times = addFrames(times, signal, moving, reading.settings.frameRate, spend);
+  checkLimit('keys', times.length, subject);
+  spend(times.length);
+  const values = new Float32Array(times.length * signal.width);
+  for (let key = 0; key < times.length; key++) signal.store(values, key, signal.at(times[key]));
+  return { interpolation: 'linear', times, values };
+}
+
+/** From the first key of any of the curves to the last. With no curves, the start is after the end. */
+export function findKeyedSpan(
+  curves: readonly Curve[],
+  soFar = { start: Infinity, end: -Infinity },
+): TimeRange {
+  return curves.reduce(
+    ({ start, end }, { times }) => ({
+      start: Math.min(start, times[0]),
+      end: Math.max(end, times[times.length - 1]),
+    }),
+    soFar,
+  );
+}
+
+/** Numbers that are each in range can still overflow once they are multiplied. */
+export function outOfRange(boneName: string): Error {
+  return damaged(`the transform of ${JSON.stringify(boneName)} is out of range`);
+}
+
+export function areFinite(numbers: ArrayLike<number>): boolean {
+  for (let at = 0; at < numbers.length; at++) if (!Number.isFinite(Math.fround(numbers[at]))) return false;
+  return true;
 }
 
 /** The span that the file states, if it is sound and meets the keys. Otherwise from the first key to the last. */
-function spanOf({ span, animations }: FbxTake): Span | undefined {
-  const stated = span && span.end - span.start <= LIMITS.clipSeconds ? span : undefined;
-  let [start, end] = [Infinity, -Infinity];
-  for (const readAnimation of animations.values()) {
-    const curves = curvesOf(Object.values(readAnimation()).flat());
-    for (const { times } of curves)
-      [start, end] = [Math.min(start, times[0]), Math.max(end, times[times.length - 1])];
-    if (stated && start <= stated.end && end >= stated.start) return stated;
+function findSpan(reading: Reading, take: FbxTake): TimeRange | undefined {
+  const { statedSpan } = take;
+  const stated =
+    statedSpan && statedSpan.end - statedSpan.start <= LIMITS.clipSeconds ? statedSpan : undefined;
+  let keyed = findKeyedSpan([]);
+  for (const bone of take.transforms.keys()) {
+    for (const channel of CHANNELS) {
+      keyed = findKeyedSpan(listCurves(readChannel(reading, take, bone, channel)), keyed);
+      if (stated && keyed.start <= stated.end && keyed.end >= stated.start) return stated;
+    }
   }
-  return start <= end ? { start, end } : undefined;
+  return keyed.start <= keyed.end ? keyed : undefined;
 }
 
 /** Adds the frames between two keys wherever Euler angles, steps or cubic curves stray from a straight blend. */
-function withFrames(
+function addFrames(
   keys: Float64Array,
   signal: Signal,
+  curves: readonly Curve[],
   frameRate: number,
   spend: (keys: number) => void,
 ): Float64Array {
   const added: number[] = [];
+  const isLinear = curves.every((curve) => curve.isAll('linear'));
   for (let key = 1; key < keys.length; key++) {
     const start = keys[key - 1];
     const end = keys[key];
-    const first = Math.ceil(start * frameRate + 0.25);
-    const count = Math.floor(end * frameRate - 0.25) - first + 1;
-    if (count <= 0 || (end - start) * frameRate < 1.25) continue;
+    const first = Math.ceil((start + SAME_TIME) * frameRate);
+    const count = Math.floor((end - SAME_TIME) * frameRate) - first + 1;
+    // Baked keys stand as they are, even on another grid than the file's: they are what the tools wrote.
+    if (count <= 0 || (isLinear && (end - start) * frameRate <= BAKED_SPACING)) continue;
     spend(count);
     const frames = Array.from({ length: count }, (_, frame) => (first + frame) / frameRate);
     const [from, to] = [signal.at(start), signal.at(end)];

@@ -3,7 +3,15 @@ import { checkLimit } from '../../../core/limits.js';
 import { lerp } from '../../../core/math/scalar.js';
 import type { Allowance } from './allowance.js';
 import { LARGEST_NUMBER, type FbxObject } from './objects.js';
-import { childrenOf, damaged, listOf, named, numberOf, type FbxRecord, type NumberList } from './records.js';
+import {
+  childrenOf,
+  damaged,
+  listOf,
+  named,
+  numberOf,
+  type FbxRecord,
+  type NumberList,
+} from './document/records.js';
 import {
   CONSTANT,
   CUBIC,
@@ -11,7 +19,7 @@ import {
   KeyAttributes,
   segmentAfter,
   valueAlong,
-  type Keys,
+  type CurveKeys,
 } from './tangents.js';
 
 /** How a curve goes on past its first or last key. */
@@ -28,7 +36,7 @@ export class Curve {
   private key = 0;
 
   constructor(
-    private readonly keys: Keys,
+    private readonly keys: CurveKeys,
     private readonly before: Extrapolation | undefined,
     private readonly after: Extrapolation | undefined,
   ) {
@@ -39,6 +47,15 @@ export class Curve {
 
   get times(): Float64Array {
     return this.keys.times;
+  }
+
+  /** Whether every key that leads to another has this interpolation. */
+  isAll(interpolation: 'linear' | 'step'): boolean {
+    return this.keys.attributes.every(this.times.length - 1, (flags) =>
+      interpolation === 'linear'
+        ? !(flags & (CONSTANT | CUBIC))
+        : (flags & (CONSTANT | HOLDS_NEXT)) === CONSTANT,
+    );
   }
 
   valueAt(time: number): number {
@@ -94,7 +111,7 @@ export function readCurve(
   ticksPerSecond: number,
   allowance: Allowance,
 ): Curve | undefined {
-  const fields = record.children();
+  const fields = record?.children() ?? [];
   const [ticks, numbers] = [listOf(fields, 'KeyTime'), listOf(fields, 'KeyValueFloat')];
   const count = ticks?.length ?? 0;
   checkLimit('keys', count, subject);

@@ -1,151 +1,99 @@
-import {
-  CHANNELS,
-  emptyTrack,
-  withTracks,
-  type Channel,
-  type Clip,
-  type Track,
-} from '../../../core/animation/clip.js';
-import { buildMotion, storeKeys, transformAt } from '../../../core/animation/motion.js';
-import { Playback } from '../../../core/animation/playback.js';
-import type { Rig } from '../../../core/animation/take.js';
-import { bakeTimes } from '../../../core/animation/timeline.js';
 import * as affine from '../../../core/math/affine.js';
 import type { Affine } from '../../../core/math/affine.js';
 import { COLLAPSED, type Transform } from '../../../core/math/transform.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import type { Vec3 } from '../../../core/math/vec3.js';
-import type { Scene } from '../../../core/animation/take.js';
-import type { Allowance } from './allowance.js';
-import type { Model } from './models.js';
-
-/** Exporters leave noise of this size on scales that are meant to be 1, or even. */
-const NOISE = 2e-5;
-/** Fitting a bone under shear takes about as long as baking this many keys. */
-const REFIT_COST = 20;
+import type { Inheritance } from './models.js';
 
 /**
  * What it takes to give a bone plain matrix inheritance. Under an even scale only its own scale changes. Under
  * an uneven one it must be refitted, because it would shear, and so must all that hangs from it.
  */
-type Remedy = 'none' | 'rescale' | 'refit';
+export type Remedy = 'none' | 'rescale' | 'refit';
 
-/** Rewrites rests and tracks so that multiplying matrices down the hierarchy gives what the file's inherit types mean. */
-export function foldInheritance(scene: Scene, models: readonly Model[], allowance: Allowance): Scene {
-  const rests = scene.skeleton.map(({ rest }) => rest);
-  const folded = foldPose(models, remediesFor(models, rests, []), rests);
-  return {
-    space: scene.space,
-    skeleton: scene.skeleton.map((bone, index) => ({ ...bone, rest: folded[index] })),
-    clips: scene.clips.map((clip) => {
-      allowance.spend(models.length);
-      return foldClip(scene, clip, models, remediesFor(models, rests, clip.tracks), allowance);
-    }),
+/** A node in component space, as the file's inherit types place it. */
+export interface Placement {
+  readonly matrix: Affine;
+  /** The same without `scale`. */
+  readonly unscaled: Affine;
+  /** The node's own scale times `inheritedScale`. */
+  readonly scale: Vec3;
+  /** The scale that reaches it along its own axes, and not through a matrix. */
+  readonly inheritedScale: Vec3;
+}
+
+export const SCENE_PLACEMENT: Placement = {
+  matrix: affine.IDENTITY,
+  unscaled: affine.IDENTITY,
+  scale: vec3.ONE,
+  inheritedScale: vec3.ONE,
+};
+
+/** A bone's parent on one frame. */
+export interface Parent {
+  readonly placement: Placement;
+  /** Where the plain hierarchy has it. */
+  readonly folded: Affine;
+}
+
+export function place(parent: Placement, inheritance: Inheritance, own: Transform): Placement {
+  const inheritedScale = inheritScale(parent, inheritance);
+  const scale = vec3.multiply(own.scale, inheritedScale);
+  const isPlain = inheritance === 'matrix';
+  const translation = isPlain ? own.translation : vec3.multiply(own.translation, parent.scale);
+  const unscaled = affine.multiply(
+    isPlain ? parent.matrix : parent.unscaled,
+    affine.fromTransform({ translation, rotation: own.rotation, scale: vec3.ONE }),
+  );
+  const [x, y, z, origin] = unscaled;
+  const matrix: Affine = [vec3.scale(x, scale[0]), vec3.scale(y, scale[1]), vec3.scale(z, scale[2]), origin];
+  return { matrix, unscaled, scale, inheritedScale };
+}
+
+/** From the file's local transform to the one that means the same under plain matrix inheritance. */
+export function fold(parent: Parent, inheritance: Inheritance, remedy: Remedy, own: Transform): Transform {
+  const { matrix, scale } = place(parent.placement, inheritance, own);
+  if (remedy === 'refit') return affine.fitChild(parent.folded, matrix);
+  const [above] = parent.placement.scale;
+  return { ...own, scale: divide(scale, [above, above, above], vec3.ONE) };
+}
+
+/** The inverse of `fold`. */
+export function unfold(
+  parent: Parent,
+  inheritance: Inheritance,
+  remedy: Remedy,
+  plain: Transform,
+): Transform {
+  const { placement } = parent;
+  const inherited = inheritScale(placement, inheritance);
+  if (remedy !== 'refit')
+    return { ...plain, scale: divide(vec3.scale(plain.scale, placement.scale[0]), inherited, plain.scale) };
+
+  const isPlain = inheritance === 'matrix';
+  const wanted = affine.multiply(parent.folded, affine.fromTransform(plain));
+  const fitted = affine.fitChild(isPlain ? placement.matrix : placement.unscaled, wanted);
+  let own: Transform = {
+    translation: isPlain ? fitted.translation : divide(fitted.translation, placement.scale, vec3.ZERO),
+    rotation: fitted.rotation,
+    scale: divide(fitted.scale, inherited, vec3.ONE),
   };
-}
-
-function remediesFor(
-  models: readonly Model[],
-  rests: readonly Transform[],
-  tracks: readonly Track[],
-): Remedy[] {
-  const keyedScales = new Map(
-    tracks.flatMap(({ bone, channel, values }) => (channel === 'scale' ? [[bone, values]] : [])),
-  );
-  const handsOn: { isScaled: boolean; isUneven: boolean }[] = [];
-  const remedies: Remedy[] = [];
-  models.forEach(({ parent, inheritance }, bone) => {
-    const above = inheritance === 'matrix' ? undefined : handsOn[parent];
-    const scales = [rests[bone].scale, keyedScales.get(bone) ?? []];
-    const some = (test: (scale: ArrayLike<number>, at: number) => boolean): boolean =>
-      scales.some((list) => list.some((_, at) => test(list, at)));
-    handsOn.push({
-      isScaled: above?.isScaled || some((list, at) => Math.abs(list[at] - 1) > NOISE),
-      isUneven:
-        above?.isUneven ||
-        some((list, at) => Math.abs(list[at] - list[at - (at % 3)]) > NOISE * Math.abs(list[at])),
-    });
-    if (above?.isUneven || remedies[parent] === 'refit') remedies.push('refit');
-    else remedies.push(inheritance === 'compensated' && above?.isScaled ? 'rescale' : 'none');
-  });
-  return remedies;
-}
-
-/** One pose of local transforms, from the file's meaning to the plain one. */
-function foldPose(
-  models: readonly Model[],
-  remedies: readonly Remedy[],
-  pose: readonly Transform[],
-): Transform[] {
-  // A bone's scale with what it took from above without a matrix, and that part by itself.
-  const whole: Vec3[] = [];
-  const taken: Vec3[] = [];
-  // In component space: as the file means it, the same without the bone's `whole` scale, and as folded.
-  const meant: Affine[] = [];
-  const unscaled: Affine[] = [];
-  const reached: Affine[] = [];
-  const needsMatrices = remedies.includes('refit');
-  return models.map(({ parent, inheritance }, bone) => {
-    const own = pose[bone];
-    const isPlain = parent < 0 || inheritance === 'matrix';
-    taken[bone] = isPlain ? vec3.ONE : inheritance === 'per-axis' ? whole[parent] : taken[parent];
-    whole[bone] = vec3.multiply(own.scale, taken[bone]);
-    let local = remedies[bone] === 'rescale' ? { ...own, scale: divide(whole[bone], whole[parent][0]) } : own;
-    if (!needsMatrices) return local;
-
-    const translation = isPlain ? own.translation : vec3.multiply(own.translation, whole[parent]);
-    const frame = (isPlain ? meant : unscaled)[parent] ?? affine.IDENTITY;
-    unscaled[bone] = affine.multiply(frame, affine.fromTransform({ ...own, translation, scale: vec3.ONE }));
-    const [x, y, z, origin] = unscaled[bone];
-    meant[bone] = [
-      vec3.scale(x, whole[bone][0]),
-      vec3.scale(y, whole[bone][1]),
-      vec3.scale(z, whole[bone][2]),
-      origin,
-    ];
-    if (remedies[bone] === 'refit') local = affine.fitChild(reached[parent], meant[bone]);
-    reached[bone] = affine.multiply(reached[parent] ?? affine.IDENTITY, affine.fromTransform(local));
-    return local;
-  });
-}
-
-function divide(scale: Vec3, by: number): Vec3 {
-  return Math.abs(by) > COLLAPSED ? vec3.scale(scale, 1 / by) : vec3.ONE;
-}
-
-/** @param rig With the file's own rests. */
-function foldClip(
-  rig: Rig,
-  clip: Clip,
-  models: readonly Model[],
-  remedies: readonly Remedy[],
-  allowance: Allowance,
-): Clip {
-  const channelsOf: Record<Remedy, readonly Channel[]> = { none: [], rescale: ['scale'], refit: CHANNELS };
-  if (remedies.every((remedy) => remedy === 'none')) return clip;
-  const times = bakeTimes(clip);
-  allowance.spend(
-    times.length * (models.length + REFIT_COST * remedies.filter((remedy) => remedy === 'refit').length),
-  );
-  const tracks = remedies.flatMap((remedy, bone) =>
-    channelsOf[remedy].map((channel) => emptyTrack(bone, channel, times)),
-  );
-  for (const [window, firstFrame] of Playback.of({ ...rig, clip }, times).windows()) {
-    const poses = Array.from(window.times, (_, frame) =>
-      foldPose(
-        models,
-        remedies,
-        models.map((_model, bone) => transformAt(window.local(bone), frame)),
-      ),
-    );
-    for (const { bone, channel, values } of tracks) {
-      storeKeys(
-        values,
-        firstFrame,
-        buildMotion(poses.length, (frame) => poses[frame][bone]),
-        channel,
-      );
-    }
+  // Folding drops shear, which changes the scale a little. Each round removes most of what is left of that.
+  for (let round = 0; round < 4; round++) {
+    const error = divide(plain.scale, fold(parent, inheritance, remedy, own).scale, vec3.ONE);
+    if (vec3.distance(error, vec3.ONE) < 1e-6 || error.some((factor) => factor <= 0)) break;
+    own = { ...own, scale: vec3.multiply(own.scale, error) };
   }
-  return withTracks(clip, tracks);
+  return own;
+}
+
+function inheritScale(parent: Placement, inheritance: Inheritance): Vec3 {
+  if (inheritance === 'matrix') return vec3.ONE;
+  return inheritance === 'per-axis' ? parent.scale : parent.inheritedScale;
+}
+
+function divide(v: Vec3, by: Vec3, ifCollapsed: Vec3): Vec3 {
+  const along = (axis: number): number =>
+    Math.abs(by[axis]) > COLLAPSED ? v[axis] / by[axis] : ifCollapsed[axis];
+  return [along(0), along(1), along(2)];
 }

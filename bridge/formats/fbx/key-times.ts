@@ -1,17 +1,12 @@
-import type { Numbers } from '../../../core/animation/clip.js';
+import type { Numbers, TimeRange } from '../../../core/animation/clip.js';
 import { lastKeyAt } from '../../../core/animation/sampling.js';
 import type { Curve } from './curve.js';
 
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
-
 /** Keys closer than this many seconds are one key that exporters have rounded in two ways. */
-const SAME_TIME = 1e-4;
+export const SAME_TIME = 1e-4;
 
 /** The times at which the curves have keys inside `span`, and its two ends. A flat curve's keys add nothing. */
-export function timesWithin(curves: readonly Curve[], { start, end }: Span): Float64Array {
+export function timesWithin(curves: readonly Curve[], { start, end }: TimeRange): Float64Array {
   const lists = curves.filter(({ isFlat }) => !isFlat).map(({ times }) => times);
   const keys = merged(lists);
   const times = new Float64Array(keys.length + 2).fill(start, 0, 1);
@@ -22,7 +17,7 @@ export function timesWithin(curves: readonly Curve[], { start, end }: Span): Flo
   return times.subarray(0, count);
 }
 
-/** Rising, and with repeats unless the lists are alike, as a baked file's are. */
+/** All the times, rising. A time may be repeated. */
 function merged(lists: readonly Float64Array[]): Float64Array {
   const longest = lists.reduce((a, b) => (b.length > a.length ? b : a), new Float64Array(0));
   const others = lists.filter((list) => !areAlike(list, longest));
@@ -48,7 +43,7 @@ export class TimeLists {
   private readonly byDigest = new Map<number, Float32Array>();
 
   /** @param origin The time in the take that becomes zero in the clip. */
-  constructor(private readonly origin: number) {}
+  constructor(readonly origin: number) {}
 
   share(takeTimes: Float64Array): Float32Array {
     const times = new Float32Array(takeTimes.length);

@@ -1,24 +1,31 @@
 import type { Vec3 } from '../../../core/math/vec3.js';
-import { childrenOf, damaged, numberOf, type FbxRecord, type Value } from './records.js';
+import { childrenOf, damaged, numberOf, type FbxRecord, type Value } from './document/records.js';
 
 /** Far past any real length, angle or tick count, and small enough to fit single precision. */
 export const LARGEST_NUMBER = 1e20;
 
+/** The id by which connections name the scene itself. */
+const SCENE_ID = 0;
+
 export interface FbxObject {
+  readonly id: Value;
   /** Such as `Model` or `Deformer`. */
   readonly type: string;
   /** Such as `LimbNode` or `Cluster`. */
   readonly subtype: string;
   readonly name: string;
-  readonly record: FbxRecord;
+  /** The scene has none, and neither has an object that is being added. */
+  readonly record?: FbxRecord;
   /** What is connected to this object or to one of its properties, in the file's order. */
-  readonly sources: Link[];
+  readonly sources: Connection[];
   /** What this object is connected to. */
-  readonly targets: Link[];
+  readonly targets: Connection[];
 }
 
-export interface Link {
-  readonly object: FbxObject;
+export interface Connection {
+  readonly source: FbxObject;
+  readonly target: FbxObject;
+  readonly record?: FbxRecord;
   /** The target's property that the connection drives. */
   readonly property?: string;
 }
@@ -26,6 +33,14 @@ export interface Link {
 /** The objects of a file, with their connections. */
 export class Objects {
   readonly byId = new Map<Value, FbxObject>();
+  readonly scene: FbxObject = {
+    id: SCENE_ID,
+    type: 'Scene',
+    subtype: '',
+    name: '',
+    sources: [],
+    targets: [],
+  };
   private readonly templates = new Map<Value, Properties>();
 
   constructor(records: readonly FbxRecord[]) {
@@ -33,20 +48,28 @@ export class Objects {
       const [id, name, subtype] = record.values;
       if (this.byId.has(id)) continue;
       this.byId.set(id, {
+        id,
         type: record.name,
-        subtype: textOf(subtype),
-        name: plainName(textOf(name)),
+        subtype: asText(subtype),
+        name: plainName(asText(name)),
         record,
         sources: [],
         targets: [],
       });
     }
-    for (const { values } of childrenOf(records, 'Connections')) {
-      const [source, target] = [this.byId.get(values[1]), this.byId.get(values[2])];
+    for (const record of childrenOf(records, 'Connections')) {
+      const { values } = record;
+      const source = this.byId.get(values[1]);
+      const target = this.byId.get(values[2]) ?? (values[2] === SCENE_ID ? this.scene : undefined);
       if (!source || !target || (values[0] !== 'OO' && values[0] !== 'OP')) continue;
-      const property = values[0] === 'OP' ? textOf(values[3]) : undefined;
-      target.sources.push({ object: source, property });
-      source.targets.push({ object: target, property });
+      const connection = {
+        source,
+        target,
+        record,
+        property: values[0] === 'OP' ? asText(values[3]) : undefined,
+      };
+      target.sources.push(connection);
+      source.targets.push(connection);
     }
     for (const definition of childrenOf(records, 'Definitions')) {
       const template = childrenOf(definition.children(), 'PropertyTemplate');
@@ -61,14 +84,17 @@ export class Objects {
   }
 
   /** Files leave out the properties that equal their type's template. */
-  propertiesOf({ type, name, record }: FbxObject): Properties {
-    return new Properties(record.children(), JSON.stringify(name), this.templates.get(type));
+  readProperties({ type, name, record }: FbxObject): Properties {
+    return new Properties(record?.children() ?? [], JSON.stringify(name), this.templates.get(type));
   }
 }
 
-export function sourcesOf({ sources }: FbxObject, type: string): FbxObject[] {
-  return [...new Set(sources.map(({ object }) => object))].filter((object) => object.type === type);
+export function findSources({ sources }: Pick<FbxObject, 'sources'>, type: string): FbxObject[] {
+  return [...new Set(sources.map(({ source }) => source))].filter((object) => object.type === type);
 }
+
+/** Each `P` record is a name, two words for its type, its flags, and then its values. */
+const FIRST_VALUE = 4;
 
 export class Properties {
   private readonly values = new Map<Value, readonly Value[]>();
@@ -79,12 +105,25 @@ export class Properties {
     private readonly owner: string,
     private readonly template?: Properties,
   ) {
-    // Each is a name, two words for its type, its flags, and then its numbers.
-    for (const { values } of childrenOf(records, 'Properties70')) this.values.set(values[0], values.slice(4));
+    for (const { values } of childrenOf(records, 'Properties70')) this.values.set(values[0], values);
+  }
+
+  has(name: string): boolean {
+    return this.find(name) !== undefined;
+  }
+
+  /** Whether it is a custom attribute that holds one floating-point number. */
+  isCustomFloat(name: string): boolean {
+    const [, type, , flags] = this.find(name) ?? [];
+    return asText(flags).includes('U') && /^(number|double|float)$/i.test(asText(type));
+  }
+
+  text(name: string): string {
+    return asText(this.find(name)?.[FIRST_VALUE]);
   }
 
   number(name: string, fallback: number, index = 0): number {
-    const value = (this.values.get(name) ?? this.template?.values.get(name))?.[index];
+    const value = this.find(name)?.[FIRST_VALUE + index];
     if (value === undefined) return fallback;
     const number = numberOf(value);
     if (!(Math.abs(number) < LARGEST_NUMBER)) throw damaged(`the ${name} of ${this.owner} is ${number}`);
@@ -98,9 +137,13 @@ export class Properties {
       this.number(name, fallback[2], 2),
     ];
   }
+
+  private find(name: string): readonly Value[] | undefined {
+    return this.values.get(name) ?? this.template?.values.get(name);
+  }
 }
 
-function textOf(value: Value): string {
+function asText(value: Value): string {
   return typeof value === 'string' ? value : '';
 }
 

@@ -1,23 +1,36 @@
 import type { Bone } from '../../../core/animation/skeleton.js';
+import type { Rig } from '../../../core/animation/take.js';
 import { TakeForgeError } from '../../../core/errors.js';
 import { checkLimit } from '../../../core/limits.js';
-import type { Scene } from '../../../core/animation/take.js';
+import type { Opened } from '../format.js';
 import { Allowance } from './allowance.js';
-import { parseAscii } from './ascii.js';
-import { bakeTake } from './bake.js';
-import { isBinary, parseBinary } from './binary.js';
-import { foldInheritance } from './inheritance.js';
-import { readModels, stillTransform } from './models.js';
+import { AxisChange } from './axis-change.js';
+import { areFinite, bakeTake, outOfRange, type BakedTake } from './bake.js';
+import { parseAscii } from './document/parse-ascii.js';
+import { isBinary, parseBinary } from './document/parse-binary.js';
+import { named, type FbxFile } from './document/records.js';
+import { readDriverMark } from './driver-mark.js';
+import { foldClip, foldSkeleton } from './folding.js';
+import { readModels, stillTransform, type Model } from './models.js';
 import { Objects } from './objects.js';
-import { damaged, named, type FbxFile } from './records.js';
-import { readSettings, reverseAxes } from './settings.js';
+import { listOtherContent } from './other-content.js';
+import { readSettings } from './settings.js';
 import { readBindings } from './skins.js';
-import { readTakes } from './takes.js';
+import { readTakes, type Reading } from './takes.js';
 
 const OLDEST_VERSION = 7000;
 
-/** Reads the nodes and takes of an FBX file, binary or ASCII. Meshes and materials are not read. */
-export function readFbx(bytes: Uint8Array): Scene {
+/** The file itself, and what ties the scene to its records. */
+export interface FbxDocument extends Omit<Reading, 'allowance'> {
+  readonly file: FbxFile;
+  /** In the file's own axes, and under its own inherit types. */
+  readonly rig: Rig;
+  /** One for each of the scene's clips. */
+  readonly takes: readonly BakedTake[];
+}
+
+/** Reads the nodes and takes of an FBX file, binary or ASCII. Curves are unpacked when their keys are first used. */
+export function readFbx(bytes: Uint8Array): Opened<FbxDocument> {
   checkLimit('fileBytes', bytes.length, 'the file');
   const file = isBinary(bytes) ? parseBinary(bytes) : parseAscii(bytes);
   checkReadable(file);
@@ -25,20 +38,39 @@ export function readFbx(bytes: Uint8Array): Scene {
   const objects = new Objects(file.records);
   const models = readModels(objects);
   const bindings = readBindings(objects, models);
-  const skeleton = models.map((model, bone): Bone => {
-    const { object, parent, kind } = model;
-    return {
-      name: object.name,
-      parent,
-      rest: stillTransform(model),
-      ...(kind && { kind }),
-      ...bindings[bone],
-    };
-  });
+  const rig = {
+    space: settings.space,
+    skeleton: models.map((model, bone) => ({ ...toBone(model), ...bindings[bone] })),
+  };
+  const skeleton = foldSkeleton(models, rig);
+  for (const { name, rest } of skeleton)
+    if (![rest.translation, rest.rotation, rest.scale].every(areFinite)) throw outOfRange(name);
+
   const reading = { objects, models, settings, allowance: new Allowance(bytes.length) };
-  const clips = Array.from(readTakes(reading), (take) => bakeTake(reading, take) ?? []).flat();
-  const scene = foldInheritance({ space: settings.space, skeleton, clips }, models, reading.allowance);
-  return checkFinite(reverseAxes(scene, settings.axisSigns));
+  const takes = readTakes(reading).flatMap((take) => bakeTake(reading, take) ?? []);
+  const axes = new AxisChange(settings.axisSigns);
+  const document = { file, objects, models, settings, rig, takes };
+  return {
+    space: settings.space,
+    skeleton: skeleton.map((bone) => axes.convertBone(bone)),
+    clips: takes.map(({ clip }) =>
+      axes.convertClip(foldClip(models, rig, skeleton, clip, reading.allowance)),
+    ),
+    document,
+    otherContent: () => listOtherContent(document),
+  };
+}
+
+function toBone(model: Model): Bone {
+  const { object, parent, kind, properties } = model;
+  const declaredDriver = readDriverMark(properties);
+  return {
+    name: object.name,
+    parent,
+    rest: stillTransform(model),
+    ...(kind && { kind }),
+    ...(declaredDriver !== undefined && { declaredDriver }),
+  };
 }
 
 function checkReadable({ version, records }: FbxFile): void {
@@ -56,23 +88,4 @@ function checkReadable({ version, records }: FbxFile): void {
       'fbx',
       `the file has no ${missing} section. It may be cut short: copy or export it again.`,
     );
-}
-
-/** Numbers that are each in range can still overflow once they are multiplied. */
-function checkFinite(scene: Scene): Scene {
-  const { skeleton, clips } = scene;
-  const overflow = (bone: number): TakeForgeError =>
-    damaged(`the transform of ${JSON.stringify(skeleton[bone].name)} is out of range`);
-  skeleton.forEach(({ rest }, bone) => {
-    if (
-      ![...rest.translation, ...rest.rotation, ...rest.scale].every((value) =>
-        Number.isFinite(Math.fround(value)),
-      )
-    )
-      throw overflow(bone);
-  });
-  for (const { bone, values } of clips.flatMap(({ tracks }) => tracks)) {
-    for (let at = 0; at < values.length; at++) if (!Number.isFinite(values[at])) throw overflow(bone);
-  }
-  return scene;
 }

@@ -1,11 +1,8 @@
-import type { Track } from '../../../core/animation/clip.js';
 import type { Space } from '../../../core/animation/take.js';
-import type { Transform } from '../../../core/math/transform.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import type { Vec3 } from '../../../core/math/vec3.js';
-import type { Scene } from '../../../core/animation/take.js';
 import { Properties } from './objects.js';
-import { childrenOf, damaged, named, type FbxFile } from './records.js';
+import { childrenOf, damaged, named, type FbxFile } from './document/records.js';
 
 export interface Settings {
   /** As it is once `axisSigns` have been applied. */
@@ -17,7 +14,8 @@ export interface Settings {
 }
 
 const NTSC = 1 / 1.001;
-/** By TimeMode. Mode 14 is the CustomFrameRate. */
+export const CUSTOM_TIME_MODE = 14;
+/** By TimeMode. */
 const FRAME_RATES = [
   30,
   120,
@@ -79,26 +77,10 @@ function readTickRate({ records }: FbxFile): number {
   return TICKS_PER_SECOND[heedsTimeCode && timeCode !== CLASSIC_TIME_CODE ? 'since2019' : 'classic'];
 }
 
-/** The same scene, described with some axes reversed. It takes over the scene's keys and changes them in place. */
-export function reverseAxes(scene: Scene, signs: Vec3): Scene {
-  if (signs.every((sign) => sign > 0)) return scene;
-  // A mirror also reverses the sense of every turn.
-  const turnSigns = [...vec3.scale(signs, signs[0] * signs[1] * signs[2]), 1];
-  const reverse = ({ translation, rotation: [x, y, z, w], scale }: Transform): Transform => ({
-    translation: vec3.multiply(translation, signs),
-    rotation: [x * turnSigns[0], y * turnSigns[1], z * turnSigns[2], w],
-    scale,
-  });
-  const reverseKeys = ({ channel, values }: Track): void => {
-    if (channel === 'scale') return;
-    const factors = channel === 'rotation' ? turnSigns : signs;
-    for (let at = 0; at < values.length; at++) values[at] *= factors[at % factors.length];
-  };
-  for (const clip of scene.clips) clip.tracks.forEach(reverseKeys);
-  const skeleton = scene.skeleton.map((bone) => ({
-    ...bone,
-    rest: reverse(bone.rest),
-    ...(bone.bind && { bind: reverse(bone.bind) }),
-  }));
-  return { ...scene, skeleton };
+/** The TimeMode that states the rate. The default mode and the drop-frame time codes are not used. */
+export function toTimeMode(frameRate: number): number {
+  const mode = FRAME_RATES.findIndex(
+    (rate, mode) => mode !== 0 && mode !== 8 && Math.abs(rate - frameRate) < 1e-4,
+  );
+  return mode > 0 ? mode : CUSTOM_TIME_MODE;
 }

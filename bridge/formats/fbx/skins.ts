@@ -2,8 +2,8 @@ import type { Bone } from '../../../core/animation/skeleton.js';
 import * as affine from '../../../core/math/affine.js';
 import type { Transform } from '../../../core/math/transform.js';
 import type { Model } from './models.js';
-import { LARGEST_NUMBER, sourcesOf, type FbxObject, type Objects } from './objects.js';
-import { listOf, named, type FbxRecord } from './records.js';
+import { LARGEST_NUMBER, findSources, type FbxObject, type Objects } from './objects.js';
+import { listOf, named, type FbxRecord } from './document/records.js';
 
 type Binding = Pick<Bone, 'kind' | 'skin' | 'bind'>;
 
@@ -15,11 +15,12 @@ type Binding = Pick<Bone, 'kind' | 'skin' | 'bind'>;
 export function readBindings(objects: Objects, models: readonly Model[]): (Binding | undefined)[] {
   const skinned = new Map<FbxObject | undefined, Transform | undefined>();
   for (const cluster of objects.ofType('Deformer', 'Cluster')) {
-    const [joint] = sourcesOf(cluster, 'Model');
-    if (!skinned.get(joint)) skinned.set(joint, readMatrix(cluster.record.children(), 'TransformLink'));
+    const [joint] = findSources(cluster, 'Model');
+    if (!skinned.get(joint))
+      skinned.set(joint, readMatrix(cluster.record?.children() ?? [], 'TransformLink'));
   }
   const posed = new Map<FbxObject | undefined, Transform | undefined>();
-  for (const entry of objects.ofType('Pose', 'BindPose').flatMap(({ record }) => record.children())) {
+  for (const entry of objects.ofType('Pose', 'BindPose').flatMap(({ record }) => record?.children() ?? [])) {
     const fields = entry.children();
     const joint = objects.byId.get(named(fields, 'Node')?.values[0]);
     if (!posed.get(joint)) posed.set(joint, readMatrix(fields, 'Matrix'));

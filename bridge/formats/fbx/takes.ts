@@ -1,21 +1,28 @@
-import { CHANNELS, type Channel } from '../../../core/animation/clip.js';
+import { CHANNELS, type Channel, type TimeRange } from '../../../core/animation/clip.js';
 import type { Allowance } from './allowance.js';
 import { readCurve, type Curve } from './curve.js';
-import type { Span } from './key-times.js';
 import type { Contribution, Layer } from './layers.js';
 import type { Model } from './models.js';
-import { sourcesOf, type FbxObject, type Objects } from './objects.js';
+import { findSources, type FbxObject, type Objects } from './objects.js';
 import type { Settings } from './settings.js';
 
-/** For each channel of a model, what the layers say about it, lowest layer first. */
-export type Animation = Record<Channel, Contribution[]>;
-
+/** Which curve nodes drive what in a take. FBX calls a take an animation stack. No curve has been read yet. */
 export interface FbxTake {
-  readonly name: string;
-  /** In seconds, as the file states it. */
-  readonly span?: Span;
-  /** By bone. Curves are read on demand, so that only one bone's are in memory at a time. */
-  readonly animations: ReadonlyMap<number, () => Animation>;
+  readonly stack: FbxObject;
+  /** Those that play, lowest first. */
+  readonly layers: readonly FbxObject[];
+  /** In seconds. */
+  readonly statedSpan?: TimeRange;
+  /** By bone, rising. */
+  readonly transforms: ReadonlyMap<number, Record<Channel, Driver[]>>;
+  /** The keyed float attributes, by name. Of two bones with the same one, the first counts. */
+  readonly attributes: ReadonlyMap<string, { readonly bone: number; readonly drivers: Driver[] }>;
+}
+
+/** A curve node on one property of one model. Lists of them have the lowest layer first. */
+export interface Driver {
+  readonly layer: Layer;
+  readonly node: FbxObject;
 }
 
 export interface Reading {
@@ -25,94 +32,116 @@ export interface Reading {
   readonly allowance: Allowance;
 }
 
-/** A curve node on one property of one model. */
-interface Driver {
-  readonly layer: Layer;
-  readonly channel: Channel;
-  readonly node: FbxObject;
-}
-
-const PROPERTIES = ['Lcl Translation', 'Lcl Rotation', 'Lcl Scaling'];
+export const PROPERTY_NAMES: Readonly<Record<Channel, string>> = {
+  translation: 'Lcl Translation',
+  rotation: 'Lcl Rotation',
+  scale: 'Lcl Scaling',
+};
+export const AXIS_NAMES = ['X', 'Y', 'Z'];
+export const BASE_LAYER: Layer = {
+  mode: 'replace',
+  weight: 100,
+  composes: { translation: false, rotation: false, scale: false },
+};
 const MODES: readonly Layer['mode'][] = ['add', 'replace', 'blend'];
 
-/** FBX calls a take an animation stack. */
-export function* readTakes(reading: Reading): Generator<FbxTake> {
-  const { objects, models, allowance } = reading;
-  const boneOf = new Map(models.map(({ object }, bone) => [object, bone]));
-  for (const stack of objects.ofType('AnimationStack')) {
-    const drivers = new Map<number, Driver[]>();
-    audibleLayers(objects, stack).forEach((source, level) => {
-      const layer = readLayer(reading, source, level);
-      allowance.spend(source.sources.length);
-      for (const node of sourcesOf(source, 'AnimationCurveNode')) {
-        allowance.spend(node.targets.length);
-        for (const { object, property = '' } of node.targets) {
-          const [bone, channel] = [boneOf.get(object), CHANNELS[PROPERTIES.indexOf(property)]];
-          if (bone === undefined || !channel) continue;
-          if (!drivers.has(bone)) drivers.set(bone, []);
-          drivers.get(bone)?.push({ layer, channel, node });
-        }
-      }
-    });
-    const animations = [...drivers]
-      .sort(([a], [b]) => a - b)
-      .map(([bone, own]) => [bone, () => readAnimation(reading, stack.name, models[bone], own)] as const);
-    yield { name: stack.name, span: readSpan(reading, stack), animations: new Map(animations) };
-  }
+export function readTakes(reading: Reading): FbxTake[] {
+  const bones = new Map(reading.models.map(({ object }, bone) => [object, bone]));
+  return reading.objects.ofType('AnimationStack').map((stack) => readTake(reading, stack, bones));
 }
 
-function audibleLayers(objects: Objects, stack: FbxObject): FbxObject[] {
-  const has = (layer: FbxObject, flag: string): boolean => objects.propertiesOf(layer).number(flag, 0) !== 0;
-  const layers = sourcesOf(stack, 'AnimationLayer');
+function readTake(reading: Reading, stack: FbxObject, bones: ReadonlyMap<FbxObject, number>): FbxTake {
+  const { objects, models, allowance } = reading;
+  const layers = findPlayingLayers(objects, stack);
+  const transforms = new Map<number, Record<Channel, Driver[]>>();
+  const attributes = new Map<string, { bone: number; drivers: Driver[] }>();
+  layers.forEach((source, level) => {
+    const layer = level === 0 ? BASE_LAYER : readLayer(reading, source);
+    allowance.spend(source.sources.length);
+    for (const node of findSources(source, 'AnimationCurveNode')) {
+      allowance.spend(node.targets.length);
+      for (const { target, property } of node.targets) {
+        const bone = bones.get(target);
+        if (bone === undefined || property === undefined) continue;
+        const channel = CHANNELS.find((each) => PROPERTY_NAMES[each] === property);
+        if (channel) {
+          if (!transforms.has(bone)) transforms.set(bone, { translation: [], rotation: [], scale: [] });
+          transforms.get(bone)?.[channel].push({ layer, node });
+        } else if (isFloatCurve(models[bone], property, node)) {
+          const known = attributes.get(property);
+          if (!known || bone < known.bone) attributes.set(property, { bone, drivers: [{ layer, node }] });
+          else if (bone === known.bone) known.drivers.push({ layer, node });
+        }
+      }
+    }
+  });
+  const sorted = new Map([...transforms].sort(([a], [b]) => a - b));
+  return { stack, layers, statedSpan: readSpan(reading, stack), transforms: sorted, attributes };
+}
+
+function isFloatCurve({ kind, properties }: Model, property: string, node: FbxObject): boolean {
+  const isOnBone = kind !== 'mesh' && kind !== 'object';
+  return isOnBone && properties.isCustomFloat(property) && findSources(node, 'AnimationCurve').length > 0;
+}
+
+function findPlayingLayers(objects: Objects, stack: FbxObject): FbxObject[] {
+  const has = (layer: FbxObject, flag: string): boolean =>
+    objects.readProperties(layer).number(flag, 0) !== 0;
+  const layers = findSources(stack, 'AnimationLayer');
   const hasSolo = layers.some((layer) => has(layer, 'Solo'));
   return layers.filter(
     (layer, level) => !has(layer, 'Mute') && (!hasSolo || level === 0 || has(layer, 'Solo')),
   );
 }
 
-function readLayer(reading: Reading, source: FbxObject, level: number): Layer {
-  const properties = reading.objects.propertiesOf(source);
+function readLayer(reading: Reading, layer: FbxObject): Layer {
+  const properties = reading.objects.readProperties(layer);
   const composes = {
     translation: false,
     rotation: properties.number('RotationAccumulationMode', 0) === 0,
     scale: properties.number('ScaleAccumulationMode', 0) === 0,
   };
-  if (level === 0) return { mode: 'replace', weight: 100, composes };
-  const node = source.sources.find(({ property }) => property === 'Weight')?.object;
+  const node = layer.sources.find(({ property }) => property === 'Weight')?.source;
   const curve =
-    node && curveOn(reading, node, 'Weight', `the weight of layer ${JSON.stringify(source.name)}`);
+    node && readCurveOn(reading, node, 'Weight', `the weight of layer ${JSON.stringify(layer.name)}`);
   const mode = MODES[properties.number('BlendMode', 0)] ?? 'replace';
   return { mode, weight: curve ?? properties.number('Weight', 100), composes };
 }
 
-function readAnimation(
-  reading: Reading,
-  takeName: string,
-  model: Model,
-  drivers: readonly Driver[],
-): Animation {
-  const animation: Animation = { translation: [], rotation: [], scale: [] };
-  const owner = `${JSON.stringify(model.object.name)} in take ${JSON.stringify(takeName)}`;
-  for (const { layer, channel, node } of drivers) {
-    const axes = ['X', 'Y', 'Z'].map(
+/** Unpacks the curves of one channel of one bone. */
+export function readChannel(reading: Reading, take: FbxTake, bone: number, channel: Channel): Contribution[] {
+  const { object, still } = reading.models[bone];
+  const owner = `${JSON.stringify(object.name)} in take ${JSON.stringify(take.stack.name)}`;
+  return (take.transforms.get(bone)?.[channel] ?? []).map(({ layer, node }) => ({
+    layer,
+    axes: AXIS_NAMES.map(
       (letter, axis) =>
-        curveOn(reading, node, letter, `the ${letter} ${channel} of ${owner}`) ??
-        reading.objects.propertiesOf(node).number(`d|${letter}`, model.still[channel][axis]),
-    );
-    animation[channel].push({ layer, axes });
-  }
-  return animation;
+        readCurveOn(reading, node, letter, `the ${letter} ${channel} of ${owner}`) ??
+        reading.objects.readProperties(node).number(`d|${letter}`, still[channel][axis]),
+    ),
+  }));
 }
 
-function curveOn(reading: Reading, node: FbxObject, name: string, subject: string): Curve | undefined {
+/** Unpacks the curves of one float attribute, as the X of a vector. */
+export function readAttribute(reading: Reading, take: FbxTake, name: string): Contribution[] {
+  const subject = `curve ${JSON.stringify(name)} in take ${JSON.stringify(take.stack.name)}`;
+  return (take.attributes.get(name)?.drivers ?? []).map(({ layer, node }) => {
+    const [curve] = findSources(node, 'AnimationCurve');
+    const keyed = readCurve(curve, subject, reading.settings.ticksPerSecond, reading.allowance);
+    return { layer, axes: [keyed ?? reading.objects.readProperties(node).number(`d|${name}`, 0), 0, 0] };
+  });
+}
+
+function readCurveOn(reading: Reading, node: FbxObject, name: string, subject: string): Curve | undefined {
+  const wanted = `d|${name}`;
   const link = node.sources.find(
-    ({ object, property }) => object.type === 'AnimationCurve' && property === `d|${name}`,
+    ({ source, property }) => source.type === 'AnimationCurve' && property === wanted,
   );
-  return link && readCurve(link.object, subject, reading.settings.ticksPerSecond, reading.allowance);
+  return link && readCurve(link.source, subject, reading.settings.ticksPerSecond, reading.allowance);
 }
 
-function readSpan({ objects, settings }: Reading, stack: FbxObject): Span | undefined {
-  const properties = objects.propertiesOf(stack);
+function readSpan({ objects, settings }: Reading, stack: FbxObject): TimeRange | undefined {
+  const properties = objects.readProperties(stack);
   const seconds = (name: string): number => properties.number(name, 0) / settings.ticksPerSecond;
   return ['Local', 'Reference']
     .map((kind) => ({ start: seconds(`${kind}Start`), end: seconds(`${kind}Stop`) }))

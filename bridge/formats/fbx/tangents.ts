@@ -1,20 +1,23 @@
 import { lastKeyAt } from '../../../core/animation/sampling.js';
 import { clamp, lerp } from '../../../core/math/scalar.js';
-import type { NumberList } from './records.js';
+import type { NumberList } from './document/records.js';
 
 export const CONSTANT = 0x2;
+export const LINEAR = 0x4;
 export const CUBIC = 0x8;
 /** On a constant key. */
 export const HOLDS_NEXT = 0x100;
 const TCB = 0x200;
-const USER = 0x400;
+export const USER = 0x400;
+/** The two tangents of a key may differ. */
+export const BROKEN = 0x800;
 const FLAT_BESIDE_EQUAL = 0x1000;
 const TIME_INDEPENDENT = 0x2000;
 const NO_OVERSHOOT = 0x4000;
 const WEIGHTED = { leaving: 0x1000000, arriving: 0x2000000 };
 const EVEN_WEIGHT = 1 / 3;
 
-export interface Keys {
+export interface CurveKeys {
   readonly times: Float64Array;
   readonly values: ReturnType<NumberList['read']>;
   readonly attributes: KeyAttributes;
@@ -48,6 +51,11 @@ export class KeyAttributes {
     return this.flagsOfRun[lastKeyAt(this.runStarts, key)] ?? 0;
   }
 
+  /** Whether the flags of the first `count` keys all pass. */
+  every(count: number, test: (flags: number) => boolean): boolean {
+    return this.runStarts.every((start, run) => start >= count || test(this.flagsOfRun[run] ?? 0));
+  }
+
   /** A slope for a user's tangent, a bias for an automatic one, or tension, continuity and bias. */
   datum(key: number, index: number): number {
     return this.floats[4 * lastKeyAt(this.runStarts, key) + index] || 0;
@@ -74,7 +82,7 @@ export interface Segment {
   readonly values: readonly [number, number, number, number];
 }
 
-export function segmentAfter(keys: Keys, key: number): Segment {
+export function segmentAfter(keys: CurveKeys, key: number): Segment {
   const { times, values, attributes } = keys;
   const seconds = times[key + 1] - times[key];
   const [leaving, arriving] = [attributes.weight(key, 'leaving'), attributes.weight(key, 'arriving')];
@@ -106,7 +114,7 @@ function bezier(a: number, b: number, c: number, d: number, along: number): numb
 }
 
 /** The slope with which the curve leaves the key or arrives at it. Only a user's slopes are stored. */
-function slopeAt(keys: Keys, key: number, end: End): number {
+function slopeAt(keys: CurveKeys, key: number, end: End): number {
   const { attributes } = keys;
   const flags = attributes.flags(key);
   const stored = end === 'leaving' ? attributes.datum(key, 0) : attributes.datum(key - 1, 1);
@@ -117,7 +125,7 @@ function slopeAt(keys: Keys, key: number, end: End): number {
 }
 
 /** The slopes of the straight lines to the keys on either side, where there are any. */
-function chordsAt({ times, values }: Keys, key: number): [before?: number, after?: number] {
+function chordsAt({ times, values }: CurveKeys, key: number): [before?: number, after?: number] {
   const chord = (from: number): number | undefined =>
     times[from + 1] > times[from]
       ? (values[from + 1] - values[from]) / (times[from + 1] - times[from])
@@ -126,7 +134,7 @@ function chordsAt({ times, values }: Keys, key: number): [before?: number, after
 }
 
 /** Kochanek and Bartels' spline. */
-function tcbSlope(keys: Keys, key: number, end: End): number {
+function tcbSlope(keys: CurveKeys, key: number, end: End): number {
   const [tension, continuity, bias] = [0, 1, 2].map((index) => keys.attributes.datum(key, index));
   const [before, after] = chordsAt(keys, key);
   const corner = end === 'leaving' ? continuity : -continuity;
@@ -135,7 +143,7 @@ function tcbSlope(keys: Keys, key: number, end: End): number {
 }
 
 /** @param bias In percent: how far the slope leans to the chord after the key, or if negative, before it. */
-function automaticSlope(keys: Keys, key: number, bias: number): number {
+function automaticSlope(keys: CurveKeys, key: number, bias: number): number {
   const { times, values, attributes } = keys;
   const flags = attributes.flags(key);
   const [before, after] = chordsAt(keys, key);

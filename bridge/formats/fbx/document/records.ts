@@ -1,4 +1,4 @@
-import { TakeForgeError } from '../../../core/errors.js';
+import { TakeForgeError } from '../../../../core/errors.js';
 
 /** A list of numbers that is decoded only when asked for, since most of them describe meshes. */
 export interface NumberList {
@@ -17,9 +17,17 @@ export interface FbxRecord {
   readonly name: string;
   readonly values: readonly Value[];
   children(): FbxRecord[];
+  /** Where it lies in the file's bytes, so that a record which does not change is copied as it is. */
+  readonly start: number;
+  readonly end: number;
+  /** Where its children begin: after the values, or after the `{`. It is `end` if there is no such block. */
+  readonly bodyStart: number;
 }
 
 export interface FbxFile {
+  readonly encoding: 'binary' | 'ascii' | 'utf-16';
+  /** What the records' offsets count in. UTF-16 text has been converted to UTF-8. */
+  readonly bytes: Buffer;
   /** Such as 7400. */
   readonly version: number;
   readonly records: FbxRecord[];

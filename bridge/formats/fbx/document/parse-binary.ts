@@ -1,6 +1,6 @@
 import { inflateSync } from 'node:zlib';
-import { TakeForgeError } from '../../../core/errors.js';
-import { decodeText } from '../text.js';
+import { TakeForgeError } from '../../../../core/errors.js';
+import { decodeText } from '../../text.js';
 import {
   checkRecordCount,
   damaged,
@@ -11,8 +11,8 @@ import {
   type Value,
 } from './records.js';
 
-const MAGIC = 'Kaydara FBX Binary';
-const HEADER_BYTES = 27;
+export const MAGIC = 'Kaydara FBX Binary';
+export const HEADER_BYTES = 27;
 /** From this version on, a record's header holds 64-bit sizes. */
 const WIDE_VERSION = 7500;
 const BYTES_OF_TYPE: Partial<Record<string, number>> = { B: 1, C: 1, Z: 1, Y: 2, I: 4, F: 4, D: 8, L: 8 };
@@ -27,39 +27,91 @@ export function isBinary(bytes: Uint8Array): boolean {
 export function parseBinary(bytes: Uint8Array): FbxFile {
   if (bytes.length < HEADER_BYTES) throw cutShort(bytes.length);
   const parser = new BinaryParser(bytes);
-  return { version: parser.version, records: parser.records(HEADER_BYTES, Infinity) };
+  const records = parser.records(HEADER_BYTES, Infinity);
+  return { encoding: 'binary', bytes: parser.bytes, version: parser.version, records };
+}
+
+/** How a binary file stores its numbers. */
+export class Layout {
+  readonly version: number;
+  readonly isLittleEndian: boolean;
+  /** Of each of the three numbers that begin a record: its end, its count of values, and their bytes. */
+  readonly sizeBytes: number;
+  /** Of a record up to its name, and so of the null record that closes a list. */
+  readonly headerBytes: number;
+
+  constructor(file: Buffer) {
+    this.isLittleEndian = file[22] === 0;
+    this.version = this.isLittleEndian ? file.readUInt32LE(23) : file.readUInt32BE(23);
+    this.sizeBytes = this.version >= WIDE_VERSION ? 8 : 4;
+    this.headerBytes = 3 * this.sizeBytes + 1;
+  }
+
+  readSize(view: DataView, at: number): number {
+    const first = view.getUint32(at, this.isLittleEndian);
+    if (this.sizeBytes === 4) return first;
+    const second = view.getUint32(at + 4, this.isLittleEndian);
+    return this.isLittleEndian ? second * 2 ** 32 + first : first * 2 ** 32 + second;
+  }
+
+  /** Files are under 2 GB, so the upper half of a 64-bit size stays zero. */
+  writeSize(view: DataView, at: number, size: number): void {
+    view.setUint32(this.isLittleEndian ? at : at + this.sizeBytes - 4, size, this.isLittleEndian);
+  }
+}
+
+export function viewBytes(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+class BinaryRecord implements FbxRecord {
+  constructor(
+    private readonly parser: BinaryParser,
+    readonly name: string,
+    readonly values: readonly Value[],
+    readonly start: number,
+    readonly bodyStart: number,
+    readonly end: number,
+  ) {}
+
+  children(): FbxRecord[] {
+    return this.parser.records(this.bodyStart, this.end);
+  }
 }
 
 class BinaryParser {
+  readonly bytes: Buffer;
   readonly version: number;
-  private readonly bytes: Buffer;
+  private readonly layout: Layout;
   private readonly view: DataView;
   private readonly isLittleEndian: boolean;
+  /** A file repeats a few dozen words thousands of times, and decoding each anew is most of the cost of parsing. */
+  private readonly recentWords = new Array<string>(1024).fill('');
 
   constructor(bytes: Uint8Array) {
     this.bytes = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    this.isLittleEndian = bytes[22] === 0;
-    this.version = this.uint32(23);
+    this.view = viewBytes(bytes);
+    this.layout = new Layout(this.bytes);
+    this.isLittleEndian = this.layout.isLittleEndian;
+    this.version = this.layout.version;
   }
 
   /** The records from `start` up to `end`, or up to the empty record that closes a list. */
   records(start: number, end: number): FbxRecord[] {
-    const sizeBytes = this.version >= WIDE_VERSION ? 8 : 4;
-    const size = (at: number): number =>
-      sizeBytes === 4 ? this.uint32(at) : Number(this.view.getBigUint64(at, this.isLittleEndian));
+    const { layout, view } = this;
     const records: FbxRecord[] = [];
     for (let at = start; at < end;) {
-      const nameStart = this.within(at + 3 * sizeBytes + 1, end, at);
-      if (size(at) === 0) break;
-      const recordEnd = this.within(size(at), end, at);
+      const nameStart = this.within(at + layout.headerBytes, end, at);
+      const recordEnd = this.within(layout.readSize(view, at), end, at);
+      if (recordEnd === 0) break;
       const valuesStart = nameStart + this.bytes[nameStart - 1];
-      const valuesEnd = this.within(valuesStart + size(at + 2 * sizeBytes), recordEnd, at);
-      records.push({
-        name: this.bytes.toString('latin1', nameStart, valuesStart),
-        values: this.values(valuesStart, valuesEnd),
-        children: () => this.records(valuesEnd, recordEnd),
-      });
+      const valuesEnd = this.within(
+        valuesStart + layout.readSize(view, at + 2 * layout.sizeBytes),
+        recordEnd,
+        at,
+      );
+      const [name, values] = [this.string(nameStart, valuesStart), this.values(valuesStart, valuesEnd)];
+      records.push(new BinaryRecord(this, name, values, at, valuesEnd, recordEnd));
       checkRecordCount(records.length);
       at = recordEnd;
     }
@@ -95,14 +147,28 @@ class BinaryParser {
     const { view, isLittleEndian } = this;
     if (type === 'D') return view.getFloat64(at, isLittleEndian);
     if (type === 'I') return view.getInt32(at, isLittleEndian);
-    if (type === 'L') return narrow(view.getBigInt64(at, isLittleEndian));
+    if (type === 'L') {
+      const high = view.getInt32(isLittleEndian ? at + 4 : at, isLittleEndian);
+      return Math.abs(high) < 2 ** 20
+        ? high * 2 ** 32 + this.uint32(isLittleEndian ? at : at + 4)
+        : narrow(view.getBigInt64(at, isLittleEndian));
+    }
     if (type === 'F') return view.getFloat32(at, isLittleEndian);
     return type === 'Y' ? view.getInt16(at, isLittleEndian) : view.getUint8(at);
   }
 
   private string(start: number, end: number): string {
-    const text = this.bytes.toString('utf8', start, end);
-    return text.includes('\ufffd') ? decodeText(this.bytes.subarray(start, end)) : text;
+    const { bytes, recentWords } = this;
+    const length = end - start;
+    if (length === 0) return '';
+    const slot = (length * 97 + bytes[start] * 31 + bytes[start + (length >> 1)] * 7 + bytes[end - 1]) & 1023;
+    const word = recentWords[slot];
+    let same = 0;
+    while (same < word.length && bytes[start + same] < 0x80 && word.charCodeAt(same) === bytes[start + same])
+      same++;
+    if (same === length && same === word.length) return word;
+    const text = bytes.toString('utf8', start, end);
+    return (recentWords[slot] = text.includes('\ufffd') ? decodeText(bytes.subarray(start, end)) : text);
   }
 
   private list(type: string, start: number, end: number): NumberList {

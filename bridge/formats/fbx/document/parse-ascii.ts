@@ -1,5 +1,5 @@
-import { TakeForgeError } from '../../../core/errors.js';
-import { Scanner } from '../scanner.js';
+import { TakeForgeError } from '../../../../core/errors.js';
+import { Scanner } from '../../scanner.js';
 import {
   checkRecordCount,
   childrenOf,
@@ -25,7 +25,13 @@ export function parseAscii(bytes: Uint8Array): FbxFile {
   const records = parseRecords(text, text.bytes.length);
   const stated = numberOf(named(childrenOf(records, 'FBXHeaderExtension'), 'FBXVersion')?.values[0]);
   const [, major, minor] = /; FBX (\d)\.(\d)/.exec(opening) ?? [];
-  return { version: stated || Number(`${major}${minor}00`), records };
+  return {
+    encoding:
+      text.bytes.buffer === bytes.buffer && text.bytes.byteOffset === bytes.byteOffset ? 'ascii' : 'utf-16',
+    bytes: text.bytes,
+    version: stated || Number(`${major}${minor}00`),
+    records,
+  };
 }
 
 /** Each record is `Name: value, value`, and may be followed by `{ records }`. */
@@ -38,16 +44,17 @@ function parseRecords(text: Scanner, end: number): FbxRecord[] {
     if (text.peek() !== ':')
       throw text.fault(`expected a name and a colon but found ${text.quote(start)}. ${WAY_OUT}`, start);
     text.at++;
-    const values = parseValues(text);
+    const [values, valuesEnd] = parseValues(text);
     skipComments(text);
     // A whole file ends with a block.
     if (text.isAtEnd) throw cutShort(text);
     if (text.peek() === '{') {
       const body = ++text.at;
       const bodyEnd = skipBlock(text);
-      records.push({ name, values, children: () => parseRecords(text.from(body), bodyEnd) });
+      const children = (): FbxRecord[] => parseRecords(text.from(body), bodyEnd);
+      records.push({ name, values, children, start, bodyStart: body, end: text.at });
     } else {
-      records.push({ name, values, children: () => [] });
+      records.push({ name, values, children: () => [], start, bodyStart: valuesEnd, end: valuesEnd });
     }
     checkRecordCount(records.length);
   }
@@ -55,8 +62,9 @@ function parseRecords(text: Scanner, end: number): FbxRecord[] {
 }
 
 /** The values end with their line, unless a comma leads on to the next. */
-function parseValues(text: Scanner): Value[] {
+function parseValues(text: Scanner): [values: Value[], end: number] {
   const values: Value[] = [];
+  let end = text.at;
   let hasEndedLine = text.skipSpace();
   for (let isAfterComma = false; !text.isAtEnd && !'{};'.includes(text.peek());) {
     if (text.peek() === ',') {
@@ -68,9 +76,10 @@ function parseValues(text: Scanner): Value[] {
       checkRecordCount(values.length);
       isAfterComma = false;
     }
+    end = text.at;
     hasEndedLine = text.skipSpace();
   }
-  return values;
+  return [values, end];
 }
 
 function parseValue(text: Scanner): Value {

@@ -1,0 +1,75 @@
+import { isMoving, widthOf, type Channel, type Clip } from '../../../../core/animation/clip.js';
+import { lineage } from '../../../../core/animation/skeleton.js';
+import { IDENTITY } from '../../../../core/math/transform.js';
+import { setParent } from './bones.js';
+import { removeAnimated } from './curve-nodes.js';
+import type { Writing } from './writing.js';
+
+const MESH_TYPES =
+  /^(Geometry|Deformer|Pose|Material|Texture|LayeredTexture|Video|Implementation|BindingTable)$/;
+
+/**
+ * Leaves only the skeleton: removes meshes, cameras and lights, the groups that held only those, and a bare node
+ * above the root that changes nothing. Returns the writing with those nodes omitted.
+ * @param clips All that the result will have.
+ */
+export function stripMeshes(writing: Writing, clips: readonly Clip[]): Writing {
+  const { draft, objects, models } = writing;
+  const { skeleton } = writing.plain;
+  const parents = new Set(skeleton.map(({ parent }) => parent));
+  const kept = new Set(
+    skeleton.flatMap(({ kind }, bone) =>
+      kind === 'joint' || (!kind && !parents.has(bone)) ? lineage(skeleton, bone) : [],
+    ),
+  );
+  const isBareGroup = (bone: number): boolean =>
+    !skeleton[bone].kind &&
+    parents.has(bone) &&
+    draft.sources(models[bone].object, 'NodeAttribute').length === 0 &&
+    draft
+      .sources(models[bone].object, 'AnimationCurveNode')
+      .every(({ property }) => property?.startsWith('Lcl ')) &&
+    isIdentity(writing, bone, clips);
+  const groups = new Set([...kept].filter((bone) => lineage(skeleton, bone).every(isBareGroup)));
+  const omitted = new Set([...models.keys()].filter((bone) => !kept.has(bone) || groups.has(bone)));
+
+  models.forEach(({ object, parent, kind }, bone) => {
+    if (omitted.has(bone)) {
+      const attributes = draft.sources(object, 'NodeAttribute').map(({ source }) => source);
+      removeAnimated(draft, object);
+      for (const attribute of attributes)
+        if (draft.targets(attribute, 'Model').length === 0) removeAnimated(draft, attribute);
+      return;
+    }
+    if (groups.has(parent)) setParent(writing, object, objects.scene);
+    // Bones hang from it, so its transform is still needed.
+    if (kind === 'mesh' && object.record) draft.rewrite(object, object.record.children(), 'Null');
+  });
+  for (const object of objects.byId.values()) if (MESH_TYPES.test(object.type)) removeAnimated(draft, object);
+  return { ...writing, omitted };
+}
+
+function isIdentity({ plain }: Writing, bone: number, clips: readonly Clip[]): boolean {
+  const holdsIdentity = (channel: Channel, values: ArrayLike<number>, offset = 0): boolean =>
+    IDENTITY[channel].every(
+      (wanted, at) =>
+        Math.abs((channel === 'rotation' ? Math.abs(values[offset + at]) : values[offset + at]) - wanted) <
+        1e-6,
+    );
+  const { rest } = plain.skeleton[bone];
+  const tracks = clips.flatMap((clip) => clip.tracks.filter((track) => track.bone === bone));
+  return (
+    (['translation', 'rotation', 'scale'] as const).every((channel) =>
+      holdsIdentity(channel, rest[channel]),
+    ) &&
+    tracks.every(
+      (track) =>
+        !isMoving(track) &&
+        holdsIdentity(
+          track.channel,
+          track.values,
+          track.interpolation === 'cubic' ? widthOf(track.channel) : 0,
+        ),
+    )
+  );
+}
