@@ -4,6 +4,12 @@ import { LIMITS } from '../../../../core/limits.js';
 import { refusalOf } from '../scenes.js';
 import { FbxBuilder, list } from './builder.js';
 
+/** Curves are unpacked on first use, so this uses them all. */
+function readWhole(bytes) {
+  const { space, skeleton, clips } = readFbx(bytes);
+  return structuredClone({ space, skeleton, clips });
+}
+
 function withCurve(X, settings = {}, version = 7400) {
   const fbx = new FbxBuilder(settings, version);
   fbx.animate(fbx.take('Run'), fbx.model('Hüfte'), 'Lcl Translation', { X });
@@ -16,7 +22,7 @@ const keysWith = (lies) => [
 ];
 
 describe.each(['ascii', 'binary'])('a bad FBX in %s', (encoding) => {
-  const refusal = (fbx) => refusalOf(() => readFbx(fbx[encoding]()));
+  const refusal = (fbx) => refusalOf(() => readWhole(fbx[encoding]()));
 
   test.each([
     [
@@ -101,5 +107,5 @@ test.each([
   ],
 ])('ASCII FBX reads the same with %s', (_, save) => {
   const plain = withCurve(SOUND).ascii();
-  expect(readFbx(save(plain.toString()))).toEqual(readFbx(plain));
+  expect(readWhole(save(plain.toString()))).toEqual(readWhole(plain));
 });
