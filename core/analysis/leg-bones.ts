@@ -5,7 +5,7 @@ import { bakeTimes, keyTimes } from '../animation/timeline.js';
 import { SIDES, type Body } from '../humanoid/body.js';
 
 /** Every bone that moves a foot, from the top of the hierarchy down to the balls. */
-export function legBones(skeleton: Skeleton, body: Body): number[] {
+function legBones(skeleton: Skeleton, body: Body): number[] {
   const joints = SIDES.flatMap((side) => {
     const { knee, ankle, ball = ankle } = body.legs[side];
     return [knee, ankle, ball];

@@ -10,7 +10,10 @@ import type { ClipContext, Humanoid } from './context.js';
 
 /** How far from the ground a planted sole may be, in body sizes. */
 const HEIGHT = 0.04;
-/** A flat foot under an upright body stands, wherever it is, if it holds its height for this long. */
+/**
+ * A foot stands, at any height, if for `seconds` its height varies by less than `legs`, its heel and ball are within
+ * `tilt` of level, and its hip is `hipAbove` over it. Lengths are leg lengths.
+ */
 const STANDING = { seconds: 0.15, legs: 0.01, tilt: 0.05, hipAbove: 0.6 };
 
 export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {

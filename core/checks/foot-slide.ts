@@ -15,8 +15,8 @@ const SLIDE = { sizes: 0.04, ofStride: 0.03, longestStride: 1.5 };
 /** A sole that is more leg lengths than this above its plant's usual height is still landing, or already leaving. */
 const BEARING = 0.01;
 /**
- * A foot is dragged while it keeps to the ground under an upright body, in leg lengths and leg lengths a second.
- * Past `shuffle` body sizes a second it is taking a step that the animator gave no lift.
+ * A foot is dragged if for `seconds` it is within `height` of the floor, rises slower than `rising`, and has its hip
+ * `hipAbove` the floor, all in leg lengths. Faster than `shuffle` body sizes a second, it is a step with no lift.
  */
 const DRAG = { height: 0.03, rising: 0.03, hipAbove: 0.5, seconds: 0.15, shuffle: 0.9 };
 

@@ -23,12 +23,15 @@ import type { ClipContext, Humanoid } from './context.js';
 const MISFIT = 0.08;
 /** In leg lengths a second. Slower than this, neither the body nor the legs are going anywhere. */
 const MOVING = 0.25;
-/** In leg lengths: a walk strides at least so far, passes each foot so far before the other, and stays so tall. */
-const WALK = { distance: 0.8, lead: 0.2, hipAbove: 0.5 };
+/** In leg lengths: a walk's least distance, each foot's least lead, and the hips' height on all but `lowShare` of its frames. */
+const WALK = { distance: 0.8, lead: 0.2, hipAbove: 0.5, lowShare: 0.2 };
 /** A root that covers less of the stride than this holds still. Travel in metres that is read as centimetres covers 1%. */
 const IN_PLACE = 0.005;
 /** In leg lengths. Hips that range further than this have gone somewhere, even if they end where they began. */
 const LUNGE = 2;
+
+/** A wrong scale shows on more than this many steps, and in all samples within this share of their median's rank. */
+const STEADY = { steps: 3, spread: 0.2 };
 
 interface Misfit {
   /** The travel, as a multiple of the stride. */
@@ -79,8 +82,10 @@ function compareTravel(analysis: Analysis, gait: Gait): Misfit | undefined {
       : -(support.left[i] * left[step] + support.forward[i] * forward[step]) / squared;
   });
   // A wrong scale is wrong on most steps. One skid is a slide.
-  const [low, usual, high] = [0.3, 0.5, 0.7].map((share) => quantile(shares, share));
-  const isSteady = shares.length > 3 && low > 0 && (low > 1 || high < 1);
+  const [low, usual, high] = [0.5 - STEADY.spread, 0.5, 0.5 + STEADY.spread].map((share) =>
+    quantile(shares, share),
+  );
+  const isSteady = shares.length > STEADY.steps && low > 0 && (low > 1 || high < 1);
   if (!isSteady || measureJourney(clip) * Math.min(usual, 2) < WALK.distance || !walks(paths, left, forward))
     return undefined;
   return { ratio: 1 / usual, bone: travellingBone(analysis) };
@@ -106,7 +111,7 @@ function walks({ hips, left, right }: Paths, leftward: Float64Array, forward: Fl
   const heights = hips[1].map(
     (height, frame) => height - Math.min(left.ball[1][frame], right.ball[1][frame]),
   );
-  return Math.min(-behind, ahead) > WALK.lead && quantile(heights, 0.2) > WALK.hipAbove;
+  return Math.min(-behind, ahead) > WALK.lead && quantile(heights, WALK.lowShare) > WALK.hipAbove;
 }
 
 /** A clip that seems to walk in place may be one whose travel has been shrunk to a creep. */

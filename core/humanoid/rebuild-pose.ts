@@ -27,6 +27,13 @@ const CLEAR_BEND = toRadians(20);
 /** A foot is taken to be flat in this share of the poses in which it is lowest, if its leg leans by less than this. */
 const PLANTED = { lowestShare: 0.15, legLean: toRadians(40) };
 
+/** How near a bone's own axis must be to a direction to replace it: one measured between joints, or one that is assumed. */
+const SNAP_DEGREES = { measured: 20, assumed: 45 };
+/** In leg lengths. */
+const SHORTEST_BONE = 0.02;
+/** No standing leg is within this angle of the trunk. */
+const FOLDED_BACK = toRadians(100);
+
 /**
  * Stands up a rig that has no standing pose of its own. Limbs are straightened along their joints; the clip's
  * `samples` show what joints cannot, which is how each hinge lies and when a sole is flat.
@@ -95,7 +102,7 @@ function foldsBack(pose: Pose, bones: BodyBones): boolean {
   const trunk = between(pose, bones.hips, findTopBone(bones));
   return SIDES.some((side) => {
     const { hip, ankle } = bones.legs[side];
-    return vec3.angle(between(pose, hip, ankle), trunk) < toRadians(100);
+    return vec3.angle(between(pose, hip, ankle), trunk) < FOLDED_BACK;
   });
 }
 
@@ -118,7 +125,7 @@ class ReferencePoseBuilder {
     private readonly axes: Axes,
   ) {
     this.down = vec3.scale(axes.up, -1);
-    this.tiny = 0.02 * measureLegLength(pose, bones);
+    this.tiny = SHORTEST_BONE * measureLegLength(pose, bones);
   }
 
   straightenTrunk(): void {
@@ -129,16 +136,19 @@ class ReferencePoseBuilder {
       midway((bone) => pose[bone], bones, 'hip'),
     );
     this.aim(hips, between(pose, legs.right.hip, legs.left.hip), axes.left, trunk, axes.up);
-    this.aim(hips, axes.left, axes.left, this.ownAxisNear(hips, axes.up, 20), axes.up);
+    this.aim(hips, axes.left, axes.left, this.ownAxisNear(hips, axes.up, SNAP_DEGREES.measured), axes.up);
     const column = [...spine, ...neck, ...(head === undefined ? [] : [head])];
     column.forEach((bone, at) => {
       const next = column.slice(at + 1).find((above) => vec3.length(between(pose, bone, above)) > this.tiny);
-      const rise = next === undefined ? this.ownAxisNear(bone, axes.up, 45) : between(pose, bone, next);
+      const rise =
+        next === undefined
+          ? this.ownAxisNear(bone, axes.up, SNAP_DEGREES.assumed)
+          : between(pose, bone, next);
       this.aim(
         bone,
-        this.ownAxisNear(bone, rise, 20),
+        this.ownAxisNear(bone, rise, SNAP_DEGREES.measured),
         axes.up,
-        this.ownAxisNear(bone, axes.left, 45),
+        this.ownAxisNear(bone, axes.left, SNAP_DEGREES.assumed),
         axes.left,
       );
     });
@@ -180,7 +190,8 @@ class ReferencePoseBuilder {
     const slope = vec3.addScaled(vec3.scale(forward, Math.cos(pitch)), up, -Math.sin(pitch));
     if (isSeen) this.aim(ankle, foot, slope, soleUp, up);
     else this.aim(ankle, foot, slope, left, left);
-    const toes = tip === undefined ? this.ownAxisNear(ball, forward, 45) : between(pose, ball, tip);
+    const toes =
+      tip === undefined ? this.ownAxisNear(ball, forward, SNAP_DEGREES.assumed) : between(pose, ball, tip);
     this.rotate(ball, quat.swing(toes, forward));
   }
 
@@ -206,7 +217,10 @@ class ReferencePoseBuilder {
     if (clavicle !== undefined)
       this.rotate(
         clavicle,
-        quat.swing(this.ownAxisNear(clavicle, between(pose, clavicle, shoulder), 20), outward),
+        quat.swing(
+          this.ownAxisNear(clavicle, between(pose, clavicle, shoulder), SNAP_DEGREES.measured),
+          outward,
+        ),
       );
     this.straighten(shoulder, elbow, wrist, outward, forward, poses);
 

@@ -15,6 +15,12 @@ const KNOWN_CM_PER_UNIT = [1, 100, 2.54, 0.1, 10, 30.48, 2.54 / 0.45];
 const HUMAN_HEIGHT_CM = { least: 120, usual: 175, most: 225 };
 /** From toe to toe or to fingertip along the bones, over standing height. Unlike height, no pose changes it. */
 const REACH_OVER_HEIGHT = 1.35;
+/** A link whose length varies by more than this factor is no bone. */
+const MOST_BONE_STRETCH = 1.2;
+/** A body rests on an axis's zero if its lowest joint is within this share of its extent from that. */
+const FLOOR_SHARE = 0.15;
+/** Outstretched arms span about the body's height, so another axis must clearly beat the usual Y. */
+const UP_PRIOR = { x: 0.7, y: 1, z: 0.85 };
 
 /** BVH states neither an up axis nor a unit, so both are measured from the body as it moves. */
 export function measureSpace(skeleton: Skeleton, tracks: readonly Track[]): Space {
@@ -36,7 +42,7 @@ function longestReach(playback: Playback): number {
     if (parent < 0) continue;
     const lengths = playback.times.map((_, pose) => vec3.length(positionAt(playback.local(bone), pose)));
     // Hips or a prop that travel under a fixed root are not joined to it by a bone.
-    if (Math.max(...lengths) > 1.2 * Math.min(...lengths)) continue;
+    if (Math.max(...lengths) > MOST_BONE_STRETCH * Math.min(...lengths)) continue;
     const limb = longestLimb[bone] + median(lengths);
     if (longestLimb[parent] > 0) reach = Math.max(reach, longestLimb[parent] + limb);
     longestLimb[parent] = Math.max(longestLimb[parent], limb);
@@ -58,9 +64,8 @@ function upAxis(playback: Playback, height: number): Space['up'] {
       }
     }
     const extent = median(highs.map((high, pose) => high - lows[pose]));
-    const isFloored = median(lows.map(Math.abs)) < 0.15 * extent;
-    // Outstretched arms span about the body's height, so another axis must clearly beat the usual one.
-    const score = (extent / height) * { x: 0.7, y: 1, z: 0.85 }[name];
+    const isFloored = median(lows.map(Math.abs)) < FLOOR_SHARE * extent;
+    const score = (extent / height) * UP_PRIOR[name];
     return { name, score: isFloored ? score + 1 : score };
   });
   return axes.reduce((best, axis) => (axis.score > best.score ? axis : best), axes[1]).name;

@@ -10,7 +10,7 @@ import { minMax } from './series.js';
 /** A point on each frame, in leg lengths: to the body's left, above the ground, and forward. */
 export type Path = readonly [left: Float64Array, up: Float64Array, forward: Float64Array];
 
-export const POINTS = ['hip', 'knee', 'ankle', 'heel', 'ball', 'tip'] as const;
+const POINTS = ['hip', 'knee', 'ankle', 'heel', 'ball', 'tip'] as const;
 
 /** The heel, the ball and the tip are each at height 0 when the foot stands flat on the ground. */
 export type LegPaths = Readonly<Record<(typeof POINTS)[number], Path>>;

@@ -30,14 +30,14 @@ export const asCapture = (take) => ({
 });
 
 /** A captured run of nearly 7 m that is no loop. `heightAt` gives its floor in metres, from the distance run. */
-export const capturedRun = (heightAt = (_metres) => 0) => {
+export const capturedRun = (heightAt: (metres) => number = () => 0) => {
   const take = asCapture(runner({ rootMotion: true, seconds: 2.6 }));
   const raised = mapKeys(take, 'root', 'translation', ([x, y, z]) => [x, y + heightAt(z), z]);
   return { ...raised, clip: { ...raised.clip, name: 'Take 001' } };
 };
 
 /** Puts one frame before the clip, on which the chosen bones are at rest and the others as on the first frame. */
-export function withRestFrame(take, isAtRest = (_name) => true) {
+export function withRestFrame(take, isAtRest: (name) => boolean = () => true) {
   const times = Float32Array.from({ length: take.clip.tracks[0].times.length + 1 }, (_, frame) => frame / 30);
   return mapTracks(take, ({ bone, channel, values }) => {
     const { name, rest } = FIGURE[bone];
