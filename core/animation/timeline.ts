@@ -153,7 +153,9 @@ export function keyTimes(tracks: readonly Track[]): Numbers {
  */
 export function bakeTimes(clip: Clip, tracks: readonly Track[] = clip.tracks): Numbers {
   const { start, end, rate, frames } = findFrameGrid(clip);
-  const isSingle = clip.tracks.every(({ times }) => times instanceof Float32Array);
+  const isSingle = (tracks.length > 0 ? tracks : clip.tracks).every(
+    ({ times }) => times instanceof Float32Array,
+  );
   const toTimes = (times: number[]): Numbers =>
     isSingle ? Float32Array.from(times) : Float64Array.from(times);
 
