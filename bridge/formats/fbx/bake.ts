@@ -34,11 +34,16 @@ export interface BakedTake extends FbxTake {
 export function bakeTake(reading: Reading, take: FbxTake): BakedTake | undefined {
   const span = findSpan(reading, take);
   if (!span) return undefined;
+  const origin = span.start < 0 || span.start > LATEST_START_SECONDS ? span.start : 0;
+  return { ...take, span, origin, clip: bakeSpan(reading, take, span, origin) };
+}
+
+/** @param origin The time in the take that becomes zero in the clip. */
+export function bakeSpan(reading: Reading, take: FbxTake, span: TimeRange, origin: number): Clip {
   const { name } = take.stack;
   const subject = `take ${JSON.stringify(name)}`;
   checkLimit('clipSeconds', span.end - span.start, subject);
   const { frameRate, space } = reading.settings;
-  const origin = span.start < 0 || span.start > LATEST_START_SECONDS ? span.start : 0;
   const timeLists = new TimeLists(origin);
   const onClipClock = (keys: BakedKeys): Keys => ({ ...keys, times: timeLists.share(keys.times) });
 
@@ -70,8 +75,7 @@ export function bakeTake(reading: Reading, take: FbxTake): BakedTake | undefined
   // In single precision, as the keys at both ends are.
   const start = Math.fround(span.start - origin);
   const range = { start, end: span.end >= span.start + SAME_TIME ? Math.fround(span.end - origin) : start };
-  const clip = { name, frameRate, range, tracks, ...(curves.length > 0 && { curves }) };
-  return { ...take, span, origin, clip };
+  return { name, frameRate, range, tracks, ...(curves.length > 0 && { curves }) };
 }
 
 /** On the take's clock. */

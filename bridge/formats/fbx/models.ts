@@ -138,9 +138,3 @@ export function stillTransform(model: Model): Transform {
   };
   return { ...own, translation: localTranslation(model, own) };
 }
-
-/** The model whose local transform is just its three `Lcl` properties. */
-export function withoutOffsets(model: Model): Model {
-  const pivots = { beforeScaling: vec3.ZERO, beforeRotating: vec3.ZERO, afterRotating: vec3.ZERO };
-  return { ...model, preRotation: quat.IDENTITY, inversePostRotation: quat.IDENTITY, pivots };
-}

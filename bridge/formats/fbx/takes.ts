@@ -1,6 +1,7 @@
 import { CHANNELS, type Channel, type TimeRange } from '../../../core/animation/clip.js';
 import type { Allowance } from './allowance.js';
-import { readCurve, type Curve } from './curve.js';
+import type { CurveCache } from './curve-cache.js';
+import type { Curve } from './curve.js';
 import type { Contribution, Layer } from './layers.js';
 import type { Model } from './models.js';
 import { findSources, type FbxObject, type Objects } from './objects.js';
@@ -29,6 +30,7 @@ export interface Reading {
   readonly objects: Objects;
   readonly models: readonly Model[];
   readonly settings: Settings;
+  readonly curves: CurveCache;
   readonly allowance: Allowance;
 }
 
@@ -127,7 +129,7 @@ export function readAttribute(reading: Reading, take: FbxTake, name: string): Co
   const subject = `curve ${JSON.stringify(name)} in take ${JSON.stringify(take.stack.name)}`;
   return (take.attributes.get(name)?.drivers ?? []).map(({ layer, node }) => {
     const [curve] = findSources(node, 'AnimationCurve');
-    const keyed = readCurve(curve, subject, reading.settings.ticksPerSecond, reading.allowance);
+    const keyed = reading.curves.read(curve, subject, reading.allowance);
     return { layer, axes: [keyed ?? reading.objects.readProperties(node).number(`d|${name}`, 0), 0, 0] };
   });
 }
@@ -137,7 +139,7 @@ function readCurveOn(reading: Reading, node: FbxObject, name: string, subject: s
   const link = node.sources.find(
     ({ source, property }) => source.type === 'AnimationCurve' && property === wanted,
   );
-  return link && readCurve(link.source, subject, reading.settings.ticksPerSecond, reading.allowance);
+  return link && reading.curves.read(link.source, subject, reading.allowance);
 }
 
 function readSpan({ objects, settings }: Reading, stack: FbxObject): TimeRange | undefined {

@@ -3,7 +3,6 @@ import { retimeKeys, type Retime } from '../../../../core/animation/retime.js';
 import { editClip, type ClipEdit } from '../../../../core/animation/transaction.js';
 import { AxisChange } from '../axis-change.js';
 import { bakeNumber, type BakedTake } from '../bake.js';
-import { readCurve } from '../curve.js';
 import { findSources, type Connection, type FbxObject } from '../objects.js';
 import { BASE_LAYER, PROPERTY_NAMES } from '../takes.js';
 import { Clock } from './clock.js';
@@ -76,7 +75,7 @@ function retimeOtherCurves(
   retimes: readonly Retime[],
   clock: Clock,
 ): void {
-  const { draft, models, settings, allowance } = writing;
+  const { draft, models, curves, allowance } = writing;
   const isInClip = ({ target, property = '' }: Connection): boolean =>
     (target.type === 'Model' && Object.values(PROPERTY_NAMES).includes(property)) ||
     models[take.attributes.get(property)?.bone ?? -1]?.object === target;
@@ -85,7 +84,7 @@ function retimeOtherCurves(
     const node = ownNode(draft, shared, layer);
     const subject = `${JSON.stringify(node.name)} in take ${JSON.stringify(take.stack.name)}`;
     for (const { source, property } of draft.sources(node, 'AnimationCurve')) {
-      const curve = readCurve(source, subject, settings.ticksPerSecond, allowance);
+      const curve = curves.read(source, subject, allowance);
       if (!curve) continue;
       const baked = bakeNumber(writing, [{ layer: BASE_LAYER, axes: [curve, 0, 0] }], 0, take.span, subject);
       const onClipClock: Keys = { ...baked, times: baked.times.map((time) => time - take.origin) };

@@ -27,7 +27,7 @@ export function patchFbx(
   changes: readonly Change[],
   { mesh = true, ownClips = true, inheritance = 'matrix' }: PatchOptions = {},
 ): Encoded {
-  const { file, objects, models, settings, rig, takes } = opened.document;
+  const { file, objects, models, settings, curves, rig, takes } = opened.document;
   if (changes.length === 0 && mesh && ownClips && file.encoding !== 'utf-16')
     return { parts: [file.bytes], notes: [] };
   if (file.encoding === 'utf-16')
@@ -40,6 +40,7 @@ export function patchFbx(
     objects,
     models,
     settings,
+    curves,
     allowance: new Allowance(file.bytes.length),
     inFile: rig,
     plain: { space: rig.space, skeleton: opened.skeleton.map((bone) => axes.convertBone(bone)) },

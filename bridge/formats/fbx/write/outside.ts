@@ -1,0 +1,106 @@
+import {
+  CHANNELS,
+  isMoving,
+  withTracks,
+  type Clip,
+  type TimeRange,
+  type Track,
+} from '../../../../core/animation/clip.js';
+import { Playback } from '../../../../core/animation/playback.js';
+import { bonesInvolved, linkTimes, type Link } from '../../../../core/solvers/follow/links.js';
+import { isOnTarget } from '../../../../core/solvers/follow/measure.js';
+import { unlessMisnamed } from '../../../../core/solvers/follow/resync.js';
+import { bakeLink } from '../../../../core/solvers/follow/solve.js';
+import { syncIkLinks } from '../../../../core/solvers/follow/sync-ik.js';
+import { bakeSpan, findKeyedSpan, type BakedTake } from '../bake.js';
+import { foldClip } from '../folding.js';
+import { SAME_TIME } from '../key-times.js';
+import { listCurves } from '../layers.js';
+import { readChannel } from '../takes.js';
+import type { Section } from './property-keys.js';
+import type { Writing } from './writing.js';
+
+/** Keys further than this from their take are strays, such as a T pose at midnight before a take on time code. */
+const FURTHEST_SECONDS = 600;
+
+/** The keys on one side of a take's span. */
+export interface Outside extends Section {
+  /** Whether a rewritten channel has motion there. If not, it holds the take's first or last pose. */
+  readonly moves: (track: Pick<Track, 'bone' | 'channel'>) => boolean;
+}
+
+/**
+ * What the rewritten bones do before and after the take, where the file has keys that the tools never saw: a take may
+ * be part of a longer recording, and Unreal keys one frame past the end. Importers can be told to use those keys.
+ * So the motion there stays, and an IK bone that the edit leaves on its driver goes on following it.
+ * @param edited In the file's axes.
+ */
+export function readOutside(
+  writing: Writing,
+  take: BakedTake,
+  edited: Clip,
+  bones: ReadonlySet<number>,
+): [before?: Outside, after?: Outside] {
+  const { skeleton } = writing.plain;
+  const links = unlessMisnamed(
+    () => syncIkLinks(skeleton),
+    () => [],
+  ).filter(({ bone }) => bones.has(bone));
+  const curves = [...new Set([...bones, ...bonesInvolved(skeleton, links)])].filter((bone) =>
+    take.transforms.has(bone),
+  );
+  const keyed = curves.reduce((soFar, bone) => {
+    const inputs = CHANNELS.flatMap((channel) => readChannel(writing, take, bone, channel));
+    return findKeyedSpan(
+      listCurves(inputs).filter(({ isFlat }) => !isFlat),
+      soFar,
+    );
+  }, findKeyedSpan([]));
+
+  const { span, origin, stack } = take;
+  const [start, end] = [
+    Math.max(keyed.start, span.start - FURTHEST_SECONDS),
+    Math.min(keyed.end, span.end + FURTHEST_SECONDS),
+  ];
+  if (start > keyed.start || end < keyed.end) {
+    writing.notes.push(
+      `The rewritten bones lost their keys that lay over ${FURTHEST_SECONDS / 60} minutes outside take ${JSON.stringify(stack.name)}.`,
+    );
+  }
+  const read = (range: TimeRange, edge: number): Outside | undefined => {
+    if (!(range.end - range.start > SAME_TIME)) return undefined;
+    const atEdge = Playback.of({ ...writing.plain, clip: edited }, Float32Array.of(edge - origin));
+    return readSide(
+      writing,
+      take,
+      range,
+      links.filter((link) => isOnTarget(atEdge, link, undefined)),
+    );
+  };
+  return [read({ start, end: span.start }, span.start), read({ start: span.end, end }, span.end)];
+}
+
+function readSide(writing: Writing, take: BakedTake, range: TimeRange, links: readonly Link[]): Outside {
+  const { models, inFile, plain, allowance } = writing;
+  const inFileClip = bakeSpan(writing, take, range, take.origin);
+  const old = foldClip(models, inFile, plain.skeleton, inFileClip, allowance);
+  const followed: Track[] = [];
+  if (links.length > 0) {
+    const playback = Playback.of({ ...plain, clip: old }, linkTimes({ ...plain, clip: old }, links));
+    links.reduce((now, link) => {
+      const tracks = bakeLink(now, link);
+      followed.push(...tracks);
+      return now.with(tracks);
+    }, playback);
+  }
+  const clip = withTracks(old, followed);
+  return {
+    clip,
+    inFileTracks: inFileClip.tracks,
+    moves: ({ bone, channel }) =>
+      clip.tracks.some(
+        (track) =>
+          track.bone === bone && track.channel === channel && (followed.includes(track) || isMoving(track)),
+      ),
+  };
+}
