@@ -16,10 +16,9 @@ export function addFlags(command: Command, specs: OptionSpecs): (flags: Options)
     } catch (error) {
       if (!(error instanceof FieldError)) throw error;
       const [name, part] = error.path as string[];
-      throw new TakeForgeError(
-        'usage',
-        `${flagName(name, specs[name])} ${typeof part === 'string' ? `${part} ` : ''}${error.problem}.`,
-      );
+      const spec = specs[name];
+      const problem = 'choices' in spec ? `has no such value. Choose from ${spec.choices.join(', ')}` : error.problem;
+      throw new TakeForgeError('usage', `${flagName(name, spec)} ${typeof part === 'string' ? `${part} ` : ''}${problem}.`);
     }
   };
 }

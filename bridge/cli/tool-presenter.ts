@@ -2,7 +2,7 @@ import { parse } from 'node:path';
 import { displayName } from '../../core/animation/clip-names.js';
 import { camelCase } from '../../core/names.js';
 import { counted, notes, text, type Block } from '../../core/pipeline/blocks.js';
-import { statusOf, type AnyToolCode, type Tool } from '../../core/pipeline/tool.js';
+import { statusOf, targetOption, type AnyToolCode, type Tool } from '../../core/pipeline/tool.js';
 import type { ToolResult } from '../operations/tool-operation.js';
 import type { Presenter } from './report-run.js';
 
@@ -35,7 +35,7 @@ export function toolPresenter(tool: Tool, code: AnyToolCode, isDryRun: boolean):
       const clipName = (name: string): string =>
         unnamed > 1 ? displayName(name, `${fileName} (${name})`) : displayName(name, fileName);
       return [
-        ...(code.describeFile ?? describeClips)(result, clipName),
+        ...(clips.length === 0 && targetOption(tool) ? [] : (code.describeFile ?? describeClips)(result, clipName)),
         ...notes(fileNotes),
         ...outputs.map((path) => text(`Wrote ${path}`)),
       ];
@@ -49,15 +49,9 @@ export function toolPresenter(tool: Tool, code: AnyToolCode, isDryRun: boolean):
             ? `${count} ${statusText(status)}`
             : [];
       });
-      const parts = [
-        code.summarise?.(summary) ?? statuses.join(', '),
-        ...(summary.failed > 0 ? [`${counted(summary.failed, 'file')} failed`] : []),
-      ];
-      return [
-        text(
-          `${counted(summary.files, 'file')}: ${parts.join(', ')}.${isDryRun ? ' Nothing was written.' : ''}`,
-        ),
-      ];
+      const done = code.summarise?.(summary) ?? `${counted(summary.files, 'file')}: ${statuses.join(', ')}`;
+      const failed = summary.failed > 0 ? `, ${counted(summary.failed, 'file')} failed` : '';
+      return [text(`${done}${failed}.${isDryRun ? ' Nothing was written.' : ''}`)];
     },
   };
 }

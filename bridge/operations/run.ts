@@ -1,8 +1,11 @@
 import { availableParallelism } from 'node:os';
+import { isAbsolute, relative } from 'node:path';
 import type { Failure } from '../../schemas/generated/error-reply.js';
 import type { FileOutcome, PassedOver } from '../../schemas/generated/run.js';
 import type { PassedOverCounts } from '../workspace/passed-over.js';
+import { realPathOf } from '../workspace/paths.js';
 import { closeRun } from '../workspace/undo.js';
+import { commandLine } from './command-line.js';
 import { hasFailed, isSkipped, type Job, type Operation, type Outcome } from './operation.js';
 import { runInOrder } from './pool.js';
 
@@ -58,9 +61,13 @@ export async function execute<Result>(run: Run<Result>, options: RunOptions<Resu
     }
     if (signal?.aborted) break;
   }
-  return finish({
-    summary,
-    passedOver: passedOver.list(),
-    ...(id === undefined ? { warnings: [] } : closeRun(id)),
-  });
+  const { replaced, warnings = [] } = id === undefined ? {} : closeRun(id);
+  return finish({ summary, passedOver: passedOver.list(), warnings, undo: replaced && undoCommand(replaced, jobs[0].path) });
+}
+
+/** The path is spelled as the user spelled the inputs. */
+function undoCommand({ mark, path }: { mark: string; path: string }, input: string): string {
+  const command = `takeforge undo --run ${mark}`;
+  const shown = isAbsolute(input) ? path : relative(realPathOf('.'), path).replace(/^(?=-)/, './') || '.';
+  return `${command} ${commandLine([shown]) ?? ''}`.trim();
 }

@@ -103,6 +103,8 @@ export async function toolOperation(call: ToolCall, signal?: AbortSignal): Promi
     shared: call,
     open,
     async run(job): Promise<ToolResult | Skipped> {
+      if (target && job.mirror !== undefined && realPathOf(job.path) === realPathOf(target.path))
+        return { clips: [], fileNotes: ['It is the target, so it was not taken as a source.'] };
       try {
         return await runOnce(job);
       } catch (error) {

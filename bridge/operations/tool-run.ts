@@ -8,7 +8,6 @@ import { readDocument, writeDocument } from '../workspace/document-files.js';
 import { findInputs, type Input } from '../workspace/inputs.js';
 import { findOwnOutputs, nameOutputs, namesFolder, type Naming } from '../workspace/output-names.js';
 import { PassedOverCounts, type PassOverCode } from '../workspace/passed-over.js';
-import { realPathOf } from '../workspace/paths.js';
 import type { ReadFile } from '../workspace/read-bytes.js';
 import { newRunId } from '../workspace/undo-store.js';
 import { expandWildcards } from '../workspace/wildcards.js';
@@ -118,8 +117,6 @@ function planJobs(
     extension: format && `.${format}`,
     fbxExtension: output.fbxCopy && `.${output.fbxCopy}`,
   };
-  if (target)
-    passOver('target', ({ path, mirror }) => mirror !== undefined && realPathOf(path) === realPathOf(target));
   const ownOutputs = findOwnOutputs(inputs, naming);
   passOver('own-output', (input) => ownOutputs.has(input));
   let outputs: string[];

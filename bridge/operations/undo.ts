@@ -6,7 +6,7 @@ import { PassedOverCounts } from '../workspace/passed-over.js';
 import { isInside, realPathOf } from '../workspace/paths.js';
 import { readBytes } from '../workspace/read-bytes.js';
 import { listRuns, listUndoCopies, readJournal, undoFolder } from '../workspace/undo-store.js';
-import { indexUndoCopies, undoFile } from '../workspace/undo.js';
+import { indexUndoCopies, markRun, undoFile } from '../workspace/undo.js';
 import { expandWildcards, type NamedPath } from '../workspace/wildcards.js';
 import type { Run } from './run.js';
 
@@ -25,14 +25,9 @@ export async function prepareUndo(
 ): Promise<Run<UndoResult>> {
   const { dryRun = false } = options;
   const paths = await expandWildcards(patterns);
-  const run = options.lastRun ? findLastRun(paths) : options.run;
+  const run = options.lastRun || options.run !== undefined ? findRun(paths, options.run) : undefined;
   if (run === undefined && paths.length === 0)
     throw new TakeForgeError('usage', 'name the files or folders to restore, or give --last-run.');
-  if (run !== undefined && !listRuns().includes(run))
-    throw new TakeForgeError(
-      'no-undo',
-      `there is nothing to undo: ${undoFolder()} has no record of the run "${run}".`,
-    );
 
   const passedOver = new PassedOverCounts();
   const index = indexUndoCopies(run);
@@ -83,13 +78,16 @@ function writtenUnder(run: string, paths: readonly NamedPath[]): ReturnType<type
   );
 }
 
-/** A run that has been undone has no copies left. */
-function findLastRun(paths: readonly NamedPath[]): string {
+/** The latest run that wrote under the paths, or the latest with this mark. One that has been undone has no copies left. */
+function findRun(paths: readonly NamedPath[], mark?: string): string {
   const names = new Set(listUndoCopies().map(({ name }) => name));
-  const run = listRuns().find((each) => writtenUnder(each, paths).some(({ copy }) => names.has(copy)));
+  const run = listRuns().find(
+    (each) => (mark === undefined || markRun(readJournal(each)) === mark) && writtenUnder(each, paths).some(({ copy }) => names.has(copy)),
+  );
   if (run !== undefined) return run;
+  const which = mark === undefined ? 'any run' : `the run ${mark}`;
   throw new TakeForgeError(
     'no-undo',
-    'there is nothing to undo: no recorded run has replaced a file there. Without --last-run, undo also finds older copies.',
+    `there is nothing to undo: ${undoFolder()} holds nothing that ${which} replaced there. A plain undo also finds older copies.`,
   );
 }

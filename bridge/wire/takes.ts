@@ -25,14 +25,14 @@ export interface FramedTake extends Take {
 export function skeletonFromWire(bones: WireSkeleton, path: Path): Skeleton {
   checkLimit('bones', bones.length, path.join('.'));
   const [names, depths] = [new Set<string>(), new Int32Array(bones.length)];
-  return bones.map(({ name, parent, translation, rotation, scale }, index) => {
+  return bones.map(({ name, parent, translation, rotation, scale, translationRetargeting }, index) => {
     if (parent >= index) throw new FieldError([...path, index, 'parent'], 'must be an earlier bone, or -1');
     if (names.has(name)) throw new FieldError([...path, index, 'name'], `repeats "${name}"`);
     names.add(name);
     checkLimit('depth', (depths[index] = (depths[parent] ?? 0) + 1), path.join('.'));
     const rest = { translation, rotation: quat.normalize(rotation), scale };
     for (const channel of CHANNELS) checkRange(Float32Array.from(rest[channel]), [...path, index, channel]);
-    return { name, parent, rest, kind: 'joint' };
+    return { name, parent, rest, kind: 'joint', translationRetargeting };
   });
 }
 

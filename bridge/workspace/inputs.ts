@@ -5,7 +5,7 @@ import { toFailure } from '../failure.js';
 import { formatByName } from '../formats/index.js';
 import { clearLeftovers } from './atomic.js';
 import { PassedOverCounts } from './passed-over.js';
-import { isInside, realPathOf } from './paths.js';
+import { commonFolder, isInside, realPathOf } from './paths.js';
 import { explained, quietly } from './system-errors.js';
 import { contentFolders, findProject, isGeneratedFolder } from './unreal/project.js';
 import type { NamedPath } from './wildcards.js';
@@ -105,8 +105,3 @@ function expandProject(named: NamedPath): NamedPath[] {
   return folders.map((folder) => ({ path: join(home, relative(home, folder)) }));
 }
 
-function commonFolder(a: string, b: string): string {
-  let folder = a;
-  while (!isInside(folder, b) && folder !== dirname(folder)) folder = dirname(folder);
-  return folder;
-}

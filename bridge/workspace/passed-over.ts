@@ -9,7 +9,6 @@ const REASONS = {
   'not-editable': 'in a format that cannot be edited in place (--out writes copies)',
   'own-output': "named as this tool's own output (name one by itself to take it)",
   'output-folder': 'the output folder',
-  target: 'the target',
   'same-format': 'in that format already',
 } as const;
 

@@ -28,3 +28,10 @@ export function isReadOnly(path: string, stats: Stats): boolean {
   }
   return stats.isFile() && (stats.mode & 0o222) === 0;
 }
+
+/** The deepest path that holds both, or is both. */
+export function commonFolder(a: string, b: string): string {
+  let folder = a;
+  while (!isInside(folder, b) && folder !== dirname(folder)) folder = dirname(folder);
+  return folder;
+}

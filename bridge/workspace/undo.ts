@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { TakeForgeError } from '../../core/errors.js';
 import { counted } from '../../core/pipeline/blocks.js';
-import { realPathOf } from './paths.js';
+import { commonFolder, realPathOf } from './paths.js';
 import { hashOf, readBytes } from './read-bytes.js';
 import {
   listUndoCopies,
@@ -9,7 +9,7 @@ import {
   readUndoCopy,
   runStartedAt,
   trimUndoStore,
-  type UndoCopy,
+  type JournalEntry, type UndoCopy,
 } from './undo-store.js';
 import { writeFile } from './write.js';
 
@@ -65,7 +65,7 @@ export function undoFile(path: string, index: UndoIndex, { dryRun = false } = {}
 }
 
 /** Ends a run that may have written: trims the store, and says what can and cannot be undone. */
-export function closeRun(run: string): { undo?: string; warnings: string[] } {
+export function closeRun(run: string): { replaced?: { mark: string; path: string }; warnings: string[] } {
   const journal = readJournal(run);
   if (journal.length === 0) return { warnings: [] };
   const evicted = new Set(
@@ -78,5 +78,11 @@ export function closeRun(run: string): { undo?: string; warnings: string[] } {
     evicted.size > own.length && `${counted(evicted.size - own.length, 'write')} of earlier runs`,
   ].filter(Boolean);
   const warning = `The undo store is full, so it evicted the undo copies of ${losses.join(' and ')}. TAKEFORGE_UNDO_MB raises its cap.`;
-  return { undo: `takeforge undo --run ${run}`, warnings: losses.length > 0 ? [warning] : [] };
+  const path = journal.map((entry) => entry.path).reduce(commonFolder);
+  return { replaced: { mark: markRun(journal), path }, warnings: losses.length > 0 ? [warning] : [] };
+}
+
+/** What a user names a run by. It comes from the contents alone, so that the same work prints the same report. */
+export function markRun(journal: readonly JournalEntry[]): string {
+  return hashOf(journal.map(({ copy }) => copy.split('-').slice(-2).join()).sort()).slice(0, 8);
 }

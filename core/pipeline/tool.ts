@@ -72,7 +72,7 @@ export interface ToolCode<Options, Report, Result = ClipReports<Report>> {
   describeFile?(result: Result, clipName: (name: string) => string): Block[];
   /** What a file adds to the run's summary. Without it, each clip counts under its status. */
   count?(result?: Result): Counts;
-  /** The closing words on those counts. */
+  /** The run's closing sentence on those counts, without its failures or its full stop. */
   summarise?(counts: Counts): string;
   /** Whether those counts should fail a build, with exit status 1. */
   fails?(counts: Counts, options: Options): boolean;

@@ -62,6 +62,6 @@ export function count(): Record<string, number> {
   return {};
 }
 
-export function summarise({ written }: Readonly<Record<string, number>>): string {
-  return `${written} written`;
+export function summarise({ files, written }: Readonly<Record<string, number>>): string {
+  return `${counted(files, 'file')}: ${written} written`;
 }

@@ -62,10 +62,10 @@ export function count(result?: CheckResult): Counts {
   return { clips: result?.clips.length ?? 0, errors, warnings: findings.length - errors };
 }
 
-export function summarise({ clips, errors, warnings }: Counts): string {
+export function summarise({ files, clips, errors, warnings }: Counts): string {
   const found =
     errors + warnings > 0 ? `${counted(errors, 'error')}, ${counted(warnings, 'warning')}` : 'no faults';
-  return `${counted(clips, 'clip')} checked, ${found}`;
+  return `${counted(files, 'file')}, ${counted(clips, 'clip')}: ${found}`;
 }
 
 /** A strict run that found nothing to check has shown nothing. */

@@ -53,8 +53,8 @@ export function count(result?: ClipReports<RetargetReport>): Counts {
   return { clips: result?.clips.length ?? 0 };
 }
 
-export function summarise({ clips, written }: Counts): string {
-  return `${counted(clips, 'clip')} retargeted${written > 0 ? ` into ${counted(written, 'file')}` : ''}`;
+export function summarise({ files, clips, written }: Counts): string {
+  return `${counted(files, 'source')}: ${counted(clips, 'clip')} retargeted${written > 0 ? ` into ${counted(written, 'file')}` : ''}`;
 }
 
 function retargetFrom(

@@ -114,7 +114,7 @@ describe('leg', () => {
     ['{"version": 1, "left": {"blend": 3}}', /bad.json: left.blend is 3/],
     ['{"version": 1, "left": {"target": [1, 2]}}', /bad.json: line 1: .*left.target/],
     ['{"version": 1, "clip": "Walk"}', /run.glb: it has no clip named "Walk"/],
-    ['{"version": 2}', /Upgrade TakeForge/],
+    ['{"version": 3}', /Upgrade TakeForge/],
   ])('%s is refused, and nothing is written', async (text, message) => {
     const { at, run } = await project();
     writeFileSync(at('bad.json'), text);

@@ -133,11 +133,8 @@ describeWithData('real files', () => {
     },
   );
 
-  test('a target that is not glTF, and a source whose only take is empty, are told so', () => {
-    const [body, walk] = ['arnaud', 'walk'].map((name) => sharedData(`mocap/fbx/pab_${name}.fbx`));
-    expect(takeforge(['retarget', walk, '--to', body]).stderr).toMatch(
-      /pab_arnaud\.fbx: the target must be a glTF/,
-    );
+  test('a source whose only take is empty is told so', () => {
+    const body = sharedData('mocap/fbx/pab_arnaud.fbx');
     const target = scratchCopy(sharedData('parked/mannequin.glb'));
     expect(takeforge(['retarget', body, '--to', target]).stderr).toMatch(/it has no clips/);
   });

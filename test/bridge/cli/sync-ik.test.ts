@@ -150,12 +150,12 @@ test('a wrong call under --json still prints one document', () => {
   );
 });
 
-describeWithData('on an FBX', () => {
-  test('it explains the two ways that work', () => {
-    const path = scratchCopy(sharedData('mocap/fbx/pab_run.fbx'));
+describeWithData('on a BVH', () => {
+  test('it explains the way that works', () => {
+    const path = scratchCopy(sharedData('mocap/bvh/fair_zombie.bvh'));
     expect(takeforge(['sync-ik', path])).toMatchObject({
       status: 2,
-      stderr: expect.stringMatching(/in the editor, or add --out x\.glb/),
+      stderr: expect.stringMatching(/does not rewrite BVH.*--out x\.glb/),
     });
     expect(takeforge(['sync-ik', path, '--out', `${path}.glb`]).status).toBe(0);
     expect(existsSync(`${path}.glb`)).toBe(true);

@@ -2,6 +2,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { FILE_TOOLS } from '../../../bridge/operations/arguments.js';
 import { PROGRAM, scratchFolder } from '../../support/cli.js';
 import { loadOracle } from '../../support/oracle.js';
 import { expectOnDrivers, writeRunner } from '../../support/rigs.js';
@@ -29,8 +30,8 @@ async function call(name, args) {
 
 test('it lists its tools with their arguments', async () => {
   const { tools } = await client.listTools();
-  expect(tools.map(({ name }) => name)).toEqual(['check', 'sync_ik', 'foot_lock', 'retarget']);
-  expect(tools[3].inputSchema.properties.source.description).toMatch(/FBX/);
+  expect(tools.map(({ name }) => name)).toEqual(FILE_TOOLS.map(({ id }) => id.replaceAll('-', '_')));
+  expect(tools.find(({ name }) => name === 'retarget').inputSchema.properties.source.description).toMatch(/FBX/);
 });
 
 test('check finds the parked bones, and sync_ik repairs them', async () => {
@@ -94,5 +95,5 @@ test('a wrong argument is named, and the server lives on', async () => {
     error: { field: 'target' },
   });
   await expect(client.callTool({ name: 'delete' })).rejects.toThrow(/no tool named delete/);
-  expect((await client.listTools()).tools).toHaveLength(4);
+  expect((await client.listTools()).tools).toHaveLength(FILE_TOOLS.length);
 });
