@@ -1,9 +1,10 @@
 // Makes what follows from the schemas and the tools' declarations: the published schemas, their types, the API's
-// functions and the editor's manifest.
+// functions, the editor's manifest and the reference page.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { apiSource } from './generate/api.js';
 import { loadDeclarations } from './generate/declarations.js';
+import { referencePage } from './generate/reference.js';
 import { publishSchemas, readSchemas, schemaModule } from './generate/schemas.js';
 import { toolSchemas } from './generate/tool-schemas.js';
 
@@ -19,3 +20,4 @@ for (const name of Object.keys(schemas).filter((name) => !name.startsWith('mcp-'
   writeFileSync(`schemas/generated/${name}.ts`, await schemaModule(name, schemas));
 writeFileSync('schemas/generated/api.ts', apiSource(declarations, written));
 writeFileSync('schemas/generated/tools.json', JSON.stringify({ version: 1, tools: declarations.TOOLS }));
+writeFileSync('docs/tools.md', await referencePage(declarations));

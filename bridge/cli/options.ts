@@ -17,8 +17,12 @@ export function addFlags(command: Command, specs: OptionSpecs): (flags: Options)
       if (!(error instanceof FieldError)) throw error;
       const [name, part] = error.path as string[];
       const spec = specs[name];
-      const problem = 'choices' in spec ? `has no such value. Choose from ${spec.choices.join(', ')}` : error.problem;
-      throw new TakeForgeError('usage', `${flagName(name, spec)} ${typeof part === 'string' ? `${part} ` : ''}${problem}.`);
+      const problem =
+        'choices' in spec ? `has no such value. Choose from ${spec.choices.join(', ')}` : error.problem;
+      throw new TakeForgeError(
+        'usage',
+        `${flagName(name, spec)} ${typeof part === 'string' ? `${part} ` : ''}${problem}.`,
+      );
     }
   };
 }

@@ -35,7 +35,9 @@ export function toolPresenter(tool: Tool, code: AnyToolCode, isDryRun: boolean):
       const clipName = (name: string): string =>
         unnamed > 1 ? displayName(name, `${fileName} (${name})`) : displayName(name, fileName);
       return [
-        ...(clips.length === 0 && targetOption(tool) ? [] : (code.describeFile ?? describeClips)(result, clipName)),
+        ...(clips.length === 0 && targetOption(tool)
+          ? []
+          : (code.describeFile ?? describeClips)(result, clipName)),
         ...notes(fileNotes),
         ...outputs.map((path) => text(`Wrote ${path}`)),
       ];

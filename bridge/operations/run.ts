@@ -62,7 +62,12 @@ export async function execute<Result>(run: Run<Result>, options: RunOptions<Resu
     if (signal?.aborted) break;
   }
   const { replaced, warnings = [] } = id === undefined ? {} : closeRun(id);
-  return finish({ summary, passedOver: passedOver.list(), warnings, undo: replaced && undoCommand(replaced, jobs[0].path) });
+  return finish({
+    summary,
+    passedOver: passedOver.list(),
+    warnings,
+    undo: replaced && undoCommand(replaced, jobs[0].path),
+  });
 }
 
 /** The path is spelled as the user spelled the inputs. */

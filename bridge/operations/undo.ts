@@ -82,7 +82,9 @@ function writtenUnder(run: string, paths: readonly NamedPath[]): ReturnType<type
 function findRun(paths: readonly NamedPath[], mark?: string): string {
   const names = new Set(listUndoCopies().map(({ name }) => name));
   const run = listRuns().find(
-    (each) => (mark === undefined || markRun(readJournal(each)) === mark) && writtenUnder(each, paths).some(({ copy }) => names.has(copy)),
+    (each) =>
+      (mark === undefined || markRun(readJournal(each)) === mark) &&
+      writtenUnder(each, paths).some(({ copy }) => names.has(copy)),
   );
   if (run !== undefined) return run;
   const which = mark === undefined ? 'any run' : `the run ${mark}`;

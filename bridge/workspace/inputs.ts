@@ -104,4 +104,3 @@ function expandProject(named: NamedPath): NamedPath[] {
   );
   return folders.map((folder) => ({ path: join(home, relative(home, folder)) }));
 }
-

@@ -9,7 +9,8 @@ import {
   readUndoCopy,
   runStartedAt,
   trimUndoStore,
-  type JournalEntry, type UndoCopy,
+  type JournalEntry,
+  type UndoCopy,
 } from './undo-store.js';
 import { writeFile } from './write.js';
 

@@ -5,6 +5,7 @@ const EXPORTS = [
   'core/names',
   'core/pipeline/tool',
   'bridge/operations/arguments',
+  'bridge/operations/command-line',
   'bridge/option-schemas',
 ];
 

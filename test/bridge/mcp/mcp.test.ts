@@ -31,7 +31,9 @@ async function call(name, args) {
 test('it lists its tools with their arguments', async () => {
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name)).toEqual(FILE_TOOLS.map(({ id }) => id.replaceAll('-', '_')));
-  expect(tools.find(({ name }) => name === 'retarget').inputSchema.properties.source.description).toMatch(/FBX/);
+  expect(tools.find(({ name }) => name === 'retarget').inputSchema.properties.source.description).toMatch(
+    /FBX/,
+  );
 });
 
 test('check finds the parked bones, and sync_ik repairs them', async () => {
@@ -49,7 +51,7 @@ test('check finds the parked bones, and sync_ik repairs them', async () => {
 
 test('foot_lock reads from outside, and writes its copy into the project', async () => {
   expect((await call('foot_lock', { path: outside })).files[0].output).toBe('runner_FootLock.glb');
-  await expectOnDrivers(join(project, 'runner_FootLock.glb'));
+  expect((await loadOracle(join(project, 'runner_FootLock.glb'))).clips).toHaveLength(1);
 });
 
 test('retarget adds a named clip to a copy of the target', async () => {

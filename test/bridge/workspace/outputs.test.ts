@@ -1,5 +1,15 @@
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { runOnFile } from '../../../bench/on-file.js';
 import { read, syncIk, trim, write } from '../../../bridge/api/index.js';
@@ -11,7 +21,16 @@ import { writeCopy, writeInPlace } from '../../../bridge/workspace/write-asset.j
 import { PROGRAM, scratchCopy, scratchFolder, takeforge } from '../../support/cli.js';
 import { connectMcp } from '../../support/mcp.js';
 import { loadOracle } from '../../support/oracle.js';
-import { aboutZ, expectOnDrivers, keys, SMALL_RIG, SWAY, takeOf, writeRunner, writeTake } from '../../support/rigs.js';
+import {
+  aboutZ,
+  expectOnDrivers,
+  keys,
+  SMALL_RIG,
+  SWAY,
+  takeOf,
+  writeRunner,
+  writeTake,
+} from '../../support/rigs.js';
 import { describeUnless } from '../../support/shared.js';
 
 const writeGltf = (path, tracks = SWAY) => writeTake(takeOf(SMALL_RIG, tracks), path);
@@ -23,7 +42,9 @@ describe('a write over a file that was read', () => {
     const hero = await writeRunner();
     const [first, second] = [await readAsset(hero), await readAsset(hero)];
     await writeCopy(first, NEW_CLIP, hero, { force: true, run: false });
-    await expect(writeCopy(second, NEW_CLIP, hero, { force: true, run: false })).rejects.toMatchObject({ code: 'stale' });
+    await expect(writeCopy(second, NEW_CLIP, hero, { force: true, run: false })).rejects.toMatchObject({
+      code: 'stale',
+    });
     expect((await loadOracle(hero)).clips).toHaveLength(2);
   });
 
@@ -47,7 +68,11 @@ describe('a write over a file that was read', () => {
 });
 
 test.each([
-  [['walk/fast.bvh', 'walk_fast.bvh'], { target: 'hero.glb' }, ['hero_walk_fast_R.glb', 'hero_walk_fast_2_R.glb']],
+  [
+    ['walk/fast.bvh', 'walk_fast.bvh'],
+    { target: 'hero.glb' },
+    ['hero_walk_fast_R.glb', 'hero_walk_fast_2_R.glb'],
+  ],
   [['a.glb', 'a.gltf'], { target: 'hero.glb' }, ['hero_a_R.glb', 'hero_a_gltf_R.glb']],
   [['Run.glb', 'run.glb', 'run_2.glb'], { out: 'o' }, ['o/Run_R.glb', 'o/run_3_R.glb', 'o/run_2_R.glb']],
   [['a.bvh', 'a.fbx', 'a_fbx.glb'], { extension: '.glb' }, ['a_bvh_R.glb', 'a_fbx_R.glb', 'a_fbx_glb_R.glb']],
@@ -73,7 +98,10 @@ describe('a copy of a .gltf', () => {
 
   test('takes along a buffer from outside its folder, and shares one with another copy made at once', async () => {
     const [source, out] = [scratchFolder(), scratchFolder()];
-    const text = readFileSync(await writeGltf(join(source, 'take.gltf')), 'utf8').replace('take.bin', '../take.bin');
+    const text = readFileSync(await writeGltf(join(source, 'take.gltf')), 'utf8').replace(
+      'take.bin',
+      '../take.bin',
+    );
     mkdirSync(join(source, 'clips'));
     const paths = ['a', 'b'].map((name) => join(source, 'clips', `${name}.gltf`));
     for (const path of paths) writeFileSync(path, text);
@@ -89,17 +117,24 @@ test("a run says what it passed over, and takes a file that only looks like the 
   await writeRunner(join(cwd, 'a.glb'));
   writeFileSync(join(cwd, 'notes.txt'), '');
   scratchCopy(join(cwd, 'a.glb'), join(cwd, 'Jog_FootLock.fbx'));
-  for (const inputs of [['*.glb'], ['*.glb'], ['a.glb', 'a_FootLock.glb']]) takeforge(['foot-lock', ...inputs, '--force'], { cwd });
+  for (const inputs of [['*.glb'], ['*.glb'], ['a.glb', 'a_FootLock.glb']])
+    takeforge(['foot-lock', ...inputs, '--force'], { cwd });
   expect(readdirSync(cwd).sort()).toEqual(['Jog_FootLock.fbx', 'a.glb', 'a_FootLock.glb', 'notes.txt']);
   const { files, passedOver } = takeforge(['foot-lock', '.', '--dry-run', '--json'], { cwd }).json;
   expect(files.map(({ file }) => file)).toEqual(['Jog_FootLock.fbx', 'a.glb']);
-  expect(passedOver).toMatchObject([{ code: 'other-type', count: 1 }, { code: 'own-output', count: 1 }]);
+  expect(passedOver).toMatchObject([
+    { code: 'other-type', count: 1 },
+    { code: 'own-output', count: 1 },
+  ]);
 });
 
 test('a run that finds nothing says so, and fails check --strict', () => {
   const folder = scratchFolder();
   writeFileSync(join(folder, 'run.blend'), '');
-  expect(takeforge(['check', folder])).toMatchObject({ status: 0, stdout: 'Found no file to work on.\nPassed over 1: 1 of other types.\n' });
+  expect(takeforge(['check', folder])).toMatchObject({
+    status: 0,
+    stdout: 'Found no file to work on.\nPassed over 1: 1 of other types.\n',
+  });
   expect(takeforge(['check', folder, '--strict']).status).toBe(1);
 });
 
@@ -108,7 +143,10 @@ test('wildcards match in any letter case, and brackets are letters', async () =>
   mkdirSync(join(folder, 'deep'), { recursive: true });
   for (const name of ['run[2].GLB', 'run2.glb', 'deep/run[2].glb']) writeFileSync(join(folder, name), '');
   const found = await expandWildcards([join(folder, '**', 'r?n[2].glb')]);
-  expect(found.map(({ path }) => path)).toEqual([join(folder, 'deep/run[2].glb'), join(folder, 'run[2].GLB')]);
+  expect(found.map(({ path }) => path)).toEqual([
+    join(folder, 'deep/run[2].glb'),
+    join(folder, 'run[2].GLB'),
+  ]);
 });
 
 test('a dry run refuses a read-only file as the real one would', async () => {
@@ -136,51 +174,62 @@ test('a cancelled MCP call stops writing', async () => {
   for (let at = 0; at < 100; at++) scratchCopy(runner, join(folder, `${at}.glb`));
   const { client, call } = await connectMcp(folder);
   const cancel = new AbortController();
-  await expect(call('sync_ik', { path: '.' }, { signal: cancel.signal, onprogress: () => cancel.abort() })).rejects.toThrow();
+  await expect(
+    call('sync_ik', { path: '.' }, { signal: cancel.signal, onprogress: () => cancel.abort() }),
+  ).rejects.toThrow();
   const { summary } = await call('sync_ik', { path: '.', dryRun: true });
   await client.close();
   expect(summary.repaired).toBeGreaterThan(0);
 });
 
-describeUnless(process.platform !== 'linux' && 'it needs /dev/full, links and names that are not UTF-8', 'on Linux', () => {
-  const shell = (script, cwd) => spawnSync('sh', ['-c', script, process.execPath, PROGRAM], { cwd, encoding: 'utf8' });
+describeUnless(
+  process.platform !== 'linux' && 'it needs /dev/full, links and names that are not UTF-8',
+  'on Linux',
+  () => {
+    const shell = (script, cwd) =>
+      spawnSync('sh', ['-c', script, process.execPath, PROGRAM], { cwd, encoding: 'utf8' });
 
-  test('a reader that stops early does not stop the run, and a lost report fails it', async () => {
-    const cwd = scratchFolder();
-    const runner = await writeRunner();
-    for (let at = 0; at < 30; at++) {
-      scratchCopy(runner, join(cwd, `${at}.glb`));
-      writeFileSync(join(cwd, `${at}b.glb`), 'broken');
-    }
-    shell('"$0" "$1" sync-ik . 2>&1 | head -1', cwd);
-    expect(takeforge(['sync-ik', cwd, '--dry-run', '--json']).json.summary).toMatchObject({ inSync: 30 });
-    expect(shell('"$0" "$1" sync-ik 0.glb --json > /dev/full', cwd)).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('the report could not be written'),
+    test('a reader that stops early does not stop the run, and a lost report fails it', async () => {
+      const cwd = scratchFolder();
+      const runner = await writeRunner();
+      for (let at = 0; at < 30; at++) {
+        scratchCopy(runner, join(cwd, `${at}.glb`));
+        writeFileSync(join(cwd, `${at}b.glb`), 'broken');
+      }
+      shell('"$0" "$1" sync-ik . 2>&1 | head -1', cwd);
+      expect(takeforge(['sync-ik', cwd, '--dry-run', '--json']).json.summary).toMatchObject({ inSync: 30 });
+      expect(shell('"$0" "$1" sync-ik 0.glb --json > /dev/full', cwd)).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining('the report could not be written'),
+      });
     });
-  });
 
-  test('a Latin-1 name is named as the cause', () => {
-    const folder = scratchFolder();
-    writeFileSync(Buffer.from(join(folder, 'caf\xe9.glb'), 'latin1'), 'x');
-    expect(takeforge(['check', folder, '--json']).json.files[0].error.code).toBe('bad-name');
-  });
+    test('a Latin-1 name is named as the cause', () => {
+      const folder = scratchFolder();
+      writeFileSync(Buffer.from(join(folder, 'caf\xe9.glb'), 'latin1'), 'x');
+      expect(takeforge(['check', folder, '--json']).json.files[0].error.code).toBe('bad-name');
+    });
 
-  test('MCP writes and clears nothing outside its folder, whatever the links', async () => {
-    const [project, outside] = [scratchFolder(), scratchFolder()];
-    mkdirSync(join(outside, 'inner'));
-    symlinkSync(join(outside, 'inner'), join(project, 'link'));
-    await writeRunner(join(project, 'run.glb'));
-    const leftover = join(outside, '.takeforge-4194305-0.tmp');
-    writeFileSync(leftover, '');
-    const { client, call } = await connectMcp(project);
-    const results = [
-      await call('sync_ik', { path: 'run.glb', out: 'link/../o.glb' }),
-      await call('sync_ik', { path: 'run.glb', out: 'missing/../link/o.glb' }),
-      await call('sync_ik', { path: await writeRunner(join(outside, 'run.glb')) }),
-    ];
-    await client.close();
-    expect(results.map(({ files }) => files[0].error.code)).toEqual(Array(3).fill('outside-folder'));
-    expect([existsSync(leftover), readdirSync(outside).length, readdirSync(join(outside, 'inner'))]).toEqual([true, 3, []]);
-  });
-});
+    test('MCP writes and clears nothing outside its folder, whatever the links', async () => {
+      const [project, outside] = [scratchFolder(), scratchFolder()];
+      mkdirSync(join(outside, 'inner'));
+      symlinkSync(join(outside, 'inner'), join(project, 'link'));
+      await writeRunner(join(project, 'run.glb'));
+      const leftover = join(outside, '.takeforge-4194305-0.tmp');
+      writeFileSync(leftover, '');
+      const { client, call } = await connectMcp(project);
+      const results = [
+        await call('sync_ik', { path: 'run.glb', out: 'link/../o.glb' }),
+        await call('sync_ik', { path: 'run.glb', out: 'missing/../link/o.glb' }),
+        await call('sync_ik', { path: await writeRunner(join(outside, 'run.glb')) }),
+      ];
+      await client.close();
+      expect(results.map(({ files }) => files[0].error.code)).toEqual(Array(3).fill('outside-folder'));
+      expect([
+        existsSync(leftover),
+        readdirSync(outside).length,
+        readdirSync(join(outside, 'inner')),
+      ]).toEqual([true, 3, []]);
+    });
+  },
+);

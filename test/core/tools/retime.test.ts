@@ -4,10 +4,25 @@ import { checkOptions } from '../../../core/options.js';
 import { runTool } from '../../../core/pipeline/pipeline.js';
 import { findTool } from '../../../core/tools/index.js';
 import { degreesBetween, loadOracle, validatorErrors } from '../../support/oracle.js';
-import { aboutZ, expectOnDrivers, keys, SMALL_RIG, takeOf, writeRunner, writeTake } from '../../support/rigs.js';
+import {
+  aboutZ,
+  expectOnDrivers,
+  keys,
+  SMALL_RIG,
+  takeOf,
+  writeRunner,
+  writeTake,
+} from '../../support/rigs.js';
 
 const grid = (frames, rate, start = 0) => Array.from({ length: frames }, (_, frame) => start + frame / rate);
-const swing = (times, degreesAt, interpolation?) => keys('pelvis', 'rotation', times, times.map((time) => aboutZ(degreesAt(time))), interpolation);
+const swing = (times, degreesAt, interpolation?) =>
+  keys(
+    'pelvis',
+    'rotation',
+    times,
+    times.map((time) => aboutZ(degreesAt(time))),
+    interpolation,
+  );
 const wave = (hertz, time) => Math.sin(2 * Math.PI * hertz * time);
 
 /** The clip before and after a tool, as three.js plays them. */
@@ -24,27 +39,86 @@ const degreesAt = (clip, time) => (360 / Math.PI) * Math.asin(pelvis(clip, time)
 async function inMemory(id, clip, options) {
   const take = takeOf(SMALL_RIG, [swing(grid(31, 30), (time) => 40 * time)]);
   const tool = findTool(id);
-  const { edits, report } = runTool(await tool.load(), { ...take, clip: { ...take.clip, ...clip } }, checkOptions(tool.options, options));
+  const { edits, report } = runTool(
+    await tool.load(),
+    { ...take, clip: { ...take.clip, ...clip } },
+    checkOptions(tool.options, options),
+  );
   return { report, clip: edits.reduce(editClip as any, { ...take.clip, ...clip }) as any };
 }
 
 describe('trim', () => {
-  const cubic = [[9, 9, 9], [0, 1, 0], [1, 0, 2], [0, -3, 0], [1, 2, 0], [0, -3, 0], [2, 0, 0], [0, 1, 1], [9, 9, 9]];
+  const cubic = [
+    [9, 9, 9],
+    [0, 1, 0],
+    [1, 0, 2],
+    [0, -3, 0],
+    [1, 2, 0],
+    [0, -3, 0],
+    [2, 0, 0],
+    [0, 1, 1],
+    [9, 9, 9],
+  ];
   test.each([
-    ['dense linear', keys('pelvis', 'translation', grid(31, 30, 2), grid(31, 30).map((time) => [wave(1, time), 1, 0]))],
-    ['sparse linear', keys('pelvis', 'translation', [2, 2.5, 3], [[0, 1, 0], [1, 2, 0], [0, 1, 1]])],
-    ['stepped', keys('pelvis', 'translation', [2, 2.1, 2.5, 3], [[5, 5, 5], [0, 1, 0], [1, 2, 0], [0, 1, 1]], 'step')],
+    [
+      'dense linear',
+      keys(
+        'pelvis',
+        'translation',
+        grid(31, 30, 2),
+        grid(31, 30).map((time) => [wave(1, time), 1, 0]),
+      ),
+    ],
+    [
+      'sparse linear',
+      keys(
+        'pelvis',
+        'translation',
+        [2, 2.5, 3],
+        [
+          [0, 1, 0],
+          [1, 2, 0],
+          [0, 1, 1],
+        ],
+      ),
+    ],
+    [
+      'stepped',
+      keys(
+        'pelvis',
+        'translation',
+        [2, 2.1, 2.5, 3],
+        [
+          [5, 5, 5],
+          [0, 1, 0],
+          [1, 2, 0],
+          [0, 1, 1],
+        ],
+        'step',
+      ),
+    ],
     ['cubic', keys('pelvis', 'translation', [2, 2.5, 3], cubic, 'cubic')],
     ['cubic, short', keys('pelvis', 'translation', [2.2, 2.4, 2.6], cubic, 'cubic')],
   ])('keeps %s motion, between the frames too, and starts it at 0', async (_, track) => {
-    const [before, after] = await through('trim', [track, keys('root', 'scale', grid(31, 30, 2), Array(31).fill([1, 1, 1]))], { frames: '3-24' });
+    const [before, after] = await through(
+      'trim',
+      [track, keys('root', 'scale', grid(31, 30, 2), Array(31).fill([1, 1, 1]))],
+      { frames: '3-24' },
+    );
     expect([after.times()[0], after.times().at(-1)]).toEqual([0, Math.fround(0.7)]);
     for (const time of grid(63, 90, 0.001))
       expect(pelvis(after, time).position.distanceTo(pelvis(before, time + 2.1).position)).toBeLessThan(1e-4);
   });
 
   test('carries curves and markers along, and says which it dropped', async () => {
-    const curves = [{ name: 'Speed', interpolation: 'linear', times: Float32Array.of(0, 1), values: Float32Array.of(0, 300) }];
+    const curves = [
+      {
+        name: 'Speed',
+        interpolation: 'linear',
+        times: Float32Array.of(0, 1),
+        values: Float32Array.of(0, 300),
+      },
+    ];
     const markers = [0.1, 0.2, 0.5, 0.9].map((seconds) => ({ name: 'L', seconds }));
     const { clip, report } = await inMemory('trim', { curves, markers }, { frames: '6-15' });
     expect([...clip.curves[0].values].map(Math.round)).toEqual([60, 150]);
@@ -58,41 +132,72 @@ describe('trim', () => {
 });
 
 describe('resample', () => {
-  test.each([[24, 24], [29.97, 30000 / 1001], [50, 50]])('at %d gives an exact grid, and a loop still closes', async (fps, rate) => {
-    const [before, after] = await through('resample', [swing(grid(68, 60), (time) => 30 * wave(60 / 67, time + 0.1))], { fps });
+  test.each([
+    [24, 24],
+    [29.97, 30000 / 1001],
+    [50, 50],
+  ])('at %d gives an exact grid, and a loop still closes', async (fps, rate) => {
+    const [before, after] = await through(
+      'resample',
+      [swing(grid(68, 60), (time) => 30 * wave(60 / 67, time + 0.1))],
+      { fps },
+    );
     const times = after.times('pelvis');
     expect(times).toEqual(grid(Math.round((67 / 60) * rate) + 1, rate).map(Math.fround));
-    for (const time of [0, times.at(-1)]) expect(degreesBetween(pelvis(after, time).rotation, pelvis(before, 0).rotation)).toBeLessThan(0.001);
+    for (const time of [0, times.at(-1)])
+      expect(degreesBetween(pelvis(after, time).rotation, pelvis(before, 0).rotation)).toBeLessThan(0.001);
   });
 
-  test.each([[120, 28], [120, 47], [100, 22]])('from %d fps keeps the motion, and does not alias jitter at %d Hz', async (rate, hertz) => {
+  test.each([
+    [120, 28],
+    [120, 47],
+    [100, 22],
+  ])('from %d fps keeps the motion, and does not alias jitter at %d Hz', async (rate, hertz) => {
     const motion = (time) => 30 * wave(2, time) + 3 * wave(6, time);
     const tracks = [swing(grid(2 * rate + 1, rate), (time) => motion(time) + 2 * wave(hertz, time))];
     const error = async (filter) => {
       const [, after] = await through('resample', tracks, { fps: 30, filter });
-      return Math.max(...after.times('pelvis').map((time) => Math.abs(degreesAt(after, time) - motion(time))));
+      return Math.max(
+        ...after.times('pelvis').map((time) => Math.abs(degreesAt(after, time) - motion(time))),
+      );
     };
     expect(await error(true)).toBeLessThan(0.15);
     expect(await error(false)).toBeGreaterThan(1.2);
   });
 
   test('keeps stepped motion stepped', async () => {
-    const [, after] = await through('resample', [swing(grid(61, 60), (time) => 10 * Math.floor(time * 5 + 1e-6), 'step')], { fps: 30 });
-    expect([0.19, 0.2001, 0.39].map((time) => degreesAt(after, time))).toEqual([0, 10, 10].map((degrees) => expect.closeTo(degrees, 3)));
+    const [, after] = await through(
+      'resample',
+      [swing(grid(61, 60), (time) => 10 * Math.floor(time * 5 + 1e-6), 'step')],
+      { fps: 30 },
+    );
+    expect([0.19, 0.2001, 0.39].map((time) => degreesAt(after, time))).toEqual(
+      [0, 10, 10].map((degrees) => expect.closeTo(degrees, 3)),
+    );
   });
 
   test.each([17, 60])('at %d keeps IK bones in sync, and parked ones parked', async (fps) => {
     const path = await writeRunner();
     await runOnFile('sync-ik', path, { includeHands: false });
     const { output } = await runOnFile<any>('resample', path, { fps });
-    await expectOnDrivers(output, [['ik_foot_l', 'foot_l'], ['ik_foot_r', 'foot_r']]);
+    await expectOnDrivers(output, [
+      ['ik_foot_l', 'foot_l'],
+      ['ik_foot_r', 'foot_r'],
+    ]);
     const { clips } = await runOnFile<any>('sync-ik', output, { dryRun: true });
     expect(clips[0].bones.find(({ bone }) => bone === 'ik_hand_gun').state).toBe('parked');
   });
 });
 
 test('inspect lists curves, markers and timing', async () => {
-  const curves = [{ name: 'Lean', interpolation: 'cubic', times: Float32Array.of(0, 1), values: Float32Array.of(0, 2, 9, 9, 5, 0) }];
+  const curves = [
+    {
+      name: 'Lean',
+      interpolation: 'cubic',
+      times: Float32Array.of(0, 1),
+      values: Float32Array.of(0, 2, 9, 9, 5, 0),
+    },
+  ];
   const markers = [{ name: 'R', seconds: 0.25 }];
   expect((await inMemory('inspect', { curves, markers }, {})).report).toMatchObject({
     frameRate: 30,

@@ -1,0 +1,188 @@
+// Every registered tool through every door. Nothing here names a tool, so a new one is tested as it is registered.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as api from '../../bridge/api/index.js';
+import { validate } from '../../bridge/validate.js';
+import { flagName } from '../../bridge/operations/command-line.js';
+import { tracksToWire } from '../../bridge/wire/edits.js';
+import { readAsset } from '../../bridge/workspace/read.js';
+import { frameTimes, findFrameRate } from '../../core/animation/timeline.js';
+import { camelCase, snakeCase } from '../../core/names.js';
+import { targetOption } from '../../core/pipeline/tool.js';
+import { TOOLS } from '../../core/tools/index.js';
+import { spawnBridge } from '../support/bridge.js';
+import { scratchFolder, takeforge } from '../support/cli.js';
+import { connectMcp } from '../support/mcp.js';
+import { writeRunner } from '../support/rigs.js';
+import { PROJECT } from '../support/shared.js';
+import { runToolsInEditor } from '../ue_plugin/editor.js';
+import { unrealRunner } from './review/editor-client.js';
+
+const CONTROLS = { version: 1, pelvis: { position: [0, 80, 0] } };
+const folder = scratchFolder();
+const [runner, controls] = [join(folder, 'runner.glb'), join(folder, 'controls.json')];
+let bridge, mcp, inEditor;
+
+/** A value for each required option, and another than the default for each plain number. */
+function optionsFor(tool, documents: 'inline' | 'paths') {
+  const entries = Object.entries<any>(tool.options).flatMap(([name, spec]) => {
+    if (spec.type === 'number' && spec.default && !spec.advanced) return [[name, 2 * spec.default]];
+    if (!spec.required || spec.type === 'rig') return [];
+    if (spec.type === 'document') return [[name, documents === 'paths' ? controls : CONTROLS]];
+    return [[name, spec.example?.replace('40', '20') ?? spec.choices[0]]];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** A file's last clip as the bridge would carry it. */
+async function toWire(path) {
+  const { space, skeleton, clips } = await readAsset(path);
+  const clip = clips.at(-1)!;
+  const frames = frameTimes(clip);
+  const tracks = tracksToWire(
+    { space, skeleton, clip },
+    clip.tracks.map(({ bone }) => bone),
+    frames,
+  );
+  return {
+    fingerprint: 'file',
+    space,
+    skeleton: skeleton.map(({ name, parent, rest }) => ({ name, parent, ...rest })),
+    clip: { name: clip.name, frameRate: findFrameRate(clip), keyCount: frames.length, tracks },
+  };
+}
+
+async function throughBridge(tool, take) {
+  const target = targetOption(tool) && { name: 'Target', skeleton: take.skeleton };
+  const { status, json } = await bridge.call(`/v1/${tool.id}`, {
+    take,
+    options: optionsFor(tool, 'inline'),
+    target,
+  });
+  expect([status, json.error]).toEqual([200, undefined]);
+  let { tracks } = take.clip;
+  for (const edit of json.edits ?? []) {
+    if (edit.kind === 'add-clip') tracks = edit.clip.tracks;
+    const gone = edit.bones ?? edit.tracks?.map(({ bone }) => bone) ?? [];
+    tracks = [...tracks.filter(({ bone }) => !gone.includes(bone)), ...(edit.tracks ?? [])];
+  }
+  return { report: json, tracks };
+}
+
+/** A bone that has no track holds its rest transform. A quaternion and its negative are one rotation. */
+function expectSameKeys({ skeleton }, actual, expected, tolerance) {
+  const count = expected[0].scale.length / 3;
+  for (const bone of skeleton) {
+    for (const [channel, width] of Object.entries({ translation: 3, rotation: 4, scale: 3 })) {
+      const [a, b] = [actual, expected].map(
+        (tracks) =>
+          tracks.find((track) => track.bone === bone.name)?.[channel] ??
+          Array(count).fill(bone[channel]).flat(),
+      );
+      expect(a).toHaveLength(b.length);
+      const apart = (key, sign) =>
+        Math.hypot(
+          ...b.slice(key * width, (key + 1) * width).map((value, i) => value - sign * a[key * width + i]),
+        );
+      const gaps = Array.from({ length: count }, (_, key) =>
+        Math.min(apart(key, 1), width === 4 ? apart(key, -1) : Infinity),
+      );
+      if (!(Math.max(...gaps) < tolerance))
+        throw new Error(`${bone.name}'s ${channel} is ${Math.max(...gaps)} off`);
+    }
+  }
+}
+
+beforeAll(async () => {
+  await writeRunner(runner);
+  writeFileSync(controls, JSON.stringify(CONTROLS));
+  [bridge, mcp] = await Promise.all([spawnBridge(), connectMcp(folder)]);
+  const take = unrealRunner();
+  const outcomes = runToolsInEditor(
+    TOOLS.map((tool) => ({
+      tool: tool.id,
+      options: optionsFor(tool, 'inline'),
+      take,
+      target: targetOption(tool) && take,
+    })),
+  );
+  inEditor = new Map(TOOLS.map((tool, at) => [tool, outcomes[at]]));
+});
+
+afterAll(() => Promise.all([bridge.stop(), mcp.client.close()]));
+
+describe.each(TOOLS.map((tool) => [tool.id, tool] as const))('%s', (id, tool) => {
+  const rig = targetOption(tool);
+  const reads = tool.output.mode === 'none';
+  const paths = () => ({ ...optionsFor(tool, 'paths'), ...(rig && { [rig]: runner }) });
+  const command = (options, ...more) => {
+    const flags = Object.entries(options).flatMap(([name, value]) => [
+      flagName(name, tool.options[name]),
+      String(value),
+    ]);
+    return takeforge([...(tool.command ?? id).split(' '), runner, ...flags, ...more, '--json']);
+  };
+  const callApi = async (options) => {
+    const file = await api.read(runner);
+    return api[camelCase(id)](file, ...(rig ? [file] : []), options);
+  };
+
+  test('gives the same result from the command line, MCP, the API and the bridge', async () => {
+    const [byCommand, byMcp, byApi] = ['command', 'mcp', 'api'].map((door) =>
+      join(folder, `${id}-${door}.glb`),
+    );
+    const { json } = command(paths(), ...(reads ? [] : ['--out', byCommand]));
+    validate((await import(`../../schemas/generated/${id}-run.js`))[`${camelCase(id)}RunSchema`], json);
+    const viaMcp = await mcp.call(snakeCase(id), {
+      [rig ? 'source' : 'path']: runner,
+      ...paths(),
+      ...(!reads && { out: byMcp }),
+    });
+    const viaApi = await callApi(optionsFor(tool, 'inline'));
+    const take = await toWire(runner);
+    const viaBridge = await throughBridge(tool, take);
+    const [{ clips, output }] = json.files;
+    expect([viaMcp.files[0].clips, viaApi.reports ?? viaApi.clips]).toEqual([clips, clips]);
+    if (reads)
+      return expect(viaBridge.report).toMatchObject({ clip: clips[0].clip, frames: clips[0].frames });
+
+    await api.write(viaApi.file, byApi);
+    if (output)
+      expect([byMcp, byApi].map((path) => readFileSync(path).equals(readFileSync(output)))).toEqual([
+        true,
+        true,
+      ]);
+    expectSameKeys(take, viaBridge.tracks, (await toWire(output ?? runner)).clip.tracks, 2e-4);
+  });
+
+  test('gives the same result in the editor', async () => {
+    const take = unrealRunner('Take');
+    const { report, tracks } = await throughBridge(tool, take);
+    const { error, clip, report: own } = inEditor.get(tool);
+    expect(error).toBe('');
+    if (reads) expect(own).toMatchObject({ frames: report.frames, frameRate: report.frameRate });
+    else expectSameKeys(take, clip.tracks, tracks, 0.01);
+  });
+
+  test('refuses a wrong option alike at every door', async () => {
+    const [name] = Object.entries(tool.options).find(([, { type }]) =>
+      ['number', 'choice', 'boolean'].includes(type),
+    ) ?? ['misspelt'];
+    const wrong = { [name]: 'Wrong' };
+    const take = unrealRunner();
+    const target = rig && { name: 'Target', skeleton: take.skeleton };
+    const errors = [
+      await callApi({ ...optionsFor(tool, 'inline'), ...wrong }).catch((error) => error),
+      (await mcp.call(snakeCase(id), { [rig ? 'source' : 'path']: runner, ...paths(), ...wrong })).error,
+      (await bridge.call(`/v1/${id}`, { take, target, options: { ...optionsFor(tool, 'inline'), ...wrong } }))
+        .json.error,
+    ];
+    expect(errors.map(({ code, field }) => [code, field.replace('options.', '')])).toEqual(
+      Array(3).fill(['invalid-field', name]),
+    );
+  });
+
+  test('has its row in the reference', () => {
+    expect(readFileSync(join(PROJECT, 'docs/tools.md'), 'utf8')).toContain(`## ${tool.label}`);
+  });
+});
