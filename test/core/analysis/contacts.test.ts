@@ -79,8 +79,15 @@ describe('a still foot', () => {
       y,
       z,
     ]);
-    expect(Math.abs(secondsOf(balls(analyse(noisy))) - secondsOf(balls(analyse(clean))))).toBeLessThan(0.1);
-    expect(balls(analyse(noisy))).toHaveLength(balls(analyse(clean)).length);
+    // The next landing is on the clip's last frame, and may begin a frame early.
+    const [wanted, found] = [clean, noisy].map((take) =>
+      balls(analyse(take)).filter(({ start }) => start < 0.75),
+    );
+    const near = (time) => expect.closeTo(time, 1);
+    expect(wanted).toHaveLength(2);
+    expect(found).toEqual(
+      wanted.map((contact) => ({ ...contact, start: near(contact.start), end: near(contact.end) })),
+    );
   });
 });
 
