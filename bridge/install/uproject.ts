@@ -38,7 +38,7 @@ export function findProjectFile(path: string): string {
  * is left alone, as the game may need it. The file's encoding, line ends and layout stay as they are.
  */
 export function withPluginsEnabled(bytes: Buffer, names: readonly string[]): Buffer {
-  const { toUtf8, fromUtf8 } = codecOf(bytes);
+  const { toUtf8, fromUtf8 } = detectCodec(bytes);
   const source = toUtf8(bytes);
   const before = parseDescriptor(source);
   const plugins = [...(before.Plugins ?? [])];
@@ -52,7 +52,7 @@ export function withPluginsEnabled(bytes: Buffer, names: readonly string[]): Buf
 }
 
 /** The editor saves a project file as UTF-16 once it holds a letter outside ASCII. */
-function codecOf([first, second]: Buffer): Record<'toUtf8' | 'fromUtf8', (bytes: Buffer) => Buffer> {
+function detectCodec([first, second]: Buffer): Record<'toUtf8' | 'fromUtf8', (bytes: Buffer) => Buffer> {
   const isBigEndian = (first === 0xfe && second === 0xff) || first === 0;
   const isLittleEndian = (first === 0xff && second === 0xfe) || second === 0;
   if (!isBigEndian && !isLittleEndian) return { toUtf8: (bytes) => bytes, fromUtf8: (bytes) => bytes };

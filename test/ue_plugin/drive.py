@@ -9,7 +9,7 @@ from stage import editor, unreal
 MENUS = {"main": stage.MAIN, "folder": stage.FOLDER, "sequence": stage.SEQUENCE}
 
 
-def answer_of(given):
+def to_answer(given):
     """A button's name, or a panel's values with an asset given by its package."""
     if isinstance(given, str):
         return unreal.AppReturnType[given]
@@ -35,7 +35,7 @@ def play(step):
         return editor.undo()
     if "click" in step:
         menu, path = step["click"]
-        return stage.click(MENUS[menu], path, step["on"], map(answer_of, step.get("answers", ())))
+        return stage.click(MENUS[menu], path, step["on"], map(to_answer, step.get("answers", ())))
     if "commandLine" in step:
         try:
             return stage.run_script("takeforge_repair.py", step["commandLine"], *job["plugin"])
@@ -81,6 +81,8 @@ def add_take(take, skeleton):
     sequence._values.update(
         loop=bool(settings.get("loops")), enable_root_motion=bool(settings.get("rootMotion"))
     )
+    if settings.get("poseSource"):
+        stage.add_pose_asset(sequence)
     if settings.get("additive"):
         sequence._values["additive_anim_type"] = unreal.AdditiveAnimationType.AAT_LOCAL_SPACE_BASE
 

@@ -37,7 +37,7 @@ export async function importRig(path, folder) {
   const isMetres = tree.every(([node]) => oracle.rest(node).position.length() < 10);
   const space = isMetres ? FROM_Y_UP_METRES : FROM_Z_UP_CM;
   const spaceInverse = space.clone().invert();
-  const keyOf = (pose, node, parent) => {
+  const toKey = (pose, node, parent) => {
     const local = parent === undefined ? new Matrix4() : pose(parent).matrix.clone().invert();
     const parts = [new Vector3(), new Quaternion(), new Vector3()] as const;
     local
@@ -54,7 +54,7 @@ export async function importRig(path, folder) {
     const poses = Array.from({ length }, (_, key) => clip.pose(times[0] + key / rate));
     const tracks = tree
       .filter(([node]) => clip.times(node).length > 0)
-      .map(([node, parent]) => [nodes[node].name, poses.map((pose) => keyOf(pose, node, parent))]);
+      .map(([node, parent]) => [nodes[node].name, poses.map((pose) => toKey(pose, node, parent))]);
     return {
       package: `${folder}/${clip.name.replace(/\W/g, '_')}`,
       rate,
@@ -64,7 +64,7 @@ export async function importRig(path, folder) {
   const bones = tree.map(([node, parent]) => [
     nodes[node].name,
     nodes[parent]?.name ?? null,
-    keyOf(oracle.rest, node, parent),
+    toKey(oracle.rest, node, parent),
   ]);
   return { package: `${folder}/SK_${basename(path).replace(/\W.*/, '')}`, bones, takes };
 }
@@ -151,7 +151,7 @@ export function runToolsInEditor(jobs) {
 }
 
 /** A bone's component-space transform on every key. */
-export function motionOf({ bones }, tracks, bone) {
+export function playBone({ bones }, tracks, bone) {
   const matrixAt = (name, key) => {
     const [, parent, rest] = bones.find(([each]) => each === name);
     const [t, r, s] = tracks[name.toLowerCase()]?.[key] ?? rest;
@@ -168,8 +168,8 @@ export function motionOf({ bones }, tracks, bone) {
 export function largestGap(rig, tracks) {
   const gap = { cm: 0, degrees: 0 };
   for (const [bone, driver] of PAIRS) {
-    const wanted = motionOf(rig, tracks, driver);
-    motionOf(rig, tracks, bone).forEach(({ position, rotation }, key) => {
+    const wanted = playBone(rig, tracks, driver);
+    playBone(rig, tracks, bone).forEach(({ position, rotation }, key) => {
       gap.cm = Math.max(gap.cm, position.distanceTo(wanted[key].position));
       gap.degrees = Math.max(gap.degrees, degreesBetween(rotation, wanted[key].rotation));
     });
@@ -177,5 +177,5 @@ export function largestGap(rig, tracks) {
   return gap;
 }
 
-export const travelOf = (motion) =>
+export const measureTravel = (motion) =>
   motion.slice(1).reduce((sum, { position }, key) => sum + position.distanceTo(motion[key].position), 0);

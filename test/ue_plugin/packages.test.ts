@@ -1,7 +1,7 @@
 import { scratchFolder } from '../support/cli.js';
 import { describeWithData, sharedData } from '../support/shared.js';
 import { sequencePackage, skeletonPackage, writeTree } from '../support/uasset-file.js';
-import { motionOf, playInEditor, travelOf } from './editor.js';
+import { playBone, playInEditor, measureTravel } from './editor.js';
 import { loadPackages } from './packages.js';
 
 test('the headless script repairs the listed package of a project, and no other', () => {
@@ -25,7 +25,7 @@ test('the headless script repairs the listed package of a project, and no other'
 
   expect(after).toMatchObject({ result: null, saved: ['/Game/Anims/Walk'] });
   expect(after.warnings[0]).toContain('ik_foot_l (Skeleton)');
-  const travel = (asset) => travelOf(motionOf(rigs[0], after.tracks[asset], 'ik_foot_l'));
+  const travel = (asset) => measureTravel(playBone(rigs[0], after.tracks[asset], 'ik_foot_l'));
   expect([travel('/Game/Anims/Walk'), travel('/Game/Anims/Run')]).toEqual([expect.closeTo(50, 3), 0]);
 });
 
@@ -44,7 +44,7 @@ describeWithData('real packages in the editor', () => {
     const { asset } = after.result;
     expect(after.clips[asset]).toMatchObject({ frameRate: 24, keyCount: 8 });
     // The data's README gives the foot's place on frame 8.
-    const foot = motionOf(rigs[0], after.tracks[asset], 'LeftFoot')[5].position.toArray();
+    const foot = playBone(rigs[0], after.tracks[asset], 'LeftFoot')[5].position.toArray();
     expect(foot).toEqual([17.38, 34.94, 21.78].map((cm) => expect.closeTo(cm, 1)));
   });
 

@@ -1,5 +1,5 @@
 import { describeWithData, sharedData } from '../support/shared.js';
-import { importRig, largestGap, motionOf, PAIRS, playInEditor, travelOf } from './editor.js';
+import { importRig, largestGap, playBone, PAIRS, playInEditor, measureTravel } from './editor.js';
 
 describeWithData('real clips through the plugin, the bridge and the core', () => {
   test.each([
@@ -19,7 +19,9 @@ describeWithData('real clips through the plugin, the bridge and the core', () =>
       const gap = largestGap(rig, tracks);
       expect(gap.cm).toBeLessThan(0.01);
       expect(gap.degrees).toBeLessThan(0.01);
-      const [ikFoot, foot] = ['ik_foot_l', 'foot_l'].map((bone) => travelOf(motionOf(rig, tracks, bone)));
+      const [ikFoot, foot] = ['ik_foot_l', 'foot_l'].map((bone) =>
+        measureTravel(playBone(rig, tracks, bone)),
+      );
       expect(ikFoot).toBeCloseTo(foot, 1);
       const others = (all) =>
         JSON.stringify(Object.entries(all).filter(([bone]) => !PAIRS.some(([ik]) => ik === bone)));
@@ -45,8 +47,8 @@ describeWithData('real clips through the plugin, the bridge and the core', () =>
     expect(error).toBe('');
     expect(largestGap(mannequin, moved.tracks[made]).cm).toBeLessThan(0.01);
     const direction = (rig, tracks, from, to) => {
-      const starts = motionOf(rig, tracks, from);
-      return motionOf(rig, tracks, to).map(({ position }, key) => position.sub(starts[key].position));
+      const starts = playBone(rig, tracks, from);
+      return playBone(rig, tracks, to).map(({ position }, key) => position.sub(starts[key].position));
     };
     for (const limb of [
       ['upperarm_l', 'lowerarm_l'],

@@ -55,6 +55,11 @@ def add_sequence(package, skeleton, tracks, rate=30):
     return sequence
 
 
+def add_pose_asset(sequence):
+    editor.assets[f"{sequence._package}_Pose"] = asset = type("PoseAsset", (unreal.Object,), {})()
+    asset._source = sequence._package
+
+
 def add_curve(sequence, name, times, values, interpolation="linear"):
     """`interpolation` is "linear", "constant" or "cubic"."""
     sequence._set_curve(name, [(time, value, interpolation) for time, value in zip(times, values)])

@@ -42,7 +42,7 @@ class Life(EditorTest):
             "    def __init__(self, *a, **k): super().__init__(*a, **{**k, 'stderr': 1})\n"
             "subprocess.Popen = Sharing\n"
             "from takeforge.core import client, node\n"
-            "node._version_of = lambda _: '20.0.0'\n"
+            "node._read_version = lambda _: '20.0.0'\n"
             "print(client.running().is_running(), flush=True); os._exit(3)"
         )
         crashed = subprocess.run(
@@ -109,7 +109,7 @@ class Failures(EditorTest):
             self.assert_reason("TAKEFORGE_NODE is set, but .* does not run as Node.js")
 
     def test_an_old_node(self):
-        with mock.patch.object(node, "_version_of", lambda _: "18.19.0"):
+        with mock.patch.object(node, "_read_version", lambda _: "18.19.0"):
             self.assert_reason("18.19.0, which is too old. Install Node.js 20")
 
     def test_a_core_that_crashes(self):

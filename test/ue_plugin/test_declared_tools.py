@@ -175,6 +175,17 @@ class NewTool(EditorTest):
             click(MAIN, "Review > Polish Up", ["/Game/Takes"], [{"mode": "hard"}])
         self.assertEqual(self.requests[0]["options"]["mode"], "hard")
 
+    def test_is_sent_what_the_asset_states(self):
+        library.polish_up(self.take)
+        self.take._values.update(loop=True, enable_root_motion=True)
+        stage.add_pose_asset(self.take)
+        library.polish_up(self.take)
+        plain, stated = (request["take"]["clip"]["settings"] for request in self.requests)
+        self.assertEqual(
+            (plain.get("loops"), plain.get("poseSource"), plain["rootMotion"]), (None, None, False)
+        )
+        self.assertTrue(stated["loops"] and stated["poseSource"] and stated["rootMotion"])
+
     def test_its_description_goes_to_the_log(self):
         library.polish_up(self.take)
         self.assertEqual(

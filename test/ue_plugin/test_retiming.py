@@ -109,6 +109,15 @@ class Trim(EditorTest):
         self.assertEqual(self.trim()._key_count, 31)
         self.assertRegex(*editor.warnings, "notifies of Walk were not carried over")
 
+    def test_survives_an_engine_that_does_not_show_markers(self):
+        stage.add_marker(self.take, "L", 1)
+        with mock.patch.object(
+            unreal.AnimationLibrary, "get_animation_sync_markers", side_effect=AttributeError
+        ):
+            self.assertEqual(library.sync_ik(self.take), (True, ""))
+            self.trim()
+        self.assertRegex(*editor.warnings, "markers of Walk could not be read")
+
     def test_a_marker_or_a_curve_that_is_not_stored_leaves_no_asset(self):
         stage.add_marker(self.take, "L", 1)
         stage.add_curve(self.take, "Speed", [0, 2], [0, 1])

@@ -62,7 +62,7 @@ class FootLock(EditorTest):
             stage.add_sequence("/Game/Open", skeleton, {"hinge": [key(), key(yaw=9)]})
         )
         self.assertIsNone(made)
-        self.assertIn("humanoid", error)
+        self.assertRegex(error, "humanoid.*bone_map")
 
     def test_a_folder_skips_its_own_results(self):
         self.sliding()

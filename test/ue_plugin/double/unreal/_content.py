@@ -169,6 +169,10 @@ class EditorAssetSubsystem:
             editor.saved.append(package)
         return True
 
+    @_in_play_gives([])
+    def find_package_referencers_for_asset(self, asset_path, load_assets_to_confirm=False):
+        return [p for p, asset in editor.assets.items() if getattr(asset, "_source", None) == asset_path]
+
     def set_metadata_tag(self, object, tag, value):
         object._tags = {tag: value}
 

@@ -19,7 +19,7 @@ from .tools.core_tool import CoreTool
 def on_take(tool_id: str, sequence: unreal.AnimSequence, keywords: Json, dry_run: bool = False) -> Item:
     try:
         tool = CoreTool(manifest.find(tool_id), keywords, always_copies=True)
-        run = Run(tool, [content.Asset.of(sequence)], shows_progress=False)
+        run = Run(tool, [content.Asset.wrap(sequence)], shows_progress=False)
         run.execute(preview=bool(dry_run))
         with host.optional("log its report"):
             report.log(run, tool.declaration)

@@ -149,7 +149,7 @@ class Run:
                 if dirty is not None and item.asset.package not in dirty:
                     content.mark_clean(item.asset.load())
                 raise
-            item.result = item.asset if self.tool.mode == "in-place" else Asset.of(sequence, is_new=True)
+            item.result = item.asset if self.tool.mode == "in-place" else Asset.wrap(sequence, is_new=True)
             item.is_pending, item.plan.apply = False, None
 
         # A new asset cannot be undone, and deleting a failed one would break an open transaction.

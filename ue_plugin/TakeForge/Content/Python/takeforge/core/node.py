@@ -65,7 +65,7 @@ def find() -> tuple[Path, str]:
     faults = []
     # A wrong TAKEFORGE_NODE is reported, not passed over: whoever set it wants that Node and no other.
     for program in [_program_at(chosen)] if chosen else candidates(os.environ, sys.platform):
-        version = _version_of(program)
+        version = _read_version(program)
         if version is None:
             faults.append(f"{program} does not run as Node.js.")
         elif _numbers_in(version)[0] < OLDEST_MAJOR:
@@ -110,7 +110,7 @@ def _numbers_in(text: str) -> list[int]:
     return [int(digits) for digits in re.findall(r"\d+", text)]
 
 
-def _version_of(program: Path) -> str | None:
+def _read_version(program: Path) -> str | None:
     try:
         answer = subprocess.run(
             [str(program), "--version"],

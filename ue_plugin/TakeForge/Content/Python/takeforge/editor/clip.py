@@ -8,10 +8,10 @@ from fractions import Fraction
 
 import unreal
 
-from ..core.take import Take, Track
-from ..errors import Skipped, TakeForgeError
-from . import curves, frame_rates, markers, notifies
-from .rig import Rig, bone_pose, skeleton_of
+from ..core.take import Json, Take, Track
+from ..errors import Skipped, TakeForgeError, explain
+from . import content, curves, frame_rates, markers, notifies
+from .rig import Rig, bone_pose, get_skeleton
 
 
 class Clip:
@@ -19,7 +19,7 @@ class Clip:
 
     def __init__(self, sequence: unreal.AnimSequence, rigs: dict[str, Rig] | None = None) -> None:
         """`rigs` lets the takes of one run share the reading of their skeletons."""
-        skeleton = skeleton_of(sequence).get_path_name()
+        skeleton = get_skeleton(sequence).get_path_name()
         if sequence.get_editor_property("additive_anim_type") != unreal.AdditiveAnimationType.AAT_NONE:
             raise Skipped(
                 "The take is additive, so the editor does not give its stored keys. "
@@ -30,6 +30,8 @@ class Clip:
             rigs[skeleton] = Rig(sequence)
         self.sequence = sequence
         self.rig = rigs[skeleton]
+        # Why `read` had to leave out a part, such as the markers.
+        self.unread: dict[str, str] = {}
 
     @property
     def key_count(self) -> int:
@@ -60,17 +62,20 @@ class Clip:
 
     def read(self, bones: Iterable[str]) -> Take:
         """The keys of these bones, with the curves, markers, notifies and settings."""
-        settings = {"rootMotion": bool(self.sequence.get_editor_property("enable_root_motion"))}
-        # Loop is off by default, and most loops are played by a node that has its own switch.
-        if self.sequence.get_editor_property("loop"):
-            settings["loops"] = True
-        return replace(
-            self.read_keys(bones),
-            curves=curves.read(self.sequence),
-            markers=markers.read(self.sequence),
-            notifies=notifies.read(self.sequence),
-            settings=settings,
-        )
+        parts = {}
+        for name, read in (("curves", curves.read), ("markers", markers.read), ("notifies", notifies.read)):
+            # Most tools need only the keys, and a new asset warns of what it lacks.
+            try:
+                parts[name] = read(self.sequence)
+            except Exception as error:
+                self.unread[name] = explain(error)
+        return replace(self.read_keys(bones), settings=self._read_settings(), **parts)
+
+    def _read_settings(self) -> Json:
+        get = self.sequence.get_editor_property
+        # Loop is off by default, on most cycles too, so only True states anything.
+        stated = {"loops": get("loop"), "poseSource": content.is_pose_source(self.sequence)}
+        return {"rootMotion": get("enable_root_motion"), **{name: True for name in stated if stated[name]}}
 
     def read_keys(self, bones: Iterable[str]) -> Take:
         """The bones as the animator sees them, layers included, for one pose evaluation a key.

@@ -22,11 +22,11 @@ class Asset:
         self._was_loaded = False
 
     @staticmethod
-    def of(sequence: unreal.AnimSequence, is_new: bool = False) -> Asset:
+    def wrap(sequence: unreal.AnimSequence, is_new: bool = False) -> Asset:
         if not isinstance(sequence, unreal.AnimSequence):
             given = "None" if sequence is None else type(sequence).__name__
             raise TakeForgeError(f"Expected an AnimSequence, but got {given}. See unreal.load_asset(path).")
-        asset = Asset(package_of(sequence))
+        asset = Asset(get_package(sequence))
         asset._sequence, asset._was_loaded = sequence, not is_new
         return asset
 
@@ -54,7 +54,7 @@ def subsystem() -> unreal.EditorAssetSubsystem:
     return unreal.get_editor_subsystem(unreal.EditorAssetSubsystem)
 
 
-def package_of(asset: unreal.Object) -> str:
+def get_package(asset: unreal.Object) -> str:
     return asset.get_path_name().partition(".")[0]
 
 
@@ -146,6 +146,18 @@ def selected_folders() -> list[str]:
     if not folders and hasattr(library, "get_selected_path_view_folder_paths"):
         return list(library.get_selected_path_view_folder_paths())
     return folders
+
+
+def is_pose_source(sequence: unreal.AnimSequence) -> bool:
+    """Whether a pose asset is made from it, so that its frames are separate poses. It loads nothing."""
+    with suppress(Exception):
+        registry = unreal.AssetRegistryHelpers.get_asset_registry()
+        return any(
+            str(data.asset_class_path.asset_name) == "PoseAsset"
+            for package in subsystem().find_package_referencers_for_asset(get_package(sequence))
+            for data in registry.get_assets_by_package_name(package) or ()
+        )
+    return False
 
 
 def refuse_engine_content(package: str) -> None:

@@ -12,7 +12,7 @@ from ..core.edits import Edits
 from ..errors import Skipped, TakeForgeError, explain
 from . import content, markers, writing
 from .clip import Clip
-from .rig import skeleton_of
+from .rig import get_skeleton
 
 
 def free_path(path: str, scanned: set[str]) -> str:
@@ -34,13 +34,13 @@ def edited(clip: Clip, path: str, label: str, edits: Edits) -> unreal.AnimSequen
     """A duplicate with these edits in it. It keeps all else that the original has."""
 
     def fill(sequence: unreal.AnimSequence) -> None:
-        copy = Clip(sequence, {skeleton_of(sequence).get_path_name(): clip.rig})
+        copy = Clip(sequence, {get_skeleton(sequence).get_path_name(): clip.rig})
         # The tracks were made from poses with the layers on. Left in, a layer would apply twice.
         for bone in copy.layered_bones() & {bone.lower() for bone in edits.tracks}:
             with suppress(Exception):
                 unreal.AnimationLibrary.remove_curve(sequence, bone)
         copy.refuse_layers_on(edits.tracks)
-        writing.write(copy, label, edits, markers.tracks_by_name(sequence))
+        writing.write(copy, label, edits, markers.tracks_by_name(sequence) if edits.markers else {})
 
     return build(lambda: duplicate(clip.sequence, path), label, fill)
 
@@ -50,7 +50,7 @@ def build(
 ) -> unreal.AnimSequence:
     """Creates a sequence and fills it in one transaction. If that fails, the sequence is deleted."""
     sequence = create()
-    path = content.package_of(sequence)
+    path = content.get_package(sequence)
     try:
         with unreal.ScopedEditorTransaction(label):
             fill(sequence)

@@ -13,7 +13,7 @@ from ..core.edits import Edits
 from ..errors import TakeForgeError, explain
 from . import content, copies, curves, frame_rates, host, markers, notifies, writing
 from .clip import Clip
-from .rig import skeleton_of
+from .rig import get_skeleton
 
 _PLAYBACK_SETTINGS = (
     "enable_root_motion",
@@ -54,8 +54,8 @@ def fill(made: Clip, source: Clip, label: str, edits: Edits) -> list[str]:
         )
     if timing.key_count < 2:
         raise TakeForgeError("The result has one key, and a take in the editor needs at least two.")
-    warnings = []
     frames, name = timing.key_count - 1, source.sequence.get_name()
+    warnings = [f"The {part} of {name} could not be read. {why}" for part, why in source.unread.items()]
     if timing.notifies:
         try:
             warnings += notifies.carry(source.sequence, sequence, timing.notifies, frames)
@@ -64,9 +64,10 @@ def fill(made: Clip, source: Clip, label: str, edits: Edits) -> list[str]:
             with suppress(Exception):
                 notifies.clear(sequence)
     frame_rates.set_frame_count(sequence, frames)
-    writing.write(made, label, edits, markers.tracks_by_name(source.sequence))
+    writing.write(made, label, edits, markers.tracks_by_name(source.sequence) if edits.markers else {})
     carried = {each.lower() for each in edits.curves}
-    if lost := [each for each in curves.names(source.sequence) if each.lower() not in carried]:
+    had = [] if "curves" in source.unread else curves.names(source.sequence)
+    if lost := [each for each in had if each.lower() not in carried]:
         warnings.append(f"These curves of {name} were not carried over: {', '.join(lost)}.")
     warnings += _copy_settings(source.sequence, sequence)
     if "takeforge" in edits.extras:
@@ -96,7 +97,7 @@ def _create(skeleton: unreal.Skeleton, path: str) -> unreal.AnimSequence | None:
 
 
 def _copy_settings(source: unreal.AnimSequence, target: unreal.AnimSequence) -> Iterator[str]:
-    has_same_skeleton = skeleton_of(source) == skeleton_of(target)
+    has_same_skeleton = get_skeleton(source) == get_skeleton(target)
     for name in _PLAYBACK_SETTINGS + (_SKELETON_SETTINGS if has_same_skeleton else ()):
         try:
             value = source.get_editor_property(name)

@@ -11,7 +11,7 @@ from ..errors import TakeForgeError
 _VIRTUAL_PREFIX = "VB "
 
 
-def skeleton_of(sequence: unreal.AnimSequence) -> unreal.Skeleton:
+def get_skeleton(sequence: unreal.AnimSequence) -> unreal.Skeleton:
     """Call this first: some engine calls crash the editor on a sequence without a skeleton."""
     skeleton = sequence.get_editor_property("skeleton")
     if skeleton is None:
@@ -30,7 +30,7 @@ class Rig:
     """A skeleton's bones, parents first. The engine tells a bone's parent only by way of a sequence."""
 
     def __init__(self, sequence: unreal.AnimSequence) -> None:
-        self._skeleton = skeleton_of(sequence)
+        self._skeleton = get_skeleton(sequence)
         rest = unreal.AnimPoseExtensions.get_reference_pose(self._skeleton)
         every_name = [str(name) for name in unreal.AnimPoseExtensions.get_bone_names(rest)]
         # The engine computes virtual bones itself.

@@ -19,7 +19,7 @@ def refuse_locked(package: str) -> None:
 
 
 def save(sequence: unreal.AnimSequence) -> None:
-    package = content.package_of(sequence)
+    package = content.get_package(sequence)
     control = unreal.SourceControl
     needs_check_out = control.is_enabled() and control.query_file_state(package).can_check_out
     if needs_check_out and not control.check_out_file(package):

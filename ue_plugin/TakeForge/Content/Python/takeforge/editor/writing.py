@@ -20,7 +20,7 @@ class Restored(TakeForgeError):
 def write(clip: Clip, label: str, edits: Edits, marker_tracks: Mapping[str, str]) -> None:
     """Each part is read back. A failure is not reverted, so this is for new assets."""
     _write_tracks(clip, label, edits, [])
-    if edits.markers is not None:
+    if edits.markers or (edits.markers is not None and not edits.timing):
         markers.write(clip.sequence, edits.markers, marker_tracks)
     _write_curves(clip, label, edits)
 

@@ -83,7 +83,9 @@ class CoreTool(Tool):
             )
         description = reply.pop("description")
         plan.status, plan.confirmation = description["status"], description.get("confirm")
-        plan.lines = list(blocks.lines(description["blocks"]))
+        plan.lines = [
+            options.respell_flags(self.declaration, line) for line in blocks.lines(description["blocks"])
+        ]
         plan.report = reply if self.mode == "none" else reply["report"]
         plan.lines += _name_repairs(plan.report or {})
         return Edits([] if self.mode == "none" else reply["edits"])
@@ -102,7 +104,7 @@ class CoreTool(Tool):
         return self._bones[rig]
 
     def _copy_path(self, sequence: unreal.AnimSequence) -> str:
-        folder, _, name = content.package_of(sequence).rpartition("/")
+        folder, _, name = content.get_package(sequence).rpartition("/")
         if self.target and "name" in self.options:
             # As in files, the name of several new clips is a prefix. An asset's name allows few signs.
             chosen = re.sub(r"[^\w-]", "_", self.options["name"])

@@ -15,7 +15,7 @@ from ..core import client
 from ..core.take import Json
 from ..editor import host
 from ..errors import CoreLost, Refused, TakeForgeError, WrongOption
-from ..manifest import Declaration
+from ..manifest import Declaration, snake_case
 
 
 def for_request(tool: Declaration, keywords: Json) -> Json:
@@ -44,10 +44,10 @@ def target_skeleton(tool: Declaration, keywords: Json) -> unreal.Skeleton | None
 
 
 def respell(tool: Declaration, error: Refused) -> TakeForgeError:
-    """An option that the core refused, by its Python keyword. Any other refusal is returned as it is."""
+    """An option that the core refused, by its Python keyword."""
     found = re.match(r"options\.(\w+)", error.field)
     if not found:
-        return error
+        return TakeForgeError(respell_flags(tool, str(error)))
     keywords = {spec["name"]: keyword for keyword, spec in tool.options.items()}
     keyword = keywords.get(found[1])
     message = str(error).replace(found[0], keyword or found[1], 1).replace("true or false", "True or False")
@@ -55,6 +55,15 @@ def respell(tool: Declaration, error: Refused) -> TakeForgeError:
         return WrongOption(re.sub(r'"(\w+)"', lambda name: keywords.get(name[1], name[1]), message))
     # A document may fit one skeleton and not the next.
     return (TakeForgeError if tool.options[keyword]["type"] == "document" else WrongOption)(message)
+
+
+def respell_flags(tool: Declaration, text: str) -> str:
+    """The core's advice names flags, such as --map, where Python has a keyword, such as bone_map."""
+    keywords = {}
+    for keyword, spec in tool.options.items():
+        flag = spec.get("flag", snake_case(spec["name"]).replace("_", "-"))
+        keywords.update({f"--{flag}": keyword, f"--no-{flag}": f"{keyword}=False"})
+    return re.sub(r"--[a-z][a-z-]*", lambda flag: keywords.get(flag[0], flag[0]), text)
 
 
 def _to_document(given: Any, stored_format: str) -> Any:

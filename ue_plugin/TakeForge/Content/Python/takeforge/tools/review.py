@@ -20,7 +20,7 @@ class ShowTake(Tool):
 
     def plan(self, clip: Clip) -> Plan:
         client.post_take(
-            f"{self._route}/take", clip.read(clip.rig.names), id=content.package_of(clip.sequence)
+            f"{self._route}/take", clip.read(clip.rig.names), id=content.get_package(clip.sequence)
         )
         return Plan("shown")
 
@@ -38,7 +38,7 @@ class ApplyOrder(Tool):
             raise TakeForgeError(
                 "The take has changed in the editor since the preview. Look again, then apply."
             )
-        edits, path = Edits(self._order["edits"]), content.package_of(clip.sequence) + self.suffix
+        edits, path = Edits(self._order["edits"]), content.get_package(clip.sequence) + self.suffix
         plan = Plan("applied", warnings=[] if edits.timing else clip.rig.retargeting_warnings(edits.ik_bones))
         self.store(plan, clip, take, edits, copies.free_path(path, self.scanned) if self.suffix else "")
         return plan

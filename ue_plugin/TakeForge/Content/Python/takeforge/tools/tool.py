@@ -10,7 +10,7 @@ from ..core.edits import Edits
 from ..core.take import Json, Take
 from ..editor import copies, frame_rates, new_clip, writing
 from ..editor.clip import Clip
-from ..editor.rig import Rig, skeleton_of
+from ..editor.rig import Rig, get_skeleton
 from ..errors import TakeForgeError
 
 
@@ -62,7 +62,7 @@ class Tool(ABC):
             self.store_as_new(
                 plan,
                 clip,
-                skeleton_of(clip.sequence),
+                get_skeleton(clip.sequence),
                 path,
                 rate,
                 lambda made: self.refit(plan, clip, made, edits),

@@ -6,8 +6,7 @@ Each returns one value, because the engine reverses a tuple and hides a leading 
 # A static ufunction takes no `self`, yet must not be a staticmethod.
 # pyright: reportSelfClsParameterName=false, reportGeneralTypeIssues=false
 
-from __future__ import annotations
-
+# No `from __future__ import annotations`: the engine is not known to accept it on a ufunction.
 import json
 
 import unreal

@@ -1,6 +1,6 @@
-from __future__ import annotations
-
+# No `from __future__ import annotations`: the engine is not known to accept it on a ufunction.
 from functools import cache
+from typing import Optional
 
 import unreal
 
@@ -18,7 +18,7 @@ def confirm(text: str) -> bool:
     return answer == unreal.AppReturnType.YES
 
 
-def ask(text: str) -> bool | None:
+def ask(text: str) -> Optional[bool]:
     """None is Cancel, which is also what an unattended editor answers."""
     answers = unreal.AppReturnType
     answer = unreal.EditorDialog.show_message(TITLE, text, unreal.AppMsgType.YES_NO_CANCEL, answers.CANCEL)

@@ -92,9 +92,9 @@ def _for_option(tool: Declaration, keyword: str, spec: Json) -> Iterator[Field]:
         tools = manifest.declarations()
         for choice in spec["choices"]:
             words = tools[choice].label if choice in tools else choice
-            yield field("switch", choice in default, f"{label}: {words}", part=choice)
+            yield field("switch", choice in spec["default"], f"{label}: {words}", part=choice)
     elif spec["type"] == "choices":
-        yield field("text", ", ".join(default), tip=f"{tip} Any of: {', '.join(spec['choices'])}.")
+        yield field("text", ", ".join(spec["default"]), tip=f"{tip} Any of: {', '.join(spec['choices'])}.")
     elif spec["type"] == "document":
         yield field(
             "text", "", tip=f"{tip} The path of a JSON file, which may start at the project's folder."

@@ -1,5 +1,4 @@
-from __future__ import annotations
-
+# No `from __future__ import annotations`: the engine is not known to accept it on a ufunction.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -46,7 +45,7 @@ def _list_entries() -> Iterator[Entry]:
 
 _entries: dict[str, Entry] = {}
 # The editor collects an entry that Python does not hold.
-_scripts: list[TakeForgeMenuEntry] = []
+_scripts: list[unreal.ToolMenuEntryScript] = []
 
 
 @unreal.uclass()

@@ -81,7 +81,7 @@ def _pascal_case(name: str) -> str:
     return snake_case(name).title().replace("_", "")
 
 
-def _first_value(field: Field, remembered: object) -> object:
+def _first_value(field: Field, remembered: object) -> Any:
     if field.kind == "skeleton":
         skeleton = unreal.load_asset(remembered) if isinstance(remembered, str) else None
         return skeleton if isinstance(skeleton, unreal.Skeleton) else None

@@ -130,7 +130,7 @@ class _SelfTest:
     def _delete(self) -> str:
         if self._copy is None:
             raise NotChecked("none was made")
-        path, self._copy = content.package_of(self._copy), None
+        path, self._copy = content.get_package(self._copy), None
         copies.delete(path)
         return "done"
 
