@@ -54,11 +54,13 @@ const HALF_LIMBS: readonly Limb[] = [
 
 export const LIMBS = HALF_LIMBS.flatMap((limb): Limb[] => {
   const [bone, from, fromRadius, to, toRadius] = limb;
-  return isLeft(bone) ? [limb, [twinOf(bone), mirrored(from), fromRadius, mirrored(to), toRadius]] : [limb];
+  return isLeft(bone)
+    ? [limb, [mirrorName(bone), mirrored(from), fromRadius, mirrored(to), toRadius]]
+    : [limb];
 });
 
 const ALL_JOINTS = JOINTS.flatMap((joint): Joint[] =>
-  isLeft(joint[0]) ? [joint, [twinOf(joint[0]), twinOf(joint[1]), mirrored(joint[2])]] : [joint],
+  isLeft(joint[0]) ? [joint, [mirrorName(joint[0]), mirrorName(joint[1]), mirrored(joint[2])]] : [joint],
 );
 
 export function boneNamed(name: string): number {
@@ -69,7 +71,7 @@ export function standingPosition(name: string): Vec3 {
   return ALL_JOINTS[boneNamed(name)]?.[2] ?? vec3.ZERO;
 }
 
-/** The mannequin's bone names on a figure of our own. No bone is turned at rest. */
+/** The mannequin's bone names on a figure of our own. No bone is rotated at rest. */
 export const FIGURE: Skeleton = ALL_JOINTS.map(([name, parent, position]) => ({
   name,
   parent: boneNamed(parent),
@@ -80,7 +82,7 @@ function isLeft(name: string): boolean {
   return name.endsWith('_l');
 }
 
-function twinOf(name: string): string {
+function mirrorName(name: string): string {
   return name.replace(/_l$/, '_r');
 }
 

@@ -57,9 +57,11 @@ export class Buffers {
   finish(): Uint8Array[] {
     const { draft, target, isBinary } = this;
     const { embedded, isBinary: wasBinary } = this.gltf.container;
-    const [wasUsed, used] = [findUsed(draft.original, 'buffers'), findUsed(draft.json, 'buffers')];
+    const used = findUsed(draft.json, 'buffers');
     const isDropped = (buffer: number): boolean =>
-      wasUsed.has(buffer) && !used.has(buffer) && !findForeign(draft.json).addressesBytes;
+      !used.has(buffer) &&
+      findUsed(draft.original, 'buffers').has(buffer) &&
+      !findForeign(draft.json).addressesBytes;
     const isRewritten = (this.parts !== undefined || isBinary || wasBinary) && !isDropped(target);
     const parts = isRewritten ? this.open() : [];
     checkLimit('fileBytes', this.length, 'the result');

@@ -1,5 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
-import type { Clip, Keys } from '../../../core/animation/clip.js';
+import { slotOf, type Clip, type Keys } from '../../../core/animation/clip.js';
 import { retimeKeys, type Retime } from '../../../core/animation/retime.js';
 import type { ClipEdit } from '../../../core/animation/transaction.js';
 import { TakeForgeError } from '../../../core/errors.js';
@@ -72,7 +72,7 @@ export function writeAnimation(
   );
   const planned = planChannels(editing, animation, clip, source?.clip, retimed);
   const next = { ...animation, ...writeSamplers(editing, animation, planned) };
-  if (describeUnreadRecord(clip) && source) return next;
+  if (source && (describeUnreadRecord(clip) || (!editsRecord && !clip.range))) return next;
   const propertyTimes = [...retimed].flatMap(([{ sampler }, keys]) =>
     keys ? [keys.times] : readPropertyTimes(editing.accessors, animation.samplers[sampler]),
   );
@@ -88,23 +88,23 @@ function planChannels(
   properties: ReadonlyMap<GLTF.IAnimationChannel, TypedKeys | undefined>,
 ): PlannedChannel[] {
   const unchanged = new Set(before?.tracks);
-  const tracks = new Map<string, PlannedChannel>();
+  const tracks = new Map<number, PlannedChannel>();
   for (const track of clip.tracks) {
     const [node, path] = [editing.nodeOfBone[track.bone], track.channel];
     const keys: TypedKeys | undefined = unchanged.has(track)
       ? undefined
       : { ...track, type: path === 'rotation' ? 'VEC4' : 'VEC3' };
-    tracks.set(`${node} ${path}`, { target: { node, path }, keys });
+    tracks.set(slotOf({ bone: node, channel: path }), { target: { node, path }, keys });
     if (keys) splitMatrix(editing, track.bone);
   }
   const placed = new Set<PlannedChannel>();
   const kept = channels.flatMap((old): PlannedChannel[] => {
     const target = findTarget(old);
     if (!target) return properties.has(old) ? [{ old, target: old.target, keys: properties.get(old) }] : [];
-    const track = tracks.get(`${target.node} ${target.channel}`);
+    const track = tracks.get(slotOf({ bone: target.node, channel: target.channel }));
     if (!track || (track.keys && placed.has(track))) return [];
     placed.add(track);
-    return [{ ...track, old }];
+    return [{ old, target: track.target, keys: track.keys }];
   });
   return [...kept, ...[...tracks.values()].filter((track) => !placed.has(track))];
 }

@@ -9,6 +9,7 @@ import { writeAnimation, type EditedClip } from './edit-clips.js';
 import type { Editing } from './editing.js';
 import { prepareClip } from './keys.js';
 import type { Gltf } from './read.js';
+import { findForeign, hasNothingForeign } from './references.js';
 import { isMeshProperty, pruneExtensionLists, removeMeshes } from './remove-meshes.js';
 import { Storage } from './storage.js';
 import { applyVrmAnimationRules, checkVrmOutput, convertAvatarToAnimation } from './vrm-rules.js';
@@ -56,7 +57,7 @@ export function patchGltf(gltf: Gltf, changes: readonly Change[], options: Write
   const isBinary = extension !== '.gltf';
   const buffers = new Buffers(draft, gltf, isBinary);
   const leavesOut = !mesh || !ownClips;
-  storage.flush(buffers, leavesOut);
+  storage.flush(buffers, findForeign(hasNothingForeign(container.text) ? {} : draft.json), leavesOut);
   const binary = buffers.finish();
   if (leavesOut) pruneExtensionLists(draft);
   if (relink) relinkSideFiles(draft, relink);

@@ -34,7 +34,17 @@ export type DataList = keyof typeof PATHS;
 /** The entries of a list that glTF itself, or a known extension, refers to. */
 export function findUsed(json: Partial<GltfJson>, list: DataList): Set<number> {
   const used = new Set<number>();
-  mapReferences(json, list, (index) => (used.add(index), index));
+  const collect = (value: unknown, path: readonly string[], depth: number): void => {
+    if (depth === path.length) {
+      if (isCount(value)) used.add(value);
+    } else if (typeof value === 'object' && value !== null) {
+      if (path[depth] !== '*') collect((value as Record<string, unknown>)[path[depth]], path, depth + 1);
+      else
+        for (const member of Array.isArray(value) ? value : Object.values(value))
+          collect(member, path, depth + 1);
+    }
+  };
+  for (const path of PATHS[list]) collect(json, path.split('/'), 0);
   return used;
 }
 
@@ -68,6 +78,11 @@ export interface Foreign {
   readonly indices: Set<number>;
   /** Whether something addresses a buffer's bytes without a buffer view, so that no byte may move. */
   readonly addressesBytes: boolean;
+}
+
+/** Whether a JSON text has no key at all that `findForeign` would act on. Searching it is far faster than the walk. */
+export function hasNothingForeign(text: Buffer): boolean {
+  return ['"extensions"', '"extras"', '\\u00'].every((word) => !text.includes(word));
 }
 
 /** Every whole number in an unknown extension counts, and in extras those under a key that names such data. */

@@ -3,7 +3,7 @@ import { FLOAT, WIDTHS, type Accessors, type AccessorType, type ByteRange } from
 import type { Buffers } from './buffers.js';
 import { compact } from './compact.js';
 import type { Draft, Entry } from './draft.js';
-import { findForeign, mapReferences } from './references.js';
+import { mapReferences, type Foreign } from './references.js';
 import { findUnused, type Unused } from './unused.js';
 
 export type StoredArray = Float32Array | Int8Array | Uint8Array | Int16Array | Uint16Array | Uint32Array;
@@ -55,8 +55,7 @@ export class Storage {
   }
 
   /** @param sweep Also removes what was unused before the edit, and copies the rest out of any buffer that held it. */
-  flush(buffers: Buffers, sweep: boolean): void {
-    const foreign = findForeign(this.draft.json);
+  flush(buffers: Buffers, foreign: Foreign, sweep: boolean): void {
     const unused = findUnused(this.draft, foreign.indices, sweep);
     if (!foreign.addressesBytes) compact(this.draft, buffers, unused, sweep);
     this.append(buffers, unused);

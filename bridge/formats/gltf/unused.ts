@@ -17,17 +17,16 @@ export interface Unused {
  */
 export function findUnused(draft: Draft, foreign: ReadonlySet<number>, sweep: boolean): Unused {
   const select = (list: 'accessors' | 'bufferViews', used: ReadonlySet<number>): Set<number> => {
-    const candidates = sweep ? [...draft.list(list).keys()] : [...findUsed(draft.original, list)];
-    const count = draft.list(list).length;
-    return new Set(candidates.filter((index) => index < count && !used.has(index) && !foreign.has(index)));
+    const unused = [...draft.list(list).keys()].filter((index) => !used.has(index) && !foreign.has(index));
+    const wasUsed = sweep || unused.length === 0 ? undefined : findUsed(draft.original, list);
+    return new Set(unused.filter((index) => wasUsed?.has(index) ?? true));
   };
   const accessors = select('accessors', findUsed(draft.json, 'accessors'));
   const kept = draft.list('accessors').filter((_, index) => !accessors.has(index));
   const sparse = kept.flatMap((accessor) => (accessor.sparse ? { ...accessor, bufferView: undefined } : []));
   const wholeViews = new Set([...foreign, ...findUsed({ ...draft.json, accessors: sparse }, 'bufferViews')]);
-  const views = select(
-    'bufferViews',
-    new Set([...wholeViews, ...findUsed({ accessors: kept }, 'bufferViews')]),
-  );
+  const usedViews = findUsed({ accessors: kept }, 'bufferViews');
+  for (const view of wholeViews) usedViews.add(view);
+  const views = select('bufferViews', usedViews);
   return { accessors, views, wholeViews };
 }

@@ -10,13 +10,28 @@ import { writeRunner } from '../../../support/rigs.js';
 import { describeWithData, sharedData } from '../../../support/shared.js';
 import { buildFace, near, numbersAt, open, patch, track } from './files.js';
 
-const NEW_CLIP = { kind: 'add-clip', clip: { name: 'New', tracks: [track(0, 'translation', [0, 1], [0, 0, 0, 3, 0, 0])] } };
-const PNG = Buffer.from('iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==', 'base64');
-const bindPose = async (path) => (await open(path)).skeleton.map(({ name, parent, kind, skin, bind }) => ({ name, parent, kind, skin, bind }));
+const NEW_CLIP = {
+  kind: 'add-clip',
+  clip: { name: 'New', tracks: [track(0, 'translation', [0, 1], [0, 0, 0, 3, 0, 0])] },
+};
+const PNG = Buffer.from(
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
+  'base64',
+);
+const bindPose = async (path) =>
+  (await open(path)).skeleton.map(({ name, parent, kind, skin, bind }) => ({
+    name,
+    parent,
+    kind,
+    skin,
+    bind,
+  }));
 
 describe('leaving things out', () => {
   const textured = (name) => {
-    const path = buildFace(name, (json) => Object.assign(json, { images: [{ uri: 'skin.png' }], textures: [{ source: 0 }] }));
+    const path = buildFace(name, (json) =>
+      Object.assign(json, { images: [{ uri: 'skin.png' }], textures: [{ source: 0 }] }),
+    );
     writeFileSync(join(dirname(path), 'skin.png'), PNG);
     return path;
   };
@@ -27,11 +42,19 @@ describe('leaving things out', () => {
       [{ mesh: false }, SKIN + BONE_KEYS + NEW_KEYS, ['Talk', 'New'], []],
       [{ ownClips: false }, MESH + SKIN + NEW_KEYS, ['New'], ['skin.png']],
       [{ mesh: false, ownClips: false }, SKIN + NEW_KEYS, ['New'], []],
-      [{}, MESH + SKIN + BONE_KEYS + OTHER_KEYS + NEW_KEYS, ['Talk', 'New'], name.endsWith('f') ? ['data.bin', 'skin.png'] : ['skin.png']],
+      [
+        {},
+        MESH + SKIN + BONE_KEYS + OTHER_KEYS + NEW_KEYS,
+        ['Talk', 'New'],
+        name.endsWith('f') ? ['data.bin', 'skin.png'] : ['skin.png'],
+      ],
     ])('%j leaves %d bytes', async (options, bytes, clips, sideFiles) => {
       const path = textured(name);
       const [skeleton, relinked] = [await bindPose(path), []];
-      const { json } = await patch(path, [NEW_CLIP], { ...options, relink: (uri) => (relinked.push(uri), uri) });
+      const { json } = await patch(path, [NEW_CLIP], {
+        ...options,
+        relink: (uri) => (relinked.push(uri), uri),
+      });
       expect(json.buffers.reduce((sum, { byteLength }) => sum + byteLength, 0)).toBe(bytes);
       expect(json.animations.map((clip) => clip.name)).toEqual(clips);
       expect(relinked).toEqual(sideFiles);
@@ -42,12 +65,22 @@ describe('leaving things out', () => {
 
   test('the mesh takes its tracks and extensions along, and says so', async () => {
     const { json, notes } = await patch(textured('face.glb'), [], { mesh: false });
-    expect(Object.keys(json).sort()).toEqual(['accessors', 'animations', 'asset', 'bufferViews', 'buffers', 'nodes', 'scenes', 'skins']);
+    expect(Object.keys(json).sort()).toEqual([
+      'accessors',
+      'animations',
+      'asset',
+      'bufferViews',
+      'buffers',
+      'nodes',
+      'scenes',
+      'skins',
+    ]);
     expect(notes).toEqual(['Morph weight and material tracks were left out with the mesh.']);
   });
 
   test('a mesh that stays keeps its numbers', async () => {
-    const numbers = (file) => Object.values(file.json.meshes[0].primitives[0].attributes).map((index) => numbersAt(file, index));
+    const numbers = (file) =>
+      Object.values(file.json.meshes[0].primitives[0].attributes).map((index) => numbersAt(file, index));
     const path = await writeRunner();
     const before = numbers(readGltfFile(path));
     expect(numbers(await patch(path, [NEW_CLIP], { ownClips: false }))).toEqual(before);
@@ -55,20 +88,25 @@ describe('leaving things out', () => {
 
   test('a bare skeleton has no buffer left', async () => {
     const path = buildFace('face.gltf', (json) => delete json.skins[0].inverseBindMatrices);
-    const { json } = await patch(path, [], { mesh: false, ownClips: false, out: join(scratchFolder(), 'bare.glb') });
+    const { json } = await patch(path, [], {
+      mesh: false,
+      ownClips: false,
+      out: join(scratchFolder(), 'bare.glb'),
+    });
     expect(Object.keys(json).sort()).toEqual(['asset', 'nodes', 'scenes', 'skins']);
   });
 
   describeWithData('real files', () => {
-    test.each(['mannequiny-meshopt.glb', 'mannequiny-draco.glb', 'quaternius-ual/AnimationLibrary_Godot_Standard.gltf'])(
-      '%s shrinks to its skeleton',
-      async (name) => {
-        const [path, out] = [sharedData(`rigs/${name}`), join(scratchFolder(), 'bare.glb')];
-        await patch(path, [NEW_CLIP], { mesh: false, ownClips: false, out });
-        expect(statSync(out).size).toBeLessThan(40_000);
-        expect(await bindPose(out)).toEqual(await bindPose(path));
-      },
-    );
+    test.each([
+      'mannequiny-meshopt.glb',
+      'mannequiny-draco.glb',
+      'quaternius-ual/AnimationLibrary_Godot_Standard.gltf',
+    ])('%s shrinks to its skeleton', async (name) => {
+      const [path, out] = [sharedData(`rigs/${name}`), join(scratchFolder(), 'bare.glb')];
+      await patch(path, [NEW_CLIP], { mesh: false, ownClips: false, out });
+      expect(statSync(out).size).toBeLessThan(40_000);
+      expect(await bindPose(out)).toEqual(await bindPose(path));
+    });
   });
 });
 
@@ -76,11 +114,20 @@ describe('a meshopt file', () => {
   /** One compressed track, and its fallback buffer embedded too, before or after the buffer that is compressed. */
   async function compressed(fallback, hasFallbackData) {
     await MeshoptEncoder.ready;
-    const arrays = [Float32Array.of(0, 1), Float32Array.of(0, 0, 0, 0, 5, 0)].map(({ buffer }) => new Uint8Array(buffer));
-    const packed = arrays.map((bytes) => Buffer.from(MeshoptEncoder.encodeGltfBuffer(bytes, 2, bytes.length / 2, 'ATTRIBUTES', 0)));
-    const embed = (bytes) => ({ byteLength: bytes.length, uri: `data:application/octet-stream;base64,${bytes.toString('base64')}` });
+    const arrays = [Float32Array.of(0, 1), Float32Array.of(0, 0, 0, 0, 5, 0)].map(
+      ({ buffer }) => new Uint8Array(buffer),
+    );
+    const packed = arrays.map((bytes) =>
+      Buffer.from(MeshoptEncoder.encodeGltfBuffer(bytes, 2, bytes.length / 2, 'ATTRIBUTES', 0)),
+    );
+    const embed = (bytes) => ({
+      byteLength: bytes.length,
+      uri: `data:application/octet-stream;base64,${bytes.toString('base64')}`,
+    });
     const second = packed[0].length + (-packed[0].length & 3);
-    const buffers = [embed(Buffer.concat([packed[0], Buffer.alloc(second - packed[0].length), packed[1]]))] as any[];
+    const buffers = [
+      embed(Buffer.concat([packed[0], Buffer.alloc(second - packed[0].length), packed[1]])),
+    ] as any[];
     const data = hasFallbackData ? embed(Buffer.concat(arrays)) : { byteLength: 32 };
     buffers.splice(fallback, 0, { ...data, extensions: { EXT_meshopt_compression: { fallback: true } } });
     const json = {
@@ -89,7 +136,12 @@ describe('a meshopt file', () => {
       extensionsRequired: ['EXT_meshopt_compression'],
       scenes: [{ nodes: [0] }],
       nodes: [{ name: 'bone' }],
-      animations: [{ channels: [{ sampler: 0, target: { node: 0, path: 'translation' } }], samplers: [{ input: 0, output: 1 }] }],
+      animations: [
+        {
+          channels: [{ sampler: 0, target: { node: 0, path: 'translation' } }],
+          samplers: [{ input: 0, output: 1 }],
+        },
+      ],
       accessors: [
         { bufferView: 0, componentType: 5126, count: 2, type: 'SCALAR', min: [0], max: [1] },
         { bufferView: 1, componentType: 5126, count: 2, type: 'VEC3' },
@@ -99,7 +151,14 @@ describe('a meshopt file', () => {
         byteOffset: 8 * view,
         byteLength: length,
         extensions: {
-          EXT_meshopt_compression: { buffer: 1 - fallback, byteOffset: second * view, byteLength: packed[view].length, byteStride: length / 2, count: 2, mode: 'ATTRIBUTES' },
+          EXT_meshopt_compression: {
+            buffer: 1 - fallback,
+            byteOffset: second * view,
+            byteLength: packed[view].length,
+            byteStride: length / 2,
+            count: 2,
+            mode: 'ATTRIBUTES',
+          },
         },
       })),
       buffers,
@@ -109,7 +168,11 @@ describe('a meshopt file', () => {
     return path;
   }
 
-  test.each([0, 1].flatMap((fallback) => [true, false].flatMap((hasData) => ['.gltf', '.glb'].map((to) => [fallback, hasData, to] as const))))(
+  test.each(
+    [0, 1].flatMap((fallback) =>
+      [true, false].flatMap((hasData) => ['.gltf', '.glb'].map((to) => [fallback, hasData, to] as const)),
+    ),
+  )(
     'gets no plain keys in its fallback buffer %d (with data: %s), as a %s',
     async (fallback, hasData, extension) => {
       const out = join(scratchFolder(), `out${extension}`);
@@ -117,7 +180,10 @@ describe('a meshopt file', () => {
       const plainViews = json.bufferViews.filter((view) => !view.extensions);
       expect(plainViews.map(({ buffer }) => json.buffers[buffer].extensions)).toEqual([undefined, undefined]);
       const { clips } = await loadOracle(out);
-      expect(clips.map((clip) => clip.pose(1)('bone').position.toArray())).toEqual([[0, 5, 0], [3, 0, 0]]);
+      expect(clips.map((clip) => clip.pose(1)('bone').position.toArray())).toEqual([
+        [0, 5, 0],
+        [3, 0, 0],
+      ]);
     },
   );
 });
@@ -133,15 +199,22 @@ test.each([
     for (const node of json.nodes) node.name = node.name.replace('ik_', 'spare_');
     const { bufferView, byteOffset = 0 } = json.accessors[json.skins[0].inverseBindMatrices];
     const old = numbersAt(file, json.skins[0].inverseBindMatrices);
-    const matrices = json.skins[0].joints.flatMap((_, joint) => new Matrix4().fromArray(old, 16 * joint).multiply(dequantise).elements);
-    binary.set(new Uint8Array(Float32Array.from(matrices).buffer), json.bufferViews[bufferView].byteOffset + byteOffset);
+    const matrices = json.skins[0].joints.flatMap(
+      (_, joint) => new Matrix4().fromArray(old, 16 * joint).multiply(dequantise).elements,
+    );
+    binary.set(
+      new Uint8Array(Float32Array.from(matrices).buffer),
+      json.bufferViews[bufferView].byteOffset + byteOffset,
+    );
   });
   const result = await patch(path, addIkBones({ ...(await open(path)), fingerprint: '' }).edits);
   const { joints, inverseBindMatrices } = result.json.skins[0];
   const [{ rest }, inverses] = [await loadOracle(path), numbersAt(result, inverseBindMatrices)];
   expect(joints.length).toBe(file.json.skins[0].joints.length + 7);
   joints.forEach((node, joint) => {
-    const skinning = rest(node).matrix.clone().multiply(new Matrix4().fromArray(inverses, 16 * joint));
+    const skinning = rest(node)
+      .matrix.clone()
+      .multiply(new Matrix4().fromArray(inverses, 16 * joint));
     expect(skinning.elements).toEqual(near(dequantise.elements));
   });
 });

@@ -41,15 +41,26 @@ test('the record lies beside other extras, and goes when it is empty', async () 
 
 test('an edit of tracks keeps the record to the letter', async () => {
   const { path, text } = await patch(buildFace(), SET);
-  const next = await patch(path, [{ kind: 'replace-tracks', clip: 0, tracks: [track(1, 'scale', [0], [1, 2, 3])] }]);
+  const next = await patch(path, [
+    { kind: 'replace-tracks', clip: 0, tracks: [track(1, 'scale', [0], [1, 2, 3])] },
+  ]);
   expect(next.text).toContain(/"takeforgeClip":.*"R"/.exec(text)[0]);
 });
 
 test('a rate, a range and settings are stored only where the keys do not show them', async () => {
   const tracks = [track(0, 'translation', [0, 1 / 24, 2 / 24], Array(9).fill(0))];
   const plain = { name: 'Plain', tracks, frameRate: 24, range: { start: 0, end: 2 / 24 }, settings: {} };
-  const stated = { name: 'Stated', tracks, frameRate: 48, range: { start: 0, end: 3 }, settings: { loops: false } };
-  const { path, json } = await patch(buildFace(), [plain, stated].map((clip) => ({ kind: 'add-clip', clip })));
+  const stated = {
+    name: 'Stated',
+    tracks,
+    frameRate: 48,
+    range: { start: 0, end: 3 },
+    settings: { loops: false },
+  };
+  const { path, json } = await patch(
+    buildFace(),
+    [plain, stated].map((clip) => ({ kind: 'add-clip', clip })),
+  );
   expect(json.animations[1].extras).toBeUndefined();
   expect((await open(path)).clips[2]).toMatchObject(stated);
 });
@@ -67,19 +78,33 @@ test.each<[string, any, RegExp]>([
   ['one name twice', { version: 1, curves: [sound, sound] }, /is damaged/],
   ['a rate of 0', { version: 1, frameRate: 0 }, /is damaged/],
   ['a range that runs backwards', { version: 1, range: { start: 1, end: 0 } }, /is damaged/],
-])('a record with %s is not read, is kept, and blocks the edits that would rewrite it', async (_, record, cause) => {
-  const path = withExtras({ takeforgeClip: record });
-  const { clips, notes } = await open(path);
-  expect([clips[0].curves, clips[0].frameRate]).toEqual([undefined, undefined]);
-  expect(notes).toEqual([expect.stringMatching(cause)]);
-  const retime = { kind: 'retime', clip: 0, from: { start: 0, end: 1 }, seconds: 1, frameRate: 30, resample: false };
-  for (const change of [...SET, retime]) await expect(patch(path, [change])).rejects.toThrow(cause);
-  const { json } = await patch(path, [{ kind: 'replace-tracks', clip: 0, tracks: [track(1, 'scale', [0], [1, 2, 3])] }]);
-  expect(json.animations[0].extras).toEqual({ takeforgeClip: record });
-});
+])(
+  'a record with %s is not read, is kept, and blocks the edits that would rewrite it',
+  async (_, record, cause) => {
+    const path = withExtras({ takeforgeClip: record });
+    const { clips, notes } = await open(path);
+    expect([clips[0].curves, clips[0].frameRate]).toEqual([undefined, undefined]);
+    expect(notes).toEqual([expect.stringMatching(cause)]);
+    const retime = {
+      kind: 'retime',
+      clip: 0,
+      from: { start: 0, end: 1 },
+      seconds: 1,
+      frameRate: 30,
+      resample: false,
+    };
+    for (const change of [...SET, retime]) await expect(patch(path, [change])).rejects.toThrow(cause);
+    const { json } = await patch(path, [
+      { kind: 'replace-tracks', clip: 0, tracks: [track(1, 'scale', [0], [1, 2, 3])] },
+    ]);
+    expect(json.animations[0].extras).toEqual({ takeforgeClip: record });
+  },
+);
 
 test('extras that are not an object are never replaced', async () => {
-  await expect(patch(withExtras('a note'), SET)).rejects.toThrow(/extras of clip "Talk" are not a JSON object/);
+  await expect(patch(withExtras('a note'), SET)).rejects.toThrow(
+    /extras of clip "Talk" are not a JSON object/,
+  );
 });
 
 test('a curve that JSON cannot hold is refused', async () => {

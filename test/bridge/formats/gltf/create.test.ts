@@ -10,9 +10,21 @@ import { create, curve, near, numbersAt, open, track } from './files.js';
 
 const UNREAL = { up: 'z', handedness: 'left', cmPerUnit: 1, scaling: 'per-axis' };
 const Z_UP = { up: 'z', handedness: 'right', cmPerUnit: 1, scaling: 'matrix' };
-const rotation = (axis, radians) => new Quaternion().setFromAxisAngle(new Vector3(...axis).normalize(), radians).toArray();
-const transform = (fields = {}) => ({ translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1], ...fields });
-const bone = (name, parent, rest = {}, more = {}) => ({ name, parent, rest: transform(rest), kind: 'joint', ...more });
+const rotation = (axis, radians) =>
+  new Quaternion().setFromAxisAngle(new Vector3(...axis).normalize(), radians).toArray();
+const transform = (fields = {}) => ({
+  translation: [0, 0, 0],
+  rotation: [0, 0, 0, 1],
+  scale: [1, 1, 1],
+  ...fields,
+});
+const bone = (name, parent, rest = {}, more = {}) => ({
+  name,
+  parent,
+  rest: transform(rest),
+  kind: 'joint',
+  ...more,
+});
 
 /** A chain of three bones, of which the middle one turns and, if asked, is scaled unevenly. */
 const chain = (space, scale = [1, 1, 1], keyedScale = scale) => ({
@@ -40,13 +52,25 @@ function composePerAxis({ skeleton, clips }, key?) {
   const pose = [];
   skeleton.forEach(({ parent, rest }, index) => {
     const value = (channel) => {
-      const keyed = key !== undefined && clips[0].tracks.find((each) => each.bone === index && each.channel === channel);
+      const keyed =
+        key !== undefined && clips[0].tracks.find((each) => each.bone === index && each.channel === channel);
       return keyed ? keyed.values.slice(key * rest[channel].length) : rest[channel];
     };
-    const above = pose[parent] ?? { position: new Vector3(), rotation: new Quaternion(), scale: new Vector3(1, 1, 1) };
+    const above = pose[parent] ?? {
+      position: new Vector3(),
+      rotation: new Quaternion(),
+      scale: new Vector3(1, 1, 1),
+    };
     pose.push({
-      position: new Vector3().fromArray(value('translation')).multiply(above.scale).applyQuaternion(above.rotation).add(above.position),
-      rotation: above.rotation.clone().multiply(new Quaternion().fromArray(value('rotation'))).normalize(),
+      position: new Vector3()
+        .fromArray(value('translation'))
+        .multiply(above.scale)
+        .applyQuaternion(above.rotation)
+        .add(above.position),
+      rotation: above.rotation
+        .clone()
+        .multiply(new Quaternion().fromArray(value('rotation')))
+        .normalize(),
       scale: new Vector3().fromArray(value('scale')).multiply(above.scale),
     });
   });
@@ -55,9 +79,9 @@ function composePerAxis({ skeleton, clips }, key?) {
 
 const SWAP_Y_Z = new Matrix4().set(1, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1);
 
-test.each<[string, any, any?]>([
-  ['even scale', [2, 2, 2]],
-  ['uneven scale at rest', [1, 2, 0.5]],
+test.each<[string, any, any]>([
+  ['even scale', [2, 2, 2], [2, 2, 2]],
+  ['uneven scale', [1, 2, 0.5], [1, 2, 0.5]],
   ['uneven scale in the clip', [1, 1, 1], [1.5, 0.7, 1]],
   ['uneven scale at rest alone', [1, 2, 0.5], [1, 1, 1]],
 ])("a scene in Unreal's space with %s plays the same in three.js", async (_, scale, keyedScale) => {
@@ -67,9 +91,16 @@ test.each<[string, any, any?]>([
   for (const key of [undefined, 0, 1]) {
     const pose = key === undefined ? oracle.rest : oracle.clip(0).pose(key);
     composePerAxis(scene, key).forEach((expected, index) => {
-      const turned = new Matrix4().makeRotationFromQuaternion(expected.rotation).premultiply(SWAP_Y_Z).multiply(SWAP_Y_Z);
-      expect(pose(index).position.toArray()).toEqual(near(expected.position.applyMatrix4(SWAP_Y_Z).divideScalar(100)));
-      expect(degreesBetween(pose(index).rotation, new Quaternion().setFromRotationMatrix(turned))).toBeLessThan(0.01);
+      const turned = new Matrix4()
+        .makeRotationFromQuaternion(expected.rotation)
+        .premultiply(SWAP_Y_Z)
+        .multiply(SWAP_Y_Z);
+      expect(pose(index).position.toArray()).toEqual(
+        near(expected.position.applyMatrix4(SWAP_Y_Z).divideScalar(100)),
+      );
+      expect(
+        degreesBetween(pose(index).rotation, new Quaternion().setFromRotationMatrix(turned)),
+      ).toBeLessThan(0.01);
     });
   }
   expect(json.nodes).toHaveLength(4);
@@ -79,9 +110,13 @@ test.each<[string, any, any?]>([
 test.each(['x', 'y', 'z'].flatMap((up) => ['left', 'right'].map((handedness) => [up, handedness])))(
   '%s-up and %s-handed becomes Y-up and right-handed, in metres',
   async (up, handedness) => {
-    const tips = [0, 1, 2].map((axis) => bone('xyz'[axis], 0, { translation: [0, 1, 2].map((i) => (i === axis ? 10 : 0)) }));
+    const tips = [0, 1, 2].map((axis) =>
+      bone('xyz'[axis], 0, { translation: [0, 1, 2].map((i) => (i === axis ? 10 : 0)) }),
+    );
     const space = { up, handedness, cmPerUnit: 2.54, scaling: 'matrix' };
-    const { rest } = await loadOracle((await create({ space, skeleton: [bone('root', -1), ...tips], clips: [] })).path);
+    const { rest } = await loadOracle(
+      (await create({ space, skeleton: [bone('root', -1), ...tips], clips: [] })).path,
+    );
     expect(rest(up).position.toArray()).toEqual(near([0, 0.254, 0]));
     const volume = rest('x').position.clone().cross(rest('y').position).dot(rest('z').position);
     expect(Math.sign(volume)).toBe(handedness === 'right' ? 1 : -1);
@@ -100,9 +135,20 @@ test('the bind pose is kept, and neither the node above the root nor a mesh beco
   const file = await create({ space: Z_UP, skeleton, clips: [] });
   const [{ joints, inverseBindMatrices }] = file.json.skins;
   expect(joints).toEqual([1, 2, 3]);
-  const boundAt = (joint) => new Matrix4().fromArray(numbersAt(file, inverseBindMatrices), 16 * joint).invert().elements.slice(12, 15);
+  const boundAt = (joint) =>
+    new Matrix4()
+      .fromArray(numbersAt(file, inverseBindMatrices), 16 * joint)
+      .invert()
+      .elements.slice(12, 15);
   expect([boundAt(1), boundAt(2)]).toEqual([near([0.7, 1.4, 0]), near([0.8, 1.4, 0])]);
-  expect((await open(file.path)).skeleton.map(({ kind }) => kind)).toEqual([undefined, undefined, 'joint', 'joint', 'joint', 'mesh']);
+  expect((await open(file.path)).skeleton.map(({ kind }) => kind)).toEqual([
+    undefined,
+    undefined,
+    'joint',
+    'joint',
+    'joint',
+    'mesh',
+  ]);
 });
 
 test('joints with no common root get one', async () => {
@@ -110,14 +156,25 @@ test('joints with no common root get one', async () => {
   expect(json.nodes[2]).toEqual({ name: 'Armature', children: [0, 1] });
 });
 
-test.each(['new.glb', 'new.gltf'])('%s has the curves, markers, rate and extras of its clips', async (name) => {
-  const scene: any = chain(UNREAL);
-  const more = { curves: [curve('A', [0, 1], [0, 1, 2, 3, 4, 5], 'cubic')], markers: [{ name: 'M', seconds: 0.5 }], frameRate: 60, extras: { takeforge: { version: 1 } } };
-  scene.clips = [{ ...scene.clips[0], ...more }, { name: 'Empty', tracks: [] }];
-  const { path, notes } = await create(scene, name);
-  expect((await open(path)).clips).toMatchObject([more]);
-  expect(notes).toEqual(['Clip "Empty" has no keys, and was left out.']);
-});
+test.each(['new.glb', 'new.gltf'])(
+  '%s has the curves, markers, rate and extras of its clips',
+  async (name) => {
+    const scene: any = chain(UNREAL);
+    const more = {
+      curves: [curve('A', [0, 1], [0, 1, 2, 3, 4, 5], 'cubic')],
+      markers: [{ name: 'M', seconds: 0.5 }],
+      frameRate: 60,
+      extras: { takeforge: { version: 1 } },
+    };
+    scene.clips = [
+      { ...scene.clips[0], ...more },
+      { name: 'Empty', tracks: [] },
+    ];
+    const { path, notes } = await create(scene, name);
+    expect((await open(path)).clips).toMatchObject([more]);
+    expect(notes).toEqual(['Clip "Empty" has no keys, and was left out.']);
+  },
+);
 
 /** The largest difference between a clip retargeted onto a rig, and onto that rig after conversion. */
 async function compareRetargets(rig) {
@@ -142,9 +199,14 @@ async function compareRetargets(rig) {
 test('a rig that stands only in its bind pose retargets the same after conversion', async () => {
   const rig = await open(await writeRunner());
   const skeleton = rig.skeleton.map((each) =>
-    /^(thigh_l|calf_l|spine_02|upperarm_r)$/.test(each.name) ? { ...each, rest: { ...each.rest, rotation: rotation([1, 0.4, 0], 0.9) } } : each,
+    /^(thigh_l|calf_l|spine_02|upperarm_r)$/.test(each.name)
+      ? { ...each, rest: { ...each.rest, rotation: rotation([1, 0.4, 0], 0.9) } }
+      : each,
   );
-  expect(await compareRetargets({ space: rig.space, skeleton, clips: [] })).toEqual({ cm: expect.closeTo(0, 2), degrees: expect.closeTo(0, 2) });
+  expect(await compareRetargets({ space: rig.space, skeleton, clips: [] })).toEqual({
+    cm: expect.closeTo(0, 2),
+    degrees: expect.closeTo(0, 2),
+  });
 });
 
 describeWithData('real files', () => {
@@ -156,7 +218,9 @@ describeWithData('real files', () => {
   });
 
   test('a BVH take stands upright, in metres', async () => {
-    const pose = (await loadOracle((await create(await read(BVH, 'mocap/bvh/fair_zombie.bvh'))).path)).clip(0).pose(1);
+    const pose = (await loadOracle((await create(await read(BVH, 'mocap/bvh/fair_zombie.bvh'))).path))
+      .clip(0)
+      .pose(1);
     expect(pose('Head').position.y - pose('LeftFoot').position.y).toBeCloseTo(1.4, 0);
   });
 });

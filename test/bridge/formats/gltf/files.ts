@@ -24,7 +24,10 @@ function save(path, { parts, notes }) {
 export async function patch(path, changes, { out = path, ...options }: any = {}) {
   const codes = async (file) => (await validatorErrors(file)).map((error) => error.split(' ')[0]);
   const before = await codes(path);
-  const result = save(out, await FORMAT.patch(await open(path), changes, { extension: extname(out), ...options }));
+  const result = save(
+    out,
+    await FORMAT.patch(await open(path), changes, { extension: extname(out), ...options }),
+  );
   expect((await codes(out)).filter((code) => !before.includes(code))).toEqual([]);
   return result;
 }
@@ -45,11 +48,28 @@ export function build(describe, name = 'take.glb') {
     parts.push(Buffer.from(array.buffer), Buffer.alloc(-array.byteLength & 3));
     length += array.byteLength + (-array.byteLength & 3);
     const width = WIDTHS[type];
-    const bound = (pick) => Array.from({ length: width }, (_, i) => pick(...array.filter((_, at) => at % width === i)));
+    const bound = (pick) =>
+      Array.from({ length: width }, (_, i) => pick(...array.filter((_, at) => at % width === i)));
     const componentType = COMPONENT_TYPES[array.constructor.name];
-    return accessors.push({ bufferView, type, componentType, count: array.length / width, min: bound(Math.min), max: bound(Math.max), ...more }) - 1;
+    return (
+      accessors.push({
+        bufferView,
+        type,
+        componentType,
+        count: array.length / width,
+        min: bound(Math.min),
+        max: bound(Math.max),
+        ...more,
+      }) - 1
+    );
   };
-  const json = { asset: { version: '2.0' }, ...describe(add), accessors, bufferViews, buffers: [{ byteLength: length }] };
+  const json = {
+    asset: { version: '2.0' },
+    ...describe(add),
+    accessors,
+    bufferViews,
+    buffers: [{ byteLength: length }],
+  };
   const path = join(scratchFolder(), name);
   if (!name.endsWith('.gltf')) writeFileSync(path, packGlb(json, Buffer.concat(parts)));
   else {
@@ -73,7 +93,8 @@ export const pointer = (to) => ({ path: 'pointer', extensions: { KHR_animation_p
 export function numbersAt({ json, buffers }, index) {
   const { bufferView, byteOffset = 0, count, type, componentType } = json.accessors[index];
   const view = json.bufferViews[bufferView];
-  const array = globalThis[Object.keys(COMPONENT_TYPES).find((name) => COMPONENT_TYPES[name] === componentType)];
+  const array =
+    globalThis[Object.keys(COMPONENT_TYPES).find((name) => COMPONENT_TYPES[name] === componentType)];
   const bytes = new Uint8Array(buffers[view.buffer].subarray((view.byteOffset ?? 0) + byteOffset));
   return [...new array(bytes.buffer, 0, count * WIDTHS[type])];
 }
@@ -110,16 +131,26 @@ export function buildFace(name = 'face.glb', edit: any = () => {}) {
     const seconds = add('SCALAR', [0, 1, 2]);
     const json = {
       scenes: [{ nodes: [0, 2] }],
-      nodes: [{ name: 'root', children: [1] }, { name: 'head', translation: [0, 1, 0] }, { name: 'face', mesh: 0, skin: 0 }],
+      nodes: [
+        { name: 'root', children: [1] },
+        { name: 'head', translation: [0, 1, 0] },
+        { name: 'face', mesh: 0, skin: 0 },
+      ],
       meshes: [{ primitives: [{ attributes, targets, material: 0 }] }],
-      materials: [{ pbrMetallicRoughness: { baseColorFactor: [1, 1, 1, 1] }, extensions: { KHR_materials_unlit: {} } }],
+      materials: [
+        { pbrMetallicRoughness: { baseColorFactor: [1, 1, 1, 1] }, extensions: { KHR_materials_unlit: {} } },
+      ],
       skins: [{ joints: [0, 1], inverseBindMatrices }],
       extensionsUsed: ['KHR_animation_pointer', 'KHR_materials_unlit'],
       animations: [
         animation('Talk', [
           [{ node: 0, path: 'translation' }, add('SCALAR', [0, 1]), add('VEC3', [0, 0, 0, 0, 0, 4])],
           [{ node: 2, path: 'weights' }, seconds, add('SCALAR', [0, 1, 1, 0, 0, 0.5])],
-          [pointer('/materials/0/pbrMetallicRoughness/baseColorFactor'), seconds, add('VEC4', [0, 0, 0, 1, 1, 1, 1, 1, 1, 0, 0, 1])],
+          [
+            pointer('/materials/0/pbrMetallicRoughness/baseColorFactor'),
+            seconds,
+            add('VEC4', [0, 0, 0, 1, 1, 1, 1, 1, 1, 0, 0, 1]),
+          ],
         ]),
       ],
     };

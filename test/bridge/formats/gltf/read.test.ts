@@ -9,6 +9,7 @@ import { editGlb } from '../../../support/gltf-file.js';
 import { degreesBetween, loadOracle } from '../../../support/oracle.js';
 import { SMALL_RIG, SWAY, takeOf, writeTake } from '../../../support/rigs.js';
 import { describeWithData, sharedData } from '../../../support/shared.js';
+import { open } from './files.js';
 
 describeWithData('real files', () => {
   test.each([
@@ -63,6 +64,17 @@ describeWithData('real files', () => {
   });
 });
 
+test.each([
+  [1, 100, []],
+  [100, 1, [expect.stringContaining('taken to be in centimetres')]],
+])('with bones of %d units, a unit is %d cm', async (length, cmPerUnit, notes) => {
+  const path = editGlb(await writeTake(takeOf(SMALL_RIG, SWAY)), (json) => {
+    json.asset.minVersion = '2.0';
+    for (const node of json.nodes) node.translation &&= node.translation.map((value) => value * length);
+  });
+  expect(await open(path)).toMatchObject({ space: { cmPerUnit }, notes });
+});
+
 describe('bad input is named', () => {
   const small = () => writeTake(takeOf(SMALL_RIG, SWAY));
   const [TIMES, VALUES] = [0, 12];
@@ -105,6 +117,7 @@ describe('bad input is named', () => {
       /its buffer "gone.bin" cannot be read: there is no such file/,
     ],
     ['a buffer with a URL', (json) => (json.buffers[0].uri = 'file:take.bin'), /is not a local file/],
+    ['a later minVersion', (json) => (json.asset.minVersion = '2.1'), /needs a reader of glTF "2.1"/],
     ['glTF 1', (json) => (json.asset.version = '1.0'), /version "1.0". Export it as glTF 2.0/],
     [
       'too deep a hierarchy',

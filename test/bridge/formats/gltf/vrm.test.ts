@@ -11,8 +11,14 @@ const vrma = (spineKeys = [0, 0.2, 0, 0, 0.2, 0]) =>
   build(
     (add) => ({
       scenes: [{ nodes: [0] }],
-      nodes: [{ name: 'Hips', children: [1] }, { name: 'Spine', translation: [0, 0.2, 0], children: [2] }, { name: 'Eye' }],
-      animations: [animation('Own', [[{ node: 1, path: 'translation' }, add('SCALAR', [0, 1]), add('VEC3', spineKeys)]])],
+      nodes: [
+        { name: 'Hips', children: [1] },
+        { name: 'Spine', translation: [0, 0.2, 0], children: [2] },
+        { name: 'Eye' },
+      ],
+      animations: [
+        animation('Own', [[{ node: 1, path: 'translation' }, add('SCALAR', [0, 1]), add('VEC3', spineKeys)]]),
+      ],
       extensionsUsed: ['VRMC_vrm_animation'],
       extensions: { VRMC_vrm_animation: { specVersion: '1.0', humanoid: HUMANOID } },
     }),
@@ -24,15 +30,26 @@ const avatar = () =>
     delete json.animations;
     json.extensionsUsed = ['KHR_materials_unlit', 'VRMC_vrm', 'VRMC_node_constraint', 'VRMC_springBone'];
     json.extensions = {
-      VRMC_vrm: { specVersion: '1.0', meta: { name: 'A' }, expressions: {}, humanoid: { humanBones: { hips: { node: 0 }, head: { node: 1 } } } },
+      VRMC_vrm: {
+        specVersion: '1.0',
+        meta: { name: 'A' },
+        expressions: {},
+        humanoid: { humanBones: { hips: { node: 0 }, head: { node: 1 } } },
+      },
       VRMC_springBone: { specVersion: '1.0' },
     };
-    json.nodes[1].extensions = { VRMC_node_constraint: { specVersion: '1.0', constraint: { rotation: { source: 0 } } } };
+    json.nodes[1].extensions = {
+      VRMC_node_constraint: { specVersion: '1.0', constraint: { rotation: { source: 0 } } },
+    };
   });
 
 test('roles and constraints are read, and the reader says that it does not evaluate those', async () => {
   const { skeleton, notes, otherContent } = await open(avatar());
-  expect(skeleton.map((bone) => [bone.declaredRole, bone.isConstrained])).toEqual([['hips', undefined], ['head', true], [undefined, undefined]]);
+  expect(skeleton.map((bone) => [bone.declaredRole, bone.isConstrained])).toEqual([
+    ['hips', undefined],
+    ['head', true],
+    [undefined, undefined],
+  ]);
   expect(notes).toEqual([expect.stringMatching(/not evaluated.*"head"/)]);
   expect(otherContent()).toContain('its VRM data');
 });
@@ -48,8 +65,14 @@ test('a .vrm is refused for an animation, and for an avatar without its mesh', a
 });
 
 test('an added clip goes first, where players load it, while changes still number it last', async () => {
-  const { path, notes } = await patch(vrma(), [...adding(TURN), { kind: 'set-markers', clip: 1, markers: [{ name: 'M', seconds: 0 }] }]);
-  expect((await open(path)).clips.map(({ name, markers }) => [name, markers?.length])).toEqual([['New', 1], ['Own', undefined]]);
+  const { path, notes } = await patch(vrma(), [
+    ...adding(TURN),
+    { kind: 'set-markers', clip: 1, markers: [{ name: 'M', seconds: 0 }] },
+  ]);
+  expect((await open(path)).clips.map(({ name, markers }) => [name, markers?.length])).toEqual([
+    ['New', 1],
+    ['Own', undefined],
+  ]);
   expect(notes).toEqual([expect.stringContaining('first clip, which is now "New"')]);
 });
 
@@ -61,17 +84,29 @@ test.each([
 ])('%s keys on %s are refused', async (channel, bone, forbidden) => {
   const message = `"${bone}" would get ${channel} keys`;
   await expect(patch(vrma(), adding(forbidden))).rejects.toThrow(message);
-  await expect(patch(vrma(), [{ kind: 'replace-tracks', clip: 0, tracks: [forbidden] }])).rejects.toThrow(message);
+  await expect(patch(vrma(), [{ kind: 'replace-tracks', clip: 0, tracks: [forbidden] }])).rejects.toThrow(
+    message,
+  );
 });
 
 test('forbidden tracks that only hold the rest pose are dropped, and the hips may move', async () => {
   const hips = track(0, 'translation', [0, 1], [0, 0, 0, 1, 0, 0]);
-  const { path } = await patch(vrma(), adding(hips, TURN, track(1, 'translation', [0], [0, 0.2, 0]), track(0, 'scale', [0], [1, 1, 1])));
+  const { path } = await patch(
+    vrma(),
+    adding(hips, TURN, track(1, 'translation', [0], [0, 0.2, 0]), track(0, 'scale', [0], [1, 1, 1])),
+  );
   expect((await open(path)).clips[0].tracks).toEqual([hips, TURN]);
 });
 
 test('a file that already breaks the rule can still be trimmed', async () => {
-  const trim = { kind: 'retime', clip: 0, from: { start: 0.5, end: 1 }, seconds: 0.5, frameRate: 30, resample: false };
+  const trim = {
+    kind: 'retime',
+    clip: 0,
+    from: { start: 0.5, end: 1 },
+    seconds: 0.5,
+    frameRate: 30,
+    resample: false,
+  };
   const { path } = await patch(vrma([0, 0, 0, 0, 1, 0]), [trim]);
   expect([...(await open(path)).clips[0].tracks[0].values]).toEqual([0, 0.5, 0, 0, 1, 0]);
 });
@@ -79,9 +114,16 @@ test('a file that already breaks the rule can still be trimmed', async () => {
 test('a clip on a VRM 1 avatar can be written as a VRM animation', async () => {
   const { json } = await patch(avatar(), adding(TURN), named('motion.vrma'));
   expect(json.extensions).toEqual({
-    VRMC_vrm_animation: { specVersion: '1.0', humanoid: { humanBones: { hips: { node: 0 }, head: { node: 1 } } } },
+    VRMC_vrm_animation: {
+      specVersion: '1.0',
+      humanoid: { humanBones: { hips: { node: 0 }, head: { node: 1 } } },
+    },
   });
-  expect([json.extensionsUsed, json.meshes, json.animations.length]).toEqual([['VRMC_vrm_animation'], undefined, 1]);
+  expect([json.extensionsUsed, json.meshes, json.animations.length]).toEqual([
+    ['VRMC_vrm_animation'],
+    undefined,
+    1,
+  ]);
 });
 
 test('a clip added to a .vrm comes with a warning that players ignore it', async () => {

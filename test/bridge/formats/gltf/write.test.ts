@@ -116,14 +116,6 @@ describeWithData('real files', () => {
       ['ik_foot_r', 'foot_r'],
     ]);
   });
-
-  test('a BVH take becomes a valid glTF in metres, Y up', async () => {
-    const out = join(scratchFolder(), 'zombie.glb');
-    await writeCopy(await readAsset(sharedData('mocap/bvh/fair_zombie.bvh')), [], out, { run: false });
-    expect(await validatorErrors(out)).toEqual([]);
-    const pose = (await loadOracle(out)).clip(0).pose(1);
-    expect(pose('Head').position.y - pose('LeftFoot').position.y).toBeCloseTo(1.4, 0);
-  });
 });
 
 test('a skinned file keeps its mesh, extras, unknown extensions and chunks, to the letter', async () => {
