@@ -16,8 +16,8 @@ export interface TwoBoneChain {
   readonly facing: Vec3;
 }
 
-/** How far the middle joint strays from where the pole alone puts it: toward the pole, and across its plane. */
-export type Stray = readonly [toward: number, across: number];
+/** How far the middle joint is from where the pole alone puts it: toward the pole, and across its plane. */
+export type MiddleOffset = readonly [toward: number, across: number];
 
 export interface Goal {
   readonly target: Vec3;
@@ -26,7 +26,7 @@ export interface Goal {
   /** Radians added to that plane, about the line from the root to the target. */
   readonly twist?: number;
   /** None by default with a pole. Without one the limb keeps its own, so that an unmoved target changes nothing. */
-  readonly stray?: Stray;
+  readonly middleOffset?: MiddleOffset;
   /** The length before full reach over which the limb eases straight. The end falls short there, unless stretched. */
   readonly softBand?: number;
   /** 0 (the default) to 1: how much of a shortfall the bones make up by stretching. */
@@ -49,7 +49,7 @@ export interface Solution {
 export interface Bend {
   readonly axis: Vec3;
   readonly front: Vec3;
-  readonly stray: Stray;
+  readonly middleOffset: MiddleOffset;
 }
 
 /** A middle joint this far off the limb's line, as a share of its length, shows the plane by itself (about 23°). */
@@ -77,9 +77,9 @@ export function solveTwoBone(limb: TwoBoneChain, goal: Goal): Solution {
 
   const along = span > 1e-9 * (a + b) ? clamp((a * a - b * b + span * span) / (2 * span), -a, a) : 0;
   const radius = Math.sqrt(a * a - along * along);
-  const stray = goal.stray ?? (goal.pole ? NO_STRAY : before.stray);
+  const middleOffset = goal.middleOffset ?? (goal.pole ? NO_OFFSET : before.middleOffset);
   const outward = vec3.normalize(
-    vec3.addScaled(vec3.scale(front, radius + stray[0]), hinge, stray[1]),
+    vec3.addScaled(vec3.scale(front, radius + middleOffset[0]), hinge, middleOffset[1]),
     front,
   );
   const newUpper = vec3.addScaled(vec3.scale(axis, along), outward, radius);
@@ -104,8 +104,11 @@ export function measureBend({ root, middle, end, facing }: TwoBoneChain): Bend {
   const radius = vec3.length(offLine);
   const clear = CLEAR_BEND * (vec3.length(upper) + vec3.distance(end, middle));
   const front = orthogonalize(axis, vec3.addScaled(offLine, facing, poleHintWeight(radius, clear)));
-  const stray: Stray = [vec3.dot(offLine, front) - radius, vec3.dot(offLine, vec3.cross(axis, front))];
-  return { axis, front, stray };
+  const middleOffset: MiddleOffset = [
+    vec3.dot(offLine, front) - radius,
+    vec3.dot(offLine, vec3.cross(axis, front)),
+  ];
+  return { axis, front, middleOffset };
 }
 
 /**
@@ -116,7 +119,7 @@ function poleHintWeight(radius: number, clear: number): number {
   return radius < clear ? 4 * clear * (1 - (radius / clear) ** 2) ** 2 : 0;
 }
 
-const NO_STRAY: Stray = [0, 0];
+const NO_OFFSET: MiddleOffset = [0, 0];
 
 /** Andy Nicholas's soft IK: past `start`, the distance approaches `start + band` exponentially. */
 export function soften(distance: number, start: number, band: number): number {

@@ -6,10 +6,6 @@ export interface Run {
   readonly end: number;
 }
 
-export function zeros(length: number): Float64Array {
-  return new Float64Array(length);
-}
-
 /** Each run of set flags. */
 export function findRuns(flags: Uint8Array): Run[] {
   const runs: Run[] = [];

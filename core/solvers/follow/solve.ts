@@ -77,7 +77,7 @@ function restOffset({ rig }: Playback, link: Link): Motion {
   return placeAt(rest, link.driver, rest, link.bone);
 }
 
-/** A kept offset lies in the parent's space: it turns with the character, and not with the driver. */
+/** A kept offset lies in the parent's space: it rotates with the character, and not with the driver. */
 function solvePosition(playback: Playback, link: Link): Motion {
   const { parent, rest } = playback.rig.skeleton[link.bone];
   const driverIn = (view: Playback): Motion => view.relativeTo(parent, view.component(link.driver));

@@ -1,7 +1,7 @@
 import type { Side } from '../../humanoid/body.js';
 import { clamp, toRadians } from '../../math/scalar.js';
 import type { Path } from '../../analysis/contacts/paths.js';
-import { nearbyMax, zeros, type Run } from '../../analysis/contacts/series.js';
+import { nearbyMax, type Run } from '../../analysis/contacts/series.js';
 import { ownFrames, repeatCycle, type Timeline } from '../../analysis/contacts/timeline.js';
 import { soften } from '../two-bone.js';
 import { planUnlock } from './locked-knee.js';
@@ -39,8 +39,8 @@ export function easeKnee(
   const own = ownFrames(timeline);
   // A loop's seam needs one neighbour on each side.
   const [first, end] = [Math.max(own.first - 1, 0), Math.min(own.end + 1, frames)];
-  const stretch = zeros(frames);
-  const [was, now, level, height] = [0, 1, 2, 3].map(() => zeros(frames));
+  const stretch = new Float64Array(frames);
+  const [was, now, level, height] = [0, 1, 2, 3].map(() => new Float64Array(frames));
   for (let frame = first; frame < end; frame++) {
     const x = ankle[0][frame] + offset[0][frame] - hip[0][frame];
     const y = ankle[1][frame] + offset[1][frame] - hip[1][frame] + drop[frame];
@@ -56,7 +56,7 @@ export function easeKnee(
     now[frame] = bendAt(span, spans, frame);
   }
 
-  const maxRise = zeros(frames).fill(HEIGHT_TOLERANCE.lifted);
+  const maxRise = new Float64Array(frames).fill(HEIGHT_TOLERANCE.lifted);
   for (const plant of held) maxRise.fill(HEIGHT_TOLERANCE.planted, plant.first, plant.end + 1);
   const bendIfRaised = (frame: number, rise: number): number =>
     height[frame] < 0.3 * level[frame]
@@ -106,7 +106,7 @@ function accelerationAt(bends: Float64Array, frame: number): number {
 function limitAccelerations(timeline: Timeline, bends: Float64Array, isTouchUp: boolean): Float64Array {
   const { paths, period } = timeline;
   const { factor, radians } = isTouchUp ? { factor: 1, radians: 0 } : ACCELERATION;
-  const allowed = zeros(bends.length);
+  const allowed = new Float64Array(bends.length);
   for (let frame = 1; frame < bends.length - 1; frame++)
     allowed[frame] = factor * Math.abs(accelerationAt(bends, frame)) + radians;
   if (!period) return nearbyMax(paths.times, allowed, ACCELERATION.seconds);
@@ -125,7 +125,7 @@ function clampAccelerations(
   limits: Float64Array,
   rangeAt: (frame: number) => readonly [low: number, high: number],
 ): Float64Array {
-  const eased = zeros(bends.length);
+  const eased = new Float64Array(bends.length);
   eased.set(bends);
   let suspects: number[] = [];
   for (let frame = first + 1; frame < end - 1; frame++) suspects.push(frame);

@@ -25,7 +25,7 @@ export function aimLeg(limb: TwoBoneChain, target: Vec3, unlocked: number): Goal
   const offLine = vec3.reject(upper, vec3.normalize(vec3.subtract(limb.end, limb.root)));
   if (vec3.dot(offLine, limb.facing) >= 0) return { target };
 
-  const { front, stray } = measureBend(limb);
+  const { front, middleOffset } = measureBend(limb);
   const [a, b, span] = [
     vec3.length(upper),
     vec3.distance(limb.middle, limb.end),
@@ -40,5 +40,8 @@ export function aimLeg(limb: TwoBoneChain, target: Vec3, unlocked: number): Goal
   const radius = wanted - Math.max(extra + back - Math.abs(ahead), 0);
   const reach =
     radius < wanted ? Math.sqrt(a * a - radius * radius) + Math.sqrt(b * b - radius * radius) : span;
-  return { target: vec3.lerp(limb.root, target, reach / span), stray: [ahead - radius, stray[1]] };
+  return {
+    target: vec3.lerp(limb.root, target, reach / span),
+    middleOffset: [ahead - radius, middleOffset[1]],
+  };
 }

@@ -4,7 +4,6 @@ import * as quat from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Gait } from '../../analysis/contacts/gait.js';
 import { pointAt, setPoint } from '../../analysis/contacts/paths.js';
-import { zeros } from '../../analysis/contacts/series.js';
 import { repeatCycle } from '../../analysis/contacts/timeline.js';
 import { easeKnee, type KneePlan } from './knees.js';
 import { planFootOffsets, type FootOffsets } from './offsets.js';
@@ -26,7 +25,7 @@ interface PlanOptions {
 
 export function planLock(gait: Gait, body: Body, { mayStretch, isTouchUp }: PlanOptions): LockPlan {
   const { paths, period, rotation } = gait;
-  const needed = zeros(paths.times.length);
+  const needed = new Float64Array(paths.times.length);
   const legs = SIDES.map((side) => {
     const spans = measureSpans(paths[side]);
     const foot = planFootOffsets(gait, side, spans, isTouchUp);

@@ -1,7 +1,7 @@
 import type { Side } from '../../humanoid/body.js';
 import { clamp } from '../../math/scalar.js';
 import type { LegPaths, Path, Paths } from '../../analysis/contacts/paths.js';
-import { easedCover, zeros, type Run } from '../../analysis/contacts/series.js';
+import { easedCover, type Run } from '../../analysis/contacts/series.js';
 
 /** Shares of the leg's length. Within this much of straight, a knee swings far for a small move of the foot. */
 const SOFT_REACH = 0.015;
@@ -20,7 +20,7 @@ export function measureSpans({ hip, knee, ankle }: LegPaths): LegSpans {
 }
 
 function distances([x, y, z]: Path, [toX, toY, toZ]: Path): Float64Array {
-  const out = zeros(x.length);
+  const out = new Float64Array(x.length);
   for (let i = 0; i < out.length; i++)
     out[i] = Math.sqrt((toX[i] - x[i]) ** 2 + (toY[i] - y[i]) ** 2 + (toZ[i] - z[i]) ** 2);
   return out;

@@ -133,7 +133,7 @@ function matchFoot(rig: LegRig, controls: LegControls, { ankle, ball }: LegJoint
 
 function matchKnee(rig: LegRig, controls: LegControls, joints: LegJoints): Partial<LegControls> {
   const limb = toTwoBoneChain(rig, joints);
-  const { axis, front, stray } = measureBend(limb);
+  const { axis, front, middleOffset } = measureBend(limb);
   const thigh = vec3.distance(limb.root, limb.middle);
   const length = thigh + vec3.distance(limb.middle, limb.end);
   const toKnee = vec3.subtract(limb.middle, limb.root);
@@ -144,8 +144,8 @@ function matchKnee(rig: LegRig, controls: LegControls, joints: LegJoints): Parti
   const slack = 1 - vec3.distance(limb.root, limb.end) / length;
   return {
     pole: vec3.scale(vec3.add(vec3.addScaled(limb.root, axis, along), out), rig.cmPerUnit),
-    kneeForward: stray[0] * rig.cmPerUnit,
-    kneeOutward: -handedness(rig.axes) * stray[1] * rig.cmPerUnit,
+    kneeForward: middleOffset[0] * rig.cmPerUnit,
+    kneeOutward: -handedness(rig.axes) * middleOffset[1] * rig.cmPerUnit,
     softIk: clamp(slack / SOFT_BAND, 0, controls.softIk),
   };
 }

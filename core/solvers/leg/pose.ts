@@ -138,14 +138,20 @@ function kneeAim(
   pelvis: Joint,
   controls: LegControls,
   target: Vec3,
-): Pick<Goal, 'pole' | 'stray'> {
+): Pick<Goal, 'pole' | 'middleOffset'> {
   const unit = 1 / rig.cmPerUnit;
   if (controls.pole) {
     const across = -handedness(rig.axes) * controls.kneeOutward;
-    return { pole: vec3.scale(controls.pole, unit), stray: [controls.kneeForward * unit, across * unit] };
+    return {
+      pole: vec3.scale(controls.pole, unit),
+      middleOffset: [controls.kneeForward * unit, across * unit],
+    };
   }
   const limb = toTwoBoneChain(rig, placeJoints(rig, pelvis, controls, fkChain(rig, controls)));
-  return { pole: vec3.add(limb.root, solveTwoBone(limb, { target }).front), stray: measureBend(limb).stray };
+  return {
+    pole: vec3.add(limb.root, solveTwoBone(limb, { target }).front),
+    middleOffset: measureBend(limb).middleOffset,
+  };
 }
 
 /** The angle about a line that runs down the leg which rotates its front outward by `degrees`. */
