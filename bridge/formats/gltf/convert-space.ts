@@ -7,10 +7,29 @@ import { bakeTimes } from '../../../core/animation/timeline.js';
 import type { Transform } from '../../../core/math/transform.js';
 import { GLTF_SPACE } from './read.js';
 
+/** Exporters leave axes this far apart on scales that are meant to be even. It moves a point 1 m away by 0.01 cm. */
+const SCALE_NOISE = 1e-4;
+
 /** The same motion in glTF's space, except that a right-handed scene keeps its up axis, and with it its bones' axes. */
 export function convertSpace(scene: Scene, notes: string[]): Scene {
   const converted = convertAxesAndUnits(scene);
-  return scene.space.scaling === 'matrix' ? converted : convertScaling(converted, notes);
+  return scene.space.scaling === 'per-axis' && hasUnevenScale(scene)
+    ? convertScaling(converted, notes)
+    : converted;
+}
+
+function hasUnevenScale({ skeleton, clips }: Scene): boolean {
+  const isUneven = (scales: ArrayLike<number>): boolean => {
+    for (let at = 0; at < scales.length; at++) {
+      const x = scales[at - (at % 3)];
+      if (Math.abs(scales[at] - x) > SCALE_NOISE * Math.abs(x)) return true;
+    }
+    return false;
+  };
+  return (
+    skeleton.some(({ rest }) => isUneven(rest.scale)) ||
+    clips.some(({ tracks }) => tracks.some(({ channel, values }) => channel === 'scale' && isUneven(values)))
+  );
 }
 
 /**

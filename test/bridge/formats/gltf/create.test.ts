@@ -151,6 +151,11 @@ test('the bind pose is kept, and neither the node above the root nor a mesh beco
   ]);
 });
 
+test("an exporter's noise on a scale bakes nothing", async () => {
+  const { json, notes } = await create(chain(UNREAL, [1.00005, 1, 0.99999]));
+  expect([json.animations[0].channels.length, notes]).toEqual([3, []]);
+});
+
 test('joints with no common root get one', async () => {
   const { json } = await create({ space: UNREAL, skeleton: [bone('a', -1), bone('b', -1)], clips: [] });
   expect(json.nodes[2]).toEqual({ name: 'Armature', children: [0, 1] });
