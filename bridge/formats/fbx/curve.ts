@@ -1,29 +1,9 @@
 import { lastKeyAt } from '../../../core/animation/sampling.js';
-import { checkLimit } from '../../../core/limits.js';
 import { lerp } from '../../../core/math/scalar.js';
-import type { Allowance } from './allowance.js';
-import { LARGEST_NUMBER, type FbxObject } from './objects.js';
-import {
-  childrenOf,
-  damaged,
-  listOf,
-  named,
-  numberOf,
-  type FbxRecord,
-  type NumberList,
-} from './document/records.js';
-import {
-  CONSTANT,
-  CUBIC,
-  HOLDS_NEXT,
-  KeyAttributes,
-  segmentAfter,
-  valueAlong,
-  type CurveKeys,
-} from './tangents.js';
+import { CONSTANT, CUBIC, HOLDS_NEXT, segmentAfter, valueAlong, type CurveKeys } from './tangents.js';
 
 /** How a curve goes on past its first or last key. */
-interface Extrapolation {
+export interface Extrapolation {
   /** Constant, keep the slope, repeat, repeat mirrored, or repeat and accumulate. */
   readonly type: string;
   readonly repeats: number;
@@ -41,8 +21,9 @@ export class Curve {
     private readonly after: Extrapolation | undefined,
   ) {
     const { values, attributes } = keys;
-    this.isFlat =
-      values.every((value) => value === values[0]) && (values.length === 1 || !attributes.hasSlopes());
+    let alike = 1;
+    while (alike < values.length && values[alike] === values[0]) alike++;
+    this.isFlat = alike === values.length && (alike === 1 || !attributes.hasSlopes());
   }
 
   get times(): Float64Array {
@@ -99,61 +80,4 @@ export class Curve {
     const { times } = this;
     return this.valueAt(Math.min(Math.max(time, times[0]), times[times.length - 1]));
   }
-}
-
-/**
- * Undefined for a curve without keys.
- * @param subject Names the curve in a message.
- */
-export function readCurve(
-  { record }: FbxObject,
-  subject: string,
-  ticksPerSecond: number,
-  allowance: Allowance,
-): Curve | undefined {
-  const fields = record?.children() ?? [];
-  const [ticks, numbers] = [listOf(fields, 'KeyTime'), listOf(fields, 'KeyValueFloat')];
-  const count = ticks?.length ?? 0;
-  checkLimit('keys', count, subject);
-  if (count !== (numbers?.length ?? 0))
-    throw damaged(`${subject} has ${count} key times but ${numbers?.length ?? 0} values`);
-  if (!ticks || !numbers || count === 0) return undefined;
-  allowance.spend(count);
-
-  const times = new Float64Array(ticks.read());
-  const values = numbers.read();
-  for (let key = 0; key < count; key++) {
-    if (!(Math.abs(times[key]) < LARGEST_NUMBER))
-      throw damaged(`key ${key + 1} of ${subject} has the time ${times[key]}`);
-    times[key] /= ticksPerSecond;
-    if (key > 0 && times[key] < times[key - 1])
-      throw damaged(`the times of ${subject} run backwards at key ${key + 1}`);
-    if (!(Math.abs(values[key]) < LARGEST_NUMBER))
-      throw damaged(`key ${key + 1} of ${subject} is ${values[key]}`);
-  }
-  const attribute = (name: string, perKey: number): NumberList | undefined => {
-    const list = listOf(fields, name);
-    if (list && list.length > count * perKey) throw damaged(`${subject} has more ${name} than keys`);
-    return list;
-  };
-  const attributes = new KeyAttributes(
-    attribute('KeyAttrRefCount', 1),
-    attribute('KeyAttrFlags', 1),
-    attribute('KeyAttrDataFloat', 4),
-  );
-  return new Curve(
-    { times, values, attributes },
-    readExtrapolation(fields, 'Pre-Extrapolation'),
-    readExtrapolation(fields, 'Post-Extrapolation'),
-  );
-}
-
-/** Undefined where the curve holds still, as most do. */
-function readExtrapolation(curveFields: readonly FbxRecord[], name: string): Extrapolation | undefined {
-  const fields = childrenOf(curveFields, name);
-  const letter = named(fields, 'Type')?.values[0];
-  const type = typeof letter === 'string' ? letter : String.fromCharCode(numberOf(letter));
-  const count = numberOf(named(fields, 'Repetition')?.values[0]);
-  const repeats = count >= 0 ? count : Infinity;
-  return type === 'K' || (/^[RMA]$/.test(type) && repeats > 0) ? { type, repeats } : undefined;
 }

@@ -5,21 +5,23 @@ import type { Curve } from './curve.js';
 /** Keys closer than this many seconds are one key that exporters have rounded in two ways. */
 export const SAME_TIME = 1e-4;
 
+const NO_TIMES = new Float64Array(0);
+
 /** The times at which the curves have keys inside `span`, and its two ends. A flat curve's keys add nothing. */
 export function timesWithin(curves: readonly Curve[], { start, end }: TimeRange): Float64Array {
   const lists = curves.filter(({ isFlat }) => !isFlat).map(({ times }) => times);
   const keys = merged(lists);
   const times = new Float64Array(keys.length + 2).fill(start, 0, 1);
   let count = 1;
-  for (const time of keys)
-    if (time >= times[count - 1] + SAME_TIME && time <= end - SAME_TIME) times[count++] = time;
+  for (let key = 0; key < keys.length; key++)
+    if (keys[key] >= times[count - 1] + SAME_TIME && keys[key] <= end - SAME_TIME) times[count++] = keys[key];
   if (end >= start + SAME_TIME) times[count++] = end;
   return times.subarray(0, count);
 }
 
 /** All the times, rising. A time may be repeated. */
 function merged(lists: readonly Float64Array[]): Float64Array {
-  const longest = lists.reduce((a, b) => (b.length > a.length ? b : a), new Float64Array(0));
+  const longest = lists.reduce((a, b) => (b.length > a.length ? b : a), NO_TIMES);
   const others = lists.filter((list) => !areAlike(list, longest));
   if (others.every((list) => list.every((time) => longest[lastKeyAt(longest, time)] === time)))
     return longest;
@@ -33,6 +35,7 @@ function merged(lists: readonly Float64Array[]): Float64Array {
 }
 
 function areAlike(a: Numbers, b: Numbers): boolean {
+  if (a === b) return true;
   if (a.length !== b.length) return false;
   for (let key = 0; key < a.length; key++) if (a[key] !== b[key]) return false;
   return true;

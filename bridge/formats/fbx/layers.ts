@@ -24,9 +24,12 @@ export interface Contribution {
 }
 
 export function listCurves(contributions: readonly Contribution[]): Curve[] {
-  return contributions
-    .flatMap(({ layer, axes }) => [...axes, layer.weight])
-    .filter((input) => typeof input !== 'number');
+  const curves: Curve[] = [];
+  for (const { layer, axes } of contributions) {
+    for (const input of axes) if (typeof input !== 'number') curves.push(input);
+    if (typeof layer.weight !== 'number') curves.push(layer.weight);
+  }
+  return curves;
 }
 
 /** `Lcl Translation` or `Lcl Scaling` at a time, with all layers applied. */

@@ -6,7 +6,7 @@ import type { Opened } from '../format.js';
 import { Allowance } from './allowance.js';
 import { AxisChange } from './axis-change.js';
 import { areFinite, bakeTake, outOfRange, type BakedTake } from './bake.js';
-import { CurveCache } from './curve-cache.js';
+import { CurveReader } from './curve-reader.js';
 import { parseAscii } from './document/parse-ascii.js';
 import { isBinary, parseBinary } from './document/parse-binary.js';
 import { named, type FbxFile } from './document/records.js';
@@ -47,7 +47,7 @@ export function readFbx(bytes: Uint8Array): Opened<FbxDocument> {
   for (const { name, rest } of skeleton)
     if (![rest.translation, rest.rotation, rest.scale].every(areFinite)) throw outOfRange(name);
 
-  const curves = new CurveCache(settings.ticksPerSecond);
+  const curves = new CurveReader(file.bytes, settings.ticksPerSecond);
   const reading = { objects, models, settings, curves, allowance: new Allowance(bytes.length) };
   const takes = readTakes(reading).flatMap((take) => bakeTake(reading, take) ?? []);
   const axes = new AxisChange(settings.axisSigns);

@@ -1,6 +1,6 @@
 import { CHANNELS, type Channel, type TimeRange } from '../../../core/animation/clip.js';
 import type { Allowance } from './allowance.js';
-import type { CurveCache } from './curve-cache.js';
+import type { CurveReader } from './curve-reader.js';
 import type { Curve } from './curve.js';
 import type { Contribution, Layer } from './layers.js';
 import type { Model } from './models.js';
@@ -30,7 +30,7 @@ export interface Reading {
   readonly objects: Objects;
   readonly models: readonly Model[];
   readonly settings: Settings;
-  readonly curves: CurveCache;
+  readonly curves: CurveReader;
   readonly allowance: Allowance;
 }
 

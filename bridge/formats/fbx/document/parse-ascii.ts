@@ -109,6 +109,8 @@ function parseList(text: Scanner): NumberList {
   const body = ++text.at;
   const end = skipBlock(text);
   return {
+    start,
+    end,
     length,
     isIntegral: () => !text.bytes.subarray(body, end).includes('.'.charCodeAt(0)),
     read: () => readNumbers(text.from(body), end, length),

@@ -188,7 +188,7 @@ class BinaryParser {
       if (type === 'd') return new Float64Array(buffer);
       return type === 'i' ? new Int32Array(buffer) : wideIntegers(buffer);
     };
-    return { length, isIntegral: () => type !== 'f' && type !== 'd', read };
+    return { start: start - 1, end, length, isIntegral: () => type !== 'f' && type !== 'd', read };
   }
 
   /** Returns `offset`, once it is known to lie inside the file and inside what ends at `end`. */

@@ -7,6 +7,9 @@ export interface NumberList {
   /** Whether the numbers were written as whole numbers. */
   isIntegral(): boolean;
   read(): Float32Array | Float64Array | Int32Array;
+  /** Where it lies in the file's bytes, with its type and length. Lists with the same bytes have the same numbers. */
+  readonly start: number;
+  readonly end: number;
 }
 
 /** A bigint is an id too long for a number. */

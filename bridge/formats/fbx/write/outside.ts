@@ -7,6 +7,7 @@ import {
   type Track,
 } from '../../../../core/animation/clip.js';
 import { Playback } from '../../../../core/animation/playback.js';
+import { lineage } from '../../../../core/animation/skeleton.js';
 import { bonesInvolved, linkTimes, type Link } from '../../../../core/solvers/follow/links.js';
 import { isOnTarget } from '../../../../core/solvers/follow/measure.js';
 import { unlessMisnamed } from '../../../../core/solvers/follow/resync.js';
@@ -46,10 +47,16 @@ export function readOutside(
     () => syncIkLinks(skeleton),
     () => [],
   ).filter(({ bone }) => bones.has(bone));
-  const curves = [...new Set([...bones, ...bonesInvolved(skeleton, links)])].filter((bone) =>
-    take.transforms.has(bone),
-  );
-  const keyed = curves.reduce((soFar, bone) => {
+  const involved = new Set([
+    ...[...bones].flatMap((bone) => lineage(skeleton, bone)),
+    ...bonesInvolved(skeleton, links),
+  ]);
+  const part = {
+    ...take,
+    transforms: new Map([...take.transforms].filter(([bone]) => involved.has(bone))),
+    attributes: new Map(),
+  };
+  const keyed = [...part.transforms.keys()].reduce((soFar, bone) => {
     const inputs = CHANNELS.flatMap((channel) => readChannel(writing, take, bone, channel));
     return findKeyedSpan(
       listCurves(inputs).filter(({ isFlat }) => !isFlat),
@@ -72,7 +79,7 @@ export function readOutside(
     const atEdge = Playback.of({ ...writing.plain, clip: edited }, Float32Array.of(edge - origin));
     return readSide(
       writing,
-      take,
+      part,
       range,
       links.filter((link) => isOnTarget(atEdge, link, undefined)),
     );
