@@ -45,7 +45,9 @@ const MAX_PASSES = 12;
 export function lockUntilStill(analysis: Analysis, settings: LockSettings): Lock {
   const first = planPass(analysis, settings);
   let [last, tracks, dropped]: [Pass, readonly Track[], number] = [first, [], 0];
-  for (let count = 0; count < MAX_PASSES; count++) {
+  // Contacts that were given, as by a retarget, do not change with the result.
+  const maxPasses = first.gait.isKnown ? 1 : MAX_PASSES;
+  for (let count = 0; count < maxPasses; count++) {
     dropped += minMax(last.plan.drop)[1];
     if (count > 0 && dropped > MAX_DROP) break;
     // A full pass decides whether to go on, since that is what the next run would try.
