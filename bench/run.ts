@@ -13,6 +13,7 @@ const BENCHMARKS: Record<string, () => Promise<{ run(folder?: string): Promise<R
   'editor-calls': () => import('./editor-calls.js'),
   review: () => import('./review.js'),
   readers: () => import('./readers.js'),
+  uasset: () => import('./uasset.js'),
 };
 
 const words = process.argv.slice(2);
