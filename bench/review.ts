@@ -41,10 +41,10 @@ async function measure(page: Page, start: number): Promise<Row[]> {
   const opening = [];
   for (let take = 0; take < 9; take++) opening.push(await page.evaluate(timeNextTake));
 
-  await page.getByRole('button', { name: 'Apply to 1,000 takes' }).click();
-  await page.getByRole('button', { name: 'Apply to all' }).click();
+  await page.getByRole('button', { name: 'Apply to 1,000 takes…' }).click();
   const applyStart = performance.now();
-  await page.getByText(`Repaired ${TAKES} of`).waitFor();
+  await page.getByRole('button', { name: 'Apply to 1,000 takes', exact: true }).click();
+  await page.getByText('changed 1,000 of').waitFor();
   const withinAFrame = (measure: string, ms: number): Row => ({
     measure,
     value: `${ms.toFixed(1)} ms`,
@@ -56,7 +56,7 @@ async function measure(page: Page, start: number): Promise<Row[]> {
     withinAFrame('a key typed in the search, with layout', search),
     withinAFrame('a scroll of the list, with layout', scroll),
     { measure: 'the next take loaded, checked and previewed', value: `${median(opening).toFixed(0)} ms` },
-    { measure: 'Apply to all 1,000', value: since(applyStart) },
+    { measure: 'all 1,000 tried, and then written', value: since(applyStart) },
   ];
 }
 

@@ -18,7 +18,7 @@ export async function buildReviewPage() {
   const { outputFiles, metafile } = await build({
     entryPoints: {
       main: `${PAGE}/main.ts`,
-      worker: `${PAGE}/study/worker.ts`,
+      worker: `${PAGE}/analysis/worker.ts`,
       style: `${PAGE}/styles/index.css`,
     },
     outdir: GENERATED,

@@ -130,7 +130,7 @@ function isClipsOnly(target: Asset, output: string, { mesh }: FileOptions): bool
   return formatByName(output) === 'fbx' || target.format !== 'gltf' || mesh === false;
 }
 
-function targetRig(target: Asset, output: string, args: FileOptions): TargetRig {
+export function targetRig(target: Asset, output: string, args: FileOptions): TargetRig {
   const { space, skeleton, clips } = target;
   const frameRate = formatByName(output) === 'fbx' ? 'source' : undefined;
   return {
@@ -205,7 +205,7 @@ async function save(
 }
 
 /** The copies of the target that hold the new clips. Unreal imports one clip from an FBX, so each gets its own. */
-function targetFiles(
+export function targetFiles(
   target: Asset,
   { output = '' }: Job,
   changes: readonly Change[],

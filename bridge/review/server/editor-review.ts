@@ -1,30 +1,37 @@
-import { TakeForgeError } from '../../../core/errors.js';
 import { checkRig } from '../../../core/checks/check.js';
+import { TakeForgeError } from '../../../core/errors.js';
+import { targetOption, type Tool } from '../../../core/pipeline/tool.js';
+import { findTool } from '../../../core/tools/index.js';
 import type { ReviewAnswerRequest } from '../../../schemas/generated/review-answer-request.js';
-import type { ReviewApplyReply } from '../../../schemas/generated/review-apply-reply.js';
 import type { ReviewApplyRequest } from '../../../schemas/generated/review-apply-request.js';
 import type { ReviewOrder, ReviewPollReply } from '../../../schemas/generated/review-poll-reply.js';
 import { transactionToWire } from '../../wire/edits.js';
 import type { FramedTake } from '../../wire/takes.js';
-import type { Model, Subject } from '../shared/messages.js';
-import { runRepair } from '../shared/repair.js';
+import type { Applied, Forecast, Model, ReviewTake } from '../shared/messages.js';
+import { resolveOptions, tryTool } from '../shared/tool-call.js';
+import { summariseFaults } from './listed-takes.js';
 import { Listing } from './listing.js';
 import { changedSincePreview, notListed, type Review } from './review.js';
-import { SUFFIXES } from './suffixes.js';
-import { faultsOf } from './triage.js';
 
 /** How long a browser may take to open the page, and to come back when the page is reloaded. */
 const [OPENING_MS, RELOADING_MS] = [120_000, 5_000];
-/** An order that the editor has not collected by now is withdrawn, so that it cannot strike much later. */
+/** An order that the editor has not collected by now is withdrawn, so that it is not carried out long after. */
 const COLLECTING_MS = 60_000;
 
-type FramedSubject = Subject & { readonly take: FramedTake };
+type EditorTake = ReviewTake & { readonly take: FramedTake };
 type Answer = Omit<ReviewAnswerRequest, 'order'>;
 
 /** Takes that an editor has sent. Only the editor can write them, so an Apply waits for its next poll. */
 export class EditorReview implements Review {
   readonly listing: Listing;
-  private readonly subjects = new Map<string, FramedSubject>();
+  private readonly takes = new Map<string, EditorTake>();
+  /** The assets that this review has changed, where the user may undo that. */
+  private readonly written = new Set<string>();
+  /** The takes that were sent before the user last came back from the editor. */
+  private readonly outdated = new Set<string>();
+  /** The takes that the next poll asks for again. */
+  private readonly wanted = new Set<string>();
+  private viewed?: string;
   private readonly uncollected = new Set<ReviewOrder>();
   private readonly unanswered = new Map<number, (answer: Answer) => void>();
   private lastOrder = 0;
@@ -35,24 +42,32 @@ export class EditorReview implements Review {
   }
 
   add(id: string, take: FramedTake): void {
-    const subject = { take, rigReport: checkRig(take, [take.clip]), isRestPose: false };
-    this.subjects.set(id, subject);
-    const listed = { name: take.clip.name, faults: faultsOf(subject) };
-    this.listing.put({ id, fingerprint: take.fingerprint, takes: [listed] });
+    const reviewed = { take, rigReport: checkRig(take, [take.clip]), isRestPose: false, notes: [] };
+    this.takes.set(id, reviewed);
+    this.outdated.delete(id);
+    const listed = { id: '', name: take.clip.name, faults: summariseFaults(reviewed) };
+    this.listing.put({ id, fingerprint: take.fingerprint, access: 'edit', takes: [listed] });
     this.lastTakeAt = Date.now();
   }
 
   addUnreadable(id: string, message: string): void {
-    this.subjects.delete(id);
-    this.listing.put({ id, fingerprint: '', takes: [], failure: { code: 'unreadable', message } });
+    this.takes.delete(id);
+    this.listing.put({
+      id,
+      fingerprint: '',
+      access: 'read',
+      takes: [],
+      failure: { code: 'unreadable', message },
+    });
   }
 
   poll(): ReviewPollReply {
     const { isFollowed, lastFollowedAt } = this.listing;
     const deadline = lastFollowedAt ? lastFollowedAt + RELOADING_MS : this.lastTakeAt + OPENING_MS;
-    const orders = [...this.uncollected];
+    const [orders, resend] = [[...this.uncollected], [...this.wanted]];
     this.uncollected.clear();
-    return { open: isFollowed || orders.length > 0 || Date.now() < deadline, orders };
+    this.wanted.clear();
+    return { open: isFollowed || orders.length > 0 || Date.now() < deadline, orders, resend };
   }
 
   answer({ order, ...answer }: ReviewAnswerRequest): void {
@@ -68,34 +83,78 @@ export class EditorReview implements Review {
       settle({ error: 'the editor has closed this review. Open it again from the TakeForge menu.' });
   }
 
+  /** Reading an asset stalls the editor, so only the likeliest are asked for now, and the rest when they are opened. */
   refresh(): void {
-    // The editor sends what changes.
+    for (const id of this.takes.keys()) this.outdated.add(id);
+    for (const id of this.written) this.wanted.add(id);
+    if (this.viewed !== undefined) this.wanted.add(this.viewed);
   }
 
-  async subject(source: string): Promise<FramedSubject> {
-    const subject = this.subjects.get(source);
-    if (!subject) throw notListed(source);
-    return subject;
+  async take(source: string): Promise<ReviewTake> {
+    const reviewed = this.find(source);
+    this.viewed = source;
+    if (this.outdated.delete(source)) this.wanted.add(source);
+    return reviewed;
+  }
+
+  async target(): Promise<never> {
+    throw new TakeForgeError(
+      'usage',
+      'the editor chooses the skeleton. Run this tool from the TakeForge menu.',
+    );
   }
 
   async model(): Promise<Model> {
     return { notes: [] };
   }
 
-  async apply({ source: id, fingerprint, repair }: ReviewApplyRequest): Promise<ReviewApplyReply> {
-    const subject = await this.subject(id);
-    if (fingerprint !== subject.take.fingerprint) throw changedSincePreview();
-    const { label, edits } = transactionToWire(subject.take, runRepair(subject, repair));
-    if (edits.length === 0) return { changed: 0, warnings: [] };
-    const { tool } = repair;
-    const suffix = tool === 'sync-ik' ? undefined : SUFFIXES[tool];
-    const answer = await this.send({ order: ++this.lastOrder, id, tool, suffix, label, fingerprint, edits });
-    if (answer.error !== undefined) throw new TakeForgeError('editor', answer.error);
-    return { changed: 1, written: answer.id ?? id, warnings: answer.warnings ?? [] };
+  async forecast(request: ReviewApplyRequest): Promise<Forecast[]> {
+    return [(await this.run(findTool(request.tool), request)).forecast];
   }
 
-  async undo(): Promise<void> {
+  async apply(request: ReviewApplyRequest): Promise<Applied> {
+    const { source: id, fingerprint } = request;
+    const tool = findTool(request.tool);
+    const { edits } = transactionToWire(this.find(id).take, await this.run(tool, request));
+    if (edits.length === 0) return { changed: 0, warnings: [] };
+    const suffix = tool.output.mode === 'copy' ? tool.output.suffix : undefined;
+    const answer = await this.send({
+      order: ++this.lastOrder,
+      id,
+      tool: tool.id,
+      suffix,
+      label: tool.label,
+      fingerprint,
+      edits,
+    });
+    if (answer.error !== undefined) throw new TakeForgeError('editor', answer.error);
+    const written = answer.id ?? id;
+    this.written.add(written);
+    return { changed: 1, written, warnings: answer.warnings ?? [] };
+  }
+
+  undo(): void {
     throw new TakeForgeError('no-undo', 'the editor keeps the undo history. Undo it there.');
+  }
+
+  setUnit(): void {
+    throw new TakeForgeError('usage', "an editor's takes are in centimetres.");
+  }
+
+  private find(source: string): EditorTake {
+    const reviewed = this.takes.get(source);
+    if (!reviewed) throw notListed(source);
+    return reviewed;
+  }
+
+  private async run(
+    tool: Tool,
+    { source, fingerprint, options }: ReviewApplyRequest,
+  ): ReturnType<typeof tryTool> {
+    const { take } = this.find(source);
+    if (fingerprint !== take.fingerprint) throw changedSincePreview();
+    const target = targetOption(tool) === undefined ? undefined : await this.target();
+    return tryTool(tool, take, resolveOptions(tool, options, undefined, target));
   }
 
   private send(order: ReviewOrder): Promise<Answer> {

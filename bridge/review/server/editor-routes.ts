@@ -1,18 +1,17 @@
 import { Router } from 'express';
-import { TakeForgeError } from '../../../core/errors.js';
+import { FieldError, TakeForgeError } from '../../../core/errors.js';
 import { reviewAnswerRequestSchema } from '../../../schemas/generated/review-answer-request.js';
 import type { ReviewOpenReply } from '../../../schemas/generated/review-open-reply.js';
 import { reviewOpenRequestSchema } from '../../../schemas/generated/review-open-request.js';
 import type { ReviewPollReply } from '../../../schemas/generated/review-poll-reply.js';
 import { reviewTakeRequestSchema } from '../../../schemas/generated/review-take-request.js';
-import { FieldError } from '../../failure.js';
 import type { Pieces } from '../../wire/pieces.js';
 import { takeFromWire } from '../../wire/takes.js';
 import { validate } from '../../validate.js';
 import { EditorReview } from './editor-review.js';
 import { pageUrl, type Reviews } from './reviews.js';
 
-const CLOSED: ReviewPollReply = { open: false, orders: [] };
+const CLOSED: ReviewPollReply = { open: false, orders: [], resend: [] };
 
 /** What the editor's plugin asks: it opens a review, sends takes, polls for orders, and answers them. */
 export function editorRoutes(reviews: Reviews, pieces: Pieces): Router {

@@ -1,31 +1,45 @@
 import { existsSync } from 'node:fs';
+import { parse, resolve } from 'node:path';
+import type { Change } from '../../../core/animation/transaction.js';
 import { TakeForgeError } from '../../../core/errors.js';
-import type { ReviewApplyReply } from '../../../schemas/generated/review-apply-reply.js';
+import type { Options, TargetRig } from '../../../core/options.js';
+import { runToolOnFile } from '../../../core/pipeline/pipeline.js';
+import { createFileContext, requireClips } from '../../../core/pipeline/scene.js';
+import type { Tool } from '../../../core/pipeline/tool.js';
+import { findTool } from '../../../core/tools/index.js';
 import type { ReviewApplyRequest } from '../../../schemas/generated/review-apply-request.js';
-import { toChanges } from '../../../core/animation/revision.js';
-import { requireClips } from '../../../core/pipeline/scene.js';
+import { targetFiles, targetRig } from '../../operations/tool-operation.js';
+import { identify, type Asset } from '../../workspace/asset.js';
 import { outputPath } from '../../workspace/output-names.js';
 import { newRunId, trimUndoStore } from '../../workspace/undo-store.js';
 import { indexUndoCopies, undoFile } from '../../workspace/undo.js';
-import { isEditable, writeCopy, writeInPlace } from '../../workspace/write-asset.js';
-import type { Model, Subject } from '../shared/messages.js';
-import { runRepair } from '../shared/repair.js';
+import { isEditable, notEditable, writeCopy, writeInPlace } from '../../workspace/write-asset.js';
+import type { Applied, Forecast, Model, ReviewTake } from '../shared/messages.js';
+import { findTargetSource, resolveOptions, tryTool } from '../shared/tool-call.js';
 import type { FileSources, OpenFile } from './file-sources.js';
 import type { Listing } from './listing.js';
-import { modelOf } from './model.js';
+import { readModel } from './model.js';
 import { changedSincePreview, notListed, type Review } from './review.js';
-import { SUFFIXES } from './suffixes.js';
 
 /** Trimming lists the whole undo store, so it waits for a pause in the writes. */
 const TRIM_AFTER_MS = 2000;
 
-/** A file or a folder under review, written as the command line writes it. */
+/** A request with its names looked up. */
+interface Job extends OpenFile {
+  readonly tool: Tool;
+  readonly options: Options;
+  /** Indices of the file's clips. */
+  readonly chosen: readonly number[];
+  readonly target?: Asset;
+}
+
+/** Files under review, written by the command line's own code. */
 export class FileReview implements Review {
   readonly listing: Listing;
-  /** The sources whose last write in place was this review's, and can be taken back. */
-  private readonly undoable = new Set<string>();
+  /** The writes in place. Each is a run of its own in the undo store, so that an undo takes back no other. */
+  private readonly writes: { readonly path: string; readonly run: string }[] = [];
   private readonly trimming = setTimeout(
-    () => this.undoable.size > 0 && trimUndoStore(),
+    () => this.writes.length > 0 && trimUndoStore(),
     TRIM_AFTER_MS,
   ).unref();
 
@@ -37,54 +51,135 @@ export class FileReview implements Review {
     this.sources.refresh();
   }
 
-  async subject(source: string, index: number): Promise<Subject> {
-    return subjectAt(await this.sources.open(source), index);
+  setUnit(source: string, cmPerUnit?: number): void {
+    this.sources.setUnit(source, cmPerUnit);
+  }
+
+  async take(source: string, id: string): Promise<ReviewTake> {
+    const file = await this.sources.open(source);
+    return file.takes[findClip(file, id)];
+  }
+
+  /** The page needs only the names of the target's clips. */
+  async target(source: string): Promise<TargetRig> {
+    const rig = toTargetRig((await this.sources.open(source)).asset);
+    return { ...rig, clips: rig.clips.map(({ name }) => ({ name, tracks: [] })) };
   }
 
   async model(source: string): Promise<Model> {
-    return modelOf((await this.sources.open(source)).asset, this.sources.folder);
+    return readModel((await this.sources.open(source)).asset, this.sources.folder);
   }
 
-  async apply({ source, fingerprint, takes, repair }: ReviewApplyRequest): Promise<ReviewApplyReply> {
-    const file = await this.sources.open(source);
-    const { asset } = file;
-    if (asset.fingerprint !== fingerprint) throw changedSincePreview();
-    requireClips(asset);
-    const changes = takes.flatMap((index) => {
-      const subject = subjectAt(file, index);
-      return toChanges(index, runRepair(subject, repair).edits);
-    });
-    if (changes.length === 0) return { changed: 0, warnings: [] };
+  async forecast(request: ReviewApplyRequest): Promise<Forecast[]> {
+    const { tool, options, takes, chosen } = await this.prepare(request);
+    const forecasts: Forecast[] = [];
+    for (const clip of chosen) {
+      try {
+        forecasts.push((await tryTool(tool, takes[clip].take, options)).forecast);
+      } catch (error) {
+        if (!(error instanceof TakeForgeError)) throw error;
+        forecasts.push({ isChanged: false, status: error.message });
+      }
+    }
+    return forecasts;
+  }
 
-    const isInPlace = repair.tool === 'sync-ik' && isEditable(asset);
-    const path = isInPlace ? asset.path : unusedCopyPath(asset.path, SUFFIXES[repair.tool]);
-    if (isInPlace) {
-      await writeInPlace(asset, changes, { run: newRunId() });
-      this.undoable.add(source);
+  async apply(request: ReviewApplyRequest): Promise<Applied> {
+    const job = await this.prepare(request);
+    const { tool, asset, target } = job;
+    const changes = await makeChanges(job);
+    if (changes.length === 0 || tool.output.mode === 'none') return { changed: 0, warnings: [] };
+    const changed = countChanged(changes, job.chosen);
+    const run = newRunId();
+
+    if (tool.output.mode === 'in-place' && isEditable(asset)) {
+      const warnings = await writeInPlace(asset, changes, { run });
       this.trimming.refresh();
-    } else await writeCopy(asset, changes, path, { run: newRunId() });
-    return { changed: changes.length, written: this.sources.noteWritten(path), warnings: [] };
+      const write = this.writes.push({ path: asset.path, run }) - 1;
+      return { changed, written: this.sources.noteWritten(asset.path), write, warnings };
+    }
+
+    if (asset.format === 'uasset' && !target) throw notEditable(asset);
+    const [warnings, written] = [new Array<string>(), new Array<string>()];
+    for (const { path, changes: own, layout } of nameCopies(job, tool.output.suffix, changes)) {
+      warnings.push(...(await writeCopy(target ?? asset, own, path, { ...layout, run, reads: asset.files })));
+      written.push(this.sources.noteWritten(path));
+    }
+    return { changed, written: written[0], warnings };
   }
 
-  async undo(source: string): Promise<void> {
-    const { path } = (await this.sources.open(source)).asset;
-    if (!this.undoable.has(source))
-      throw new TakeForgeError('no-undo', 'this page has made no change to it that can be undone.');
-    undoFile(path, indexUndoCopies());
-    this.undoable.delete(source);
+  undo(write: number): void {
+    const { path, run } = this.writes[write] ?? {};
+    if (path === undefined || !undoFile(path, indexUndoCopies(run)))
+      throw new TakeForgeError('no-undo', 'that write has been undone already, or its undo copy is gone.');
     this.sources.noteWritten(path);
+  }
+
+  private async prepare({ source, fingerprint, takes, tool: id, options }: ReviewApplyRequest): Promise<Job> {
+    const tool = findTool(id);
+    const targetSource = findTargetSource(tool, options);
+    const target = targetSource === undefined ? undefined : (await this.sources.open(targetSource)).asset;
+    const file = await this.sources.open(source);
+    if (file.asset.fingerprint !== fingerprint) throw changedSincePreview();
+    requireClips(file.asset);
+    return {
+      ...file,
+      tool,
+      target,
+      options: resolveOptions(tool, options, file.takes[0].map, target && toTargetRig(target)),
+      chosen: takes.map((take) => findClip(file, take)),
+    };
   }
 }
 
-function subjectAt({ subjects }: OpenFile, index: number): Subject {
-  if (!subjects[index]) throw notListed(`take ${index}`);
-  return subjects[index];
+function findClip({ takes }: OpenFile, id: string): number {
+  const clip = takes.findIndex((take) => take.id === id);
+  if (clip < 0) throw notListed('that take');
+  return clip;
+}
+
+/** How the new clips are keyed depends on the format of the copy, which is the target's own where that can be written. */
+function toTargetRig(target: Asset): TargetRig {
+  return targetRig(target, outputPath(target, { suffix: '' }), {});
+}
+
+async function makeChanges({ tool, options, asset, chosen }: Job): Promise<readonly Change[]> {
+  const code = await tool.load();
+  const whole = createFileContext(asset, {
+    name: parse(asset.path).name,
+    origin: () => identify(asset),
+    isEditable: isEditable(asset),
+    command: () => undefined,
+  });
+  const takes = chosen.map((clip) => whole.takes[clip]);
+  const { changes } = runToolOnFile(code, { ...whole, takes, select: () => takes }, options);
+  // Every clip of the file gains the new bones, so every clip needs their keys.
+  const needsAllClips = takes.length < whole.takes.length && changes.some(({ kind }) => kind === 'add-bones');
+  return needsAllClips ? runToolOnFile(code, whole, options).changes : changes;
+}
+
+function countChanged(changes: readonly Change[], chosen: readonly number[]): number {
+  const added = changes.filter(({ kind }) => kind === 'add-clip').length;
+  const isChanged = (clip: number): boolean =>
+    changes.some(
+      (change) => change.kind === 'add-bones' || (change.kind !== 'add-clip' && change.clip === clip),
+    );
+  return added || chosen.filter(isChanged).length;
 }
 
 /** The page overwrites no copy: `run_FootLock.glb` is followed by `run_2_FootLock.glb`. */
-function unusedCopyPath(path: string, suffix: string): string {
+function nameCopies(
+  { asset, target }: Job,
+  suffix: string,
+  changes: readonly Change[],
+): ReturnType<typeof targetFiles> {
   for (let number = 1; ; number++) {
-    const copy = outputPath({ path }, { suffix }, number === 1 ? '' : `_${number}`);
-    if (!existsSync(copy)) return copy;
+    const output = resolve(
+      outputPath(asset, { suffix, target: target?.path }, number === 1 ? '' : `_${number}`),
+    );
+    const files = target
+      ? targetFiles(target, { path: asset.path, output }, changes, {})
+      : [{ path: output, changes, layout: {} }];
+    if (!files.some(({ path }) => existsSync(path))) return files;
   }
 }

@@ -1,24 +1,28 @@
-import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, parse, relative, resolve, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { TakeForgeError } from '../../../core/errors.js';
 import type { BoneMap } from '../../../schemas/generated/bone-map.js';
-import type { ListedTake } from '../../../schemas/generated/review-listing.js';
+import type { ListedSource, ListedTake } from '../../../schemas/generated/review-listing.js';
 import { toFailure } from '../../failure.js';
 import type { Asset } from '../../workspace/asset.js';
 import { findInputs, isFolder, type Input } from '../../workspace/inputs.js';
+import { isInside } from '../../workspace/paths.js';
+import { currentFingerprint, type ReadFile } from '../../workspace/read-bytes.js';
+import { isCurrent, readAsset } from '../../workspace/read.js';
 import { isEditable } from '../../workspace/write-asset.js';
-import { fingerprintOf } from '../../workspace/read-bytes.js';
-import { readAsset } from '../../workspace/read.js';
-import type { Subject } from '../shared/messages.js';
+import { summariseFaults, toReviewTakes, type NamedTake } from './listed-takes.js';
 import { Listing } from './listing.js';
+import { hasMesh } from './model.js';
 import { notListed } from './review.js';
-import { subjectsOf } from './subjects.js';
-import { faultsOf } from './triage.js';
+
+/** A source, its target and the one before. */
+const MOST_OPEN = 3;
 
 export interface OpenFile {
   readonly asset: Asset;
-  readonly subjects: readonly Subject[];
+  /** In the order of the asset's clips. */
+  readonly takes: readonly NamedTake[];
 }
 
 /** The files of a review, checked in the background. The page names them by id alone, so it reaches no other. */
@@ -26,14 +30,16 @@ export class FileSources {
   readonly listing: Listing;
   readonly folder: string;
   private readonly inputs = new Map<string, Input>();
-  /** Beside a single file, only the copies that this review wrote are listed. */
+  /** The copies that this review wrote, which are listed even beside a single file. */
   private readonly copies = new Set<string>();
-  /** The state in which each file was last queued. */
-  private readonly seen = new Map<string, string>();
+  /** For each source, its file and side buffers as they were when it was last queued or checked. */
+  private readonly seen = new Map<string, readonly Omit<ReadFile, 'bytes'>[]>();
+  /** The centimetres per unit that the user has stated. */
+  private readonly units = new Map<string, number>();
+  /** The page asks for one take of a file after another. The least recently used is first. */
+  private readonly opened = new Map<string, OpenFile>();
   private queue: string[] = [];
   private isScanning = false;
-  /** The page asks for one take of a file after another. */
-  private recent?: OpenFile;
 
   constructor(
     private readonly path: string,
@@ -44,11 +50,10 @@ export class FileSources {
   }
 
   refresh(): void {
-    const paths = [resolve(this.path), ...this.copies].filter((path) => existsSync(path));
     const before = [...this.inputs.keys()];
     this.inputs.clear();
-    for (const path of paths) {
-      for (const input of findInputs([{ path }])) this.inputs.set(this.idOf(input.path), input);
+    for (const path of [resolve(this.path), ...this.copies].filter((path) => existsSync(path))) {
+      for (const input of findInputs([{ path }])) this.inputs.set(this.toId(input.path), input);
     }
     for (const id of before.filter((id) => !this.inputs.has(id))) {
       this.seen.delete(id);
@@ -57,42 +62,60 @@ export class FileSources {
     this.checkFirst([...this.inputs.keys()]);
   }
 
-  /** The file as it is now. If that is news, the listing will follow. */
+  /** The file as it is now. If it has changed, the listing will follow. */
   async open(id: string): Promise<OpenFile> {
-    const input = this.inputs.get(id);
-    if (!input) throw notListed(id);
+    if (!this.inputs.has(id)) throw notListed(id);
     this.checkFirst([id]);
-    const { recent } = this;
-    if (recent?.asset.path === input.path && recent.asset.fingerprint === stateOf(input.path)) return recent;
-    return (this.recent = await this.read(input));
+    const kept = this.opened.get(id);
+    this.opened.delete(id);
+    const file = kept && isCurrent(kept.asset) ? kept : await this.read(id);
+    this.opened.set(id, file);
+    for (const old of [...this.opened.keys()].slice(0, -MOST_OPEN)) this.opened.delete(old);
+    return file;
+  }
+
+  setUnit(id: string, cmPerUnit?: number): void {
+    if (!this.listing.get(id)?.unit) throw new TakeForgeError('usage', 'this file states its own unit.');
+    if (cmPerUnit === undefined) this.units.delete(id);
+    else this.units.set(id, cmPerUnit);
+    this.opened.delete(id);
+    this.seen.delete(id);
+    this.checkFirst([id]);
   }
 
   /** Lists and checks a file that was just written, and returns its id. */
   noteWritten(path: string): string {
-    const id = this.idOf(path);
+    const id = this.toId(path);
     if (!this.inputs.has(id)) this.copies.add(path);
     this.inputs.set(id, { path });
     this.checkFirst([id]);
     return id;
   }
 
-  private idOf(path: string): string {
-    return relative(this.folder, path).replaceAll(sep, '/') || '.';
+  private toId(path: string): string {
+    return (isInside(this.folder, path) ? relative(this.folder, path) : path).replaceAll(sep, '/') || '.';
   }
 
-  private async read({ path, failure }: Input): Promise<OpenFile> {
+  private async read(id: string): Promise<OpenFile> {
+    const { path, failure, isFound } = this.inputs.get(id)!;
     if (failure) throw new TakeForgeError(failure.code, failure.message);
-    const asset = await readAsset(path);
-    return { asset, subjects: subjectsOf(asset, this.map) };
+    const read = await readAsset(path, { skeletons: !isFound });
+    const cmPerUnit = this.units.get(id);
+    const asset = cmPerUnit
+      ? { ...read, space: { ...read.space, cmPerUnit }, fingerprint: `${read.fingerprint}@${cmPerUnit}` }
+      : read;
+    return { asset, takes: toReviewTakes(asset, parse(path).name, this.map) };
   }
 
   /** Puts those of the files that are new or changed at the head of the queue. */
   private checkFirst(ids: readonly string[]): void {
     const changed = new Set<string>();
     for (const id of ids) {
-      const state = stateOf(this.inputs.get(id)!.path);
-      if (this.seen.get(id) !== state) changed.add(id);
-      this.seen.set(id, state);
+      const before = this.seen.get(id);
+      const paths = before?.map(({ path }) => path) ?? [this.inputs.get(id)!.path];
+      const now = paths.map((path) => ({ path, fingerprint: currentFingerprint(path) ?? '' }));
+      if (now.some(({ fingerprint }, at) => fingerprint !== before?.[at].fingerprint)) changed.add(id);
+      this.seen.set(id, now);
     }
     if (changed.size === 0) return;
     this.queue = [...changed, ...this.queue.filter((id) => !changed.has(id))];
@@ -105,44 +128,52 @@ export class FileSources {
       this.listing.setPending(this.queue.length);
       await setImmediate();
       const id = this.queue.shift()!;
-      if (this.inputs.has(id)) await this.check(id, this.inputs.get(id)!);
+      if (this.inputs.has(id)) await this.check(id).catch((error) => this.listFailure(id, error));
     }
     this.listing.setPending(0);
     this.isScanning = false;
   }
 
   /** The page's own requests get a turn after each take. */
-  private async check(id: string, input: Input): Promise<void> {
-    try {
-      const { asset, subjects } = await this.read(input);
-      // A take keeps its old faults until its turn, so that its row moves once and not twice.
-      const old = this.listing.get(id)?.takes ?? [];
-      const takes = subjects.map(({ take: { clip }, isRestPose }, index): ListedTake => {
-        return {
-          name: clip.name,
-          isRestPose,
-          faults: old[index]?.name === clip.name ? old[index].faults : undefined,
-        };
-      });
-      for (const [index, subject] of subjects.entries()) {
-        if (!this.inputs.has(id)) return;
-        takes[index].faults = faultsOf(subject);
-        this.listing.put({ id, fingerprint: asset.fingerprint, copyOnly: !isEditable(asset), takes });
-        await setImmediate();
-      }
-    } catch (error) {
-      // A missing side file may be back by the next refresh, with no change to this one.
-      this.seen.delete(id);
-      this.listing.put({ id, fingerprint: '', takes: [], failure: toFailure(error) });
+  private async check(id: string): Promise<void> {
+    const { asset, takes } = await this.read(id);
+    this.seen.set(
+      id,
+      asset.files.map(({ path, fingerprint }) => ({ path, fingerprint })),
+    );
+    // A take keeps its old faults until its turn, so that its row moves once and not twice.
+    const oldFaults = new Map(this.listing.get(id)?.takes.map((take) => [take.id, take.faults]));
+    const listed = takes.map(({ id, name, isRestPose }): ListedTake => ({
+      id,
+      name,
+      isRestPose,
+      faults: oldFaults.get(id),
+    }));
+    for (const [at, take] of takes.entries()) {
+      if (!this.inputs.has(id)) return;
+      listed[at].faults = summariseFaults(take);
+      this.listing.put({ ...this.describe(id, asset), takes: listed });
+      await setImmediate();
     }
   }
-}
 
-/** Reading a file that has no state will give the cause. */
-function stateOf(path: string): string {
-  try {
-    return fingerprintOf(statSync(path));
-  } catch {
-    return '';
+  private describe(id: string, asset: Asset): Omit<ListedSource, 'takes'> {
+    const { fingerprint, assetPath, format } = asset;
+    return {
+      id,
+      fingerprint,
+      assetPath,
+      access: isEditable(asset) ? 'edit' : format === 'uasset' ? 'read' : 'copy',
+      hasMesh: hasMesh(asset),
+      unit: format !== 'bvh' ? undefined : this.units.has(id) ? 'stated' : 'guessed',
+    };
+  }
+
+  private listFailure(id: string, error: unknown): void {
+    const failure = toFailure(error);
+    if (failure.code === 'not-a-clip' && this.inputs.get(id)?.isFound) return this.listing.remove(id);
+    // A missing side file may be back by the next refresh, with no change to this one.
+    this.seen.delete(id);
+    this.listing.put({ id, fingerprint: '', access: 'read', takes: [], failure });
   }
 }

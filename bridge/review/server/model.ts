@@ -7,17 +7,21 @@ import { isInside } from '../../workspace/paths.js';
 import { readBytes } from '../../workspace/read-bytes.js';
 import type { Model } from '../shared/messages.js';
 
+export function hasMesh({ format, document }: Asset): boolean {
+  return format === 'gltf' && Boolean((document as Gltf).container.json.meshes?.length);
+}
+
 /**
  * An asset's meshes with all that they need, so that the page follows no `uri` of the file's. A side file is
  * sent only from within `folder`.
  */
-export function modelOf({ format, document, path }: Asset, folder: string): Model {
-  const gltf = format === 'gltf' ? (document as Gltf) : undefined;
-  if (!gltf?.container.json.meshes?.length) return { notes: [] };
-  const { container, nodeOfBone } = gltf;
+export function readModel(asset: Asset, folder: string): Model {
+  if (!hasMesh(asset)) return { notes: [] };
+  const { path, space, skeleton } = asset;
+  const { container, nodeOfBone } = asset.document as Gltf;
   const resources: Uint8Array[] = [];
   const missing: string[] = [];
-  /** A Buffer would be turned into JSON. */
+  // A plain array, since a Buffer would be turned into JSON.
   const send = (bytes: Uint8Array): string =>
     String(resources.push(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength)) - 1);
   const sendUri = (uri: string): string | undefined => {
@@ -38,16 +42,18 @@ export function modelOf({ format, document, path }: Asset, folder: string): Mode
     uri: typeof image.uri === 'string' ? sendUri(image.uri) : undefined,
   }));
   return {
-    gltf: {
+    mesh: {
+      format: 'gltf',
+      rig: { space, skeleton },
       json: JSON.stringify({ ...json, buffers, images, animations: undefined }),
       resources,
       nodeOfBone,
     },
-    notes: missing.length > 0 ? [`Texture not found in the reviewed folder:  ${missing.join(', ')}`] : [],
+    notes: missing.length > 0 ? [`Texture not found in the reviewed folder: ${missing.join(', ')}`] : [],
   };
 }
 
-/** The container's JSON has lost its data URIs. */
+/** Parsed again, since the reader drops data URIs from the JSON that it keeps. */
 function ownJson({ text }: Container): Container['json'] {
   return JSON.parse(new TextDecoder().decode(text)) as Container['json'];
 }

@@ -1,6 +1,14 @@
-import { Router, type Request, type Response } from 'express';
-import { reviewApplyRequestSchema } from '../../../schemas/generated/review-apply-request.js';
+import { Router, type Response } from 'express';
+import { findTool } from '../../../core/tools/index.js';
+import {
+  reviewApplyRequestSchema,
+  type ReviewApplyRequest,
+} from '../../../schemas/generated/review-apply-request.js';
+import { reviewDocumentRequestSchema } from '../../../schemas/generated/review-document-request.js';
 import { reviewUndoRequestSchema } from '../../../schemas/generated/review-undo-request.js';
+import { reviewUnitRequestSchema } from '../../../schemas/generated/review-unit-request.js';
+import { checkDocuments, parseDocument } from '../../documents.js';
+import { decodeText } from '../../formats/text.js';
 import { validate } from '../../validate.js';
 import { pack } from '../shared/packing.js';
 import type { Reviews } from './reviews.js';
@@ -11,7 +19,7 @@ export function pageRoutes(reviews: Reviews): Router {
     .get('/:review/listing', ({ params }, response) => {
       const { listing } = reviews.get(params.review);
       response.type('application/x-ndjson').set('Cache-Control', 'no-store');
-      // The connection stays open. Unlike a timer, which a hidden tab slows down, it shows that the page is too.
+      // The open connection is how the server knows that the page is open. A hidden tab would delay a heartbeat.
       const stop = listing.follow({
         send: (changes) => response.writableEnded || response.write(`${JSON.stringify(changes)}\n`),
         end: () => response.end(),
@@ -23,22 +31,43 @@ export function pageRoutes(reviews: Reviews): Router {
       response.json({});
     })
     .get('/:review/take', async ({ params, query }, response) => {
-      sendPacked(response, await reviews.get(params.review).subject(sourceIn(query), Number(query.take)));
+      sendPacked(response, await reviews.get(params.review).take(toText(query.source), toText(query.take)));
+    })
+    .get('/:review/target', async ({ params, query }, response) => {
+      sendPacked(response, await reviews.get(params.review).target(toText(query.source)));
     })
     .get('/:review/model', async ({ params, query }, response) => {
-      sendPacked(response, await reviews.get(params.review).model(sourceIn(query)));
+      sendPacked(response, await reviews.get(params.review).model(toText(query.source)));
+    })
+    .post('/:review/document', ({ body }, response) => {
+      const { format, base64 } = validate(reviewDocumentRequestSchema, body);
+      response.json(parseDocument(format, decodeText(Buffer.from(base64, 'base64'))));
+    })
+    .post('/:review/forecast', async ({ params, body }, response) => {
+      response.json(await reviews.get(params.review).forecast(checkApplyRequest(body)));
     })
     .post('/:review/apply', async ({ params, body }, response) => {
-      response.json(await reviews.get(params.review).apply(validate(reviewApplyRequestSchema, body)));
+      response.json(await reviews.get(params.review).apply(checkApplyRequest(body)));
     })
-    .post('/:review/undo', async ({ params, body }, response) => {
-      await reviews.get(params.review).undo(validate(reviewUndoRequestSchema, body).source);
+    .post('/:review/undo', ({ params, body }, response) => {
+      reviews.get(params.review).undo(validate(reviewUndoRequestSchema, body).write);
+      response.json({});
+    })
+    .post('/:review/unit', ({ params, body }, response) => {
+      const { source, cmPerUnit } = validate(reviewUnitRequestSchema, body);
+      reviews.get(params.review).setUnit(source, cmPerUnit);
       response.json({});
     });
 }
 
-function sourceIn({ source }: Request['query']): string {
-  return typeof source === 'string' ? source : '';
+function checkApplyRequest(body: unknown): ReviewApplyRequest {
+  const request = validate(reviewApplyRequestSchema, body);
+  checkDocuments(findTool(request.tool).options, request.options, ['options']);
+  return request;
+}
+
+function toText(parameter: unknown): string {
+  return typeof parameter === 'string' ? parameter : '';
 }
 
 function sendPacked(response: Response, value: unknown): void {

@@ -1,7 +1,7 @@
 import { TakeForgeError } from '../../../core/errors.js';
-import type { ReviewApplyReply } from '../../../schemas/generated/review-apply-reply.js';
+import type { TargetRig } from '../../../core/options.js';
 import type { ReviewApplyRequest } from '../../../schemas/generated/review-apply-request.js';
-import type { Model, Subject } from '../shared/messages.js';
+import type { Applied, Forecast, Model, ReviewTake } from '../shared/messages.js';
 import type { Listing } from './listing.js';
 
 /** The takes that one page shows: those of some files, or those that an editor has sent. */
@@ -9,11 +9,17 @@ export interface Review {
   readonly listing: Listing;
   /** Looks for sources that have come, gone or changed. The listing tells what it finds. */
   refresh(): void;
-  subject(source: string, take: number): Promise<Subject>;
+  take(source: string, take: string): Promise<ReviewTake>;
+  /** The source as the value of a tool's `rig` option. */
+  target(source: string): Promise<TargetRig>;
   model(source: string): Promise<Model>;
-  apply(request: ReviewApplyRequest): Promise<ReviewApplyReply>;
-  /** Takes back the last Apply that changed the source in place. */
-  undo(source: string): Promise<void>;
+  /** What `apply` would do to each of the request's takes. */
+  forecast(request: ReviewApplyRequest): Promise<Forecast[]>;
+  apply(request: ReviewApplyRequest): Promise<Applied>;
+  /** Takes back that very write, or refuses. */
+  undo(write: number): void;
+  /** For a source whose format states no unit. Without a length, the unit is guessed again. */
+  setUnit(source: string, cmPerUnit?: number): void;
 }
 
 export function notListed(what: string): TakeForgeError {

@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { constants } from 'node:os';
 import type { BoneMap } from '../../../schemas/generated/bone-map.js';
 import { explained, naming } from '../../workspace/system-errors.js';
 import { reviewRouters, type ReviewRouters } from './routers.js';
@@ -15,6 +16,9 @@ export async function serveFiles(
   await naming(path, () => explained(() => statSync(path)));
   const [reviews, review] = [new Reviews(), new FileReview(new FileSources(path, map))];
   const { greeting } = await startBridge(reviewRouters(reviews));
+  // By default a signal ends the process at once, even inside a write. A handler runs only between writes.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+    process.on(signal, () => process.exit(128 + constants.signals[signal]));
   review.refresh();
   return pageUrl(greeting, reviews.add(review));
 }

@@ -1,27 +1,52 @@
-// The replies that carry typed arrays, and so travel packed. Those in plain JSON are in schemas/review-*.
-import type { Take } from '../../../core/animation/take.js';
+// What the server sends the page, apart from the listing. Requests are validated, so they are in schemas/review/.
+import type { Rig, Take } from '../../../core/animation/take.js';
+import type { Confirmation } from '../../../core/pipeline/tool.js';
 import type { BoneMap } from '../../../schemas/generated/bone-map.js';
 import type { CheckReport } from '../../../schemas/generated/check-report.js';
 
-/** A take, with all that the tools need to give in the browser what they give in the bridge. */
-export interface Subject {
+/** A take, with all that the tools need to give the same results in the browser as on the server. */
+export interface ReviewTake {
   readonly take: Take;
   readonly map?: BoneMap;
-  /** The rig is judged against all the clips of its source, which the page does not have. */
+  /** The rig is checked against all the clips of its source, which the page does not have. */
   readonly rigReport: Pick<CheckReport, 'findings' | 'skipped'>;
-  /** The take stands in for the clips that its source lacks. */
+  /** The source has no clips, and this take shows its rest pose. */
   readonly isRestPose: boolean;
+  /** What the reader guessed, or did not apply. */
+  readonly notes: readonly string[];
 }
 
-/** What there is to draw of a source besides its bones. */
+/** A source's meshes. */
 export interface Model {
   /** Absent where there is no mesh. */
-  readonly gltf?: {
-    /** The file's JSON without its clips. Each `uri` is an index into `resources`. */
-    readonly json: string;
-    readonly resources: readonly Uint8Array[];
-    readonly nodeOfBone: readonly number[];
-  };
+  readonly mesh?: GltfMesh & { readonly rig: Rig };
   /** Sentences on what was left out. */
   readonly notes: readonly string[];
+}
+
+export interface GltfMesh {
+  readonly format: 'gltf';
+  /** The file's JSON without its clips. Each `uri` is an index into `resources`. */
+  readonly json: string;
+  readonly resources: readonly Uint8Array[];
+  readonly nodeOfBone: readonly number[];
+}
+
+/** What a tool would do to one take. */
+export interface Forecast {
+  readonly isChanged: boolean;
+  /** The tool's own words: `already in sync`. */
+  readonly status: string;
+  readonly confirmation?: Confirmation;
+}
+
+/** What an Apply wrote. */
+export interface Applied {
+  /** How many takes changed. */
+  readonly changed: number;
+  /** The source that holds the result, unless nothing changed. */
+  readonly written?: string;
+  /** Names a write in place, for an undo. */
+  readonly write?: number;
+  readonly warnings: readonly string[];
 }

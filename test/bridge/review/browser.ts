@@ -70,7 +70,7 @@ export async function settled(page: Page): Promise<void> {
 /** Selects the first take that a search finds, and then shows the whole list again. */
 export async function pick(page: Page, search: string): Promise<void> {
   await page.getByRole('searchbox').fill(search);
-  await page.getByRole('option').first().click();
+  await page.locator('.take').first().click();
   await page.getByRole('searchbox').fill('');
   await page.getByRole('searchbox').blur();
   await settled(page);

@@ -11,8 +11,8 @@ async function opened() {
   const { review, url } = await core.post('/review/editor', { title: '/Game/Anims' });
   const take = unrealRunner();
   await core.post(`/review/editor/${review}/take`, { id: ID, take });
-  const apply = (repair, fingerprint = 'first') =>
-    core.post(`/review/api/${review}/apply`, { source: ID, fingerprint, takes: [0], repair });
+  const apply = (call, fingerprint = 'first') =>
+    core.post(`/review/api/${review}/apply`, { source: ID, fingerprint, takes: [''], ...call });
   const nextOrder = async () => (await pollUntil(core, review, ({ orders }) => orders.length > 0)).orders[0];
   const tell = (route, body?) => core.post(`/review/editor/${review}/${route}`, body);
   return { review, url, take, apply, nextOrder, tell };
@@ -48,11 +48,25 @@ test('an Apply reaches the editor once, and ends with its answer', async () => {
 
 test('a leg bake asks for a duplicate, and a refusal reaches the page', async () => {
   const { apply, nextOrder, tell } = await opened();
-  const applied = apply({ tool: 'leg-bake', controls: { version: 1, left: { roll: 20 } } });
+  const applied = apply({ tool: 'leg-bake', options: { controls: { version: 1, left: { roll: 20 } } } });
   const { order, suffix } = await nextOrder();
   expect(suffix).toMatch(/^_\w+$/);
   await tell('answer', { order, error: 'Kim has it locked.' });
   expect((await applied).error).toEqual({ code: 'editor', message: 'Kim has it locked.' });
+});
+
+test('an order carries any edit, with the label and suffix of its tool', async () => {
+  const { apply, nextOrder, tell } = await opened();
+  const applied = apply({ tool: 'trim', options: { frames: '2-8' } });
+  const order = await nextOrder();
+  expect(order).toMatchObject({ tool: 'trim', label: 'Trim', suffix: '_Trim' });
+  expect(order.edits[0]).toMatchObject({ kind: 'retime', keyCount: 7 });
+  await tell('answer', { order: order.order, id: `${ID}_Trim` });
+  expect((await applied).written).toBe(`${ID}_Trim`);
+  expect((await apply({ tool: 'trim', options: { frames: 'all' } })).error.field).toBe('frames');
+  expect((await apply({ tool: 'retarget', options: { target: ID } })).error.message).toContain(
+    'TakeForge menu',
+  );
 });
 
 test('closing the review ends an Apply that is waiting', async () => {

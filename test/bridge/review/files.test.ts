@@ -5,6 +5,8 @@ import { PROGRAM, scratchCopy, takeforge } from '../../support/cli.js';
 import { startReview } from './browser.js';
 import { editedRunner, folderWith, runnerNamed } from './folders.js';
 
+const RUN = '0:Run';
+const FOOT_LOCK = { tool: 'foot-lock', options: { speed: 240 } };
 const SYNC = { tool: 'sync-ik', options: {} };
 const stops = [];
 afterEach(() => stops.splice(0).forEach((stop) => stop()));
@@ -21,10 +23,10 @@ async function reviewOf(path) {
       body: body && JSON.stringify(body),
     });
   const get = async (route, source) =>
-    unpack<any>(await (await call(`${route}?${new URLSearchParams({ source, take: '0' })}`)).arrayBuffer());
-  const apply = async (source, repair, fingerprint?): Promise<any> => {
+    unpack<any>(await (await call(`${route}?${new URLSearchParams({ source, take: RUN })}`)).arrayBuffer());
+  const apply = async (source, toolCall, fingerprint?): Promise<any> => {
     fingerprint ??= (await get('take', source)).take.fingerprint;
-    return (await call('apply', { source, fingerprint, takes: [0], repair })).json();
+    return (await call('apply', { source, fingerprint, takes: [RUN], ...toolCall })).json();
   };
   const listed = async () => {
     for (;;) {
@@ -69,27 +71,36 @@ test('Apply writes the bytes that the command line writes, and Undo restores the
   const parked = await runnerNamed('Run');
   const controls = { version: 1, left: { roll: 20 } };
   const [ours, theirs] = [0, 1].map(() =>
-    folderWith({ 'run.glb': parked, 'legs.json': JSON.stringify(controls) }),
+    folderWith({ 'run.glb': parked, 'hero.glb': parked, 'legs.json': JSON.stringify(controls) }),
   );
-  const { apply, call } = await reviewOf(ours);
-  expect((await apply('run.glb', { tool: 'foot-lock', stretch: false })).written).toBe('run_FootLock.glb');
-  expect((await apply('run.glb', { tool: 'leg-bake', controls })).written).toBe('run_Legs.glb');
-  expect((await apply('run.glb', SYNC)).written).toBe('run.glb');
-  for (const args of [['foot-lock'], ['leg', 'bake', '--controls', 'legs.json'], ['sync-ik']])
+  for (const args of [
+    ['foot-lock', '--speed', '240'],
+    ['leg', 'bake', '--controls', 'legs.json'],
+    ['trim', '--frames', '2-9'],
+    ['retarget', '--to', 'hero.glb'],
+    ['sync-ik'],
+  ])
     takeforge([...args, 'run.glb'], { cwd: theirs });
+  const { apply, call } = await reviewOf(ours);
+  expect((await apply('run.glb', FOOT_LOCK)).written).toBe('run_FootLock.glb');
+  expect((await apply('run.glb', { tool: 'leg-bake', options: { controls } })).written).toBe('run_Legs.glb');
+  await apply('run.glb', { tool: 'trim', options: { frames: '2-9' } });
+  await apply('run.glb', { tool: 'retarget', options: { target: 'hero.glb' } });
+  const { written, write } = await apply('run.glb', SYNC);
+  expect(written).toBe('run.glb');
   const contents = (folder) =>
     readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'base64')]);
   expect(contents(ours)).toEqual(contents(theirs));
 
-  expect((await call('undo', { source: 'run.glb' })).status).toBe(200);
+  expect((await call('undo', { write })).status).toBe(200);
   expect(readFileSync(join(ours, 'run.glb')).equals(parked)).toBe(true);
-  expect((await call('undo', { source: 'run.glb' })).status).toBe(422);
+  expect((await call('undo', { write })).status).toBe(422);
 });
 
 test('a copy never overwrites another, and only its own copies join the review of one file', async () => {
   const folder = folderWith({ 'run.glb': await runnerNamed('Run'), 'run_Legs.glb': 'theirs' });
   const { apply, listed, call } = await reviewOf(join(folder, 'run.glb'));
-  await apply('run.glb', { tool: 'leg-bake', controls: { version: 1, left: { bank: 10 } } });
+  await apply('run.glb', { tool: 'leg-bake', options: { controls: { version: 1, left: { bank: 10 } } } });
   await call('refresh', {});
   expect(Object.keys(await listed())).toEqual(['run.glb', 'run_2_Legs.glb']);
   expect(readFileSync(join(folder, 'run_Legs.glb'), 'utf8')).toBe('theirs');
@@ -100,7 +111,7 @@ test('a file that changed since the preview, or is read-only, is left as it is',
   const path = join(folder, 'run.glb');
   const { apply, get } = await reviewOf(folder);
   const { fingerprint } = (await get('take', 'run.glb')).take;
-  const exported = await runnerNamed('Run, again');
+  const exported = await runnerNamed('Run', { rootMotion: true });
   writeFileSync(path, exported);
   expect((await apply('run.glb', SYNC, fingerprint)).error.code).toBe('stale');
   chmodSync(path, 0o444);
@@ -114,20 +125,23 @@ test('it reaches only the files that it was opened on, and only with the token',
   const beside = (name) => relative(folder, join(elsewhere, name)).replaceAll('\\', '/');
   writeFileSync(
     join(folder, 'run.glb'),
-    await editedRunner((json) => (json.images = [{ uri: 'own.png' }, { uri: beside('skin.png') }])),
+    await editedRunner((json) => {
+      json.animations[0].name = 'Run';
+      json.images = [{ uri: 'own.png' }, { uri: beside('skin.png') }];
+    }),
   );
   scratchCopy(join(folder, 'run.glb'), join(folder, 'sibling.glb'));
   const { call, get, apply } = await reviewOf(join(folder, 'run.glb'));
 
-  expect((await call('take?source=run.glb&take=0')).status).toBe(200);
-  expect((await call('take?source=run.glb&take=0', undefined, '')).status).toBe(401);
+  expect((await call('take?source=run.glb&take=0:Run')).status).toBe(200);
+  expect((await call('take?source=run.glb&take=0:Run', undefined, '')).status).toBe(401);
   for (const source of ['sibling.glb', 'own.png', beside('other.glb'), join(elsewhere, 'other.glb')]) {
     expect((await call(`model?${new URLSearchParams({ source })}`)).status).toBe(404);
-    expect((await apply(source, { tool: 'foot-lock', stretch: false }, '')).error.code).toBe('not-found');
+    expect((await apply(source, FOOT_LOCK, '')).error.code).toBe('not-found');
   }
   expect(existsSync(join(elsewhere, 'other_FootLock.glb'))).toBe(false);
 
-  const { gltf, notes } = await get('model', 'run.glb');
-  expect(gltf.resources.slice(1).map((bytes) => Buffer.from(bytes).toString())).toEqual(['inside']);
+  const { mesh, notes } = await get('model', 'run.glb');
+  expect(mesh.resources.slice(1).map((bytes) => Buffer.from(bytes).toString())).toEqual(['inside']);
   expect(notes).toEqual([expect.stringContaining('skin.png')]);
 });

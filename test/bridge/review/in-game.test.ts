@@ -1,9 +1,10 @@
 import { FIGURE, boneNamed } from '../../../bridge/demo/figure.js';
 import { runCycle } from '../../../bridge/demo/run-cycle.js';
 import { GLTF_SPACE } from '../../../bridge/formats/gltf/read.js';
-import { castOf } from '../../../bridge/review/page/study/cast.js';
-import { solvedInGame } from '../../../bridge/review/page/study/in-game.js';
-import { controlsOf, NO_EDITS, withControl } from '../../../bridge/review/page/study/leg-edits.js';
+import { describeRig } from '../../../bridge/review/page/analysis/rig-info.js';
+import { solveInGame } from '../../../bridge/review/page/analysis/in-game.js';
+import { toControlsFile, NO_EDITS, withControl } from '../../../bridge/review/page/analysis/leg-edits.js';
+import { Analysis } from '../../../core/analysis/analysis.js';
 import { positionAt } from '../../../core/animation/motion.js';
 import { Playback } from '../../../core/animation/playback.js';
 import { applyEdits } from '../../../core/animation/transaction.js';
@@ -12,7 +13,7 @@ import { bakeControls } from '../../../core/tools/leg-bake/bake.js';
 import { syncIk } from '../../../core/solvers/follow/sync-ik.js';
 
 const parked = { space: GLTF_SPACE, skeleton: FIGURE, clip: runCycle({ rootMotion: true }), fingerprint: '' };
-const cast = castOf({ take: parked } as any);
+const rig = describeRig(new Analysis(parked));
 const frames = (take) =>
   Array.from(parked.clip.tracks[0].times, (time) => Playback.of(take, Float64Array.of(time)));
 const at = (pose, name) => positionAt(pose.component(boneNamed(name)), 0);
@@ -20,7 +21,7 @@ const cm = (a, b) => 100 * vec3.distance(a, b);
 
 test('in game, a parked clip has its feet on the IK bones and not where they were animated', () => {
   const dragged = frames(parked).map((pose) => {
-    const solved = solvedInGame(pose, cast);
+    const solved = solveInGame(pose, rig, true);
     const length = (from, to) => cm(at(pose, from), at(pose, to));
     const shortfall =
       length('thigh_l', 'ik_foot_l') - length('thigh_l', 'calf_l') - length('calf_l', 'foot_l');
@@ -33,10 +34,23 @@ test('in game, a parked clip has its feet on the IK bones and not where they wer
   expect(Math.max(...dragged)).toBeGreaterThan(30);
 });
 
+test('in game, parked hands are pulled toward their IK bones, unless the arms are left alone', () => {
+  const pulled = frames(parked).map((pose) => {
+    const [solved, legsOnly] = [true, false].map((withArms) => solveInGame(pose, rig, withArms));
+    const length = (from, to) => cm(at(pose, from), at(pose, to));
+    const shortfall =
+      length('upperarm_r', 'ik_hand_r') - length('upperarm_r', 'lowerarm_r') - length('lowerarm_r', 'hand_r');
+    expect(cm(at(solved, 'hand_r'), at(pose, 'ik_hand_r'))).toBeCloseTo(Math.max(0, shortfall), 2);
+    expect(cm(at(legsOnly, 'hand_r'), at(pose, 'hand_r'))).toBeLessThan(0.01);
+    return cm(at(solved, 'hand_r'), at(pose, 'hand_r'));
+  });
+  expect(Math.max(...pulled)).toBeGreaterThan(10);
+});
+
 test('in game, a synced clip is as it was animated', () => {
   for (const pose of frames(applyEdits(parked, syncIk(parked).edits))) {
-    const solved = solvedInGame(pose, cast);
-    for (const name of ['calf_l', 'foot_l', 'calf_r', 'foot_r'])
+    const solved = solveInGame(pose, rig, true);
+    for (const name of ['calf_l', 'foot_l', 'calf_r', 'foot_r', 'lowerarm_l', 'hand_l', 'hand_r'])
       expect(cm(at(solved, name), at(pose, name))).toBeLessThan(0.01);
   }
 });
@@ -44,7 +58,7 @@ test('in game, a synced clip is as it was animated', () => {
 test('a moved pole travels with the body: the knee turns out on every frame, and the foot stays', () => {
   const edits = withControl(NO_EDITS, 'left', 'poleOffset', [20, 0, 0]);
   const baked = frames(
-    applyEdits(parked, bakeControls(parked, cast.body, controlsOf(edits, parked, cast.body)).edits),
+    applyEdits(parked, bakeControls(parked, rig.body, toControlsFile(edits, parked, rig.body)).edits),
   );
   frames(parked).forEach((pose, frame) => {
     expect(cm(at(baked[frame], 'foot_l'), at(pose, 'foot_l'))).toBeLessThan(0.01);

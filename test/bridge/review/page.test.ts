@@ -96,9 +96,9 @@ describeUnless(NO_BROWSER, 'the Review page in a browser', () => {
 
     await press(page, 'Apply');
     await page.locator('.pane.original', { hasText: 'IK bones in sync' }).waitFor();
+    await press(page, 'Apply to 2 takes…');
     await press(page, 'Apply to 2 takes');
-    await press(page, 'Apply to all');
-    await page.getByText('Repaired 2 of 2 takes').waitFor();
+    await page.getByText('changed 2 of 2 takes').waitFor();
     expect(ikFaultsIn(folder)).toEqual([]);
     expect(noise).toEqual([]);
   });
@@ -170,9 +170,9 @@ describeUnless(NO_BROWSER, 'the Review page in a browser', () => {
     test('after Apply to all, check finds no IK fault in the parked folder', async () => {
       const folder = copied(readdirSync(sharedData('parked')).map((name) => `parked/${name}`));
       const { page, noise } = await reviewing(folder);
+      await press(page, /^Apply to \d+ takes…$/);
       await press(page, /^Apply to \d+ takes$/);
-      await press(page, 'Apply to all');
-      await page.getByText(/^Repaired (\d\d) of \1 takes$/).waitFor();
+      await page.getByText(/changed (\d\d) of \1 takes$/).waitFor();
       expect(ikFaultsIn(folder)).toEqual([]);
       expect(noise).toEqual([]);
     });
@@ -188,7 +188,7 @@ describeUnless(NO_BROWSER, 'the Review page in a browser', () => {
       const { page, noise } = await reviewing(copied([...meshes, ...skeletons]));
       for (const name of [...meshes, ...skeletons]) {
         await pick(page, name);
-        expect([name, await page.getByRole('button', { name: 'Mesh' }).isEnabled()]).toEqual([
+        expect([name, await page.getByRole('button', { name: 'Mesh', exact: true }).isEnabled()]).toEqual([
           name,
           meshes.includes(name),
         ]);

@@ -1,80 +1,75 @@
-import { button } from '../ui/dom.js';
+import { targetOption, type Tool } from '../../../../core/pipeline/tool.js';
+import type { ListedSource } from '../../../../schemas/generated/review-listing.js';
 import { notify } from '../ui/notices.js';
-import { baseName, messageOf } from '../ui/words.js';
-import { sendApply, sendUndo } from './bridge.js';
-import { forgetLegEdits } from './leg-editing.js';
+import { baseName, errorMessage } from '../ui/words.js';
+import { recordApply } from './history.js';
+import { dropBakedEdits } from './leg-history.js';
 import { selectOnceListed } from './library.js';
-import { store, TOOL_NAMES, type State } from './state.js';
+import { isHidden } from './rows.js';
+import { sendApply } from './server.js';
+import { store, type State } from './state.js';
+import { LEG_TOOL } from './tools.js';
 
 export const EDITOR_UNDO = 'Each take is one undo step in the editor, and is left for you to save.';
 
-export function canApply({
-  preview,
-  applied,
-  applying,
-  isLoading,
-  isPreviewing,
-  isPosing,
-  lost,
-}: State): boolean {
-  return (
-    preview?.study !== undefined &&
-    preview !== applied &&
-    !(applying || isLoading || isPreviewing || isPosing || lost)
-  );
+export function isInPlace({ output }: Tool, { access }: ListedSource): boolean {
+  return output.mode === 'in-place' && access === 'edit';
+}
+
+/** An Unreal package is never written. It can only be the source of a new clip for another rig. */
+export function canWriteFrom(tool: Tool, { access }: ListedSource): boolean {
+  return tool.output.mode !== 'none' && (access !== 'read' || targetOption(tool) !== undefined);
+}
+
+/** It is true while a value is being typed or previewed, too: a press then applies the preview that follows. */
+export function canApply(state: State): boolean {
+  const { tool, shown, preview, applied, applying, isLoading, isPreviewing, isTyping, isPosing, lost } =
+    state;
+  if (!shown || !canWriteFrom(tool, shown.row.source) || isHidden(state, shown.row.key)) return false;
+  if (applying || isLoading || isPosing || lost) return false;
+  return isTyping || isPreviewing || (preview?.result !== undefined && preview !== applied);
 }
 
 /** Writes what the preview shows. */
 export async function applyPreview(): Promise<void> {
   if (!canApply(store.state)) return;
-  const [{ row, take }, preview] = [store.state.shown!, store.state.preview!];
-  const { repair } = preview;
+  const asked = store.state;
+  await store.until('isPreviewing', false);
+  const { shown, preview, tool, legEdits, listing } = store.state;
+  if (shown !== asked.shown || tool !== asked.tool || !preview?.result || !canApply(store.state)) return;
+  const { row, take } = shown!;
   const source = row.source.id;
   store.set({ applying: { done: 0, total: 1 } });
   try {
-    const request = { source, fingerprint: take.fingerprint, takes: [row.index], repair };
-    const { written = source, warnings } = await sendApply(request);
+    const request = { ...preview.call, source, fingerprint: take.fingerprint, takes: [row.take] };
+    const { written, write, warnings } = await sendApply(request);
     store.set({ applied: preview });
-    const isEditor = store.state.listing?.host === 'editor';
-    const title =
-      repair.tool === 'leg-bake' ? `Baked ${row.name}` : `${TOOL_NAMES[repair.tool]} applied to ${row.name}`;
+    if (written === undefined)
+      return notify('warning', 'Nothing was written', [`${row.name} needs no change.`, ...warnings]);
+    const title = `${tool.label} applied to ${row.name}`;
     const outcome =
       written !== source
         ? `Wrote ${written}. The original is unchanged.`
-        : isEditor
+        : listing?.host === 'editor'
           ? EDITOR_UNDO
           : `Wrote ${source}.`;
+    const isEditedSince = tool === LEG_TOOL && !dropBakedEdits(row.key, legEdits);
+    const lines = [
+      outcome,
+      ...warnings,
+      ...(isEditedSince ? ['The edits that you made meanwhile are not in it. They are kept here.'] : []),
+    ];
     notify(
-      warnings.length > 0 ? 'warning' : 'clean',
+      warnings.length > 0 || isEditedSince ? 'warning' : 'clean',
       title,
-      [outcome, ...warnings],
-      undoButton(written === source ? [source] : []),
+      lines,
+      recordApply(title, [{ source: written, write }]),
     );
-    if (repair.tool === 'leg-bake') forgetLegEdits(row.key);
-    if (store.state.selected === row.key) selectOnceListed(`${written}#${row.index}`);
+    if (written !== source && store.state.selected === row.key && !isEditedSince)
+      selectOnceListed(written, preview.result.isOnTarget ? undefined : row.take);
   } catch (error) {
-    notify('error', 'Nothing was written', [`${baseName(source)}: ${messageOf(error)}`]);
+    notify('error', 'Nothing was written', [`${baseName(source)}: ${errorMessage(error)}`]);
   } finally {
     store.set({ applying: undefined });
   }
-}
-
-/** For files that were just written in place. The editor has an undo of its own. */
-export function undoButton(sources: readonly string[]): HTMLElement | undefined {
-  if (sources.length === 0 || store.state.listing?.host === 'editor') return undefined;
-  return button('secondary', () => void undo(sources), 'Undo');
-}
-
-async function undo(sources: readonly string[]): Promise<void> {
-  if (store.state.applying) return;
-  const problems: string[] = [];
-  store.set({ applying: { done: 0, total: 1 } });
-  for (const source of sources)
-    await sendUndo(source).catch((error) => problems.push(`${source}: ${messageOf(error)}`));
-  store.set({ applying: undefined });
-  notify(
-    problems.length > 0 ? 'error' : 'clean',
-    problems.length > 0 ? 'Not all of it was undone' : 'Undone',
-    problems,
-  );
 }

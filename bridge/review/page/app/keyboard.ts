@@ -1,23 +1,32 @@
+import { openDialog } from '../ui/dialog.js';
 import { el } from '../ui/dom.js';
-import { dialog } from '../ui/notices.js';
-import type { Viewport } from '../viewport/viewport.js';
 import { applyPreview } from './applying.js';
-import { toggleKeys, travel } from './leg-editing.js';
+import { isPosingLegs, toggleKeys } from './leg-editing.js';
+import { stepHistory } from './leg-history.js';
 import { selectBy } from './library.js';
 import { goTo, playOrPause, step } from './player.js';
 import { store, type State } from './state.js';
+import { PAGE_TOOLS } from './tools.js';
 
 /** One line of the help, and the keys that it stands for. */
 type Shortcut = readonly [keys: string, does: string, actions: Readonly<Record<string, () => void>>];
+
+/** What the keys do to parts of the page that hold their own state. */
+export interface PageActions {
+  focusSearch(): void;
+  frameCharacter(): void;
+  nextAngle(): void;
+  openToolMenu(): void;
+}
 
 const NEXT_COMPARISON = { both: 'original', original: 'preview', preview: 'both' } as const;
 
 const flip = (key: keyof State) => () => store.set({ [key]: !store.state[key] });
 const inLegTool = (act: () => void) => (): void => {
-  if (store.state.tool === 'leg-bake' && store.state.shown && !store.state.refusal) act();
+  if (isPosingLegs(store.state)) act();
 };
 
-function shortcutsOf({ camera }: Viewport, focusSearch: () => void): Shortcut[] {
+function listShortcuts({ focusSearch, frameCharacter, nextAngle, openToolMenu }: PageActions): Shortcut[] {
   return [
     ['Space', 'Play or pause', { ' ': playOrPause }],
     ['← →', 'Step a frame', { arrowleft: () => step(-1), arrowright: () => step(1) }],
@@ -41,31 +50,29 @@ function shortcutsOf({ camera }: Viewport, focusSearch: () => void): Shortcut[] 
       'Mesh, bones, IK bones, trails',
       { m: flip('showsMesh'), b: flip('showsBones'), i: flip('showsIk'), t: flip('showsTrails') },
     ],
-    ['F', 'Frame the character', { f: () => camera.frame() }],
-    ['V', 'Next camera angle', { v: () => camera.nextAngle() }],
+    ['F', 'Frame the character', { f: frameCharacter }],
+    ['V', 'Next camera angle', { v: nextAngle }],
     [
-      '1 2 3',
-      'Sync IK Bones, Foot Lock, Leg',
-      {
-        1: () => store.set({ tool: 'sync-ik' }),
-        2: () => store.set({ tool: 'foot-lock' }),
-        3: () => store.set({ tool: 'leg-bake' }),
-      },
+      '1 … 9',
+      'The tools, as their menu numbers them',
+      Object.fromEntries(PAGE_TOOLS.slice(0, 9).map((tool, at) => [at + 1, () => store.set({ tool })])),
     ],
+    ['A', 'All tools', { a: openToolMenu }],
     ['K', 'Key the leg', { k: inLegTool(toggleKeys) }],
+    ['Ctrl Z', 'Undo a leg edit', { 'ctrl+z': inLegTool(() => stepHistory(-1)) }],
     [
-      'Ctrl Z',
-      'Undo a leg edit; with Shift, redo',
-      { 'ctrl+z': inLegTool(() => travel(-1)), 'ctrl+shift+z': inLegTool(() => travel(1)) },
+      'Ctrl Y',
+      'Redo it',
+      { 'ctrl+y': inLegTool(() => stepHistory(1)), 'ctrl+shift+z': inLegTool(() => stepHistory(1)) },
     ],
     ['Ctrl Enter', 'Apply', { 'ctrl+enter': () => void applyPreview() }],
   ];
 }
 
 /** Listens for the shortcuts, and returns the action that lists them. */
-export function listenToKeyboard(viewport: Viewport, focusSearch: () => void): () => void {
-  const shortcuts = shortcutsOf(viewport, focusSearch);
-  const showHelp = (): void => void dialog('Shortcuts', helpOf(shortcuts));
+export function listenToKeyboard(page: PageActions): () => void {
+  const shortcuts = listShortcuts(page);
+  const showHelp = (): void => void openDialog('Shortcuts', shortcutList(shortcuts));
   const actions = new Map([['?', showHelp], ...shortcuts.flatMap(([, , keys]) => Object.entries(keys))]);
   addEventListener('keydown', (event) => {
     if (event.defaultPrevented || event.altKey || document.querySelector('dialog') || belongsToTarget(event))
@@ -78,10 +85,10 @@ export function listenToKeyboard(viewport: Viewport, focusSearch: () => void): (
     event.preventDefault();
     act();
   });
-  // A control that was clicked gives the keys back, so that Space plays and does not press it again.
+  // A control that was clicked loses the focus, so that Space plays and does not press it again.
   addEventListener('click', ({ detail, target }) => {
     if (detail > 0 && target instanceof Element)
-      target.closest<HTMLElement>('button, [type=checkbox], [type=range]')?.blur();
+      target.closest<HTMLElement>('button, summary, [type=checkbox], [type=range]')?.blur();
   });
   return showHelp;
 }
@@ -91,10 +98,10 @@ function belongsToTarget({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
   if (target.matches('[type=search]')) return key !== 'ArrowUp' && key !== 'ArrowDown';
   if (target.matches('[type=range]')) return /^(Arrow|Page|Home|End)/.test(key);
-  return target.matches('button, [type=checkbox]') ? key === ' ' : target.matches('input, select');
+  return target.matches('button, summary, [type=checkbox]') ? key === ' ' : target.matches('input, select');
 }
 
-function helpOf(shortcuts: readonly Shortcut[]): HTMLElement {
+function shortcutList(shortcuts: readonly Shortcut[]): HTMLElement {
   const line = (does: string, ...keys: (Node | string)[]): HTMLElement =>
     el('div', {}, el('dt', {}, does), el('dd', {}, ...keys));
   return el(

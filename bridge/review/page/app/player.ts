@@ -1,15 +1,14 @@
-import { clamp, lerp } from '../../../../core/math/scalar.js';
+import { clamp } from '../../../../core/math/scalar.js';
+import { frameToTime } from '../analysis/clock.js';
 import { store, type State } from './state.js';
 
 export function lastFrame({ shown }: State): number {
-  return shown ? shown.study.times.length - 1 : 0;
+  return shown ? shown.metrics.grid.frameCount - 1 : 0;
 }
 
 /** The clip's own time at the playhead. */
-export function timeOf({ shown, frame }: State): number {
-  const times = shown?.study.times ?? [0];
-  const whole = Math.floor(frame);
-  return lerp(times[whole], times[whole + 1] ?? times[whole], frame - whole);
+export function playheadTime({ shown, frame }: State): number {
+  return shown ? frameToTime(shown.metrics, frame) : 0;
 }
 
 /** Stops on a frame. */
@@ -17,7 +16,7 @@ export function goTo(frame: number): void {
   store.set({ frame: clamp(Math.round(frame), 0, lastFrame(store.state)), isPlaying: false });
 }
 
-/** Past one end it comes round to the other, as a cycle does. */
+/** Past one end it wraps round to the other. */
 export function step(frames: number): void {
   const count = lastFrame(store.state) + 1;
   goTo((((Math.round(store.state.frame) + frames) % count) + count) % count);
@@ -38,8 +37,8 @@ export function runClock(): void {
     const { shown, frame, speed } = store.state;
     // A hidden tab gets no ticks, and should come back where it was.
     const seconds = Math.min(now - before, 250) / 1000;
-    store.set({ frame: (frame + seconds * speed * shown!.study.frameRate) % lastFrame(store.state) });
-    // After the viewport has asked for its own turn. The other way round it would draw only every second frame.
+    store.set({ frame: (frame + seconds * speed * shown!.metrics.grid.rate) % lastFrame(store.state) });
+    // Requested after the viewport's own frame. In the other order the viewport would draw only every second frame.
     request = requestAnimationFrame((next) => tick(now, next));
   };
   store.watch(['isPlaying', 'shown'], (state) => {

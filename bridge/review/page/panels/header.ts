@@ -1,21 +1,18 @@
 import { store } from '../app/state.js';
-import { button, el, fill } from '../ui/dom.js';
+import { button, el, fill, pathLabel } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { counted } from '../ui/words.js';
+import { showHistory } from './history-dialog.js';
 
 export function header(showHelp: () => void): HTMLElement {
   const [place, status] = [el('div', 'place'), el('div', { class: 'status' })];
   store.watch(['listing', 'selected'], ({ listing, rows, selected }) => {
     const row = rows.find(({ key }) => key === selected);
-    const steps =
-      listing?.host === 'editor'
-        ? [row?.source.id ?? listing.title]
-        : [listing?.title, row?.source.id, row?.name];
+    const isAsset = listing?.host === 'editor' || row?.source.assetPath !== undefined;
+    const steps = isAsset ? [row?.path ?? listing?.title] : [listing?.title, row?.path, row?.name];
     fill(
       place,
-      ...[...new Set(steps)].map(
-        (step) => step !== undefined && el('span', { class: 'clipped', title: step }, step),
-      ),
+      ...[...new Set(steps)].map((step) => step !== undefined && el('div', {}, pathLabel('', step))),
     );
     document.title = [row?.name, 'TakeForge Review'].filter(Boolean).join(' · ');
   });
@@ -26,12 +23,20 @@ export function header(showHelp: () => void): HTMLElement {
       fill(status, icon('checking'), `Checking, ${counted(listing.pending, 'file')} to go`);
     else fill(status, listing?.host === 'editor' && 'Takes from the editor');
   });
+  const history = button(
+    { class: 'quiet', title: 'What this page has written, with Undo' },
+    showHistory,
+    icon('history'),
+    'History',
+  );
+  store.watch(['history'], (state) => (history.disabled = state.history.length === 0));
   return el(
     'header',
     'header',
     el('h1', {}, el('img', { src: 'icon.svg', alt: '' }), 'TakeForge', el('span', 'dim', 'Review')),
     place,
     status,
+    history,
     button({ class: 'quiet', title: 'Keyboard shortcuts (?)' }, showHelp, icon('keyboard'), 'Shortcuts'),
   );
 }

@@ -2,13 +2,14 @@ import { clamp, round } from '../../../../core/math/scalar.js';
 import * as vec3 from '../../../../core/math/vec3.js';
 import type { Vec3 } from '../../../../core/math/vec3.js';
 import { isCurve, type Value } from '../../../../core/solvers/leg/curves.js';
-import { commit, poseControl, resetLeg, toggleKeys } from '../app/leg-editing.js';
-import { pause, timeOf } from '../app/player.js';
+import { isPosingLegs, poseControl, resetLeg, toggleKeys } from '../app/leg-editing.js';
+import { canStepHistory, commitLegEdits, stepHistory } from '../app/leg-history.js';
+import { pause, playheadTime } from '../app/player.js';
 import { store, type State } from '../app/state.js';
-import { hasKeyAt, UNTOUCHED, valueOf, type LegControl } from '../study/leg-edits.js';
-import { choice } from '../ui/controls.js';
+import { hasKeyAt, UNTOUCHED, controlValue, type LegControl } from '../analysis/leg-edits.js';
+import { bindField, choice } from '../app/controls.js';
 import { button, el } from '../ui/dom.js';
-import { icon } from '../ui/icons.js';
+import { icon, type IconName } from '../ui/icons.js';
 
 const WATCHED = ['legEdits', 'side', 'frame', 'shown', 'tool'] as const;
 const DIRECTIONS = ['left', 'up', 'forward'] as const;
@@ -26,17 +27,17 @@ export function legPanel(): HTMLElement {
         ['right', el('span', 'swatch right', 'Right')],
       ]),
       button(
-        { class: 'quiet', title: 'Key every control of this leg on this frame (K)' },
+        { class: 'quiet', title: 'Key every control of this leg on this frame (K)', 'aria-label': 'Key' },
         () => toggleKeys(),
         icon('key'),
-        'Key',
       ),
       button(
-        { class: 'quiet', title: 'Drop the edits and keys of this leg' },
+        { class: 'quiet', title: 'Drop the edits and keys of this leg', 'aria-label': 'Reset' },
         resetLeg,
         icon('reset'),
-        'Reset',
       ),
+      historyButton(-1, 'undo', 'Undo a leg edit', 'Ctrl+Z'),
+      historyButton(1, 'redo', 'Redo a leg edit', 'Ctrl+Y'),
     ),
     el(
       'div',
@@ -54,6 +55,12 @@ export function legPanel(): HTMLElement {
     ),
     sliderRow('bank', 'Bank', 'Degrees: positive onto the outer edge', [-90, 90, 1]),
     sliderRow('twist', 'Twist', 'Degrees: positive turns the knee out', [-90, 90, 1]),
+    sliderRow(
+      'stretch',
+      'Stretch',
+      'At 0 the leg keeps its length, and falls short of a foot that is out of reach. At 1 it grows.',
+      [0, 1, 0.01],
+    ),
     sliderRow('blend', 'FK / IK', "0 is the clip's own leg, and 1 follows these controls", [0, 1, 0.01]),
     el(
       'p',
@@ -63,12 +70,22 @@ export function legPanel(): HTMLElement {
   );
 }
 
+function historyButton(by: -1 | 1, name: IconName, label: string, keys: string): HTMLElement {
+  const element = button(
+    { class: 'quiet', title: `${label} (${keys})`, 'aria-label': label },
+    () => stepHistory(by),
+    icon(name),
+  );
+  store.watch(['legEdits', 'shown', 'isPosing'], () => (element.disabled = !canStepHistory(by)));
+  return element;
+}
+
 function current(state: State, name: LegControl): Value {
-  return valueOf(state.legEdits, state.side, name, timeOf(state));
+  return controlValue(state.legEdits, state.side, name, playheadTime(state));
 }
 
 function watchLeg(react: (state: State) => void): void {
-  store.watch(WATCHED, (state) => state.tool === 'leg-bake' && state.shown && react(state));
+  store.watch(WATCHED, (state) => isPosingLegs(state) && react(state));
 }
 
 function row(name: LegControl, label: string, title: string, fields: HTMLElement): HTMLElement {
@@ -79,13 +96,13 @@ function row(name: LegControl, label: string, title: string, fields: HTMLElement
   );
   watchLeg((state) => {
     const control = state.legEdits[state.side][name];
-    key.ariaPressed = String(hasKeyAt(control, timeOf(state)));
+    key.ariaPressed = String(hasKeyAt(control, playheadTime(state)));
     key.classList.toggle('animated', isCurve(control));
   });
   return el('div', 'control', el('span', { title }, label), fields, key);
 }
 
-/** A field for a typed number. What is no number puts the old one back. */
+/** Text that is not a number puts the old value back. */
 function numberField(
   label: string,
   step: number,
@@ -93,29 +110,29 @@ function numberField(
   write: (value: number) => void,
 ): HTMLElement {
   const field = el('input', { type: 'number', step, 'aria-label': label });
-  const show = (state: State): void => void (field.value = String(round(read(state), step < 1 ? 2 : 1) || 0));
-  watchLeg(show);
+  const show = (): string =>
+    isPosingLegs(store.state) ? String(round(read(store.state), step < 1 ? 2 : 1) || 0) : '';
+  watchLeg(
+    bindField(field, show, (text) => {
+      if (text !== '') write(Number(text));
+      commitLegEdits();
+    }),
+  );
   field.addEventListener('focus', () => (pause(), field.select()));
-  field.addEventListener('keydown', ({ key }) => (key === 'Enter' || key === 'Escape') && field.blur());
-  field.addEventListener('change', () => {
-    if (Number.isFinite(field.valueAsNumber)) write(field.valueAsNumber);
-    commit();
-    show(store.state);
-  });
   return field;
 }
 
 function offsetRow(name: LegControl, label: string, title: string): HTMLElement {
   const fields = DIRECTIONS.map((direction) => {
     const along = (state: State): number =>
-      vec3.dot(current(state, name) as Vec3, state.shown!.cast[direction]);
+      vec3.dot(current(state, name) as Vec3, state.shown!.rig[direction]);
     return numberField(`${label} ${direction}`, 1, along, (cm) => {
       const { state } = store;
       const change = clamp(cm, -FARTHEST_CM, FARTHEST_CM) - along(state);
       poseControl(
         state.side,
         name,
-        vec3.addScaled(current(state, name) as Vec3, state.shown!.cast[direction], change),
+        vec3.addScaled(current(state, name) as Vec3, state.shown!.rig[direction], change),
       );
     });
   });
@@ -141,7 +158,7 @@ function sliderRow(
   watchLeg((state) => (slider.valueAsNumber = read(state)));
   slider.addEventListener('input', () => write(slider.valueAsNumber));
   // A drag that ends where it began fires no change.
-  for (const end of ['change', 'pointerup']) slider.addEventListener(end, () => commit());
-  slider.addEventListener('dblclick', () => (write(UNTOUCHED[name] as number), commit()));
+  for (const end of ['change', 'pointerup']) slider.addEventListener(end, () => commitLegEdits());
+  slider.addEventListener('dblclick', () => (write(UNTOUCHED[name] as number), commitLegEdits()));
   return row(name, label, title, el('div', 'slider', slider, numberField(label, step, read, write)));
 }

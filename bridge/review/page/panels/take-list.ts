@@ -1,11 +1,12 @@
 import { clamp } from '../../../../core/math/scalar.js';
-import { select, selectBy } from '../app/library.js';
-import { matching, type Filter, type Row } from '../app/rows.js';
+import { select, selectBy, selectedRow } from '../app/library.js';
+import { isHidden, LIST_VIEW, listedRows, type Filter, type Row } from '../app/rows.js';
 import { store } from '../app/state.js';
-import { choice } from '../ui/controls.js';
-import { el } from '../ui/dom.js';
+import { choice } from '../app/controls.js';
+import { button, el, fill, pathLabel } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
-import { baseName, figure, wholeNumber } from '../ui/words.js';
+import { baseName, formatNumber, wholeNumber } from '../ui/words.js';
+import { folderTree } from './folder-tree.js';
 
 /** As in the style sheet. */
 const ROW_PIXELS = 46;
@@ -34,7 +35,7 @@ export function takeList(): { element: HTMLElement; focusSearch(): void } {
     const count = Math.ceil(scroller.clientHeight / ROW_PIXELS) + 2 * SPARE_ROWS;
     const wanted = rows
       .slice(first, first + count)
-      .map((row, index) => placed(row, first + index, rows.length));
+      .map((row, index) => placeRow(row, first + index, rows.length));
     // A row that stays in view is left in the document, where it keeps its layout and its tooltip.
     for (const child of [...list.children]) if (!wanted.includes(child as HTMLElement)) child.remove();
     wanted.forEach(
@@ -44,10 +45,11 @@ export function takeList(): { element: HTMLElement; focusSearch(): void } {
   };
 
   let last = store.state;
-  store.watch(['rows', 'search', 'filter', 'selected'], (state) => {
-    const isNewSearch = state.search !== last.search || state.filter !== last.filter;
+  store.watch([...LIST_VIEW, 'selected', 'unbaked'], (state) => {
+    const isNewSearch =
+      state.search !== last.search || state.filter !== last.filter || state.folder !== last.folder;
     const from = isNewSearch ? 0 : scroller.scrollTop;
-    rows = matching(state);
+    rows = listedRows(state);
     list.style.height = `${rows.length * ROW_PIXELS}px`;
     empty.textContent = rows.length === 0 && state.rows.length > 0 ? 'No take matches.' : '';
     if (isNewSearch || state.selected !== last.selected) {
@@ -66,6 +68,8 @@ export function takeList(): { element: HTMLElement; focusSearch(): void } {
     'list-tools',
     el('label', 'search', icon('search'), search, el('kbd', {}, '/')),
     filters(),
+    folderTree(),
+    hiddenNotice(),
   );
   return {
     element: el('nav', { class: 'takes', 'aria-label': 'Takes' }, tools, scroller),
@@ -81,6 +85,7 @@ function searchField(): HTMLInputElement {
     spellcheck: false,
   });
   field.addEventListener('input', () => store.set({ search: field.value }));
+  store.watch(['search'], ({ search }) => (field.value = search));
   field.addEventListener('keydown', ({ key }) => {
     if (key === 'Enter') selectBy(0);
     if (key === 'Enter' || (key === 'Escape' && field.value === '')) field.blur();
@@ -95,17 +100,29 @@ function filters(): HTMLElement {
     FILTERS.map(([filter, name]) => {
       const count = el('b', filter);
       store.watch(
-        ['rows', 'search'],
-        (state) => (count.textContent = wholeNumber(matching({ ...state, filter }).length)),
+        ['rows', 'search', 'folder'],
+        (state) => (count.textContent = wholeNumber(listedRows({ ...state, filter }).length)),
       );
       return [filter, el('span', {}, `${name} `, count)];
     }),
   );
 }
 
+/** Says so when the take on screen is not in the list. */
+function hiddenNotice(): HTMLElement {
+  const text = el('span');
+  const reveal = button('secondary', () => store.set({ search: '', filter: 'all', folder: '' }), 'Show all');
+  const notice = el('div', { class: 'hidden-take', role: 'status' }, text, reveal);
+  store.watch([...LIST_VIEW, 'selected'], (state) => {
+    notice.hidden = !isHidden(state, state.selected);
+    if (!notice.hidden) fill(text, `${selectedRow()!.name} is open, but not listed.`);
+  });
+  return notice;
+}
+
 const rowElements = new WeakMap<Row, HTMLElement>();
 
-function placed(row: Row, place: number, total: number): HTMLElement {
+function placeRow(row: Row, place: number, total: number): HTMLElement {
   if (!rowElements.has(row)) rowElements.set(row, rowElement(row));
   const isSelected = row.key === store.state.selected;
   const element = Object.assign(rowElements.get(row)!, {
@@ -114,31 +131,37 @@ function placed(row: Row, place: number, total: number): HTMLElement {
     ariaPosInSet: String(place + 1),
     ariaSetSize: String(total),
   });
+  element.querySelector<HTMLElement>('.unbaked')!.hidden = !store.state.unbaked.has(row.key);
   element.style.top = `${place * ROW_PIXELS}px`;
   return element;
 }
 
-function rowElement({ key, name, source, status, faults }: Row): HTMLElement {
+function rowElement({ key, name, path, source, status, faults }: Row): HTMLElement {
   const [worst] = faults;
   const verdict = worst ? `${worst.code}${faults.length > 1 ? ` +${faults.length - 1}` : ''}` : '';
-  // Where the row already bears its source's name, the folder says more.
-  const isNamedAfterSource = name === baseName(source.id) || store.state.listing?.host === 'editor';
-  const home = source.failure?.message ?? (isNamedAfterSource ? source.id.split('/').at(-2) : source.id);
+  // Where the row has its source's name, the second line gives only the folder.
+  const home = name === baseName(path) ? path.slice(0, -name.length - 1) : path;
   const element = el(
     'div',
     {
       class: `take ${status}`,
       role: 'option',
-      title: [name, source.id, faults.map(({ code }) => code).join(', ')].join('\n').trim(),
+      title: [name, path, faults.map(({ code }) => code).join(', ')].join('\n').trim(),
     },
     icon(status),
     el(
       'div',
       {},
       el('span', 'name clipped', name),
-      el('span', 'size', worst?.cm === undefined ? '' : `${figure(worst.cm)} cm`),
+      el('span', { class: 'unbaked', title: 'It has leg edits that are not baked' }, 'edited'),
+      el('span', 'size', worst?.cm === undefined ? '' : `${formatNumber(worst.cm)} cm`),
     ),
-    el('div', {}, el('span', 'home clipped', home), el('span', 'verdict', verdict)),
+    el(
+      'div',
+      {},
+      source.failure ? el('span', 'home clipped', source.failure.message) : pathLabel('home', home),
+      el('span', 'verdict', verdict),
+    ),
   );
   // Rows move while a scan runs, so a press and its release may not meet the same element.
   element.addEventListener('mousedown', (press) => {

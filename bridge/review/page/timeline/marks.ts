@@ -1,9 +1,12 @@
 import type { Side } from '../../../../core/humanoid/body.js';
 import { clamp } from '../../../../core/math/scalar.js';
 import type { Finding } from '../../../../schemas/generated/check-report.js';
+import { timeToFrame, type Clock } from '../analysis/clock.js';
 import { goTo } from '../app/player.js';
-import type { Study } from '../study/study.js';
+import { isNote } from '../app/rows.js';
+import type { Metrics } from '../analysis/metrics.js';
 import { button, el } from '../ui/dom.js';
+import type { Layer } from './layers.js';
 
 const LEAST_TICK_PIXELS = 44;
 const FINDING_ROWS = 2;
@@ -11,54 +14,54 @@ const FINDING_ROWS = 2;
 /** Lays an element over a span of frames. */
 export function spanning<Mark extends HTMLElement>(
   element: Mark,
-  { times }: Study,
+  { grid }: Clock,
   first: number,
   last = first,
 ): Mark {
-  const percent = (frame: number): number => 100 * clamp(frame / Math.max(times.length - 1, 1), 0, 1);
+  const percent = (frame: number): number => 100 * clamp(frame / Math.max(grid.frameCount - 1, 1), 0, 1);
   element.style.left = `${percent(first)}%`;
   if (last > first) element.style.width = `${percent(last) - percent(first)}%`;
   return element;
 }
 
-export function ticks(study: Study, pixels: number): HTMLElement[] {
-  const last = study.times.length - 1;
+export function ticks(metrics: Metrics, pixels: number): HTMLElement[] {
+  const last = metrics.grid.frameCount - 1;
   const least = Math.max(1, (LEAST_TICK_PIXELS * last) / Math.max(pixels, LEAST_TICK_PIXELS));
   const decade = 10 ** Math.floor(Math.log10(least));
   const step = decade * [1, 2, 5, 10].find((factor) => factor * decade >= least)!;
   return Array.from({ length: Math.floor(last / step) + 1 }, (_, tick) =>
-    spanning(el('span', 'tick', el('span', {}, String(tick * step))), study, tick * step),
+    spanning(el('span', 'tick', el('span', {}, String(tick * step))), metrics, tick * step),
   );
 }
 
-export function contactMarks(study: Study, side: Side): HTMLElement[] {
-  return study.contacts
+export function contactMarks(metrics: Metrics, side: Side): HTMLElement[] {
+  return metrics.contacts
     .filter((contact) => contact.side === side)
     .map(({ part, start, end }) => {
-      const [first, last] = [frameAt(study, start), frameAt(study, end)];
+      const [first, last] = [frameAt(metrics, start), frameAt(metrics, end)];
       const title = `The ${side} ${part} is planted, frames ${first} to ${last}`;
-      return spanning(el('span', { class: `contact ${part} ${side}`, title }), study, first, last);
+      return spanning(el('span', { class: `contact ${part} ${side}`, title }), metrics, first, last);
     });
 }
 
-export function keyMarks(study: Study, side: Side, times: readonly number[]): HTMLElement[] {
+export function keyMarks(metrics: Metrics, side: Side, times: readonly number[]): HTMLElement[] {
   return times.map((time) => {
-    const frame = frameAt(study, time);
+    const frame = frameAt(metrics, time);
     return spanning(
       button({ class: `leg-key ${side}`, title: `Key of the ${side} leg, frame ${frame}` }, () =>
         goTo(frame),
       ),
-      study,
+      metrics,
       frame,
     );
   });
 }
 
 /** Findings of one code that overlap are one mark. A click goes to the worst frame of the worst of them. */
-export function findingMarks(study: Study): HTMLElement[] {
+export function findingMarks(metrics: Metrics): HTMLElement[] {
   const groups: { first: number; last: number; findings: Finding[] }[] = [];
-  for (const finding of study.findings.toSorted((a, b) => b.measured.value - a.measured.value)) {
-    if (!finding.frames) continue;
+  for (const finding of metrics.findings.toSorted((a, b) => b.measured.value - a.measured.value)) {
+    if (!finding.frames || isNote(finding)) continue;
     const { first, last } = finding.frames;
     const group = groups.find(
       (each) => each.findings[0].code === finding.code && each.first <= last && first <= each.last,
@@ -88,10 +91,22 @@ export function findingMarks(study: Study): HTMLElement[] {
         () => goTo(frames!.worst),
         el('span', {}, label),
       );
-      return spanning(mark, study, first, last);
+      return spanning(mark, metrics, first, last);
     });
 }
 
-function frameAt({ times, frameRate }: Study, time: number): number {
-  return Math.round((time - times[0]) * frameRate);
+export function markerMarks(clock: Clock, { take, toFrame, look }: Layer): HTMLElement[] {
+  return (take.clip.markers ?? []).map(({ name, seconds }) => {
+    const frame = toFrame(seconds);
+    const attributes = { class: `marker ${look}`, title: `${name}, frame ${Number(frame.toFixed(1))}` };
+    return spanning(
+      button(attributes, () => goTo(frame), name),
+      clock,
+      frame,
+    );
+  });
+}
+
+function frameAt(clock: Clock, time: number): number {
+  return Math.round(timeToFrame(clock, time));
 }

@@ -1,47 +1,46 @@
-import type { Part } from '../study/cast.js';
-import type { Series } from '../study/study.js';
 import { el, svg } from '../ui/dom.js';
-import { figure } from '../ui/words.js';
+import { formatNumber } from '../ui/words.js';
 
-const PARTS: readonly Part[] = ['hands', 'right', 'left'];
-/** A longer series is drawn as the lowest and highest value of this many stretches, so that no spike is lost. */
-const MOST_STRETCHES = 3000;
-/** Noise is not blown up to fill the plot. */
-const LEAST_RANGE_CM = 2;
+/** A longer line is drawn as the lowest and highest value in each of this many buckets, so that no spike is lost. */
+const MOST_BUCKETS = 3000;
 
-/** The curves of the original, dashed where a preview's lie over them. */
-export function plot(original: Series, preview?: Series): HTMLElement {
-  let [low, high] = [0, LEAST_RANGE_CM];
-  for (const values of [original, preview ?? {}].flatMap((series) => Object.values(series))) {
+export interface Line {
+  /** Its classes, which give it its colour and dashes. */
+  readonly look: string;
+  readonly values: Float64Array;
+  /** Where a value lies along the lane, from 0 to 1. */
+  readonly placeAt: (index: number) => number;
+}
+
+/** @param leastRange The range is never less, so that noise is not blown up to fill the plot. */
+export function plot(lines: readonly Line[], leastRange: number, unit = ''): HTMLElement {
+  let [low, high] = [0, 0];
+  for (const { values } of lines)
     for (const value of values) [low, high] = [Math.min(low, value), Math.max(high, value)];
-  }
-  const yOf = (cm: number): string => (92 - (84 * (cm - low)) / (high - low)).toFixed(2);
-  const curves = (series: Series, look: string): SVGElement[] =>
-    PARTS.flatMap((part) =>
-      series[part] ? svg('polyline', { class: `${part} ${look}`, points: pointsOf(series[part], yOf) }) : [],
-    );
+  high = Math.max(high, low + leastRange);
+  const toY = (value: number): string => (92 - (84 * (value - low)) / (high - low)).toFixed(2);
   return el(
     'div',
     'plot',
     svg(
       'svg',
       { viewBox: '0 0 1000 100', preserveAspectRatio: 'none', 'aria-hidden': true },
-      svg('line', { x1: 0, x2: 1000, y1: yOf(0), y2: yOf(0) }),
-      ...curves(original, preview ? 'before' : ''),
-      ...(preview ? curves(preview, '') : []),
+      svg('line', { x1: 0, x2: 1000, y1: toY(0), y2: toY(0) }),
+      ...lines.map((line) => svg('polyline', { class: line.look, points: listPoints(line, toY) })),
     ),
-    el('span', 'scale', `${figure(high)} cm`),
+    unit !== '' && el('span', 'scale', `${formatNumber(high)} ${unit}`),
   );
 }
 
-function pointsOf(values: Float64Array, yOf: (cm: number) => string): string {
-  if (values.length === 1) return `0,${yOf(values[0])} 1000,${yOf(values[0])}`;
-  const stride = Math.ceil(values.length / MOST_STRETCHES);
+function listPoints({ values, placeAt }: Line, toY: (value: number) => string): string {
+  if (values.length === 1) return `0,${toY(values[0])} 1000,${toY(values[0])}`;
+  const stride = Math.ceil(values.length / MOST_BUCKETS);
   const points = [];
-  for (let frame = 0; frame < values.length; frame += stride) {
-    const stretch = values.subarray(frame, frame + stride);
-    const x = ((1000 * frame) / (values.length - 1)).toFixed(3);
-    for (const cm of new Set([Math.min(...stretch), Math.max(...stretch)])) points.push(`${x},${yOf(cm)}`);
+  for (let first = 0; first < values.length; first += stride) {
+    const bucket = values.subarray(first, first + stride);
+    const x = (1000 * placeAt(first)).toFixed(3);
+    for (const value of new Set([Math.min(...bucket), Math.max(...bucket)]))
+      points.push(`${x},${toY(value)}`);
   }
   return points.join(' ');
 }

@@ -1,85 +1,53 @@
 import { SIDES } from '../../../../core/humanoid/body.js';
 import { clamp } from '../../../../core/math/scalar.js';
+import { timeToFrame } from '../analysis/clock.js';
 import { goTo, lastFrame } from '../app/player.js';
 import { store, type State } from '../app/state.js';
-import { keyTimesOf } from '../study/leg-edits.js';
-import type { Study } from '../study/study.js';
-import { el, fill, onDrag, type Child } from '../ui/dom.js';
-import { figure } from '../ui/words.js';
-import { contactMarks, findingMarks, keyMarks, spanning, ticks } from './marks.js';
-import { plot } from './plot.js';
+import { button, el, fill, onDrag } from '../ui/dom.js';
+import { icon } from '../ui/icons.js';
+import { counted } from '../ui/words.js';
+import { contactsLane, curveLanes, findingsLane, markerLanes, seriesLane, type Lane } from './lanes.js';
+import { listLayers } from './layers.js';
+import { spanning, ticks } from './marks.js';
 
-const PLOTS = [
-  { series: 'gaps', name: 'IK gap', absent: 'No IK bones' },
-  { series: 'heights', name: 'Foot height', absent: 'Not a humanoid' },
-] as const;
 /** Zooming stops when this few frames fill the lanes, or at the most zoom. */
 const [FEWEST_FRAMES, MOST_ZOOM] = [20, 100];
 
-/** Findings, contacts and plots over the take's frames. Dragging scrubs, and the wheel zooms. */
+/** Findings, contacts, markers and plots over the take's frames. Dragging scrubs, and the wheel zooms. */
 export function timeline(): HTMLElement {
-  const [ruler, findings] = [el('div', 'lane ruler'), el('div', 'lane findings')];
-  const feet = SIDES.map(() => ({ contacts: el('div'), keys: el('div') }));
-  const plots = PLOTS.map(() => ({ lane: el('div', 'lane tall'), readout: el('div', 'readout') }));
+  const [ruler, rows, cuts] = [el('div', 'lane ruler'), el('div'), el('div')];
   const frameNumber = el('span');
   const playhead = el('div', 'playhead', frameNumber);
-  const lanes = el(
-    'div',
-    'lanes',
-    ruler,
-    findings,
-    ...feet.map(({ contacts, keys }) => el('div', 'lane foot', contacts, keys)),
-    ...plots.map(({ lane }) => lane),
-    playhead,
-  );
+  const lanes = el('div', 'lanes', ruler, rows, cuts, playhead);
   const scroller = el('div', { class: 'scroller', tabindex: -1 }, lanes);
-  const key = el('div', 'lane ruler key-to-plots');
-  const names = el(
-    'div',
-    'lane-names',
-    key,
-    el('div', 'lane findings', 'Findings'),
-    el('div', 'lane foot', el('span', 'swatch left', 'Left contacts')),
-    el('div', 'lane foot', el('span', 'swatch right', 'Right contacts')),
-    ...PLOTS.map(({ name }, index) => el('div', 'lane tall', name, plots[index].readout)),
-  );
+  const [key, labels] = [el('div', 'lane ruler key-to-plots'), el('div')];
+  let drawn: readonly Lane[] = [];
 
   const drawRuler = (): void =>
-    fill(ruler, ...(store.state.shown ? ticks(store.state.shown.study, lanes.clientWidth) : []));
+    fill(ruler, ...(store.state.shown ? ticks(store.state.shown.metrics, lanes.clientWidth) : []));
   new ResizeObserver(drawRuler).observe(lanes);
   store.watch(['selected'], () => (lanes.style.width = ''));
   store.watch(['shown'], ({ shown }) => {
     drawRuler();
     playhead.hidden = !shown;
-    fill(findings, ...(shown ? findingMarks(shown.study) : []));
-    SIDES.forEach((side, index) =>
-      fill(feet[index].contacts, ...(shown ? contactMarks(shown.study, side) : [])),
-    );
   });
-  store.watch(['shown', 'legEdits', 'tool'], ({ shown, legEdits, tool }) =>
-    SIDES.forEach((side, index) =>
-      fill(
-        feet[index].keys,
-        ...(shown && tool === 'leg-bake' ? keyMarks(shown.study, side, keyTimesOf(legEdits, side)) : []),
-      ),
-    ),
-  );
-  store.watch(['shown', 'preview', 'compare'], (state) => {
-    const [original, after] = [state.shown?.study, previewed(state)];
-    fill(key, after && el('span', 'before', 'Before'), after && el('span', 'after', 'After'));
-    PLOTS.forEach(({ series, absent }, index) => {
-      const isAbsent = original && Object.keys(original[series]).length === 0;
-      fill(
-        plots[index].lane,
-        isAbsent ? el('span', 'absent', absent) : original && plot(original[series], after?.[series]),
-      );
-    });
+
+  store.watch(['shown', 'preview', 'compare', 'tool', 'legEdits', 'isPosing', 'showsCurves'], (state) => {
+    // A drag changes the edits many times a second. The lanes follow when it ends.
+    if (state.isPosing) return;
+    drawn = listLanes(state);
+    fill(labels, ...drawn.map(({ kind, label }) => el('div', `lane ${kind}`, ...label)));
+    fill(rows, ...drawn.map(({ kind, content }) => el('div', `lane ${kind}`, ...content)));
+    const hasPreview = listLayers(state).length > 1;
+    fill(key, hasPreview && el('span', 'before', 'Before'), hasPreview && el('span', 'after', 'After'));
+    fill(cuts, ...(hasPreview ? cutMarks(state) : []));
+    for (const { update } of drawn) update?.(state);
   });
-  store.watch(['shown', 'preview', 'compare', 'frame'], (state) => {
+  store.watch(['shown', 'frame'], (state) => {
     const { shown, frame } = state;
-    PLOTS.forEach(({ series }, index) => fill(plots[index].readout, ...readoutOf(state, series)));
     if (!shown) return;
-    spanning(playhead, shown.study, frame);
+    for (const { update } of drawn) update?.(state);
+    spanning(playhead, shown.metrics, frame);
     frameNumber.textContent = String(Math.floor(frame));
     if (lanes.style.width) keepInView(scroller, playhead.offsetLeft);
   });
@@ -92,23 +60,51 @@ export function timeline(): HTMLElement {
     (press.target as Element).closest('button') ? undefined : (scrub(press), { move: scrub }),
   );
   scroller.addEventListener('wheel', (event) => zoom(scroller, lanes, event), { passive: false });
-  return el('section', { class: 'timeline', 'aria-label': 'Timeline' }, names, scroller);
+  return el(
+    'section',
+    { class: 'timeline', 'aria-label': 'Timeline' },
+    el('div', 'lane-names', key, labels),
+    scroller,
+  );
 }
 
-function previewed({ preview, compare }: State): Study | undefined {
-  return compare === 'original' ? undefined : preview?.study;
+/** A clip may have dozens of curves, so they wait behind a button, and then take the place of the two plots. */
+function listLanes(state: State): Lane[] {
+  const layers = listLayers(state);
+  const count = new Set(layers.flatMap(({ take }) => take.clip.curves ?? []).map(({ name }) => name)).size;
+  const showsCurves = state.showsCurves && count > 0;
+  const fold = button(
+    { class: 'quiet', 'aria-expanded': showsCurves },
+    () => store.set({ showsCurves: !showsCurves }),
+    icon(showsCurves ? 'more' : 'forward'),
+    counted(count, 'curve'),
+  );
+  return [
+    findingsLane(state),
+    ...SIDES.map((side) => contactsLane(state, side)),
+    ...markerLanes(state, layers),
+    ...(showsCurves
+      ? []
+      : [
+          seriesLane(state, layers, 'gaps', 'IK gap', 'No IK bones'),
+          seriesLane(state, layers, 'heights', 'Foot height', 'Not a humanoid'),
+        ]),
+    ...(count > 0 ? [{ kind: 'foot', label: [fold], content: [] }] : []),
+    ...(showsCurves ? curveLanes(state, layers) : []),
+  ];
 }
 
-/** Each foot's figure at the playhead, and what the preview makes of it. */
-function readoutOf(state: State, series: 'gaps' | 'heights'): Child[] {
-  const frame = Math.floor(state.frame);
-  return SIDES.map((side) => {
-    const [before, after] = [state.shown?.study, previewed(state)].map(
-      (study) => study?.[series][side]?.[frame],
-    );
-    const change = after === undefined || figure(after) === figure(before ?? 0) ? '' : ` → ${figure(after)}`;
-    return before !== undefined && el('span', side, `${figure(before)}${change} cm`);
-  });
+/** Shades the frames that the preview cuts off. */
+function cutMarks(state: State): HTMLElement[] {
+  const { metrics } = state.shown!;
+  const { start, end } = state.preview!.result!.span;
+  const ranges = [
+    [0, timeToFrame(metrics, start)],
+    [timeToFrame(metrics, end), lastFrame(state)],
+  ];
+  return ranges
+    .filter(([first, last]) => last - first > 0.6)
+    .map(([first, last]) => spanning(el('div', 'cut'), metrics, first, last));
 }
 
 function keepInView(scroller: HTMLElement, x: number): void {

@@ -1,6 +1,6 @@
 import { goTo, lastFrame, playOrPause, step } from '../app/player.js';
 import { store } from '../app/state.js';
-import { choice } from '../ui/controls.js';
+import { bindField, choice } from '../app/controls.js';
 import { button, el, fill } from '../ui/dom.js';
 import { icon, type IconName } from '../ui/icons.js';
 
@@ -18,8 +18,11 @@ export function transport(...extras: HTMLElement[]): HTMLElement {
   const frame = el('input', { type: 'number', class: 'frame', min: 0, 'aria-label': 'Frame' });
   const [length, clock] = [el('span', 'dim'), el('span', 'dim clock')];
   frame.addEventListener('focus', () => (goTo(store.state.frame), frame.select()));
-  frame.addEventListener('change', () => goTo(frame.valueAsNumber || 0));
-  frame.addEventListener('keydown', ({ key }) => (key === 'Enter' || key === 'Escape') && frame.blur());
+  const showFrame = bindField(
+    frame,
+    () => String(Math.floor(store.state.frame)),
+    (text) => goTo(Number(text)),
+  );
 
   store.watch(['isPlaying', 'shown'], (state) => {
     const isMoving = state.isPlaying && lastFrame(state) > 0;
@@ -29,8 +32,8 @@ export function transport(...extras: HTMLElement[]): HTMLElement {
     length.textContent = `/ ${lastFrame(state)}`;
   });
   store.watch(['frame', 'shown'], (state) => {
-    const rate = state.shown?.study.frameRate;
-    frame.value = String(Math.floor(state.frame));
+    const rate = state.shown?.metrics.grid.rate;
+    showFrame();
     clock.textContent = rate ? `${(state.frame / rate).toFixed(2)} s · ${Number(rate.toFixed(2))} fps` : '';
   });
   const speeds = choice('speed', 'Speed', [

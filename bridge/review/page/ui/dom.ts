@@ -38,6 +38,11 @@ export function button(
   return element;
 }
 
+/** A path on one line. Where it does not fit, its start is cut off, since its end is what tells files apart. */
+export function pathLabel(className: string, path: string): HTMLElement {
+  return el('span', { class: `${className} clipped path`, title: path }, el('bdi', { dir: 'ltr' }, path));
+}
+
 /** Follows the pointer from a press on `element` to its release. `start` returns what to do on the way. */
 export function onDrag(
   element: HTMLElement,

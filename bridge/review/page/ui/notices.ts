@@ -1,4 +1,4 @@
-import { button, el, type Child } from './dom.js';
+import { button, el } from './dom.js';
 import { icon } from './icons.js';
 
 const SUCCESS_MS = 10_000;
@@ -29,28 +29,4 @@ export function notify(
   );
   notices.replaceChildren(notice);
   if (kind === 'clean') setTimeout(() => notice.remove(), SUCCESS_MS);
-}
-
-/** A modal dialog. It resolves to whether `action` was chosen. */
-export function dialog(title: string, body: Child, action?: string): Promise<boolean> {
-  const box = el(
-    'dialog',
-    { 'aria-label': title },
-    el('h2', {}, title),
-    body,
-    el(
-      'footer',
-      {},
-      button('secondary', () => box.close(), action ? 'Cancel' : 'Close'),
-      action && button('primary', () => box.close('yes'), action),
-    ),
-  );
-  document.body.append(box);
-  box.showModal();
-  return new Promise((resolve) =>
-    box.addEventListener('close', () => {
-      box.remove();
-      resolve(box.returnValue === 'yes');
-    }),
-  );
 }

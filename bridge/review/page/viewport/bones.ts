@@ -16,9 +16,9 @@ import { isWithin } from '../../../../core/animation/skeleton.js';
 import { SIDES } from '../../../../core/humanoid/body.js';
 import * as quat from '../../../../core/math/quat.js';
 import * as vec3 from '../../../../core/math/vec3.js';
-import type { Shown } from '../app/state.js';
-import { colourOf } from './colours.js';
-import type { Staging } from './staging.js';
+import type { DrawnTake } from '../app/state.js';
+import { themeColour } from './colours.js';
+import type { Placement } from './placement.js';
 import type { Strokes } from './strokes.js';
 
 const SPIKE = new LatheGeometry([new Vector2(0, 0), new Vector2(1, 0.16), new Vector2(0.22, 1)], 4);
@@ -39,30 +39,30 @@ export class Bones {
   private readonly balls: InstancedMesh;
 
   constructor(
-    private readonly shown: Shown,
-    private readonly staging: Staging,
+    private readonly drawn: DrawnTake,
+    private readonly placement: Placement,
   ) {
-    const { drawn } = shown.cast;
-    const { skeleton } = shown.take;
-    const isDrawn = new Set(drawn);
-    this.links = drawn.filter((bone) => isDrawn.has(skeleton[bone].parent));
+    const { drawn: bones } = drawn.rig;
+    const { skeleton } = drawn.take;
+    const isDrawn = new Set(bones);
+    this.links = bones.filter((bone) => isDrawn.has(skeleton[bone].parent));
     this.spikes = this.instances(
       SPIKE,
       MATERIALS.spike,
       this.links.map((bone) => skeleton[bone].parent),
     );
-    this.balls = this.instances(BALL, MATERIALS.ball, drawn);
+    this.balls = this.instances(BALL, MATERIALS.ball, bones);
   }
 
   pose(pose: Playback): void {
-    const { staging, shown } = this;
-    const { size } = staging;
+    const { placement, drawn } = this;
+    const { size } = placement;
     const matrix = new Matrix4();
     const radii = new Map<number, number>();
     this.links.forEach((bone, instance) => {
-      const { parent } = shown.take.skeleton[bone];
-      const from = staging.jointIn(pose, parent);
-      const along = staging.jointIn(pose, bone).sub(from);
+      const { parent } = drawn.take.skeleton[bone];
+      const from = placement.jointIn(pose, parent);
+      const along = placement.jointIn(pose, bone).sub(from);
       const width = Math.min(0.17 * along.length(), 0.052 * size);
       const [x, z] = this.across(pose, parent, along);
       this.spikes.setMatrixAt(
@@ -71,11 +71,11 @@ export class Bones {
       );
       for (const end of [parent, bone]) radii.set(end, Math.max(radii.get(end) ?? 0, 0.5 * width));
     });
-    shown.cast.drawn.forEach((bone, instance) => {
-      const isHead = bone === shown.cast.body?.head;
+    drawn.rig.drawn.forEach((bone, instance) => {
+      const isHead = bone === drawn.rig.body?.head;
       const radius = isHead ? HEAD_RADIUS * size : (radii.get(bone) ?? 0.02 * size);
-      const centre = staging.jointIn(pose, bone);
-      if (isHead) centre.addScaledVector(this.upOf(pose, bone), 0.8 * radius);
+      const centre = placement.jointIn(pose, bone);
+      if (isHead) centre.addScaledVector(this.upAxis(pose, bone), 0.8 * radius);
       this.balls.setMatrixAt(instance, matrix.makeScale(radius, radius, radius).setPosition(centre));
     });
     this.spikes.instanceMatrix.needsUpdate = this.balls.instanceMatrix.needsUpdate = true;
@@ -84,8 +84,12 @@ export class Bones {
   /** As lines, to be seen through a mesh. */
   trace(strokes: Strokes, pose: Playback): void {
     for (const bone of this.links) {
-      const { parent } = this.shown.take.skeleton[bone];
-      strokes.line(this.staging.jointIn(pose, parent), this.staging.jointIn(pose, bone), colourOf('accent'));
+      const { parent } = this.drawn.take.skeleton[bone];
+      strokes.line(
+        this.placement.jointIn(pose, parent),
+        this.placement.jointIn(pose, bone),
+        themeColour('accent'),
+      );
     }
   }
 
@@ -94,18 +98,21 @@ export class Bones {
     this.balls.dispose();
   }
 
-  /** What was up when the body stood, as the bone has turned it since. */
-  private upOf(pose: Playback, bone: number): Vector3 {
-    const { referencePose: stance, up } = this.shown.cast.body!;
-    const turn = quat.multiply(rotationAt(pose.component(bone), 0), quat.invert(stance[bone].rotation));
-    return this.staging.turn(quat.rotate(turn, up)).normalize();
+  /** The direction that was up in the reference pose, rotated with the bone. */
+  private upAxis(pose: Playback, bone: number): Vector3 {
+    const { referencePose, up } = this.drawn.rig.body!;
+    const rotation = quat.multiply(
+      rotationAt(pose.component(bone), 0),
+      quat.invert(referencePose[bone].rotation),
+    );
+    return this.placement.direction(quat.rotate(rotation, up)).normalize();
   }
 
-  /** Two directions across a spike. They turn with the bone, so that its twist shows. */
+  /** Two directions across a spike. They rotate with the bone, so that its twist shows. */
   private across(pose: Playback, bone: number, along: Vector3): [Vector3, Vector3] {
     const rotation = rotationAt(pose.component(bone), 0);
     const [first, second] = [vec3.X, vec3.Z].map((axis) =>
-      this.staging.turn(quat.rotate(rotation, axis)).cross(along),
+      this.placement.direction(quat.rotate(rotation, axis)).cross(along),
     );
     const z = first.lengthSq() > 0.3 * second.lengthSq() ? first : second;
     return [along.clone().cross(z), z];
@@ -116,11 +123,11 @@ export class Bones {
     material: MeshStandardMaterial,
     bones: readonly number[],
   ): InstancedMesh {
-    const { take, cast } = this.shown;
+    const { take, rig } = this.drawn;
     const mesh = new InstancedMesh(geometry, material, bones.length);
     bones.forEach((bone, instance) => {
-      const side = SIDES.find((each) => cast.body && isWithin(take.skeleton, bone, cast.body.legs[each].hip));
-      mesh.setColorAt(instance, side ? colourOf(side).clone().lerp(IVORY, 0.25) : IVORY);
+      const side = SIDES.find((each) => rig.body && isWithin(take.skeleton, bone, rig.body.legs[each].hip));
+      mesh.setColorAt(instance, side ? themeColour(side).clone().lerp(IVORY, 0.25) : IVORY);
     });
     mesh.castShadow = true;
     mesh.frustumCulled = false;

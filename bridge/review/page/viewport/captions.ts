@@ -1,50 +1,70 @@
-import { TOOL_NAMES, type Shown, type State } from '../app/state.js';
-import { hasIkFeet } from '../study/cast.js';
+import { hasIkFeet, hasIkHands } from '../analysis/rig-info.js';
+import { isPosingLegs } from '../app/leg-editing.js';
+import type { ShownTake, State } from '../app/state.js';
 import { el, type Child } from '../ui/dom.js';
 import { icon, type IconName } from '../ui/icons.js';
-import { figure } from '../ui/words.js';
-import { isPosingLegs, type PaneKind } from './panes.js';
+import { counted, formatNumber } from '../ui/words.js';
+import type { PaneKind } from './panes.js';
 
-/** A pane's name, and the state of its IK bones. */
-export function captionOf(kind: PaneKind, state: State, shown: Shown): HTMLElement {
+/** A pane's name, the state of its IK bones, and its length where the preview changes that. */
+export function caption(kind: PaneKind, state: State, shown: ShownTake): HTMLElement {
   const isPreview = kind === 'preview';
   if (isPreview && isPosingLegs(state))
     return el('div', 'caption', el('strong', {}, 'Leg preview'), el('span', {}, 'Drag a foot or a pole'));
-  const { findings } = (isPreview && state.preview?.study) || shown.study;
-  const has = (code: string): boolean => findings.some((finding) => finding.code === code);
+  const result = state.preview?.result;
+  const { metrics, rig } = (isPreview && result) || shown;
+  const has = (code: string): boolean => metrics.findings.some((finding) => finding.code === code);
   const [status, words]: [IconName, string] = has('ik-parked')
     ? ['error', 'IK bones parked']
     : has('ik-drift')
       ? ['warning', 'IK bones drift']
       : ['clean', 'IK bones in sync'];
-  const name = isPreview
-    ? `After ${TOOL_NAMES[state.tool]}`
-    : shown.isRestPose
-      ? 'Rest pose'
-      : state.preview?.study || isPosingLegs(state)
-        ? 'Original'
-        : shown.row.name;
-  const isJudged = shown.cast.ikBones.length > 0 && !shown.isRestPose;
-  return el('div', 'caption', el('strong', {}, name), isJudged && el('span', status, icon(status), words));
+  const ownName = shown.isRestPose
+    ? 'Rest pose'
+    : result || isPosingLegs(state)
+      ? 'Original'
+      : shown.row.name;
+  const isJudged = rig.ikBones.length > 0 && !shown.isRestPose;
+  const { frameCount, rate } = metrics.grid;
+  return el(
+    'div',
+    'caption',
+    el('strong', {}, isPreview ? `After ${state.tool.label}` : ownName),
+    isJudged && el('span', status, icon(status), words),
+    result &&
+      result.metrics.grid.frameCount !== shown.metrics.grid.frameCount &&
+      el('span', {}, `${counted(frameCount, 'frame')} at ${Number(rate.toFixed(2))} fps`),
+  );
 }
 
 /** What the marks in the viewport mean, and what it lacks. */
-export function legendOf({ inGame, showsIk }: State, { cast, notes }: Shown, cellMetres: number): Child[] {
+export function legend(
+  { inGame, solvesArms, showsIk, showsTrails }: State,
+  { rig, metrics, meshNotes }: ShownTake,
+  cellMetres: number,
+): Child[] {
+  const limbs = [hasIkFeet(rig) && 'legs', solvesArms && hasIkHands(rig) && 'arms'].filter(Boolean);
+  const isSolved = inGame && limbs.length > 0;
   return [
-    cast.body && el('span', 'swatch left', 'Left'),
-    cast.body && el('span', 'swatch right', 'Right'),
-    showsIk && cast.ikBones.length > 0 && el('span', {}, icon('key'), 'IK bone'),
-    showsIk && inGame && hasIkFeet(cast) && el('span', 'ghost', 'As animated'),
-    el('span', {}, `Grid ${cellMetres >= 1 ? `${cellMetres} m` : `${Number(figure(100 * cellMetres))} cm`}`),
-    ...notes.map((note) =>
+    rig.body && el('span', 'swatch left', 'Left'),
+    rig.body && el('span', 'swatch right', 'Right'),
+    showsTrails && metrics.trajectory && el('span', 'swatch root', 'Root'),
+    showsIk && rig.ikBones.length > 0 && el('span', {}, icon('key'), 'IK bone'),
+    showsIk && isSolved && el('span', 'ghost', 'As animated'),
+    el(
+      'span',
+      {},
+      `Grid ${cellMetres >= 1 ? `${cellMetres} m` : `${Number(formatNumber(100 * cellMetres))} cm`}`,
+    ),
+    ...meshNotes.map((note) =>
       el('span', { class: 'warning clipped', title: note }, icon('warning'), el('span', 'clipped', note)),
     ),
-    inGame && hasIkFeet(cast) && el('span', 'mode', 'In-game view: legs follow the IK bones'),
+    isSolved && el('span', 'mode', `In-game view: ${limbs.join(' and ')} follow the IK bones`),
   ];
 }
 
 /** What stands in for the character, if anything does. */
-export function placeholderOf({ shown, failure, listing, rows, lost }: State): HTMLElement | undefined {
+export function placeholder({ shown, failure, listing, rows, lost }: State): HTMLElement | undefined {
   const message = (name: IconName, title: string, text?: string): HTMLElement =>
     el('div', `placeholder ${name}`, icon(name), el('h2', {}, title), text && el('p', {}, text));
   if (shown) return undefined;
@@ -56,6 +76,6 @@ export function placeholderOf({ shown, failure, listing, rows, lost }: State): H
     : message(
         'folder',
         'No takes here',
-        `${listing.title} holds no glTF, FBX or BVH file. Export one into it, and it will be listed.`,
+        `${listing.title} holds no glTF, FBX or BVH file, and no Unreal clip. Export a take into it, and it will be listed.`,
       );
 }

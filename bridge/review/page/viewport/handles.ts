@@ -5,13 +5,14 @@ import * as vec3 from '../../../../core/math/vec3.js';
 import type { Vec3 } from '../../../../core/math/vec3.js';
 import { Playback } from '../../../../core/animation/playback.js';
 import { Legs } from '../../../../core/solvers/leg/legs.js';
-import { commit, poseControl } from '../app/leg-editing.js';
-import { pause, timeOf } from '../app/player.js';
+import { poseControl } from '../app/leg-editing.js';
+import { commitLegEdits } from '../app/leg-history.js';
+import { pause, playheadTime } from '../app/player.js';
 import { store, type State } from '../app/state.js';
-import { valueOf } from '../study/leg-edits.js';
+import { controlValue } from '../analysis/leg-edits.js';
 import { el, onDrag, svg } from '../ui/dom.js';
-import { poseOf } from './panes.js';
-import type { Staging } from './staging.js';
+import { posePane } from './panes.js';
+import type { Placement } from './placement.js';
 
 interface Handle {
   readonly side: Side;
@@ -26,7 +27,7 @@ export class Handles {
   readonly element = el('div', 'handles');
   private readonly leaders = svg('svg', { 'aria-hidden': true });
   private readonly handles: readonly Handle[];
-  private staging?: Staging;
+  private placement?: Placement;
 
   constructor(private readonly lens: PerspectiveCamera) {
     this.handles = SIDES.flatMap((side) =>
@@ -45,25 +46,25 @@ export class Handles {
     for (const handle of this.handles) onDrag(handle.element, (press) => this.drag(handle, press));
   }
 
-  update(state: State, staging: Staging): void {
-    const { take, cast } = state.shown!;
-    const time = timeOf(state);
-    const clip = new Legs(take, cast.body!).match(Playback.of(take, Float64Array.of(time)), 0);
-    const anchor = staging.anchorAt(state.frame);
-    const { solved } = poseOf('preview', state, state.shown!);
+  update(state: State, placement: Placement): void {
+    const { take, rig } = state.shown!;
+    const time = playheadTime(state);
+    const clip = new Legs(take, rig.body!).match(Playback.of(take, Float64Array.of(time)), 0);
+    const anchor = placement.anchorAt(time);
+    const { solved } = posePane('preview', state);
     const percent = (point: Vector3): [string, string] => {
       const { x, y } = point.clone().project(this.lens);
       return [`${50 + 50 * x}%`, `${50 - 50 * y}%`];
     };
-    this.staging = staging;
+    this.placement = placement;
     this.leaders.replaceChildren();
     for (const { side, control, element, at } of this.handles) {
       const own = control === 'offset' ? clip[side].target : clip[side].pole!;
-      const cm = vec3.add(own, valueOf(state.legEdits, side, control, time) as Vec3);
-      at.copy(staging.place(vec3.scale(cm, 1 / take.space.cmPerUnit))).sub(anchor);
+      const cm = vec3.add(own, controlValue(state.legEdits, side, control, time) as Vec3);
+      at.copy(placement.place(vec3.scale(cm, 1 / take.space.cmPerUnit))).sub(anchor);
       const [x1, y1] = ([element.style.left, element.style.top] = percent(at));
       const [x2, y2] = percent(
-        staging.jointIn(solved, cast.body!.legs[side][control === 'offset' ? 'ankle' : 'knee']).sub(anchor),
+        placement.jointIn(solved, rig.body!.legs[side][control === 'offset' ? 'ankle' : 'knee']).sub(anchor),
       );
       element.classList.toggle('chosen', side === state.side);
       this.leaders.append(svg('line', { class: side, x1, y1, x2, y2 }));
@@ -78,9 +79,9 @@ export class Handles {
     press.stopPropagation();
     pause();
     store.set({ side });
-    const from = valueOf(store.state.legEdits, side, control, timeOf(store.state)) as Vec3;
+    const from = controlValue(store.state.legEdits, side, control, playheadTime(store.state)) as Vec3;
     const plane = new Plane().setFromNormalAndCoplanarPoint(this.lens.getWorldDirection(new Vector3()), at);
-    const toComponent = new Matrix3().setFromMatrix4(this.staging!.matrix).invert();
+    const toComponent = new Matrix3().setFromMatrix4(this.placement!.matrix).invert();
     const { cmPerUnit } = store.state.shown!.take.space;
     const start = this.pointOn(plane, press);
     return {
@@ -90,7 +91,7 @@ export class Handles {
         const [x, y, z] = vec3.addScaled(from, moved.applyMatrix3(toComponent).toArray(), cmPerUnit);
         poseControl(side, control, [round(x, 2), round(y, 2), round(z, 2)]);
       },
-      end: () => commit(),
+      end: () => commitLegEdits(),
     };
   }
 

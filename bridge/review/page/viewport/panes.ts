@@ -1,46 +1,52 @@
 import { Playback } from '../../../../core/animation/playback.js';
 import { poseFrame } from '../../../../core/tools/leg-bake/bake.js';
-import { timeOf } from '../app/player.js';
-import type { Shown, State } from '../app/state.js';
-import { solvedInGame } from '../study/in-game.js';
-import { controlsOf, NO_EDITS } from '../study/leg-edits.js';
-import type { Study } from '../study/study.js';
+import { mapTime } from '../analysis/clock.js';
+import { solveInGame } from '../analysis/in-game.js';
+import { NO_EDITS, toControlsFile } from '../analysis/leg-edits.js';
+import { isPosingLegs } from '../app/leg-editing.js';
+import { playheadTime } from '../app/player.js';
+import type { DrawnTake, State } from '../app/state.js';
 
 export type PaneKind = 'original' | 'preview';
 
 /** What one pane shows at the playhead. */
 export interface PanePose {
-  readonly study: Study;
+  readonly drawn: DrawnTake;
+  /** On that take's own clock. */
+  readonly time: number;
   /** As the clip has it. */
   readonly authored: Playback;
   /** The same, or as the game would show it. */
   readonly solved: Playback;
 }
 
-export function isPosingLegs({ tool, shown, refusal }: State): boolean {
-  return tool === 'leg-bake' && shown?.cast.body !== undefined && refusal === undefined;
-}
-
 /** From left to right. A preview that would change nothing gets no pane, unless the legs are being posed in it. */
-export function panesOf(state: State): PaneKind[] {
+export function listPanes(state: State): PaneKind[] {
   if (!state.shown) return [];
-  if (!state.preview?.study && !isPosingLegs(state)) return ['original'];
+  if (!state.preview?.result && !isPosingLegs(state)) return ['original'];
   return state.compare === 'both' ? ['original', 'preview'] : [state.compare];
 }
 
-export function poseOf(kind: PaneKind, state: State, shown: Shown): PanePose {
-  const time = timeOf(state);
-  const preview = kind === 'preview' ? state.preview : undefined;
-  const study = preview?.study ?? shown.study;
-  const authored = Playback.of(preview?.take ?? shown.take, Float64Array.of(time));
+/** The playhead is on the original's clock. Outside the span that a preview covers, it holds its first or last pose. */
+export function posePane(kind: PaneKind, state: State): PanePose {
+  const shown = state.shown!;
+  const result = kind === 'preview' ? state.preview?.result : undefined;
+  const drawn = result ?? shown;
+  const time = result ? mapTime(playheadTime(state), result.span, result.metrics.grid) : playheadTime(state);
+  const authored = Playback.of(drawn.take, Float64Array.of(time));
   if (kind === 'original' || !isPosingLegs(state))
-    return { study, authored, solved: state.inGame ? solvedInGame(authored, shown.cast) : authored };
+    return {
+      drawn,
+      time,
+      authored,
+      solved: state.inGame ? solveInGame(authored, drawn.rig, state.solvesArms) : authored,
+    };
 
   // A bake syncs the IK bones, so the game shows these legs as they are posed.
   if (!(state.isPosing || state.isPreviewing) || state.legEdits === NO_EDITS)
-    return { study, authored, solved: authored };
-  const { take, cast } = shown;
-  const { tracks } = poseFrame(take, cast.body!, controlsOf(state.legEdits, take, cast.body!), time);
+    return { drawn, time, authored, solved: authored };
+  const { take, rig } = shown;
+  const { tracks } = poseFrame(take, rig.body!, toControlsFile(state.legEdits, take, rig.body!), time);
   const posed = Playback.of(take, authored.times).with(tracks);
-  return { study, authored: posed, solved: posed };
+  return { drawn, time, authored: posed, solved: posed };
 }

@@ -1,13 +1,24 @@
+import { isPosingLegs } from '../app/leg-editing.js';
 import { store } from '../app/state.js';
 import { el, fill } from '../ui/dom.js';
 import { Camera } from './camera.js';
-import { captionOf, legendOf, placeholderOf } from './captions.js';
+import { caption, legend, placeholder } from './captions.js';
 import { Handles } from './handles.js';
-import { isPosingLegs, panesOf } from './panes.js';
-import { Scenery } from './scenery.js';
-import type { Staging } from './staging.js';
+import { listPanes } from './panes.js';
+import { SceneRenderer } from './scene-renderer.js';
 
-const ARRANGEMENT = ['shown', 'preview', 'refusal', 'tool', 'compare', 'inGame', 'showsIk'] as const;
+const ARRANGEMENT = [
+  'shown',
+  'preview',
+  'refusal',
+  'tool',
+  'compare',
+  'inGame',
+  'solvesArms',
+  'showsIk',
+  'showsTrails',
+  'picking',
+] as const;
 const LOOK = [
   'frame',
   'legEdits',
@@ -17,7 +28,6 @@ const LOOK = [
   'showsMesh',
   'showsClay',
   'showsBones',
-  'showsTrails',
 ] as const;
 
 /** The 3D view. It draws only when something has changed. */
@@ -40,22 +50,21 @@ export class Viewport {
   );
   readonly camera = new Camera(this.canvas, () => this.redraw());
   private readonly handles = new Handles(this.camera.lens);
-  private readonly scenery?: Scenery;
-  private staging?: Staging;
+  private readonly renderer?: SceneRenderer;
   private isDue = false;
 
   constructor() {
     const context = this.canvas.getContext('webgl2', { antialias: true });
-    if (context) this.scenery = new Scenery(this.canvas, context);
+    if (context) this.renderer = new SceneRenderer(this.canvas, context);
     this.panes.preview.append(this.handles.element);
     this.canvas.addEventListener('webglcontextrestored', () => this.redraw());
     new ResizeObserver(() => this.redraw()).observe(this.element);
 
     let source: string | undefined;
-    store.watch(['shown'], ({ shown }) => {
-      this.staging = shown && this.scenery?.put(shown);
-      if (this.staging) this.camera.follow(this.staging.bounds, shown!.row.source.id !== source);
-      source = shown?.row.source.id;
+    store.watch(['shown', 'preview'], (state) => {
+      const bounds = this.renderer?.put(state);
+      if (bounds) this.camera.follow(bounds, state.shown!.row.source.id !== source);
+      source = state.shown?.row.source.id;
     });
     store.watch(ARRANGEMENT, () => this.arrange());
     store.watch([...ARRANGEMENT, ...LOOK], () => this.redraw());
@@ -63,7 +72,7 @@ export class Viewport {
     store.watch(['shown', 'failure', 'listing', 'lost'], (state) =>
       fill(
         this.cover,
-        placeholderOf(state) ??
+        placeholder(state) ??
           (!context &&
             el(
               'p',
@@ -77,13 +86,13 @@ export class Viewport {
   private arrange(): void {
     const { state } = store;
     const { shown } = state;
-    const shownPanes = panesOf(state);
+    const shownPanes = listPanes(state);
     for (const kind of ['original', 'preview'] as const) {
       this.panes[kind].hidden = !shownPanes.includes(kind);
-      fill(this.captions[kind], shown && captionOf(kind, state, shown));
+      fill(this.captions[kind], shown && caption(kind, state, shown));
     }
-    this.handles.element.hidden = !(this.staging && isPosingLegs(state));
-    fill(this.legend, ...(shown && this.scenery ? legendOf(state, shown, this.scenery.stage.cell) : []));
+    this.handles.element.hidden = !(this.renderer && isPosingLegs(state));
+    fill(this.legend, ...(shown && this.renderer ? legend(state, shown, this.renderer.stage.cell) : []));
   }
 
   private redraw(): void {
@@ -98,10 +107,10 @@ export class Viewport {
   private draw(): void {
     const { state } = store;
     const { clientWidth: width, clientHeight: height } = this.element;
-    const panes = panesOf(state);
+    const panes = listPanes(state);
     if (width === 0 || height === 0) return;
     this.camera.setAspect(width / Math.max(panes.length, 1) / height);
-    this.scenery?.draw(state, panes, this.camera.lens, width, height);
-    if (!this.handles.element.hidden) this.handles.update(state, this.staging!);
+    this.renderer?.draw(state, panes, this.camera.lens, width, height);
+    if (!this.handles.element.hidden) this.handles.update(state, this.renderer!.findPlacement(state.shown!));
   }
 }

@@ -15,17 +15,25 @@ import { extractControls } from '../../../../core/solvers/leg/extract.js';
 import type { ControlsFile, LegCurves } from '../../../../schemas/generated/leg-controls.js';
 
 /** The panel's controls, at the values that leave the clip as it is. All but `poleOffset` are the leg rig's own. */
-export const UNTOUCHED = { offset: vec3.ZERO, poleOffset: vec3.ZERO, roll: 0, bank: 0, twist: 0, blend: 1 };
+export const UNTOUCHED = {
+  offset: vec3.ZERO,
+  poleOffset: vec3.ZERO,
+  roll: 0,
+  bank: 0,
+  twist: 0,
+  stretch: 0,
+  blend: 1,
+};
 
 export type LegControl = keyof typeof UNTOUCHED;
 export const LEG_CONTROLS = Object.keys(UNTOUCHED) as LegControl[];
 
-/** A layer on top of the clip. */
+/** What the user has set in the leg panel. It is a layer on top of the clip. */
 export type LegEdits = Readonly<Record<Side, Readonly<Partial<Record<LegControl, Control>>>>>;
 
 export const NO_EDITS: LegEdits = { left: {}, right: {} };
 
-export function valueOf(edits: LegEdits, side: Side, name: LegControl, time: number): Value {
+export function controlValue(edits: LegEdits, side: Side, name: LegControl, time: number): Value {
   return valueAt(edits[side][name] ?? UNTOUCHED[name], time);
 }
 
@@ -33,31 +41,35 @@ export function valueOf(edits: LegEdits, side: Side, name: LegControl, time: num
 export function withControl(edits: LegEdits, side: Side, name: LegControl, control?: Control): LegEdits {
   const isUntouched = !isCurve(control) && String(control) === String(UNTOUCHED[name]);
   const next = { ...edits, [side]: { ...edits[side], [name]: isUntouched ? undefined : control } };
-  return SIDES.some((each) => Object.values(next[each]).some((value) => value !== undefined))
-    ? next
-    : NO_EDITS;
+  return SIDES.some((each) => isEdited(next, each)) ? next : NO_EDITS;
+}
+
+function isEdited(edits: LegEdits, side: Side): boolean {
+  return Object.values(edits[side]).some((value) => value !== undefined);
 }
 
 export function hasKeyAt(control: Control | undefined, time: number): boolean {
   return isCurve(control) && control.keys.some(([at]) => Math.abs(at - time) <= SAME_TIME);
 }
 
-/** A curve's last key leaves its value behind. */
+/** Removing the only key leaves a constant of its value. */
 export function withoutKey(curve: ControlCurve, time: number): Control {
   const keys = curve.keys.filter(([at]) => Math.abs(at - time) > SAME_TIME);
   return keys.length > 0 ? { ...curve, keys } : valueAt(curve, time);
 }
 
-export function keyTimesOf(edits: LegEdits, side: Side): number[] {
+export function listKeyTimes(edits: LegEdits, side: Side): number[] {
   const keys = Object.values(edits[side]).flatMap((control) => (isCurve(control) ? control.keys : []));
   return [...new Set(keys.map(([time]) => time))];
 }
 
 /** The edits as the leg rig takes them. */
-export function controlsOf(edits: LegEdits, take: Take, body: Body): ControlsFile {
+export function toControlsFile(edits: LegEdits, take: Take, body: Body): ControlsFile {
   const [left, right] = SIDES.map((side) => {
-    const { poleOffset, ...controls } = edits[side];
-    return { ...controls, ...(poleOffset && movedPole(poleOffset, side, take, body)) } as LegCurves;
+    if (!isEdited(edits, side)) return {};
+    // The rig stretches by default. In the panel a leg keeps its length until the user asks.
+    const { poleOffset, stretch = UNTOUCHED.stretch, ...controls } = edits[side];
+    return { ...controls, stretch, ...(poleOffset && movedPole(poleOffset, side, take, body)) } as LegCurves;
   });
   return { version: 1, left, right };
 }

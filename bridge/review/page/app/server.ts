@@ -1,15 +1,21 @@
+import type { DocumentFormat, TargetRig } from '../../../../core/options.js';
 import type { ErrorReply } from '../../../../schemas/generated/error-reply.js';
-import type { ReviewApplyReply } from '../../../../schemas/generated/review-apply-reply.js';
 import type { ReviewApplyRequest } from '../../../../schemas/generated/review-apply-request.js';
 import type { ReviewListing } from '../../../../schemas/generated/review-listing.js';
-import type { Model, Subject } from '../../shared/messages.js';
+import type { Applied, Forecast, Model, ReviewTake } from '../../shared/messages.js';
 import { unpack } from '../../shared/packing.js';
 
 const [review, token] = takeTicket().split('-');
 
+export const REVIEW_ID = review;
+
 /** Moves the token out of the address bar, where it would be seen and bookmarked. This tab keeps it for reloads. */
 function takeTicket(): string {
-  if (location.hash) sessionStorage.setItem('ticket', location.hash.slice(1));
+  const ticket = location.hash.slice(1);
+  if (ticket && ticket !== sessionStorage.getItem('ticket')) {
+    sessionStorage.clear();
+    sessionStorage.setItem('ticket', ticket);
+  }
   history.replaceState(null, '', location.pathname);
   addEventListener('hashchange', () => location.reload());
   return sessionStorage.getItem('ticket') ?? '';
@@ -36,27 +42,51 @@ async function unpacked<T>(route: string, query: Record<string, string>): Promis
   return unpack<T>(await (await call(`${route}?${new URLSearchParams(query)}`)).arrayBuffer());
 }
 
-export function fetchSubject(source: string, take: number): Promise<Subject> {
-  return unpacked('take', { source, take: String(take) });
+async function post<Reply>(route: string, body: object): Promise<Reply> {
+  return (await (await call(route, body)).json()) as Reply;
+}
+
+export function fetchTake(source: string, take: string): Promise<ReviewTake> {
+  return unpacked('take', { source, take });
+}
+
+export function fetchTarget(source: string): Promise<TargetRig> {
+  return unpacked('target', { source });
 }
 
 export function fetchModel(source: string): Promise<Model> {
   return unpacked('model', { source });
 }
 
-export async function sendApply(request: ReviewApplyRequest): Promise<ReviewApplyReply> {
-  return (await (await call('apply', request)).json()) as ReviewApplyReply;
+/** One for each of the request's takes. Nothing is written. */
+export function fetchForecasts(request: ReviewApplyRequest): Promise<Forecast[]> {
+  return post('forecast', request);
 }
 
-export async function sendUndo(source: string): Promise<void> {
-  await call('undo', { source });
+/** Has the server read and validate a file that the user chose, as the command line would. */
+export async function parseDocument(format: DocumentFormat, file: File): Promise<unknown> {
+  const binary = Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte));
+  return post('document', { format, base64: btoa(binary.join('')) });
 }
 
-export async function requestRefresh(): Promise<void> {
-  await call('refresh', {});
+export function sendApply(request: ReviewApplyRequest): Promise<Applied> {
+  return post('apply', request);
 }
 
-/** Reports each change of the listing. It ends only by throwing, when the bridge is gone. */
+export function sendUndo(write: number): Promise<unknown> {
+  return post('undo', { write });
+}
+
+/** Without a length, the unit is guessed again. */
+export function sendUnit(source: string, cmPerUnit?: number): Promise<unknown> {
+  return post('unit', { source, cmPerUnit });
+}
+
+export function requestRefresh(): Promise<unknown> {
+  return post('refresh', {});
+}
+
+/** Reports each change of the listing. It ends only by throwing, when the server is gone. */
 export async function followListing(onChange: (changes: ReviewListing) => void): Promise<never> {
   const reader = (await call('listing')).body!.pipeThrough(new TextDecoderStream()).getReader();
   for (let unfinished = ''; ;) {

@@ -3,7 +3,7 @@ import type { Object3D } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import type { Model } from '../../shared/messages.js';
+import type { GltfMesh } from '../../shared/messages.js';
 
 /** The extensions that shape a mesh or place its colours. The rest are of no use in judging motion. */
 const NEEDED =
@@ -14,11 +14,7 @@ const loader = new GLTFLoader()
   .setDRACOLoader(new DRACOLoader().setDecoderPath('./').setWorkerLimit(1));
 
 /** The three.js object of each bone, with the meshes that hang from it. */
-export async function loadNodes({
-  json,
-  resources,
-  nodeOfBone,
-}: NonNullable<Model['gltf']>): Promise<Object3D[]> {
+export async function loadGltf({ json, resources, nodeOfBone }: GltfMesh): Promise<Object3D[]> {
   const urls = resources.map((bytes) => URL.createObjectURL(new Blob([bytes as Uint8Array<ArrayBuffer>])));
   const linked = <Entry extends { uri?: string }>(entry: Entry): Entry => ({
     ...entry,
@@ -34,7 +30,7 @@ export async function loadNodes({
     buffers: file.buffers?.map(linked),
     images: file.images?.map(linked),
     nodes: file.nodes?.map((node) => ({ ...node, camera: undefined, extensions: undefined })),
-    textures: file.textures?.map((texture) => ({ sampler: texture.sampler, source: sourceOf(texture) })),
+    textures: file.textures?.map((texture) => ({ sampler: texture.sampler, source: imageIndex(texture) })),
     materials: file.materials?.map((material) => matte(material, file)),
   };
   try {
@@ -51,7 +47,7 @@ function withoutExtras(key: string, value: unknown): unknown {
   return key === 'extras' ? undefined : value;
 }
 
-function sourceOf({ source, extensions }: GLTF.ITexture): number | undefined {
+function imageIndex({ source, extensions }: GLTF.ITexture): number | undefined {
   return source ?? (extensions?.EXT_texture_webp as GLTF.ITexture | undefined)?.source;
 }
 
@@ -62,7 +58,7 @@ function matte(
 ): GLTF.IMaterial {
   const { baseColorFactor, baseColorTexture } = pbrMetallicRoughness ?? {};
   const texture = baseColorTexture && file.textures?.[baseColorTexture.index];
-  const image = texture && file.images?.[sourceOf(texture) ?? -1];
+  const image = texture && file.images?.[imageIndex(texture) ?? -1];
   const isPresent = (image?.uri ?? image?.bufferView) !== undefined;
   return {
     alphaMode,

@@ -1,0 +1,75 @@
+import type { Block, Cell, Tone } from '../../../../core/pipeline/blocks.js';
+import { el } from '../ui/dom.js';
+
+const TONE_CLASSES: Readonly<Record<Tone, string>> = {
+  error: 'toned error',
+  warning: 'toned warning',
+  good: 'toned clean',
+  dim: 'dim',
+};
+/** A table with more columns than this does not fit the panel, so each of its rows unfolds instead. */
+const MOST_COLUMNS = 4;
+/** A table with more rows than this starts folded. */
+const MOST_OPEN_ROWS = 16;
+
+type Table = Extract<Block, { kind: 'table' }>;
+
+/** A tool's report, from the blocks that the terminal and the editor's log also lay out. */
+export function renderBlocks(blocks: readonly Block[]): HTMLElement[] {
+  return blocks.map((block) => {
+    switch (block.kind) {
+      case 'text':
+        return el('p', `line ${block.tone ? TONE_CLASSES[block.tone] : ''}`, block.text);
+      case 'note':
+        return el('p', 'note', block.text);
+      case 'section':
+        return el('section', {}, el('h3', {}, block.title), ...renderBlocks(block.blocks));
+      case 'table':
+        return block.rows.length > MOST_OPEN_ROWS
+          ? el(
+              'details',
+              'fold',
+              el(
+                'summary',
+                {},
+                `${block.rows.length} rows${block.header ? `: ${block.header.join(', ')}` : ''}`,
+              ),
+              renderTable(block),
+            )
+          : renderTable(block);
+    }
+  });
+}
+
+function renderTable({ header, rows, firstNumeric = Infinity }: Table): HTMLElement {
+  if (header && header.length > MOST_COLUMNS)
+    return el('div', 'records', ...rows.map((row) => renderRecord(header, row)));
+  const line = (tag: 'th' | 'td', cells: readonly Cell[]): HTMLElement =>
+    el(
+      'tr',
+      {},
+      ...cells.map((cell, column) => el(tag, column >= firstNumeric ? 'number' : '', renderCell(cell))),
+    );
+  return el(
+    'table',
+    'report',
+    header && el('thead', {}, line('th', header)),
+    el('tbody', {}, ...rows.map((row) => line('td', row))),
+  );
+}
+
+/** Folded, it shows the row's first cell and those that have a tone. */
+function renderRecord(header: readonly string[], [first, ...rest]: readonly Cell[]): HTMLElement {
+  const toned = rest.filter((cell) => typeof cell !== 'string');
+  const rows = rest.map((cell, column) => [header[column + 1], cell]);
+  return el(
+    'details',
+    'fold',
+    el('summary', {}, ...[first, ...toned].map(renderCell)),
+    renderTable({ kind: 'table', rows, firstNumeric: 1 }),
+  );
+}
+
+function renderCell(cell: Cell): HTMLElement {
+  return typeof cell === 'string' ? el('span', {}, cell) : el('span', TONE_CLASSES[cell.tone], cell.text);
+}

@@ -1,0 +1,89 @@
+import type { Confirmation } from '../../../../core/pipeline/tool.js';
+import { applyToMany, findCandidates, forecastTakes } from '../app/applying-to-many.js';
+import { EDITOR_UNDO, isInPlace } from '../app/applying.js';
+import { currentCall } from '../app/previewing.js';
+import type { Row } from '../app/rows.js';
+import { setOptions, store } from '../app/state.js';
+import { openDialog } from '../ui/dialog.js';
+import { button, el, fill, pathLabel, type Child } from '../ui/dom.js';
+import { icon } from '../ui/icons.js';
+import { counted, sentence, wholeNumber } from '../ui/words.js';
+
+/** Tries the chosen tool on each listed take, shows what it would do, and applies it to those that would change. */
+export async function askToApplyToMany(): Promise<void> {
+  const { state } = store;
+  const [rows, call] = [findCandidates(state), currentCall(state)];
+  const [list, summary] = [el('ul', 'forecasts'), el('div')];
+  const apply = button({ class: 'primary', disabled: '' }, () => dialog.close('apply'), 'Apply');
+  const dialog = openDialog(
+    `Apply ${state.tool.label} to ${counted(rows.length, 'take')}?`,
+    el('div', {}, list, summary),
+    apply,
+  );
+  let isOpen = true;
+  void dialog.closed.then(() => (isOpen = false));
+
+  const changing: Row[] = [];
+  const confirmations: Confirmation[] = [];
+  const showProgress = (): void =>
+    fill(
+      summary,
+      el('p', 'outcome', icon('checking'), `Trying them, ${list.childElementCount} of ${rows.length} done…`),
+    );
+  showProgress();
+  for await (const [row, { isChanged, status, confirmation }] of forecastTakes(rows, call)) {
+    if (!isOpen) return;
+    if (isChanged) changing.push(row);
+    if (confirmation) confirmations.push(confirmation);
+    const tone = confirmation ? 'toned warning' : isChanged ? '' : 'dim';
+    list.append(
+      el(
+        'li',
+        {},
+        el('span', 'clipped', row.name),
+        pathLabel('dim', row.path),
+        el('span', { class: tone, title: confirmation?.detail }, status),
+      ),
+    );
+    showProgress();
+  }
+
+  const [asked] = confirmations;
+  fill(
+    summary,
+    ...explainWrites(rows.length, changing),
+    asked &&
+      el(
+        'div',
+        'note warning question',
+        el('p', {}, `In ${counted(confirmations.length, 'take')}, marked above: ${asked.question}`),
+        button('secondary', () => dialog.close('yes'), sentence(asked.yes)),
+      ),
+  );
+  apply.textContent = `Apply to ${counted(changing.length, 'take')}`;
+  apply.disabled = changing.length === 0;
+  const answer = await dialog.closed;
+  if (answer === 'apply') await applyToMany(changing, call);
+  if (answer !== 'yes') return;
+  setOptions(asked.optionsIfYes);
+  await askToApplyToMany();
+}
+
+function explainWrites(tried: number, changing: readonly Row[]): Child[] {
+  const { tool, listing } = store.state;
+  if (changing.length === 0) return [el('p', {}, 'With these options none of them would change.')];
+  const sources = [...new Set(changing.map(({ source }) => source))];
+  const inPlace = sources.filter((source) => isInPlace(tool, source)).length;
+  const [noun, undo] = listing?.host === 'editor' ? ['asset', EDITOR_UNDO] : ['file', 'History can undo it.'];
+  return [
+    changing.length < tried &&
+      el('p', {}, `${wholeNumber(tried - changing.length)} of them would not change.`),
+    inPlace > 0 && el('p', {}, `This changes ${counted(inPlace, noun)} in place. ${undo}`),
+    inPlace < sources.length &&
+      el(
+        'p',
+        {},
+        `This writes ${counted(sources.length - inPlace, `new ${noun}`)}, and leaves the originals as they are.`,
+      ),
+  ];
+}

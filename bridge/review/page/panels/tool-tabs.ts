@@ -1,0 +1,66 @@
+import type { Tool } from '../../../../core/pipeline/tool.js';
+import { isNote } from '../app/rows.js';
+import { store, type State } from '../app/state.js';
+import { isRepairedBy, PAGE_TOOLS, TOOL_GROUPS } from '../app/tools.js';
+import { button, el, fill } from '../ui/dom.js';
+import { icon } from '../ui/icons.js';
+
+/** As many as fit the narrowest panel. A finding also leads to its own repair. */
+const MOST_TABS = 2;
+
+/** Tabs for the likeliest tools, and a menu of every tool. */
+export function toolTabs(): { element: HTMLElement; openMenu(): void } {
+  const menu = el('div', { class: 'menu', popover: 'auto', 'aria-label': 'All tools', role: 'group' });
+  const item = (tool: Tool): HTMLElement => {
+    const number = PAGE_TOOLS.indexOf(tool) + 1;
+    const choose = (): void => {
+      menu.hidePopover();
+      store.set({ tool });
+    };
+    return button(
+      { 'aria-label': tool.label },
+      choose,
+      el('strong', {}, tool.label),
+      number <= 9 && el('kbd', {}, String(number)),
+      el('span', 'dim', tool.summary),
+    );
+  };
+  fill(
+    menu,
+    ...TOOL_GROUPS.flatMap(([title, tools]) =>
+      tools.length > 0 ? [el('h3', {}, title), ...tools.map(item)] : [],
+    ),
+  );
+  const more = el(
+    'button',
+    { class: 'quiet more', title: 'All tools (A)', 'aria-label': 'All tools' },
+    'All',
+    icon('more'),
+  );
+  more.popoverTargetElement = menu;
+
+  const tabs = el('div', { class: 'tabs', role: 'group', 'aria-label': 'Tool' });
+  store.watch(['tool', 'shown'], (state) => fill(tabs, ...chooseTabs(state).map((tool) => tab(tool, state))));
+  return { element: el('div', 'tab-bar', tabs, more, menu), openMenu: () => menu.showPopover() };
+}
+
+/** The chosen tool, then those that repair the take's findings, then the first of the rest. */
+function chooseTabs(state: State): Tool[] {
+  const wanted = [
+    ...new Set([state.tool, ...PAGE_TOOLS.filter((tool) => isNeeded(tool, state)), ...PAGE_TOOLS]),
+  ].slice(0, MOST_TABS);
+  return PAGE_TOOLS.filter((tool) => wanted.includes(tool));
+}
+
+function isNeeded(tool: Tool, { shown }: State): boolean {
+  return shown?.metrics.findings.some((finding) => !isNote(finding) && isRepairedBy(tool, finding)) ?? false;
+}
+
+function tab(tool: Tool, state: State): HTMLElement {
+  const attributes = {
+    class: isNeeded(tool, state) ? 'needed' : '',
+    title: tool.summary,
+    'aria-pressed': tool === state.tool,
+  };
+  return button(attributes, () => store.set({ tool }), el('span', 'clipped', tool.label));
+}

@@ -1,0 +1,45 @@
+import type { Take } from '../../../core/animation/take.js';
+import type { Transaction } from '../../../core/animation/transaction.js';
+import { checkOptions, type Options, type TargetRig } from '../../../core/options.js';
+import { runTool } from '../../../core/pipeline/pipeline.js';
+import { statusOf, targetOption, type Tool } from '../../../core/pipeline/tool.js';
+import type { BoneMap } from '../../../schemas/generated/bone-map.js';
+import type { Forecast } from './messages.js';
+
+/** A tool's id, and its options as the form holds them: a `rig` option is the id of a source. */
+export interface ToolCall {
+  readonly tool: string;
+  readonly options: Options;
+}
+
+/** The id of the source that the call's `rig` option names, if the tool has one. */
+export function findTargetSource(tool: Tool, options: Options): string | undefined {
+  const name = targetOption(tool);
+  return name === undefined || options[name] === undefined ? undefined : String(options[name]);
+}
+
+/** The options as the tool's code takes them: checked, with the target in place of its id, and the review's bone map. */
+export function resolveOptions(tool: Tool, given: Options, map?: BoneMap, target?: TargetRig): Options {
+  const options = { ...checkOptions(tool.options, given) };
+  for (const [name, spec] of Object.entries(tool.options)) {
+    if (spec.type === 'rig') options[name] = target;
+    if (spec.type === 'document' && spec.format === 'bone-map') options[name] ??= map;
+  }
+  return options;
+}
+
+/** Runs a tool on one take in memory. The preview, a forecast and an editor's Apply all come from here. */
+export async function tryTool(
+  tool: Tool,
+  take: Take,
+  options: Options,
+): Promise<Transaction<object> & { forecast: Forecast }> {
+  const code = await tool.load();
+  const transaction = runTool(code, take, options);
+  const { report, edits } = transaction;
+  const { text, preview = text } = tool.statuses[statusOf(tool, code, report)];
+  return {
+    ...transaction,
+    forecast: { isChanged: edits.length > 0, status: preview, confirmation: code.confirm?.(report) },
+  };
+}
