@@ -39,8 +39,8 @@ export interface Solution {
   /** The way that the limb now bends, at a right angle to its line. */
   readonly front: Vec3;
   /** Each bone's new rotation is this times its old one, both in the limb's space. */
-  readonly upperTurn: Quat;
-  readonly lowerTurn: Quat;
+  readonly upperRotation: Quat;
+  readonly lowerRotation: Quat;
   /** What both lengths were multiplied by. */
   readonly lengthFactor: number;
 }
@@ -90,8 +90,14 @@ export function solveTwoBone(limb: TwoBoneChain, goal: Goal): Solution {
     middle: vec3.addScaled(limb.root, newUpper, lengthFactor),
     end: vec3.addScaled(limb.root, axis, span * lengthFactor),
     front,
-    upperTurn: rotationBetween(orientBone(upper, oldHinge, before.axis), orientBone(newUpper, hinge, axis)),
-    lowerTurn: rotationBetween(orientBone(lower, oldHinge, before.axis), orientBone(newLower, hinge, axis)),
+    upperRotation: rotationBetween(
+      orientBone(upper, oldHinge, before.axis),
+      orientBone(newUpper, hinge, axis),
+    ),
+    lowerRotation: rotationBetween(
+      orientBone(lower, oldHinge, before.axis),
+      orientBone(newLower, hinge, axis),
+    ),
     lengthFactor,
   };
 }

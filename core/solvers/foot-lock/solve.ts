@@ -62,8 +62,8 @@ function solveLeg(
       limb,
       aimLeg(limb, vec3.add(end, inComponentSpace(body, pointAt(offset, at))), unlocked[at]),
     );
-    place(hipNow, frame, root, quat.multiply(solution.upperTurn, thigh));
-    place(kneeNow, frame, solution.middle, quat.multiply(solution.lowerTurn, rotationAt(kneeWas, frame)));
+    place(hipNow, frame, root, quat.multiply(solution.upperRotation, thigh));
+    place(kneeNow, frame, solution.middle, quat.multiply(solution.lowerRotation, rotationAt(kneeWas, frame)));
     place(ankleNow, frame, solution.end, rotationAt(ankleWas, frame));
   }
   return [

@@ -107,7 +107,7 @@ export function ikChain(rig: LegRig, pelvis: Joint, controls: LegControls): Chai
 
   const limb = toTwoBoneChain(rig, placeJoints(rig, pelvis, controls, REFERENCE));
   const length = vec3.distance(limb.root, limb.middle) + vec3.distance(limb.middle, limb.end);
-  const { upperTurn, lowerTurn, lengthFactor } = solveTwoBone(limb, {
+  const { upperRotation, lowerRotation, lengthFactor } = solveTwoBone(limb, {
     target,
     ...kneeAim(rig, pelvis, controls, target),
     twist: outwardRadians(rig, controls.twist),
@@ -117,8 +117,8 @@ export function ikChain(rig: LegRig, pelvis: Joint, controls: LegControls): Chai
 
   const twisted = (rotation: Quat, bone: Vec3, degrees: number): Quat =>
     quat.multiply(quat.multiply(rotation, pelvis.rotation), twistAbout(bone, outwardRadians(rig, degrees)));
-  const hip = twisted(upperTurn, rig.thigh, controls.thighTwist);
-  const knee = twisted(lowerTurn, rig.shin, controls.shinTwist);
+  const hip = twisted(upperRotation, rig.thigh, controls.thighTwist);
+  const knee = twisted(lowerRotation, rig.shin, controls.shinTwist);
   const flex = quat.multiply(
     fromEuler(sole.axes, controls.toeRotation),
     pitchRotation(sole.axes, -controls.toeBend),

@@ -16,9 +16,9 @@ const check = (arbitraries, property) =>
   fc.assert((fc.property as any)(...arbitraries, property), { seed: 4, numRuns: 500 });
 
 /** The joints that the solution's rotations give, by forward kinematics. */
-function played({ root, middle, end }, { upperTurn, lowerTurn, lengthFactor }) {
-  const knee = vec3.addScaled(root, quat.rotate(upperTurn, vec3.subtract(middle, root)), lengthFactor);
-  return [knee, vec3.addScaled(knee, quat.rotate(lowerTurn, vec3.subtract(end, middle)), lengthFactor)];
+function played({ root, middle, end }, { upperRotation, lowerRotation, lengthFactor }) {
+  const knee = vec3.addScaled(root, quat.rotate(upperRotation, vec3.subtract(middle, root)), lengthFactor);
+  return [knee, vec3.addScaled(knee, quat.rotate(lowerRotation, vec3.subtract(end, middle)), lengthFactor)];
 }
 
 const STRAIGHT: any = { root: [0, 90, 0], middle: [0, 45, 0], end: [0, 0, 0], facing: [0, 0, 1] };
@@ -48,8 +48,10 @@ test('keeps both lengths without stretch, and its rotations put the end where it
 test('changes nothing when the target is where the end is', () => {
   check([limb], (limb) => {
     fc.pre(vec3.distance(limb.root, limb.end) > 0.1);
-    const { upperTurn, lowerTurn } = solveTwoBone(limb, { target: limb.end });
-    expect(quat.angle(upperTurn, quat.IDENTITY) + quat.angle(lowerTurn, quat.IDENTITY)).toBeLessThan(1e-5);
+    const { upperRotation, lowerRotation } = solveTwoBone(limb, { target: limb.end });
+    expect(quat.angle(upperRotation, quat.IDENTITY) + quat.angle(lowerRotation, quat.IDENTITY)).toBeLessThan(
+      1e-5,
+    );
   });
 });
 
@@ -78,7 +80,7 @@ test.each([
   for (let height = 1; height <= 90; height++) {
     const solution = solveTwoBone(STRAIGHT, { target: [0, height, 0], pole });
     expect(solution.middle[2]).toBeGreaterThan(0);
-    expect(quat.rotate(solution.upperTurn, vec3.X)[0]).toBeCloseTo(1);
+    expect(quat.rotate(solution.upperRotation, vec3.X)[0]).toBeCloseTo(1);
     expect(played(STRAIGHT, solution)[1][1]).toBeCloseTo(height);
   }
 });

@@ -53,8 +53,8 @@ export function solveInGame(pose: Playback, rig: RigInfo, withArms: boolean): Pl
       facing: quat.rotate(sinceReference, facing),
     };
     const solution = solveTwoBone(chain, { target: position(goal) });
-    put(upper, chain.root, quat.multiply(solution.upperTurn, rotation(upper)));
-    put(lower, solution.middle, quat.multiply(solution.lowerTurn, rotation(lower)));
+    put(upper, chain.root, quat.multiply(solution.upperRotation, rotation(upper)));
+    put(lower, solution.middle, quat.multiply(solution.lowerRotation, rotation(lower)));
     put(end, solution.end, rotation(goal));
   }
   return pose.with(placeBones(pose, () => placements));
