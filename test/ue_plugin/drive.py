@@ -81,6 +81,9 @@ def add_take(take, skeleton):
     sequence._values.update(
         loop=bool(settings.get("loops")), enable_root_motion=bool(settings.get("rootMotion"))
     )
+    sequence._values.update(
+        force_root_lock=bool(settings.get("rootLocked")), rate_scale=settings.get("rateScale", 1.0)
+    )
     if settings.get("poseSource"):
         stage.add_pose_asset(sequence)
     if settings.get("additive"):

@@ -1,10 +1,10 @@
-import { scratchFolder } from '../support/cli.js';
+import { scratchFolder, takeforge } from '../support/cli.js';
 import { describeWithData, sharedData } from '../support/shared.js';
 import { sequencePackage, skeletonPackage, writeTree } from '../support/uasset-file.js';
 import { playBone, playInEditor, measureTravel } from './editor.js';
 import { loadPackages } from './packages.js';
 
-test('the headless script repairs the listed package of a project, and no other', () => {
+test('the command that check prints repairs the parked package of a project, and no other', () => {
   const project = scratchFolder();
   const bones = [
     { name: 'root', parent: -1 },
@@ -17,16 +17,21 @@ test('the headless script repairs the listed package of a project, and no other'
     'Game.uproject': '{}',
     'Content/SK_Hero.uasset': skeletonPackage(bones),
     'Content/Anims/Walk.uasset': sequencePackage({ keyCount: 3, tracks }),
-    'Content/Anims/Run.uasset': sequencePackage({ name: 'Run', keyCount: 3, tracks }),
+    'Content/Anims/Run.uasset': sequencePackage({
+      name: 'Run',
+      keyCount: 3,
+      tracks: [...tracks, { ...tracks[0], name: 'ik_foot_l' }],
+    }),
   });
   const rigs = loadPackages(project);
-  const commandLine = '-run=pythonscript "-script=takeforge_repair.py" "-TakeForgeClips=Game/Anims/Walk"';
+  const commandLine = /UnrealEditor-Cmd .*/
+    .exec(takeforge(['check', project]).stdout)[0]
+    .replaceAll("'", '"');
   const [, after] = playInEditor(rigs, [{ commandLine }]);
 
   expect(after).toMatchObject({ result: null, saved: ['/Game/Anims/Walk'] });
   expect(after.warnings[0]).toContain('ik_foot_l (Skeleton)');
-  const travel = (asset) => measureTravel(playBone(rigs[0], after.tracks[asset], 'ik_foot_l'));
-  expect([travel('/Game/Anims/Walk'), travel('/Game/Anims/Run')]).toEqual([expect.closeTo(50, 3), 0]);
+  expect(measureTravel(playBone(rigs[0], after.tracks['/Game/Anims/Walk'], 'ik_foot_l'))).toBeCloseTo(50, 3);
 });
 
 describeWithData('real packages in the editor', () => {

@@ -7,11 +7,11 @@ import { sampleKeys, valueKind } from '../../core/animation/sampling.js';
 import { timeRange } from '../../core/animation/timeline.js';
 import { toRig } from './editor.js';
 
-/** Every clip under a folder that `accepts` its path, as rigs for `playInEditor`. */
-export function loadPackages(folder, accepts = (_: string) => true) {
+/** Every clip under a folder, as rigs for `playInEditor`. */
+export function loadPackages(folder) {
   const rigs = new Map();
   const files = readdirSync(folder, { recursive: true, encoding: 'utf8' });
-  for (const file of files.filter((name) => name.endsWith('.uasset') && accepts(name)).sort()) {
+  for (const file of files.filter((name) => name.endsWith('.uasset')).sort()) {
     const opened = openPackage(join(folder, file), { skeletons: false });
     if ('passedOver' in opened) continue;
     const { clips, assetPath } = opened;

@@ -177,14 +177,18 @@ class NewTool(EditorTest):
 
     def test_is_sent_what_the_asset_states(self):
         library.polish_up(self.take)
-        self.take._values.update(loop=True, enable_root_motion=True)
+        self.take._values.update(loop=True, enable_root_motion=True, force_root_lock=True, rate_scale=2.0)
+        self.skeleton._nodes["pelvis"]._mode = unreal.BoneTranslationRetargetingMode.ANIMATION_SCALED
         stage.add_pose_asset(self.take)
         library.polish_up(self.take)
         plain, stated = (request["take"]["clip"]["settings"] for request in self.requests)
         self.assertEqual(
             (plain.get("loops"), plain.get("poseSource"), plain["rootMotion"]), (None, None, False)
         )
-        self.assertTrue(stated["loops"] and stated["poseSource"] and stated["rootMotion"])
+        switches = dict.fromkeys(("loops", "poseSource", "rootMotion", "rootLocked"), True)
+        self.assertEqual(stated, {**switches, "rateScale": 2})
+        modes = [bone.get("translationRetargeting") for bone in self.requests[1]["take"]["skeleton"][:2]]
+        self.assertEqual(modes, [None, "animation-scaled"])
 
     def test_its_description_goes_to_the_log(self):
         library.polish_up(self.take)

@@ -6,6 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
+import stage
 from stage import MAIN, click, editor, unreal
 from support import EditorTest, gap, key, library
 
@@ -30,8 +31,10 @@ class Review(EditorTest):
             "Content-Type": "application/json",
         }
         path = f"/review/api/{review._current._route.rpartition('/')[2]}/{route}"
-        connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
-        return json.loads(connection.getresponse().readline())
+        connection.request(
+            "GET" if body is None else "POST", path, None if body is None else json.dumps(body), headers
+        )
+        return json.loads(connection.getresponse().readline() or "{}")
 
     def sources(self):
         return {source["id"]: source for source in self.request("listing")["sources"]}
@@ -40,8 +43,8 @@ class Review(EditorTest):
         order = {
             "source": WALK,
             "fingerprint": self.sources()[WALK]["fingerprint"],
-            "takes": [0],
-            "repair": repair,
+            "takes": [""],
+            **repair,
         }
         with ThreadPoolExecutor() as pool:
             reply = pool.submit(self.request, "apply", order)
@@ -75,9 +78,38 @@ class Review(EditorTest):
     def test_foot_lock_makes_a_copy(self):
         self.walk(key_count=76, travel=1.15)
         self.open()
-        self.assertNotIn("error", self.apply({"tool": "foot-lock", "stretch": False}))
+        self.assertNotIn("error", self.apply({"tool": "foot-lock", "options": {}}))
         self.assertEqual(editor.dirty, {f"{WALK}_FootLock"})
         self.assertIn(f"{WALK}_FootLock", self.sources())
+
+    def test_an_order_with_a_new_length_makes_a_new_asset_with_its_events(self):
+        walk = self.walk(rate=60, key_count=31)
+        stage.add_marker(walk, "L", 0.25)
+        stage.add_notify(walk, "Sound", 0.2)
+        self.open()
+        self.assertNotIn("error", self.apply({"tool": "trim", "options": {"frames": "6-23"}}))
+        made = editor.assets[f"{WALK}_Trim"]
+        self.assertEqual((made._target_rate, made._key_count, editor.dirty), (60, 18, {made._package}))
+        self.assertEqual(stage.notifies_in(made), [("Sound", 0.1, 0)])
+        self.assertAlmostEqual(made._markers[0][1], 0.15)
+
+    def test_an_order_at_a_rate_that_the_project_forbids_is_refused(self):
+        self.walk()
+        editor.supported_rates = {30}
+        self.open()
+        reply = self.apply({"tool": "resample", "options": {"fps": 24}})
+        self.assertIn("would not give a new take 24", reply["error"]["message"])
+        self.assertEqual(editor.dirty, set())
+
+    def test_the_page_sees_an_undo_when_it_asks_again(self):
+        self.walk()
+        self.open()
+        self.apply(SYNC)
+        applied = self.sources()[WALK]["fingerprint"]
+        editor.undo()
+        self.request("refresh", {})
+        editor.tick()
+        self.assertNotEqual(self.sources()[WALK]["fingerprint"], applied)
 
     def test_a_stale_order_is_refused_and_the_next_one_works(self):
         walk = self.walk()

@@ -75,7 +75,12 @@ class Clip:
         get = self.sequence.get_editor_property
         # Loop is off by default, on most cycles too, so only True states anything.
         stated = {"loops": get("loop"), "poseSource": content.is_pose_source(self.sequence)}
-        return {"rootMotion": get("enable_root_motion"), **{name: True for name in stated if stated[name]}}
+        return {
+            "rootMotion": get("enable_root_motion"),
+            "rootLocked": get("force_root_lock"),
+            "rateScale": get("rate_scale"),
+            **{name: True for name in stated if stated[name]},
+        }
 
     def read_keys(self, bones: Iterable[str]) -> Take:
         """The bones as the animator sees them, layers included, for one pose evaluation a key.

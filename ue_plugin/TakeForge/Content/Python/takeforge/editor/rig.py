@@ -9,6 +9,7 @@ from ..core.take import WIDTHS, Json, Track
 from ..errors import TakeForgeError
 
 _VIRTUAL_PREFIX = "VB "
+_OTHER_RETARGETING_MODES = ("skeleton", "animation-scaled", "animation-relative", "orient-and-scale")
 
 
 def get_skeleton(sequence: unreal.AnimSequence) -> unreal.Skeleton:
@@ -43,6 +44,16 @@ class Rig:
             path = unreal.AnimationLibrary.find_bone_path_to_root(sequence, name)
             parent = self._indices[str(path[1]).lower()] if len(path) > 1 else -1
             self.bones.append({"name": name, "parent": parent, **dict(zip(WIDTHS, bone_pose(rest, name)))})
+        self._add_retargeting_modes()
+
+    def _add_retargeting_modes(self) -> None:
+        """Only to bones that do not play the animation's own translation."""
+        # That the tree lists bones in the order of the reference pose is not documented.
+        with suppress(Exception):
+            for bone, node in zip(self.bones, self._skeleton.get_editor_property("bone_tree")):
+                mode = node.get_editor_property("translation_retargeting_mode").name.lower().replace("_", "-")
+                if mode in _OTHER_RETARGETING_MODES:
+                    bone["translationRetargeting"] = mode
 
     def with_ancestors(self, names: Iterable[str]) -> list[str]:
         found: set[int] = set()
@@ -59,15 +70,12 @@ class Rig:
 
     def retargeting_warnings(self, names: Iterable[str]) -> list[str]:
         """Names the bones whose baked translation the game would discard or alter."""
-        modes = unreal.BoneTranslationRetargetingMode
-        hidden = []
-        # That the tree lists bones in the order of the reference pose is not documented.
-        with suppress(Exception):
-            tree = self._skeleton.get_editor_property("bone_tree")
-            for name in names:
-                mode = tree[self._indices[name.lower()]].get_editor_property("translation_retargeting_mode")
-                if mode != modes.ANIMATION:
-                    hidden.append(f"{name} ({str(getattr(mode, 'name', mode)).replace('_', ' ').title()})")
+        bones = (self.bones[self._indices[name.lower()]] for name in names)
+        hidden = [
+            f"{bone['name']} ({bone['translationRetargeting'].replace('-', ' ').title()})"
+            for bone in bones
+            if "translationRetargeting" in bone
+        ]
         if not hidden:
             return []
         return [

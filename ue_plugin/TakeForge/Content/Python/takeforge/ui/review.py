@@ -74,7 +74,7 @@ class _Review:
             for order in reply["orders"]:
                 answer = self._carry_out(order) if self._ticks_in_frame == 1 else {"error": _UNDER_A_DIALOG}
                 client.post(f"{self._route}/answer", {"order": order["order"], **answer})
-            self._stale.update(reply.get("resend", ()))
+            self._stale.update(reply["resend"])
             if self._stale and self._ticks_in_frame == 1:
                 stale, self._stale = self._stale, set()
                 self._show([self._assets[package] for package in sorted(stale) if package in self._assets])
