@@ -55,6 +55,8 @@ function valueSchema(spec: OptionSpec): object {
       ]);
       return { type: 'object', additionalProperties: false, properties: Object.fromEntries(properties) };
     }
+    case 'steps':
+      return { type: 'array', items: { type: 'string' } };
     case 'document':
     case 'rig':
       return { type: 'string', minLength: 1, description: `${spec.help} A file's path.` };

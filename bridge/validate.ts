@@ -13,12 +13,12 @@ export function validate<T>(schema: Schema<T>, value: unknown, path: readonly st
   throw new FieldError([...path, ...pathOf(deepest)], problemOf(deepest));
 }
 
-function pathOf({ instancePath, params }: ErrorObject): (string | number)[] {
+function pathOf({ instancePath, params, propertyName }: ErrorObject): (string | number)[] {
   const steps = instancePath
     .split('/')
     .slice(1)
     .map((step) => (/^\d+$/.test(step) ? Number(step) : step.replaceAll('~1', '/').replaceAll('~0', '~')));
-  const key = (params.missingProperty ?? params.additionalProperty) as string | undefined;
+  const key = (params.missingProperty ?? params.additionalProperty ?? propertyName) as string | undefined;
   return key === undefined ? steps : [...steps, key];
 }
 

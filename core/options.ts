@@ -51,6 +51,8 @@ export type OptionSpec = {
   | { readonly type: 'text'; readonly pattern?: string; readonly example?: string }
   /** Numbers by name, each of which may be left out. On a command line: `--flag name=number`, repeated. */
   | { readonly type: 'numbers'; readonly defaults: Readonly<Record<string, NamedNumber>> }
+  /** Tools to chain, each with its flags. Only a run over files has it. */
+  | { readonly type: 'steps' }
   | { readonly type: 'document'; readonly format: DocumentFormat }
   /** Another character: a file's path, an editor's skeleton, or a file that the API has read. */
   | { readonly type: 'rig' }
@@ -85,6 +87,7 @@ type OptionValue<Spec extends OptionSpec> = {
   numbers: Readonly<Record<string, number>>;
   document: Spec extends { format: DocumentFormat } ? Documents[Spec['format']] : never;
   rig: TargetRig;
+  steps: readonly string[];
 }[Spec['type']];
 
 type Choice<Spec> = Spec extends { choices: readonly (infer Each)[] } ? Each : never;
@@ -140,6 +143,11 @@ function checkValue(spec: OptionSpec, value: unknown, path: readonly string[]): 
       const isText = typeof value === 'string' && new RegExp(spec.pattern ?? '\\S').test(value);
       return demand(isText, spec.example ? `written like "${spec.example}"` : 'text that is not empty');
     }
+    case 'steps':
+      return demand(
+        Array.isArray(value) && value.every((step) => typeof step === 'string' && step.trim()),
+        'a list of tools',
+      );
     case 'numbers':
       for (const [name, number] of Object.entries(checkFields(value, Object.keys(spec.defaults), path)))
         demand(Number.isFinite(number) && (number as number) >= 0, 'a number, 0 or more', [...path, name]);

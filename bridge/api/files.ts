@@ -108,6 +108,7 @@ export function callTool(
   checkDocuments(tool.options, options);
 
   const context = createFileContext(
+    tool,
     { ...revision.scene, fingerprint: asset.fingerprint },
     {
       name: parse(asset.path).name,
@@ -115,9 +116,15 @@ export function callTool(
       origin: () => identify(asset),
       isEditable: isEditable(asset),
       command: (repair, more) => repairCommand(findTool(repair), asset, {}, more),
+      settings: asset.settings,
     },
+    options,
   );
-  const { result, changes } = runToolOnFile(code as Parameters<typeof runToolOnFile>[0], context, options);
+  const { result, changes } = runToolOnFile(
+    code as Parameters<typeof runToolOnFile>[0],
+    context.file,
+    context.options,
+  );
   if (tool.output.mode === 'none') return result;
   const { clips: reports, ...rest } = result;
   return { ...rest, file: toFile(edited.asset, revise(edited.revision, changes)), reports };

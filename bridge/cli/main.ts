@@ -1,7 +1,9 @@
+import { declareInit } from './commands/init.js';
 import { declareInstallPlugin } from './commands/install-plugin.js';
 import { declareLegExtract } from './commands/leg-extract.js';
 import { declareMcp } from './commands/mcp.js';
 import { declareReview } from './commands/review.js';
+import { declareRun } from './commands/run.js';
 import { declareServe } from './commands/serve.js';
 import { declareTools } from './commands/tools.js';
 import { declareUndo } from './commands/undo.js';
@@ -9,9 +11,11 @@ import { runProgram } from './program.js';
 
 await runProgram([
   declareTools,
+  declareRun,
   declareLegExtract,
   declareReview,
   declareUndo,
+  declareInit,
   declareInstallPlugin,
   declareServe,
   declareMcp,

@@ -2,8 +2,10 @@ import { parse } from 'node:path';
 import { displayName } from '../../core/animation/clip-names.js';
 import { camelCase } from '../../core/names.js';
 import { counted, notes, text, type Block } from '../../core/pipeline/blocks.js';
-import { statusOf, targetOption, type AnyToolCode, type Tool } from '../../core/pipeline/tool.js';
-import type { ToolResult } from '../operations/tool-operation.js';
+import type { FileStep } from '../../core/pipeline/chain.js';
+import { statusOf, targetOption, type ClipReports, type Tool } from '../../core/pipeline/tool.js';
+import type { FileResult } from '../operations/operation.js';
+import type { StepResult, ToolResult } from '../operations/tool-operation.js';
 import type { Presenter } from './report-run.js';
 
 // A tool's command loads these with this module, in one step.
@@ -11,49 +13,75 @@ export { prepareToolRun } from '../operations/tool-run.js';
 export { reportRun } from './report-run.js';
 
 /** How any tool's run reads on a terminal. */
-export function toolPresenter(tool: Tool, code: AnyToolCode, isDryRun: boolean): Presenter<ToolResult> {
-  const statusText = (status: string, isPreview = isDryRun): string => {
-    const { text: done, preview = done } = tool.statuses[status];
-    return isPreview ? preview : done;
-  };
-  const describeClips = ({ clips }: ToolResult, clipName: (name: string) => string): Block[] =>
-    clips.length === 0
-      ? [text('It has no clips.')]
-      : clips.map((report) => ({
-          kind: 'section',
-          title: `${clipName((report as { clip: string }).clip)}: ${statusText(statusOf(tool, code, report)).replace(/^with /, '')}`,
-          blocks: code.describe(report),
-        }));
-
+export function toolPresenter(steps: readonly FileStep[], isDryRun: boolean): Presenter<ToolResult> {
+  const [{ tool, code }] = steps;
   return {
-    file(result) {
-      const { file, clips, output, outputs = output === undefined ? [] : [output], fileNotes = [] } = result;
-      const fileName = parse(file).name;
-      const unnamed = clips.filter(
-        (report) => displayName((report as { clip: string }).clip, '') === '',
-      ).length;
-      const clipName = (name: string): string =>
-        unnamed > 1 ? displayName(name, `${fileName} (${name})`) : displayName(name, fileName);
-      return [
-        ...(clips.length === 0 && targetOption(tool)
-          ? []
-          : (code.describeFile ?? describeClips)(result, clipName)),
-        ...notes(fileNotes),
-        ...outputs.map((path) => text(`Wrote ${path}`)),
-      ];
-    },
+    file: (result) => [
+      ...describeResult(steps[0], result, result.file, isDryRun),
+      ...describeSteps(steps, result.steps ?? [], result.file, isDryRun),
+      ...describeWrites(result),
+    ],
     summary(summary) {
       const statuses = Object.keys(tool.statuses).flatMap((status, at) => {
-        const count = summary[camelCase(status)];
-        return at === 0
-          ? `${counted(count, 'clip')} ${statusText(status)}`
-          : count > 0
-            ? `${count} ${statusText(status)}`
-            : [];
+        const [count, words] = [summary[camelCase(status)], statusText(tool, status, isDryRun)];
+        return at === 0 ? `${counted(count, 'clip')} ${words}` : count > 0 ? `${count} ${words}` : [];
       });
       const done = code.summarise?.(summary) ?? `${counted(summary.files, 'file')}: ${statuses.join(', ')}`;
       const failed = summary.failed > 0 ? `, ${counted(summary.failed, 'file')} failed` : '';
       return [text(`${done}${failed}.${isDryRun ? ' Nothing was written.' : ''}`)];
     },
   };
+}
+
+/** Each step of a chain that had a clip to work on, under its tool's label. */
+export function describeSteps(
+  steps: readonly FileStep[],
+  results: readonly StepResult[],
+  file: string,
+  isDryRun: boolean,
+): Block[] {
+  return results
+    .filter(({ clips }) => clips.length > 0)
+    .map((result) => {
+      const step = steps.find(({ tool }) => tool.id === result.tool)!;
+      return {
+        kind: 'section',
+        title: step.tool.label,
+        blocks: describeResult(step, result, file, isDryRun),
+      };
+    });
+}
+
+export function describeWrites({
+  output,
+  outputs = output === undefined ? [] : [output],
+  fileNotes = [],
+}: FileResult): Block[] {
+  return [...notes(fileNotes), ...outputs.map((path) => text(`Wrote ${path}`))];
+}
+
+function describeResult(
+  { tool, code }: FileStep,
+  result: ClipReports<object>,
+  file: string,
+  isDryRun: boolean,
+): Block[] {
+  const reports = result.clips as { clip: string }[];
+  if (reports.length === 0 && targetOption(tool)) return [];
+  const fileName = parse(file).name;
+  const hasSeveralUnnamed = reports.filter(({ clip }) => displayName(clip, '') === '').length > 1;
+  const clipName = (name: string): string =>
+    displayName(name, hasSeveralUnnamed ? `${fileName} (${name})` : fileName);
+  if (code.describeFile) return code.describeFile(result, clipName);
+  if (reports.length === 0) return [text('It has no clips.')];
+  return reports.map((report) => ({
+    kind: 'section',
+    title: `${clipName(report.clip)}: ${statusText(tool, statusOf(tool, code, report), isDryRun).replace(/^with /, '')}`,
+    blocks: code.describe(report),
+  }));
+}
+
+function statusText({ statuses }: Tool, status: string, isDryRun: boolean): string {
+  const { text: done, preview = done } = statuses[status];
+  return isDryRun ? preview : done;
 }

@@ -1,9 +1,11 @@
+import { parse } from 'node:path';
 import { Analysis } from '../../core/analysis/analysis.js';
 import type { Space } from '../../core/animation/take.js';
 import type { Edit } from '../../core/animation/transaction.js';
-import { FieldError } from '../../core/errors.js';
+import { FieldError, TakeForgeError } from '../../core/errors.js';
 import { checkOptions, type Options, type TargetRig } from '../../core/options.js';
 import { isClipEdit, runTool } from '../../core/pipeline/pipeline.js';
+import { withSettings } from '../../core/pipeline/settings.js';
 import { statusOf, targetOption, type Tool } from '../../core/pipeline/tool.js';
 import { conformRate } from '../../core/solvers/frame-rate.js';
 import { TOOLS } from '../../core/tools/index.js';
@@ -14,6 +16,7 @@ import { checkDocuments } from '../documents.js';
 import { refuseUnknownEdits, transactionToWire } from '../wire/edits.js';
 import type { Pieces } from '../wire/pieces.js';
 import { skeletonFromWire, takeFromWire } from '../wire/takes.js';
+import { findSettings } from '../workspace/project/find.js';
 import { post, type Route } from './route.js';
 
 const UNREAL_SPACE: Space = { up: 'z', handedness: 'left', cmPerUnit: 1, scaling: 'per-axis' };
@@ -35,7 +38,7 @@ async function listBones(tool: Tool, request: ToolBonesRequest): Promise<BonesRe
     space: request.space ?? UNREAL_SPACE,
     skeleton: skeletonFromWire(request.skeleton, ['skeleton']),
   };
-  const options = readOptions(tool, request.options);
+  const options = await readOptions(tool, request);
   const all = rig.skeleton.map((_, bone) => bone);
   const editsTake = tool.output.mode !== 'none' && targetOption(tool) === undefined;
   const { reads, writes } = (await tool.load()).bones?.(rig, options) ?? {
@@ -50,7 +53,11 @@ async function run(tool: Tool, request: ToolRequest, pieces: Pieces): Promise<ob
   const take = takeFromWire(request.take, pieces);
   const rigOption = targetOption(tool);
   const target = rigOption === undefined ? undefined : readTarget(request);
-  const options = { ...readOptions(tool, request.options), ...(rigOption && { [rigOption]: target }) };
+  const options: Options = {
+    ...(await readOptions(tool, request, take.clip.name)),
+    stores: request.accepts,
+    ...(rigOption && { [rigOption]: target }),
+  };
   const code = await tool.load();
   const { report, edits, ...transaction } = runTool(code, take, options);
   const description = request.describe && {
@@ -72,11 +79,19 @@ async function run(tool: Tool, request: ToolRequest, pieces: Pieces): Promise<ob
   return { ...reply, ...description };
 }
 
-function readOptions(tool: Tool, given: unknown = {}): Options {
+async function readOptions(
+  tool: Tool,
+  { options: given = {}, source }: ToolBonesRequest | ToolRequest,
+  clip?: string,
+): Promise<Options> {
   const specs = Object.fromEntries(Object.entries(tool.options).filter(([, { type }]) => type !== 'rig'));
   const options = checkOptions(specs, given, ['options']);
   checkDocuments(specs, options, ['options']);
-  return options;
+  const settings = source === undefined ? undefined : await findSettings(source);
+  // An asset has one clip, which is named after it.
+  const name = clip ?? parse(source ?? '').name;
+  if (settings?.isExcluded(name)) throw new TakeForgeError('excluded', 'takeforge.json excludes it.');
+  return withSettings(specs, options, settings?.optionsFor(name));
 }
 
 function readTarget({ take, target, frameRate = take.clip.frameRate }: ToolRequest): TargetRig {

@@ -9,6 +9,12 @@ export const FILE_TOOLS: readonly Tool[] = [...TOOLS, CONVERT];
 /** Where a run over files reads and writes. They mean the same for every tool that has them. */
 export const FILE_OPTIONS = {
   clip: { type: 'text', label: 'Clip', help: 'Only this clip.' },
+  project: { type: 'boolean', default: true, label: 'Project file', help: 'Read takeforge.json.' },
+  then: {
+    type: 'steps',
+    label: 'Then run',
+    help: 'More tools to run before the one write, each with its flags: "resample --fps 30, foot-lock".',
+  },
   dryRun: { type: 'boolean', default: false, label: 'Dry run', help: 'Report, and write nothing.' },
   out: {
     type: 'text',
@@ -51,16 +57,24 @@ export type FileOptions = Partial<OptionValues<typeof FILE_OPTIONS>>;
 
 /** Everything that a run of this tool over files takes, besides the inputs. */
 export function fileArguments(tool: Tool): OptionSpecs {
-  const { clip, inPlace, withMesh, mesh, ...writing } = FILE_OPTIONS;
+  const { clip, project, then, inPlace, withMesh, mesh, ...writing } = FILE_OPTIONS;
   const { mode } = tool.output;
   const hasTarget = targetOption(tool) !== undefined;
   return {
     ...tool.options,
     ...tool.runOptions,
     ...(tool !== CONVERT && { clip }),
+    project,
+    ...(mode !== 'none' && { then: { ...then, help: then.help + presetHelp(tool.options.then) } }),
     ...(mode !== 'none' && writing),
     ...(hasTarget ? { withMesh, mesh } : mode === 'copy' && tool !== CONVERT && { inPlace }),
   };
+}
+
+function presetHelp(preset?: OptionSpec): string {
+  return preset?.type === 'choices'
+    ? ` They replace the default, ${preset.default.join(',')}; none runs none.`
+    : '';
 }
 
 /** MCP's name for the inputs. */

@@ -1,3 +1,4 @@
+import { TakeForgeError } from '../../core/errors.js';
 import type { Counts } from '../../core/pipeline/tool.js';
 import type { FailedFile } from '../../schemas/generated/failed-file.js';
 import type { FileOutcome } from '../../schemas/generated/run.js';
@@ -10,7 +11,7 @@ export interface Job extends Input {
   readonly output?: string;
 }
 
-export type FileResult = Omit<FileOutcome, 'file'>;
+export type FileResult = Omit<FileOutcome, 'file' | 'steps'>;
 
 /** Work on one file: read, run, write. It prints nothing, and its results are plain data. */
 export interface Operation<Result> {
@@ -48,6 +49,9 @@ export async function attempt<Result>(
   try {
     return { file: job.path, ...(await operation.run(job)) };
   } catch (error) {
+    const isOneOfMany = job.mirror !== undefined;
+    if (isOneOfMany && error instanceof TakeForgeError && error.code === 'not-a-clip')
+      return { passedOver: error.code };
     return { file: job.path, error: toFailure(error) };
   }
 }

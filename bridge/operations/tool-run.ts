@@ -1,24 +1,28 @@
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { TakeForgeError } from '../../core/errors.js';
 import type { Options } from '../../core/options.js';
-import { targetOption, type Tool } from '../../core/pipeline/tool.js';
+import { createFileContext } from '../../core/pipeline/scene.js';
+import type { Tool } from '../../core/pipeline/tool.js';
 import { toFailure } from '../failure.js';
 import { formatByName } from '../formats/index.js';
-import { readDocument, writeDocument } from '../workspace/document-files.js';
+import { writeDocument } from '../workspace/document-files.js';
 import { findInputs, type Input } from '../workspace/inputs.js';
 import { findOwnOutputs, nameOutputs, namesFolder, type Naming } from '../workspace/output-names.js';
 import { PassedOverCounts, type PassOverCode } from '../workspace/passed-over.js';
-import type { ReadFile } from '../workspace/read-bytes.js';
+import { findProjectFile } from '../workspace/project/find.js';
+import type { Project } from '../workspace/project/project.js';
 import { newRunId } from '../workspace/undo-store.js';
 import { expandWildcards } from '../workspace/wildcards.js';
 import type { FileOptions } from './arguments.js';
+import type { Chain } from './chain.js';
 import { EditorRepairs } from './editor-repairs.js';
-import type { Job } from './operation.js';
+import type { Job, Operation } from './operation.js';
 import type { Run } from './run.js';
-import { toolOperation, type ToolOperation, type ToolResult } from './tool-operation.js';
+import { planSteps } from './steps.js';
+import { toolOperation, type ToolResult } from './tool-operation.js';
 
 export interface ToolRun extends Run<ToolResult> {
-  readonly operation: ToolOperation;
+  readonly operation: Operation<ToolResult> & { readonly chain: Chain };
   /** Writes the document that the tool `saves`, from the first input that has one. False if none has. */
   save(path: string): Promise<boolean>;
 }
@@ -33,23 +37,19 @@ export async function prepareToolRun(
   args: Options & FileOptions,
   signal?: AbortSignal,
 ): Promise<ToolRun> {
-  const [documents, reads]: [Record<string, unknown>, ReadFile[]] = [{}, []];
-  for (const [name, spec] of Object.entries(tool.options)) {
-    if (spec.type !== 'document' || args[name] === undefined) continue;
-    const { value, file } = await readDocument(spec.format, args[name] as string);
-    documents[name] = value;
-    reads.push(file);
-  }
   const id = newRunId();
-  const operation = await toolOperation({ tool: tool.id, args, documents, run: id }, signal);
+  const steps = planSteps(tool, { ...args, then: undefined }, args.then);
+  const operation = await toolOperation({ kind: 'tool', steps, args, run: id }, signal);
+  const { chain } = operation;
   const passedOver = new PassedOverCounts();
   const writes = tool.output.mode !== 'none' && !args.dryRun;
-  const inputs = findInputs(await expandWildcards(patterns), {
+  const found = findInputs(await expandWildcards(patterns), {
     outputFolder: args.out,
     clearsLeftovers: writes,
     passedOver,
   });
-  const jobs = planJobs(tool, inputs, args, passedOver);
+  const inputs = args.project === false ? found : await withoutExcluded(found, passedOver);
+  const jobs = planJobs(tool, inputs, args, chain.target?.path, passedOver);
   const repairs = new EditorRepairs();
 
   return {
@@ -62,14 +62,16 @@ export async function prepareToolRun(
     async save(path) {
       for (const job of jobs) {
         // The run itself says what is wrong with an input.
-        const document = await operation
-          .open(job)
-          .then(({ file, options }) => operation.code.save!(file, options))
-          .catch((error: unknown) => {
-            if (!(error instanceof TakeForgeError)) throw error;
-          });
+        const document = await saveFrom(chain, job).catch((error: unknown) => {
+          if (!(error instanceof TakeForgeError)) throw error;
+        });
         if (document === undefined) continue;
-        await writeDocument(path, document, { force: args.force, reads, run: id, dryRun: args.dryRun });
+        await writeDocument(path, document, {
+          force: args.force,
+          reads: chain.reads,
+          run: id,
+          dryRun: args.dryRun,
+        });
         return !args.dryRun;
       }
       return false;
@@ -77,11 +79,30 @@ export async function prepareToolRun(
   };
 }
 
+async function saveFrom(chain: Chain, job: Job): Promise<unknown> {
+  const asset = await chain.read(job);
+  const [{ tool, code, options: given }] = await chain.stepsFor(asset, job);
+  const { file, options } = createFileContext(tool, asset, chain.host(asset), given);
+  return code.save!(file, options);
+}
+
+/** It reads each project file before any work is done, so that a fault in one stops the run with one error. */
+async function withoutExcluded(inputs: readonly Input[], passedOver: PassedOverCounts): Promise<Input[]> {
+  const projects = new Map<string, Project | undefined>();
+  for (const folder of new Set(inputs.map(({ path }) => dirname(path))))
+    projects.set(folder, await findProjectFile(folder));
+  return inputs.filter(
+    ({ path }) =>
+      !projects.get(dirname(path))?.settingsFor(path).isExcluded() || void passedOver.add('excluded'),
+  );
+}
+
 /** Leaves out the inputs that are not for this tool, and settles where each result goes. */
 function planJobs(
   tool: Tool,
   found: readonly Input[],
   args: Options & FileOptions,
+  target: string | undefined,
   passedOver: PassedOverCounts,
 ): Job[] {
   const { output } = tool;
@@ -108,8 +129,6 @@ function planJobs(
     return [...inputs];
   }
 
-  const rigOption = targetOption(tool);
-  const target = rigOption && (args[rigOption] as string);
   const naming: Naming = {
     suffix: output.mode === 'in-place' && out !== undefined ? '' : output.suffix,
     out,

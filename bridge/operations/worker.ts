@@ -1,10 +1,15 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { attempt } from './operation.js';
+import { attempt, type Operation } from './operation.js';
 import { claimNext, type WorkQueue } from './pool.js';
+import type { RecipeCall } from './recipe-operation.js';
 import { toolOperation, type ToolCall } from './tool-operation.js';
 
 const queue = workerData as WorkQueue;
-const operation = await toolOperation(queue.shared as ToolCall);
+const call = queue.shared as ToolCall | RecipeCall;
+const operation: Operation<unknown> =
+  call.kind === 'tool'
+    ? await toolOperation(call)
+    : await (await import('./recipe-operation.js')).recipeOperation(call);
 for (let index = claimNext(queue); index < queue.jobs.length; index = claimNext(queue)) {
   parentPort!.postMessage([index, await attempt(operation, queue.jobs[index])]);
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
+import type { FileSettings } from '../../core/pipeline/settings.js';
 import type { Origin } from '../../schemas/generated/provenance.js';
 import type { FormatId, Opened } from '../formats/format.js';
 import type { ReadFile } from './read-bytes.js';
@@ -14,6 +15,8 @@ export interface Asset extends Opened {
   readonly files: readonly ReadFile[];
   /** Changes whenever one of them does. */
   readonly fingerprint: string;
+  /** What its project file says of it. */
+  readonly settings?: FileSettings;
 }
 
 const origins = new WeakMap<Asset['files'], Origin>();

@@ -14,6 +14,8 @@ interface Shape {
   readonly anyOf?: readonly Shape[];
   readonly oneOf?: readonly Shape[];
   readonly allOf?: readonly Shape[];
+  readonly then?: Shape;
+  readonly else?: Shape;
 }
 
 type Refuse = (offset: number, problem: string) => never;
@@ -111,7 +113,9 @@ function valueOf(node: Node, candidates: readonly Shape[], refuse: Refuse, depth
 function alternativesOf(shape: Shape): Shape[] {
   return [
     shape,
-    ...[shape.anyOf, shape.oneOf, shape.allOf].flatMap((list) => list?.flatMap(alternativesOf) ?? []),
+    ...[shape.anyOf, shape.oneOf, shape.allOf, [shape.then ?? [], shape.else ?? []].flat()].flatMap(
+      (list) => list?.flatMap(alternativesOf) ?? [],
+    ),
   ];
 }
 

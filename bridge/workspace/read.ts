@@ -1,59 +1,35 @@
-import { parse } from 'node:path';
-import type { Scene } from '../../core/animation/take.js';
-import { timeRange } from '../../core/animation/timeline.js';
-import { TakeForgeError } from '../../core/errors.js';
-import { checkLimit } from '../../core/limits.js';
-import { detectFormat, formatByName, loadFormat } from '../formats/index.js';
 import type { Asset } from './asset.js';
-import { currentFingerprint, readBytes, type ReadFile } from './read-bytes.js';
-import { readSideFile } from './side-files.js';
+import { findSettings } from './project/find.js';
+import { currentFingerprint } from './read-bytes.js';
+import { readScene } from './read-scene.js';
 
-/**
- * Reads a glTF, FBX or BVH file, or an Unreal package. Errors do not name it: see `naming`. A package that holds no
- * clip gives `not-a-clip`, unless it is a skeleton and `skeletons` is on.
- */
-export async function readAsset(path: string, { skeletons = true } = {}): Promise<Asset> {
-  const asset = formatByName(path) === 'uasset' ? await readPackage(path, skeletons) : await readFile(path);
-  checkDurations(
-    asset,
-    asset.files.reduce((sum, { bytes }) => sum + bytes.length, 0),
-  );
-  return asset;
+export interface ReadOptions {
+  /** False refuses a skeleton's package as `not-a-clip`, like any other that holds no clip. */
+  readonly skeletons?: boolean;
+  /** False ignores takeforge.json. */
+  readonly project?: boolean;
+}
+
+/** Reads a file of any format, with what its project file says of it. Errors do not name it: see `naming`. */
+export async function readAsset(
+  path: string,
+  { skeletons = true, project = true }: ReadOptions = {},
+): Promise<Asset> {
+  const asset = await readScene(path, skeletons);
+  const settings = project ? await findSettings(path) : undefined;
+  if (!settings) return asset;
+  const { cmPerUnit } = settings;
+  // A package is in centimetres by definition.
+  if (cmPerUnit === undefined || asset.format === 'uasset') return { ...asset, settings };
+  return {
+    ...asset,
+    settings,
+    space: { ...asset.space, cmPerUnit },
+    notes: asset.notes?.filter((note) => !/\bunit\b/.test(note)),
+  };
 }
 
 /** Whether the file and its buffers are still as they were read. */
 export function isCurrent({ files }: Pick<Asset, 'files'>): boolean {
   return files.every(({ path, fingerprint }) => currentFingerprint(path) === fingerprint);
-}
-
-async function readFile(path: string): Promise<Asset> {
-  const own = readBytes(path);
-  const files: ReadFile[] = [own];
-  const format = detectFormat(own.bytes, path);
-  const opened = await (
-    await loadFormat(format)
-  ).read(own.bytes, {
-    name: parse(path).name,
-    readSideFile: (uri) => files[files.push(readSideFile(path, uri)) - 1].bytes,
-  });
-  return { ...opened, path, format, files, fingerprint: files.map(({ fingerprint }) => fingerprint).join() };
-}
-
-async function readPackage(path: string, skeletons: boolean): Promise<Asset> {
-  const opened = (await import('./unreal/open-package.js')).openPackage(path, { skeletons });
-  if ('passedOver' in opened)
-    throw new TakeForgeError('not-a-clip', `${opened.passedOver}. Name a sequence, or its folder.`);
-  const { bytes, ...rest } = opened;
-  return { ...rest, path, format: 'uasset', files: [{ path, bytes, fingerprint: rest.fingerprint }] };
-}
-
-/** Tools fill sparse clips with frames, so a few keys far apart would claim memory that the file never had. */
-function checkDurations({ clips }: Scene, fileBytes: number): void {
-  let total = 0;
-  for (const clip of clips) {
-    const { start, end } = timeRange(clip);
-    checkLimit('clipSeconds', end - start, `clip "${clip.name}"`);
-    total += end - start;
-  }
-  checkLimit('clipSeconds', total > fileBytes / 20 ? total : 0, 'for a file so small, it');
 }

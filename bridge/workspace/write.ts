@@ -13,6 +13,8 @@ import { keepUndoCopy, undoFolder } from './undo-store.js';
 export interface WriteOptions {
   /** Lets it replace a file. */
   readonly force?: boolean;
+  /** Lets it replace a file for which this holds, and leave alone one that has the content already. */
+  readonly mayReplace?: (path: string) => boolean;
   /** What the content was made from. If the write replaces one of these, all of them must be as they were read. */
   readonly reads?: readonly ReadFile[];
   /** Files that the new one refers to. */
@@ -28,11 +30,13 @@ export interface WriteOptions {
  * Errors do not name the file.
  */
 export function writeFile(path: string, parts: readonly Uint8Array[], options: WriteOptions): void {
-  const { force = false, reads = [], sideFiles = [], run, dryRun } = options;
+  const { mayReplace, reads = [], sideFiles = [], run, dryRun } = options;
   const real = realPathOf(path);
   refuseIfOutside(real);
   const stats = quietly(() => statSync(real));
   const read = reads.find((file) => file.path === path || realPathOf(file.path) === real);
+  if (stats && mayReplace && Buffer.concat(parts).equals(readBytes(real).bytes)) return;
+  const force = options.force || (stats && mayReplace?.(path));
   if (stats && !force) throw alreadyExists();
   explained(
     () => {
@@ -90,7 +94,7 @@ function writeSideFile({ path, bytes }: SideCopy): void {
 function alreadyExists(): TakeForgeError {
   return new TakeForgeError(
     'exists',
-    'it already exists. Choose another name with --out, or overwrite it with --force.',
+    'it already exists. Choose another name, or overwrite it with --force.',
   );
 }
 

@@ -23,13 +23,9 @@ export function unrevised(scene: Scene): Revision {
 export function revise(revision: Revision, changes: readonly Change[]): Revision {
   const { scene: before, boneNumbers } = revision;
   const number = (bone: number): number => boneNumbers?.[bone] ?? bone;
-  const all = [
-    ...revision.changes,
-    ...(boneNumbers ? changes.map((change) => renumber(change, number)) : changes),
-  ];
   const { space, skeleton, clips } = changes.reduce(applyChange, before);
   if (skeleton.every(({ parent }, bone) => parent < bone))
-    return { scene: { space, skeleton, clips }, changes: all, boneNumbers };
+    return { scene: { space, skeleton, clips }, changes: allChanges(revision, changes), boneNumbers };
 
   const order = parentsFirst(skeleton);
   const places = new Map(order.map((bone, place) => [bone, place]));
@@ -39,7 +35,32 @@ export function revise(revision: Revision, changes: readonly Change[]): Revision
     skeleton: order.map((bone) => ({ ...skeleton[bone], parent: place(skeleton[bone].parent) })),
     clips: clips.map((clip) => renumberClip(clip, place)),
   };
-  return { scene, changes: all, boneNumbers: order.map(number) };
+  return { scene, changes: allChanges(revision, changes), boneNumbers: order.map(number) };
+}
+
+/** The revision's changes, and then these, which are for its scene. */
+export function allChanges(
+  { changes: earlier, boneNumbers }: Revision,
+  changes: readonly Change[],
+): Change[] {
+  return [
+    ...earlier,
+    ...(boneNumbers
+      ? changes.map((change) => renumber(change, (bone) => boneNumbers[bone] ?? bone))
+      : changes),
+  ];
+}
+
+/** The same changes, with each added clip given as its edits leave it, and last. The scene had `ownClips` before them. */
+export function foldNewClips(changes: readonly Change[], ownClips: number): Change[] {
+  const added: Clip[] = [];
+  const others = changes.filter((change) => {
+    if (change.kind === 'add-clip') added.push(change.clip);
+    else if (change.kind === 'add-bones' || change.clip < ownClips) return true;
+    else added[change.clip - ownClips] = editClip(added[change.clip - ownClips], change);
+    return false;
+  });
+  return [...others, ...added.map((clip) => ({ kind: 'add-clip', clip }) as const)];
 }
 
 /** A transaction's edits, as changes to the scene whose `clip`th take it was for. */

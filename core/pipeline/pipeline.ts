@@ -57,7 +57,7 @@ export function runToolOnFile(
   options: Options,
 ): FileRun<ClipReports<object>> {
   if (code.runFile) return code.runFile(file, options);
-  const transactions = file.takes.map((take) => runTool(code, take, options));
+  const transactions = file.takes.map((take) => runTool(code, take, file.optionsFor(take, options)));
   return {
     result: { clips: transactions.map(({ report }) => report) },
     changes: transactions.flatMap(({ edits }, at) => toChanges(file.takes[at].index, edits)),

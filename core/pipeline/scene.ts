@@ -1,15 +1,35 @@
 import { displayName } from '../animation/clip-names.js';
-import type { Scene } from '../animation/take.js';
+import type { Scene, Take } from '../animation/take.js';
 import { TakeForgeError } from '../errors.js';
-import type { FileContext, SceneTake } from './tool.js';
+import type { Options } from '../options.js';
+import { withSettings, type FileSettings } from './settings.js';
+import type { FileContext, SceneTake, Tool } from './tool.js';
 
-/** What a tool is told of a file, from what its host knows. */
+/** What a host knows of a file, besides its scene. */
+export interface FileHost extends Omit<FileContext, 'scene' | 'takes' | 'select' | 'optionsFor'> {
+  readonly settings?: FileSettings;
+}
+
+/**
+ * What a tool is told of a file, and its options for the file as a whole. Clips that the project excludes are left
+ * out, unless the user names one.
+ */
 export function createFileContext(
+  tool: Pick<Tool, 'options'>,
   scene: Scene & { readonly fingerprint: string },
-  host: Omit<FileContext, 'scene' | 'takes' | 'select'>,
-): FileContext {
+  { settings, ...host }: FileHost,
+  given: Options,
+): { file: FileContext; options: Options } {
   const select = (name?: string): SceneTake[] => selectTakes(scene, name, host.name);
-  return { ...host, scene, select, takes: select(host.chosenClip) };
+  const takes = select(host.chosenClip).filter(
+    ({ clip }) => host.chosenClip !== undefined || !settings?.isExcluded(clip.name),
+  );
+  const optionsFor = <Given>({ clip }: Take): Given =>
+    withSettings(tool.options, given, settings?.optionsFor(clip.name)) as Given;
+  return {
+    file: { ...host, scene, select, takes, optionsFor },
+    options: withSettings(tool.options, given, settings?.optionsFor()),
+  };
 }
 
 /** Every clip as a take, or those that `name` picks: exactly, or else in any letter case, or as it is displayed. */

@@ -116,6 +116,8 @@ export interface FileContext {
   /** The name that the user gave, and the clips that it picks. With no name, all of them. */
   readonly chosenClip?: string;
   readonly takes: readonly SceneTake[];
+  /** The options for one take: the project file may say more of a clip than of its file. */
+  readonly optionsFor: <Given extends object>(take: Take, options: Given) => Given;
   readonly select: (name?: string) => SceneTake[];
   /** The file's name without its folder and extension. */
   readonly name: string;

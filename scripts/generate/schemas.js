@@ -53,7 +53,8 @@ function inline(node, name, schemas) {
     return inline(target, owner, schemas);
   }
   const isSpent = ([key, value]) =>
-    key === 'definitions' || (['$schema', '$id'].includes(key) && typeof value === 'string');
+    ['definitions', 'tsType'].includes(key) ||
+    (['$schema', '$id'].includes(key) && typeof value === 'string');
   const entries = Object.entries(node).filter((entry) => !isSpent(entry));
   return Object.fromEntries(entries.map(([key, value]) => [key, inline(value, name, schemas)]));
 }

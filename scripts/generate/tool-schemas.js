@@ -9,6 +9,7 @@ const list = (items) => ({ type: 'array', items });
 export function toolSchemas(declarations, written) {
   const { TOOLS, FILE_TOOLS, mcpSchema, pascalCase } = declarations;
   const entries = [
+    ...Object.entries(projectFileParts(declarations)),
     ...TOOLS.flatMap((tool) => Object.entries(routeSchemas(tool, declarations, written))),
     ...FILE_TOOLS.flatMap((tool) => [
       [`${tool.id}-run`, runSchema(tool, declarations, written)],
@@ -18,6 +19,42 @@ export function toolSchemas(declarations, written) {
   return Object.fromEntries(
     entries.map(([name, schema]) => [name, { $schema, title: pascalCase(name), ...schema }]),
   );
+}
+
+/** What takeforge.json can say of the tools. */
+function projectFileParts({ TOOLS, optionsSchema }) {
+  const defaults = Object.assign({}, ...TOOLS.map(({ options }) => options.thresholds?.defaults));
+  const { thresholds } = optionsSchema(
+    { thresholds: { type: 'numbers', help: 'Limits of analysis and of the checks.', defaults } },
+    'paths',
+  ).properties;
+  const editing = TOOLS.filter(({ output }) => output.mode !== 'none');
+  const step = ({ id, options }) => {
+    const { properties, ...rest } = optionsSchema(options, 'paths');
+    return {
+      ...rest,
+      required: ['tool'],
+      properties: { tool: { const: id }, clips: ref('takeforge', 'patterns'), ...properties },
+    };
+  };
+  const ids = { enum: editing.map(({ id }) => id) };
+  return {
+    thresholds,
+    step: {
+      title: 'RecipeStep',
+      tsType: 'string | { tool: string; clips?: string | string[]; [option: string]: unknown }',
+      if: { type: 'object' },
+      then: {
+        required: ['tool'],
+        properties: { tool: ids },
+        allOf: editing.map((tool) => ({
+          if: { required: ['tool'], properties: { tool: { const: tool.id } } },
+          then: step(tool),
+        })),
+      },
+      else: ids,
+    },
+  };
 }
 
 function routeSchemas(tool, { optionsSchema, pascalCase, targetOption }, written) {

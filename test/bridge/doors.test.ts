@@ -124,7 +124,7 @@ describe.each(TOOLS.map((tool) => [tool.id, tool] as const))('%s', (id, tool) =>
   };
   const callApi = async (options) => {
     const file = await api.read(runner);
-    return api[camelCase(id)](file, ...(rig ? [file] : []), options);
+    return api[camelCase(id)](file, ...(rig ? [await api.read(runner)] : []), options);
   };
 
   test('gives the same result from the command line, MCP, the API and the bridge', async () => {

@@ -37,7 +37,7 @@ async function runTool(tool: Tool, paths: string[], args: Options, flags: Option
   const savePath = tool.saves && (flags[camelCase(tool.saves.flag)] as string | undefined);
   if (savePath !== undefined && (await run.save(savePath)) && !flags.json)
     printLines([`Wrote ${plain(savePath)}`]);
-  const { code } = run.operation;
-  const { summary, error } = await reportRun(run, flags, toolPresenter(tool, code, Boolean(args.dryRun)));
-  if (summary.failed === 0 && !error && code.fails?.(summary, args)) process.exitCode = 1;
+  const { steps } = run.operation.chain;
+  const { summary, error } = await reportRun(run, flags, toolPresenter(steps, Boolean(args.dryRun)));
+  if (summary.failed === 0 && !error && steps[0].code.fails?.(summary, args)) process.exitCode = 1;
 }

@@ -8,7 +8,7 @@ import { createFileContext, requireClips } from '../../../core/pipeline/scene.js
 import type { Tool } from '../../../core/pipeline/tool.js';
 import { findTool } from '../../../core/tools/index.js';
 import type { ReviewApplyRequest } from '../../../schemas/generated/review-apply-request.js';
-import { targetFiles, targetRig } from '../../operations/tool-operation.js';
+import { targetFiles, targetRig } from '../../operations/save.js';
 import { identify, type Asset } from '../../workspace/asset.js';
 import { outputPath } from '../../workspace/output-names.js';
 import { newRunId, trimUndoStore } from '../../workspace/undo-store.js';
@@ -143,15 +143,21 @@ function toTargetRig(target: Asset): TargetRig {
   return targetRig(target, outputPath(target, { suffix: '' }), {});
 }
 
-async function makeChanges({ tool, options, asset, chosen }: Job): Promise<readonly Change[]> {
+async function makeChanges({ tool, options: given, asset, chosen }: Job): Promise<readonly Change[]> {
   const code = await tool.load();
-  const whole = createFileContext(asset, {
-    name: parse(asset.path).name,
-    origin: () => identify(asset),
-    isEditable: isEditable(asset),
-    command: () => undefined,
-  });
-  const takes = chosen.map((clip) => whole.takes[clip]);
+  const { file: whole, options } = createFileContext(
+    tool,
+    asset,
+    {
+      settings: asset.settings,
+      name: parse(asset.path).name,
+      origin: () => identify(asset),
+      isEditable: isEditable(asset),
+      command: () => undefined,
+    },
+    given,
+  );
+  const takes = chosen.map((clip) => whole.select()[clip]);
   const { changes } = runToolOnFile(code, { ...whole, takes, select: () => takes }, options);
   // Every clip of the file gains the new bones, so every clip needs their keys.
   const needsAllClips = takes.length < whole.takes.length && changes.some(({ kind }) => kind === 'add-bones');
@@ -177,9 +183,7 @@ function nameCopies(
     const output = resolve(
       outputPath(asset, { suffix, target: target?.path }, number === 1 ? '' : `_${number}`),
     );
-    const files = target
-      ? targetFiles(target, { path: asset.path, output }, changes, {})
-      : [{ path: output, changes, layout: {} }];
+    const files = target ? targetFiles(target, output, changes, {}) : [{ path: output, changes, layout: {} }];
     if (!files.some(({ path }) => existsSync(path))) return files;
   }
 }

@@ -26,7 +26,9 @@ export function run(take: Take, options: Options, analysis: Analysis): Transacti
 /** Checks a file's rig once, and each of its clips. */
 export function runFile(file: FileContext, options: Options): FileRun<CheckResult> {
   const { scene } = file;
-  const reports = (scene.clips.length > 0 ? file.takes : []).map((take) => checkClip(take, options));
+  const reports = (scene.clips.length > 0 ? file.takes : []).map((take) =>
+    checkClip(take, file.optionsFor(take, options)),
+  );
   const withCommand = (finding: Finding): Finding => {
     const { repair } = finding;
     if (!repair) return finding;

@@ -32,10 +32,10 @@ export function run(
 }
 
 export function runFile(
-  { scene: { skeleton, space }, takes }: FileContext,
+  { scene: { skeleton, space }, takes, optionsFor }: FileContext,
   options: AnalysisOverrides,
 ): FileRun<InspectResult> {
-  const clips = takes.map((take) => run(take, options, new Analysis(take, options)).report);
+  const clips = takes.map((take) => run(take, options, new Analysis(take, optionsFor(take, options))).report);
   return {
     result: {
       bones: skeleton.map(({ name }) => name),

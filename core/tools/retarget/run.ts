@@ -34,7 +34,7 @@ export function runFile(file: FileContext, options: Options): FileRun<ClipReport
   const takes = movingTakes(file);
   const names = clipNames(takes, file.name, options);
   const transactions = takes.map((take, at) =>
-    retargetFrom(file.origin(), take, { ...options, name: names[at] }),
+    retargetFrom(file.origin(), take, { ...file.optionsFor(take, options), name: names[at] }),
   );
   return {
     result: { clips: transactions.map(({ report }) => report) },

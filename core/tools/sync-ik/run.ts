@@ -20,10 +20,13 @@ export function run(take: Take, options: Options, analysis?: Analysis): Transact
   return syncIk(take, options, analysis);
 }
 
-export function runFile({ scene, takes }: FileContext, options: Options): FileRun<ClipReports<SyncIkReport>> {
+export function runFile(
+  { scene, takes, optionsFor }: FileContext,
+  options: Options,
+): FileRun<ClipReports<SyncIkReport>> {
   // With no clip to bake, a misnamed rig or a bad rule should still come to light.
   if (takes.length === 0) syncIkLinks(scene.skeleton, options);
-  const transactions = takes.map((take) => run(take, options));
+  const transactions = takes.map((take) => run(take, optionsFor(take, options)));
   return {
     result: { clips: transactions.map(({ report }) => report) },
     changes: transactions.flatMap(({ edits }, at) => toChanges(takes[at].index, edits)),

@@ -74,6 +74,8 @@ function optionField(spec: OptionSpec, binding: Binding<never>): HTMLElement {
       return numbersField(bound<Record<string, number>>(), spec);
     case 'document':
       return documentField(bound<unknown>(), spec);
+    case 'steps':
+      throw new Error('Only a run over files chains steps.');
     case 'rig':
       return rigField(bound<string>(), spec);
   }
