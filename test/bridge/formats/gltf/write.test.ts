@@ -19,6 +19,11 @@ import {
 import { describeWithData, sharedData } from '../../../support/shared.js';
 
 const sync = (path, options = {}) => runOnFile('sync-ik', path, options);
+function followRule(driver) {
+  const path = join(scratchFolder(), 'rules.json');
+  writeFileSync(path, JSON.stringify({ version: 1, rules: [{ bone: 'ik_foot_l', driver }] }));
+  return path;
+}
 const small = (tracks = SWAY, name = 'take.glb') =>
   writeTake(takeOf(SMALL_RIG, tracks), join(scratchFolder(), name));
 
@@ -69,7 +74,7 @@ async function expectCleanRepair(path, options = {}) {
   expect(await untouchedPart(path)).toEqual(before);
   expect(errors).toEqual(expect.arrayContaining(await validatorErrors(path)));
   const once = readFileSync(path);
-  expect(await sync(path, options)).not.toHaveProperty('output');
+  expect(((await sync(path, options)) as any).output).toBeUndefined();
   expect(readFileSync(path).equals(once)).toBe(true);
 }
 
@@ -92,8 +97,8 @@ describeWithData('real files', () => {
     ['gestures', 'Backflip', 770.8, 0],
     ['mocap-walk', undefined, 290.1, 334.6],
   ])('%s %s travels as its credits state', async (name, clip, foot, parked) => {
-    const { travelCm } = (await sync(sharedData(`parked/${name}.glb`), { clip, dryRun: true })).clips[0]
-      .bones[0];
+    const { travelCm } = (await sync(scratchCopy(sharedData(`parked/${name}.glb`)), { clip, dryRun: true }))
+      .clips[0].bones[0];
     expect(travelCm).toEqual({
       before: expect.closeTo(parked, 0),
       after: expect.closeTo(foot, 0),
@@ -246,7 +251,7 @@ describe('replaced data does not pile up', () => {
       still('scale', [1, 1, 1]),
     ]);
     const before = readGltfFile(path).buffers[0].length;
-    await expectCleanRepair(path, { rules: [{ bone: 'ik_foot_l', driver: 'foot_l' }] });
+    await expectCleanRepair(path, { rules: followRule('foot_l') });
     expect(readGltfFile(path).buffers[0].length).toBe(before - 2 * 4 * times.length);
   });
 
@@ -254,7 +259,7 @@ describe('replaced data does not pile up', () => {
     const path = await small(SWAY, name);
     const sizes = [];
     for (let run = 0; run < 7; run++) {
-      await sync(path, { rules: [{ bone: 'ik_foot_l', driver: run % 2 ? 'foot_l' : 'hand_r' }] });
+      await sync(path, { rules: followRule(run % 2 ? 'foot_l' : 'hand_r') });
       sizes.push(statSync(path).size);
     }
     expect(new Set(sizes.slice(1)).size).toBe(1);
@@ -297,10 +302,11 @@ describe('a .gltf with a .bin', () => {
     await expectOnDrivers(out);
     expect(readGltfFile(out).json.images.map(({ uri }) => uri)).toEqual([
       'near.png',
-      '../../far.png',
+      expect.stringMatching(/^far.*\.png$/),
       'missing.png',
     ]);
     expect(readFileSync(join(top, 'a', 'b', 'near.png'), 'utf8')).toBe('source/near.png');
+    expect(readFileSync(join(dirname(out), readGltfFile(out).json.images[1].uri), 'utf8')).toBe('far.png');
   });
 });
 
