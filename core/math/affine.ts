@@ -29,7 +29,11 @@ export function toMatrix([x, y, z, origin]: Affine): number[] {
 }
 
 function applyToVector(m: Affine, v: Vec3): Vec3 {
-  return vec3.addScaled(vec3.addScaled(vec3.scale(m[0], v[0]), m[1], v[1]), m[2], v[2]);
+  return [
+    m[0][0] * v[0] + m[1][0] * v[1] + m[2][0] * v[2],
+    m[0][1] * v[0] + m[1][1] * v[1] + m[2][1] * v[2],
+    m[0][2] * v[0] + m[1][2] * v[1] + m[2][2] * v[2],
+  ];
 }
 
 function applyToPoint(m: Affine, point: Vec3): Vec3 {
@@ -91,18 +95,56 @@ export function fitChild(parent: Affine, target: Affine): Transform {
   return child;
 }
 
-/** Polar decomposition: averaging a matrix with its inverse transpose converges on its rotation. */
+/**
+ * Polar decomposition: averaging a matrix with its inverse transpose converges on its rotation. It is written out in
+ * scalars because it runs several times for every key of a bone under an uneven scale.
+ */
 function nearestRotation(m: Affine): Quat {
   if (isCollapsed(m)) return rotationOfCollapsed(m);
-  let axes: Affine = determinant(m) < 0 ? [vec3.scale(m[0], -1), m[1], m[2], m[3]] : m;
-  for (let round = 0, change = 1; round < 40 && change > 1e-9; round++) {
-    const size = Math.cbrt(determinant(axes));
-    const rows = inverseRows(axes);
-    const [x, y, z] = rows.map((row, i) => vec3.addScaled(vec3.scale(axes[i], 0.5 / size), row, 0.5 * size));
-    change = vec3.distance(x, axes[0]) + vec3.distance(y, axes[1]);
-    axes = [x, y, z, vec3.ZERO];
+  const mirror = determinant(m) < 0 ? -1 : 1;
+  let xx = m[0][0] * mirror,
+    xy = m[0][1] * mirror,
+    xz = m[0][2] * mirror;
+  let yx = m[1][0],
+    yy = m[1][1],
+    yz = m[1][2];
+  let zx = m[2][0],
+    zy = m[2][1],
+    zz = m[2][2];
+  // Each round squares the error, so a change of 1e-6 leaves 1e-12.
+  for (let round = 0, squaredChange = 1; round < 40 && squaredChange > 1e-12; round++) {
+    // The cofactors, which are the inverse transpose times the determinant.
+    const ax = yy * zz - yz * zy,
+      ay = yz * zx - yx * zz,
+      az = yx * zy - yy * zx;
+    const bx = zy * xz - zz * xy,
+      by = zz * xx - zx * xz,
+      bz = zx * xy - zy * xx;
+    const cx = xy * yz - xz * yy,
+      cy = xz * yx - xx * yz,
+      cz = xx * yy - xy * yx;
+    const volume = xx * ax + xy * ay + xz * az;
+    const size = Math.cbrt(volume);
+    const own = 0.5 / size,
+      other = (0.5 * size) / volume;
+    squaredChange =
+      (own * xx - other * ax) ** 2 +
+      (own * xy - other * ay) ** 2 +
+      (own * xz - other * az) ** 2 +
+      (own * yx - other * bx) ** 2 +
+      (own * yy - other * by) ** 2 +
+      (own * yz - other * bz) ** 2;
+    xx = own * xx + other * ax;
+    xy = own * xy + other * ay;
+    xz = own * xz + other * az;
+    yx = own * yx + other * bx;
+    yy = own * yy + other * by;
+    yz = own * yz + other * bz;
+    zx = own * zx + other * cx;
+    zy = own * zy + other * cy;
+    zz = own * zz + other * cz;
   }
-  return quat.fromAxes(axes[0], axes[1], axes[2]);
+  return quat.fromAxes([xx, xy, xz], [yx, yy, yz], [zx, zy, zz]);
 }
 
 /** Keeps the directions of the axes that are left. */
