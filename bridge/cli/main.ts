@@ -9,7 +9,7 @@ import { declareTools } from './commands/tools.js';
 import { declareUndo } from './commands/undo.js';
 import { runProgram } from './program.js';
 
-await runProgram([
+void runProgram([
   declareTools,
   declareRun,
   declareLegExtract,

@@ -35,7 +35,7 @@ export async function* runInOrder<Result>(
   let wake = (): void => {};
 
   const spawn = (): void => {
-    const worker = new Worker(join(packageRoot(), 'dist', 'worker.js'), { workerData: queue });
+    const worker = new Worker(join(packageRoot(), 'dist', 'worker.cjs'), { workerData: queue });
     worker.on(
       'message',
       ([index, outcome]: [number, Outcome<Result> | Skipped]) => (finished.set(index, outcome), wake()),

@@ -4,12 +4,13 @@ import { claimNext, type WorkQueue } from './pool.js';
 import type { RecipeCall } from './recipe-operation.js';
 import { toolOperation, type ToolCall } from './tool-operation.js';
 
-const queue = workerData as WorkQueue;
-const call = queue.shared as ToolCall | RecipeCall;
-const operation: Operation<unknown> =
-  call.kind === 'tool'
-    ? await toolOperation(call)
-    : await (await import('./recipe-operation.js')).recipeOperation(call);
-for (let index = claimNext(queue); index < queue.jobs.length; index = claimNext(queue)) {
-  parentPort!.postMessage([index, await attempt(operation, queue.jobs[index])]);
+async function work(queue: WorkQueue): Promise<void> {
+  const call = queue.shared as ToolCall | RecipeCall;
+  const operation: Operation<unknown> =
+    call.kind === 'tool' ? await toolOperation(call) : await (await import('./recipe-operation.js')).recipeOperation(call);
+  for (let index = claimNext(queue); index < queue.jobs.length; index = claimNext(queue)) {
+    parentPort!.postMessage([index, await attempt(operation, queue.jobs[index])]);
+  }
 }
+
+void work(workerData as WorkQueue);

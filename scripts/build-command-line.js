@@ -1,0 +1,36 @@
+// Each file that a command loads adds over a millisecond to its start, and so does each 100 kB. So our own code is one
+// file, whose modules still run only when they are imported, and each large package is a file that loads with them.
+import { build } from 'esbuild';
+import { isBuiltin } from 'node:module';
+import { chmodSync, copyFileSync } from 'node:fs';
+
+/** Returns esbuild's results. */
+export async function buildCommandLine(options) {
+  const packages = new Map();
+  const setApart = (name, specifier) => {
+    packages.set(name, new Set([...(packages.get(name) ?? []), specifier]));
+    return { path: `./packages/${name}.cjs`, external: true };
+  };
+  const resolve = ({ path, importer }) => {
+    if (path.endsWith('generated/page.js')) return setApart('page', './bridge/review/generated/page.js');
+    const isPackage = !/^\.|^commander$/.test(path) && !isBuiltin(path) && importer.endsWith('.ts');
+    return isPackage ? setApart(path.replace('@', '').split('/')[0], path) : undefined;
+  };
+  const own = await build({
+    ...options,
+    entryPoints: { main: 'bridge/cli/main.ts', worker: 'bridge/operations/worker.ts' },
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
+    supported: { 'dynamic-import': false },
+    plugins: [{ name: 'packages', setup: (build) => build.onResolve({ filter: /./ }, resolve) }],
+  });
+  copyFileSync('scripts/launcher.js', 'dist/takeforge.js');
+  chmodSync('dist/takeforge.js', 0o755);
+
+  const apart = [...packages].map(([name, specifiers]) => {
+    const modules = [...specifiers].sort().map((specifier) => `require('${specifier}')`);
+    const exported = name === 'page' ? `${modules}.default` : modules.length === 1 ? modules : `{ ...${modules.join(', ...')} }`;
+    return build({ ...options, stdin: { contents: `module.exports = ${exported};`, resolveDir: '.' }, outfile: `dist/packages/${name}.cjs` });
+  });
+  return [own, ...(await Promise.all(apart))];
+}
