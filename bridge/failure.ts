@@ -1,8 +1,6 @@
 import { FieldError, TakeForgeError } from '../core/errors.js';
 import type { Failure } from '../schemas/generated/error-reply.js';
 
-export { FieldError };
-
 /** Any thrown value as something to show. A bug shows its stack only under TAKEFORGE_DEBUG. */
 export function toFailure(error: unknown): Failure {
   if (error instanceof FieldError) return { code: error.code, message: error.message, field: error.field };

@@ -2,8 +2,6 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-export { VERSION } from '../core/version.js';
-
 /** The folder that holds package.json, dist/ and ue_plugin/, whether this code runs bundled or from source. */
 export function packageRoot(): string {
   let folder = dirname(fileURLToPath(import.meta.url));

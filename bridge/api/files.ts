@@ -6,7 +6,7 @@ import { runToolOnFile } from '../../core/pipeline/pipeline.js';
 import { createFileContext } from '../../core/pipeline/scene.js';
 import { targetOption } from '../../core/pipeline/tool.js';
 import { findTool, TOOLS } from '../../core/tools/index.js';
-import { checkDocuments } from '../documents.js';
+import { checkDocuments } from '../formats/documents.js';
 import { FILE_OPTIONS } from '../operations/arguments.js';
 import { repairCommand } from '../operations/command-line.js';
 import { identify, type Asset } from '../workspace/asset.js';

@@ -6,7 +6,7 @@ import { pieceRequestSchema } from '../../schemas/generated/piece-request.js';
 import type { VerifyReply } from '../../schemas/generated/verify-reply.js';
 import { verifyRequestSchema } from '../../schemas/generated/verify-request.js';
 import type { VersionReply } from '../../schemas/generated/version-reply.js';
-import { parseDocument } from '../documents.js';
+import { parseDocument } from '../formats/documents.js';
 import { decodeText } from '../formats/text.js';
 import { takeFromWire, tracksFromWire } from '../wire/takes.js';
 import { post, type Route } from './route.js';

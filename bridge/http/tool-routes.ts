@@ -12,7 +12,7 @@ import { TOOLS } from '../../core/tools/index.js';
 import type { BonesReply } from '../../schemas/generated/bones-reply.js';
 import { toolBonesRequestSchema, type ToolBonesRequest } from '../../schemas/generated/tool-bones-request.js';
 import { toolRequestSchema, type ToolRequest } from '../../schemas/generated/tool-request.js';
-import { checkDocuments } from '../documents.js';
+import { checkDocuments } from '../formats/documents.js';
 import { refuseUnknownEdits, transactionToWire } from '../wire/edits.js';
 import type { Pieces } from '../wire/pieces.js';
 import { skeletonFromWire, takeFromWire } from '../wire/takes.js';

@@ -6,7 +6,7 @@ import { VERSION } from '../../core/version.js';
 import { inputArgument, mcpArguments } from '../operations/arguments.js';
 import { execute, type RunEnd } from '../operations/run.js';
 import { prepareToolRun } from '../operations/tool-run.js';
-import { mcpSchema } from '../option-schemas.js';
+import { mcpSchema } from '../operations/option-schemas.js';
 import { mayWrite } from '../workspace/confinement.js';
 
 export function declareTool(tool: Tool): McpTool {

@@ -5,7 +5,7 @@ import { runRecordSchema, type RunRecord } from '../../schemas/generated/run-rec
 import type { Recipe } from '../../schemas/generated/takeforge.js';
 import { readText, writeDocument } from '../workspace/document-files.js';
 import { findInputs, isFolder, type Input } from '../workspace/inputs.js';
-import { parseJson } from '../workspace/json-file.js';
+import { parseJson } from '../formats/json-file.js';
 import { nameOutputs } from '../workspace/output-names.js';
 import { PassedOverCounts } from '../workspace/passed-over.js';
 import { isInside, realPathOf } from '../workspace/paths.js';

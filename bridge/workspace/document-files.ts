@@ -19,7 +19,7 @@ export function readDocument<Format extends DocumentFormat>(
 ): Promise<{ value: Documents[Format]; file: ReadFile }> {
   return naming(path, async () => {
     const { text, file } = readText(path);
-    return { value: (await import('../documents.js')).parseDocument(format, text), file };
+    return { value: (await import('../formats/documents.js')).parseDocument(format, text), file };
   });
 }
 

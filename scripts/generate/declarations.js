@@ -6,7 +6,7 @@ const EXPORTS = [
   'core/pipeline/tool',
   'bridge/operations/arguments',
   'bridge/operations/command-line',
-  'bridge/option-schemas',
+  'bridge/operations/option-schemas',
 ];
 
 /** The tools' declarations, without the code that they load, which needs the generated types. */

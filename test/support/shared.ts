@@ -12,7 +12,7 @@ export const sharedData = (path = '') => join(DATA, path);
 export function describeUnless(reasonToSkip, name, suite) {
   if (!reasonToSkip) return describe(name, suite);
   process.stderr.write(`Skipped "${name}": ${reasonToSkip}.\n`);
-  describe(name, () => test.skip(reasonToSkip, () => {}));
+  describe.skip(name, suite);
 }
 
 /** `describe` for suites that need the real files. */

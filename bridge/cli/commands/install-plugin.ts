@@ -12,7 +12,7 @@ export function declareInstallPlugin(program: Command): void {
 async function run(project: string): Promise<void> {
   const [{ installPlugin }, { VERSION }] = await Promise.all([
     import('../../install/install.js'),
-    import('../../package.js'),
+    import('../../../core/version.js'),
   ]);
   const { folder, status } = await installPlugin(project);
   const where = `TakeForge ${VERSION} in ${plain(folder)}`;

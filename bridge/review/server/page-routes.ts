@@ -7,7 +7,7 @@ import {
 import { reviewDocumentRequestSchema } from '../../../schemas/generated/review-document-request.js';
 import { reviewUndoRequestSchema } from '../../../schemas/generated/review-undo-request.js';
 import { reviewUnitRequestSchema } from '../../../schemas/generated/review-unit-request.js';
-import { checkDocuments, parseDocument } from '../../documents.js';
+import { checkDocuments, parseDocument } from '../../formats/documents.js';
 import { decodeText } from '../../formats/text.js';
 import { validate } from '../../validate.js';
 import { pack } from '../shared/packing.js';

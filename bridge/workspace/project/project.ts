@@ -9,7 +9,7 @@ import {
   type ProjectSettings,
 } from '../../../schemas/generated/takeforge.js';
 import { readDocument, readText } from '../document-files.js';
-import { parseJson } from '../json-file.js';
+import { parseJson } from '../../formats/json-file.js';
 import { currentFingerprint, type ReadFile } from '../read-bytes.js';
 import { readScene } from '../read-scene.js';
 import { naming } from '../system-errors.js';

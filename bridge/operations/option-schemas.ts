@@ -1,6 +1,6 @@
-import type { DocumentFormat, OptionSpec, OptionSpecs } from '../core/options.js';
-import type { Tool } from '../core/pipeline/tool.js';
-import { mcpArguments } from './operations/arguments.js';
+import type { DocumentFormat, OptionSpec, OptionSpecs } from '../../core/options.js';
+import type { Tool } from '../../core/pipeline/tool.js';
+import { mcpArguments } from './arguments.js';
 
 const DOCUMENT_SCHEMAS: Record<DocumentFormat, string> = {
   'bone-map': 'bone-map.schema.json',

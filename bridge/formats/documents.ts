@@ -1,11 +1,11 @@
-import type { DocumentFormat, Documents, Options, OptionSpecs } from '../core/options.js';
-import { checkControls } from '../core/solvers/leg/check-controls.js';
-import { boneMapSchema } from '../schemas/generated/bone-map.js';
-import { followRulesFileSchema } from '../schemas/generated/follow-rules.js';
-import { controlsFileSchema } from '../schemas/generated/leg-controls.js';
-import type { Schema } from '../schemas/schema.js';
-import { validate } from './validate.js';
-import { parseJson } from './workspace/json-file.js';
+import type { DocumentFormat, Documents, Options, OptionSpecs } from '../../core/options.js';
+import { checkControls } from '../../core/solvers/leg/check-controls.js';
+import { boneMapSchema } from '../../schemas/generated/bone-map.js';
+import { followRulesFileSchema } from '../../schemas/generated/follow-rules.js';
+import { controlsFileSchema } from '../../schemas/generated/leg-controls.js';
+import type { Schema } from '../../schemas/schema.js';
+import { validate } from '../validate.js';
+import { parseJson } from './json-file.js';
 
 interface DocumentKind<Value> {
   /** Of the value of an option, which for rules is the file's list alone. */
