@@ -34,16 +34,37 @@ function coreLayer(layer, index) {
 }
 
 /** Each layer of bridge/ may import only those before it. Folders of one layer do not import each other. */
-const BRIDGE_LAYERS = [['formats'], ['workspace'], ['wire'], ['operations'], ['findings'], ['http', 'review', 'mcp', 'api', 'install'], ['cli']];
+const BRIDGE_LAYERS = [
+  ['formats'],
+  ['workspace'],
+  ['wire'],
+  ['operations'],
+  ['findings'],
+  ['http', 'review', 'mcp', 'api', 'install'],
+  ['cli'],
+];
 
 function bridgeLayer(folders, index) {
   return folders.map((folder) => {
-    const barred = BRIDGE_LAYERS.slice(index).flat().filter((name) => name !== folder);
-    const patterns = barred.map((name) => ({ regex: `^(\\.\\./)+${name}/`, message: `bridge/${folder} must not know bridge/${name}.` }));
-    const disk = { group: ['node:fs', 'node:fs/*'], message: 'A format goes from bytes to a scene and back. The disk belongs to the workspace.' };
+    const barred = BRIDGE_LAYERS.slice(index)
+      .flat()
+      .filter((name) => name !== folder);
+    const patterns = barred.map((name) => ({
+      regex: `^(\\.\\./)+${name}/`,
+      message: `bridge/${folder} must not know bridge/${name}.`,
+    }));
+    const disk = {
+      group: ['node:fs', 'node:fs/*'],
+      message: 'A format goes from bytes to a scene and back. The disk belongs to the workspace.',
+    };
     return {
       files: [`bridge/${folder}/**`],
-      rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: folder === 'formats' ? [disk, ...patterns] : patterns }] },
+      rules: {
+        '@typescript-eslint/no-restricted-imports': [
+          'error',
+          { patterns: folder === 'formats' ? [disk, ...patterns] : patterns },
+        ],
+      },
     };
   });
 }

@@ -29,8 +29,17 @@ export async function buildCommandLine(options) {
 
   const apart = [...packages].map(([name, specifiers]) => {
     const modules = [...specifiers].sort().map((specifier) => `require('${specifier}')`);
-    const exported = name === 'page' ? `${modules}.default` : modules.length === 1 ? modules : `{ ...${modules.join(', ...')} }`;
-    return build({ ...options, stdin: { contents: `module.exports = ${exported};`, resolveDir: '.' }, outfile: `dist/packages/${name}.cjs` });
+    const exported =
+      name === 'page'
+        ? `${modules}.default`
+        : modules.length === 1
+          ? modules
+          : `{ ...${modules.join(', ...')} }`;
+    return build({
+      ...options,
+      stdin: { contents: `module.exports = ${exported};`, resolveDir: '.' },
+      outfile: `dist/packages/${name}.cjs`,
+    });
   });
   return [own, ...(await Promise.all(apart))];
 }

@@ -32,7 +32,11 @@ const commonJs = {
 const page = await buildReviewPage();
 const commandLine = await buildCommandLine(commonJs);
 await makeCodeCache(commonJs);
-const core = await build({ ...commonJs, entryPoints: ['bridge/cli/plugin-core.ts'], outfile: 'dist/core.cjs' });
+const core = await build({
+  ...commonJs,
+  entryPoints: ['bridge/cli/plugin-core.ts'],
+  outfile: 'dist/core.cjs',
+});
 copyFileSync('schemas/generated/tools.json', 'dist/tools.json');
 
 const api = await build({
@@ -43,9 +47,14 @@ const api = await build({
   format: 'esm',
   splitting: true,
   // Bundled CommonJS packages still call `require` for Node's own modules.
-  banner: { js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);" },
+  banner: {
+    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+  },
 });
 writeDeclarations('bridge/api/index.ts', 'dist/types');
 
-const bundled = [...page, ...[...commandLine, core, api].flatMap(({ metafile }) => Object.keys(metafile.inputs))];
+const bundled = [
+  ...page,
+  ...[...commandLine, core, api].flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+];
 writeFileSync('dist/THIRD_PARTY_NOTICES.txt', noticesFor(bundled));

@@ -19,7 +19,9 @@ export async function makeCodeCache(options) {
     const [maker, runner] = [join(folder, 'runner.cjs'), join(folder, 'runner.glb')];
     await build({ ...options, entryPoints: ['bridge/demo/runner.ts'], outfile: maker });
     writeFileSync(runner, await createRequire(import.meta.url)(maker).runnerGlb());
-    execFileSync(process.execPath, ['--input-type=module', '-e', WARM_UP, runner], { env: { ...process.env, TAKEFORGE_HOME: folder } });
+    execFileSync(process.execPath, ['--input-type=module', '-e', WARM_UP, runner], {
+      env: { ...process.env, TAKEFORGE_HOME: folder },
+    });
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -26,6 +26,9 @@ const failures = numFailedTests + numRuntimeErrorTestSuites + failed;
 const skips = numPendingTests + skipped;
 // The gate has the real files and every other program, so a skip there is a test that has gone missing.
 const hasBarredSkips = skips > 0 && process.argv.includes('--no-skips');
-if (hasBarredSkips) console.error('No test may be skipped here. The lines above that start with "Skipped" say what is missing.');
+if (hasBarredSkips)
+  console.error(
+    'No test may be skipped here. The lines above that start with "Skipped" say what is missing.',
+  );
 console.log(`${numPassedTests + passed} passed, ${failures} failed, ${skips} skipped`);
 process.exitCode = failures > 0 || hasBarredSkips || jest.status !== 0 || python.status !== 0 ? 1 : 0;

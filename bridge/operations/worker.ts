@@ -7,7 +7,9 @@ import { toolOperation, type ToolCall } from './tool-operation.js';
 async function work(queue: WorkQueue): Promise<void> {
   const call = queue.shared as ToolCall | RecipeCall;
   const operation: Operation<unknown> =
-    call.kind === 'tool' ? await toolOperation(call) : await (await import('./recipe-operation.js')).recipeOperation(call);
+    call.kind === 'tool'
+      ? await toolOperation(call)
+      : await (await import('./recipe-operation.js')).recipeOperation(call);
   for (let index = claimNext(queue); index < queue.jobs.length; index = claimNext(queue)) {
     parentPort!.postMessage([index, await attempt(operation, queue.jobs[index])]);
   }

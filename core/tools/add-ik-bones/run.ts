@@ -7,7 +7,7 @@ import { counted, notes, text, type Block } from '../../pipeline/blocks.js';
 import type { FileContext, FileRun } from '../../pipeline/tool.js';
 import { syncIk } from '../../solvers/follow/sync-ik.js';
 import { addIkBones } from './add-ik-bones.js';
-import type { OPTIONS } from './tool.js';
+import type { OPTIONS } from './options.js';
 
 type Options = OptionValues<typeof OPTIONS>;
 

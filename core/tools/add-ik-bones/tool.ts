@@ -1,8 +1,5 @@
-import { ANALYSIS_OPTIONS } from '../../analysis/options.js';
-import type { OptionSpecs } from '../../options.js';
 import type { Tool } from '../../pipeline/tool.js';
-
-export const OPTIONS = { map: ANALYSIS_OPTIONS.map } as const satisfies OptionSpecs;
+import { OPTIONS } from './options.js';
 
 export const ADD_IK_BONES: Tool = {
   id: 'add-ik-bones',

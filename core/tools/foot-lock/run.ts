@@ -4,7 +4,7 @@ import type { Rig, Take } from '../../animation/take.js';
 import type { Transaction } from '../../animation/transaction.js';
 import type { OptionValues } from '../../options.js';
 import { footLock, footLockBones } from '../../solvers/foot-lock/foot-lock.js';
-import type { OPTIONS } from './tool.js';
+import type { OPTIONS } from './options.js';
 
 export { describe } from './describe.js';
 

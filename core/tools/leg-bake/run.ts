@@ -8,7 +8,7 @@ import { counted, notes, text, type Block } from '../../pipeline/blocks.js';
 import { onlyTake } from '../../pipeline/scene.js';
 import type { ClipReports, FileContext, FileRun } from '../../pipeline/tool.js';
 import { bakeControls } from './bake.js';
-import type { OPTIONS } from './tool.js';
+import type { OPTIONS } from './options.js';
 
 type Options = OptionValues<typeof OPTIONS>;
 

@@ -7,7 +7,7 @@ import { round } from '../../math/scalar.js';
 import type { OptionValues } from '../../options.js';
 import { counted, notes, text, type Block } from '../../pipeline/blocks.js';
 import { changeRate } from '../../solvers/frame-rate.js';
-import type { OPTIONS } from './tool.js';
+import type { OPTIONS } from './options.js';
 
 export function run(
   { clip, fingerprint }: Take,

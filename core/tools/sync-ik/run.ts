@@ -6,7 +6,7 @@ import type { Transaction } from '../../animation/transaction.js';
 import type { OptionValues } from '../../options.js';
 import type { ClipReports, Confirmation, FileContext, FileRun } from '../../pipeline/tool.js';
 import { syncIk, syncIkBones, syncIkLinks } from '../../solvers/follow/sync-ik.js';
-import type { OPTIONS } from './tool.js';
+import type { OPTIONS } from './options.js';
 
 export { describe } from './describe.js';
 
