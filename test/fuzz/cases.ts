@@ -8,12 +8,14 @@ import { startBridge } from '../../bridge/http/server.js';
 import { bridgeTarget } from './bridge-target.js';
 import { fileTargets, realFileTarget } from './file-targets.js';
 import { randomFor } from './random.js';
+import { uassetTarget } from './uasset-target.js';
 
 const { seed, first, end, only, realFiles, scratch } = workerData;
 const bridge = await startBridge();
 const targets = Object.entries({
   ...(await fileTargets()),
-  bridge: bridgeTarget(bridge.greeting),
+  uasset: uassetTarget(),
+ bridge: bridgeTarget(bridge.greeting),
   ...Object.fromEntries(realFiles.map((path) => [basename(path), realFileTarget(path)])),
 }).filter(([name]) => name.includes(only));
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readAsset } from '../../bridge/workspace/read.js';
 import { runOnFile } from '../../bench/on-file.js';
@@ -64,8 +64,8 @@ function target(name, sound, mutators, sideFiles = {}) {
     const content = random ? random.pick([mutateBytes, ...mutators])(random, sound) : sound;
     const files = { ...sideFiles, [name]: Buffer.from(content) };
     for (const [each, bytes] of Object.entries(files)) writeFileSync(join(folder, each), bytes);
-    const isInPlace = name.includes('.gl') && !random?.oneIn(3);
-    const output = isInPlace ? name : (random?.pick(['copy.glb', 'copy.gltf']) ?? 'copy.glb');
+    const isInPlace = !name.endsWith('.bvh') && !random?.oneIn(3);
+    const output = isInPlace ? name : (random?.pick(['copy.glb', 'copy.gltf', 'copy.fbx']) ?? 'copy.glb');
     return syncAndReadAgain(folder, files, name, output, random?.oneIn(4) ?? true);
   };
 }
@@ -97,8 +97,20 @@ async function syncAndReadAgain(folder, files, name, output, validates) {
   }
   checkFolder(output);
   checkScene(await readAsset(out));
-  if (wasValid) assert.deepEqual(await validatorErrors(out), []);
+  if (/\.fbx$/i.test(output)) await checkOtherEdit(out, join(folder, 'trimmed.fbx'));
+  else if (wasValid) assert.deepEqual(await validatorErrors(out), []);
   return 'done';
+}
+
+/** A trim rewrites every curve of a take, where a sync rewrites a few. */
+async function checkOtherEdit(path, out) {
+  try {
+    await runOnFile('trim', path, { frames: '1-', out });
+  } catch (error) {
+    if (error instanceof TakeForgeError) return assert(!existsSync(out), 'a refused trim left a file');
+    throw error;
+  }
+  if (existsSync(out)) checkScene(await readAsset(out));
 }
 
 /** The validator throws past its own promise on a number that overflows, so it is not shown one. */

@@ -4,7 +4,7 @@ import { FIGURE } from '../../bridge/demo/figure.js';
 import { runCycle } from '../../bridge/demo/run-cycle.js';
 import { runnerGlb } from '../../bridge/demo/runner.js';
 import { tracksToWire } from '../../bridge/wire/edits.js';
-import { FbxBuilder, list } from '../bridge/formats/fbx/builder.js';
+import { custom, FbxBuilder, list } from '../bridge/formats/fbx/builder.js';
 
 const SHORT = { seconds: 0.1, frameRate: 30, rootMotion: true };
 const inCm = ({ translation }) => translation.map((metres) => Math.round(metres * 100));
@@ -82,6 +82,7 @@ export function fbxSample(version) {
       PreRotation: [0, 9, 0],
       RotationPivot: [1, 0, 2],
       RotationOrder: 4,
+ Lock: custom(0),
       'Lcl Scaling': [1, 2, 1],
     };
     ids[name] = fbx.model(name, ids[FIGURE[parent]?.name], { ...placement, ...extras });
@@ -105,12 +106,14 @@ export function fbxSample(version) {
       ],
     ],
   ];
-  const base = fbx.take('Run', [0, 0.3]);
+  const base = fbx.take('Run', [0, 0.2]);
   fbx.animate(base, ids.pelvis, 'Lcl Translation', { X: curve(0x4, repeating), Z: curve(0x6108) });
   fbx.animate(base, ids.thigh_l, 'Lcl Rotation', { X: curve(0x3000408), Y: curve(0x208) });
   fbx.animate(fbx.layer(base.stack, { Weight: 50, BlendMode: 2 }), ids.calf_l, 'Lcl Scaling', {
     Y: curve(0x2),
   });
+  fbx.animate(base, ids.thigh_l, 'Lock', { Lock: curve(0x2) });
+  fbx.animate(base, ids.ik_foot_l, 'Lcl Translation', { X: curve(0x4) }, { X: 0, Y: 0, Z: 0 });
   fbx.animate(fbx.take('Nod'), ids.head, 'Lcl Rotation', { X: curve(0x108) });
   return fbx;
 }

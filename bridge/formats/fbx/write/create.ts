@@ -1,5 +1,5 @@
 import { restPose } from '../../../../core/animation/playback.js';
-import type { Skeleton } from '../../../../core/animation/skeleton.js';
+import { findBones, lineage, type Skeleton } from '../../../../core/animation/skeleton.js';
 import type { Scene, Space } from '../../../../core/animation/take.js';
 import type { Change } from '../../../../core/animation/transaction.js';
 import * as quat from '../../../../core/math/quat.js';
@@ -13,6 +13,7 @@ import { createBinary } from '../document/write-binary.js';
 import { readFbx } from '../read.js';
 import { toTimeMode } from '../settings.js';
 import { patchFbx } from './patch.js';
+import { flattenTopGroups } from './top-groups.js';
 import { doubleProperty, enumProperty, intProperty, propertyBlock } from './properties.js';
 
 const VERSION = 7400;
@@ -39,20 +40,23 @@ export function createFbx(scene: Scene): Encoded {
   const sign = (axis: number): number => (handedness === 'left' && axis === front ? -1 : 1);
   const signs: Vec3 = [sign(0), sign(1), sign(2)];
   const axes = new AxisChange(signs, cmPerUnit);
-  const changes: Change[] = [
-    { kind: 'add-bones', bones: prepareSkeleton(scene).map((bone) => axes.convertBone(bone)) },
-    ...scene.clips.map((clip): Change => ({ kind: 'add-clip', clip: axes.convertClip(clip) })),
+  const { skeleton, clips } = flattenTopGroups({ ...scene, skeleton: prepareSkeleton(scene) });
+ const changes: Change[] = [
+    { kind: 'add-bones', bones: skeleton.map((bone) => axes.convertBone(bone)) },
+    ...clips.map((clip): Change => ({ kind: 'add-clip', clip: axes.convertClip(clip) })),
   ];
   return patchFbx(readFbx(createEmptyFile(up)), changes, { mesh: false, inheritance: scaling });
 }
 
-/** Where a file marks no joints, all its plain nodes are taken for bones. */
+/** Where a file marks no joints, all its plain nodes are taken for bones, apart from those above `root`. */
 function prepareSkeleton(scene: Scene): Skeleton {
-  const hasJoints = scene.skeleton.some(({ kind }) => kind === 'joint');
+  const { skeleton } = scene;
+const hasJoints = skeleton.some(({ kind }) => kind === 'joint');
+const aboveRoot = findBones(skeleton, 'root').slice(0, 1).flatMap((root) => lineage(skeleton, root).slice(1));
   const keepsBind = !isBoundAtRest(scene);
-  return scene.skeleton.map((bone) => ({
+  return skeleton.map((bone, index) => ({
     ...bone,
-    kind: bone.kind ?? (hasJoints ? undefined : 'joint'),
+    kind: bone.kind ?? (hasJoints || aboveRoot.includes(index) ? undefined : 'joint'),
     bind: keepsBind ? bone.bind : undefined,
   }));
 }

@@ -1,8 +1,9 @@
-import { isMoving, widthOf, type Channel, type Clip } from '../../../../core/animation/clip.js';
+import type { Clip } from '../../../../core/animation/clip.js';
 import { lineage } from '../../../../core/animation/skeleton.js';
 import { IDENTITY } from '../../../../core/math/transform.js';
 import { setParent } from './bones.js';
 import { removeAnimated } from './curve-nodes.js';
+import { areAlike, staysAtRest } from './top-groups.js';
 import type { Writing } from './writing.js';
 
 const MESH_TYPES =
@@ -29,7 +30,7 @@ export function stripMeshes(writing: Writing, clips: readonly Clip[]): Writing {
     draft
       .sources(models[bone].object, 'AnimationCurveNode')
       .every(({ property }) => property?.startsWith('Lcl ')) &&
-    isIdentity(writing, bone, clips);
+    areAlike(skeleton[bone].rest, IDENTITY) && staysAtRest({ ...writing.plain, clips }, bone);
   const groups = new Set([...kept].filter((bone) => lineage(skeleton, bone).every(isBareGroup)));
   const omitted = new Set([...models.keys()].filter((bone) => !kept.has(bone) || groups.has(bone)));
 
@@ -49,27 +50,3 @@ export function stripMeshes(writing: Writing, clips: readonly Clip[]): Writing {
   return { ...writing, omitted };
 }
 
-function isIdentity({ plain }: Writing, bone: number, clips: readonly Clip[]): boolean {
-  const holdsIdentity = (channel: Channel, values: ArrayLike<number>, offset = 0): boolean =>
-    IDENTITY[channel].every(
-      (wanted, at) =>
-        Math.abs((channel === 'rotation' ? Math.abs(values[offset + at]) : values[offset + at]) - wanted) <
-        1e-6,
-    );
-  const { rest } = plain.skeleton[bone];
-  const tracks = clips.flatMap((clip) => clip.tracks.filter((track) => track.bone === bone));
-  return (
-    (['translation', 'rotation', 'scale'] as const).every((channel) =>
-      holdsIdentity(channel, rest[channel]),
-    ) &&
-    tracks.every(
-      (track) =>
-        !isMoving(track) &&
-        holdsIdentity(
-          track.channel,
-          track.values,
-          track.interpolation === 'cubic' ? widthOf(track.channel) : 0,
-        ),
-    )
-  );
-}

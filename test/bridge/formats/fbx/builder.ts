@@ -8,11 +8,25 @@ const LIST_TYPES = { i: Int32Array, f: Float32Array, d: Float64Array, l: BigInt6
 /** `claimed` and `stored` let a test lie about the length and the bytes. */
 export const list = (type, numbers, lies = {}) => ({ type, numbers, ...lies });
 
-const properties = (values = {}) => [
-  'Properties70',
-  [],
-  Object.entries(values).map(([name, value]) => ['P', [name, '', '', '', ...[value].flat()]]),
-];
+const CLASSES = { AnimationStack: 'AnimStack', AnimationLayer: 'AnimLayer', AnimationCurveNode: 'AnimCurveNode', AnimationCurve: 'AnimCurve' };
+export const int = (value) => ({ int: value });
+
+/** A keyable custom attribute, as a value among an object's properties. */
+export const custom = (value, type = 'Number') => ({ custom: value, type });
+
+/** The FBX SDK goes by the type words and by the type of each value. */
+function property([name, value]: any) {
+  if (value.custom !== undefined) return [name, value.type, '', 'A+U', ...[value.custom].flat()];
+  if (name.startsWith('Lcl ')) return [name, name, '', 'A', ...value];
+  if (Array.isArray(value)) return [name, 'Vector3D', 'Vector', '', ...value];
+  if (/(Start|Stop)$/.test(name)) return [name, 'KTime', 'Time', '', BigInt(Math.round(value))];
+  if (/^(d\||Weight|DeformPercent)/.test(name)) return [name, 'Number', '', 'A', value];
+  if (/Factor|Rate/.test(name) || !Number.isInteger(value)) return [name, 'double', 'Number', '', value];
+  const type = /Active|Mute|Solo|M(in|ax)[XYZ]/.test(name) ? 'bool' : /Axis|Index/.test(name) ? 'int' : 'enum';
+  return [name, type, type === 'int' ? 'Integer' : '', '', int(value)];
+}
+
+const properties = (values = {}) => ['Properties70', [], Object.entries(values).map((entry) => ['P', property(entry)])];
 
 export class FbxBuilder {
   private readonly objects = [];
@@ -21,13 +35,13 @@ export class FbxBuilder {
   constructor(
     private readonly settings = {},
     private readonly version = 7400,
-    private readonly header = [],
+    private readonly header = [['FBXHeaderVersion', [int(1003)]]],
   ) {}
 
   object(type, name, subtype, values = {}, fields = []) {
     // Ids past 2^53 that differ only in their last digits, as exporters make them.
     const id = 4_611_686_018_427_387_904n + BigInt(this.objects.length);
-    this.objects.push([type, [id, { name, type }, subtype], [properties(values), ...fields]]);
+    this.objects.push([type, [id, { name, type: CLASSES[type] ?? type }, subtype], [properties(values), ...fields]]);
     return id;
   }
 
@@ -36,8 +50,12 @@ export class FbxBuilder {
     return source;
   }
 
+  disconnect(source, target) {
+    this.connections.splice(this.connections.findIndex(([, values]) => values[1] === source && values[2] === target), 1);
+  }
+
   model(name, parent = 0n, values = {}, subtype = 'LimbNode') {
-    return this.connect(this.object('Model', name, subtype, values), parent);
+    return this.connect(this.object('Model', name, subtype, values, [['Version', [int(232)]]]), parent);
   }
 
   /** Returns the take's base layer. `span` is in seconds. */
@@ -50,20 +68,26 @@ export class FbxBuilder {
     return { stack, id: this.connect(this.object('AnimationLayer', 'Layer', '', values), stack) };
   }
 
-  /** `curves` holds, by axis, `{ times, values, flags, data, fields }`, or the fields of the curve's record. */
-  animate(layer, model, property, curves) {
-    const node = this.connect(this.object('AnimationCurveNode', property, ''), layer.id);
+  /** `curves` holds, by axis, `{ times, values, flags, data, fields }`, the fields of the curve's record, or a curve's id. The FBX SDK needs `defaults` for each axis. */
+  animate(layer, model, property, curves, defaults = {}) {
+    const values = Object.fromEntries(Object.entries(defaults).map(([axis, value]) => [`d|${axis}`, value]));
+    const node = this.connect(this.object('AnimationCurveNode', property, '', values), layer.id);
     this.connect(node, model, property);
     for (const [axis, curve] of Object.entries<any>(curves)) {
-      const fields = Array.isArray(curve) ? curve : curveFields(curve);
-      this.connect(this.object('AnimationCurve', '', '', {}, fields), node, `d|${axis}`);
+      this.connect(typeof curve === 'bigint' ? curve : this.curve(curve), node, `d|${axis}`);
     }
+    return node;
+  }
+
+  curve(curve) {
+    return this.object('AnimationCurve', '', '', {}, Array.isArray(curve) ? curve : curveFields(curve));
   }
 
   records() {
     return [
-      ['FBXHeaderExtension', [], [['FBXVersion', [this.version]], ...this.header]],
-      ['GlobalSettings', [], [properties(this.settings)]],
+      ['FBXHeaderExtension', [], [...this.header, ['FBXVersion', [int(this.version)]]]],
+      ['GlobalSettings', [], [['Version', [int(1000)]], properties(this.settings)]],
+      ['Definitions', [], [...new Set(['GlobalSettings', ...this.objects.map(([type]) => type)])].map((type) => ['ObjectType', [type], [['Count', [int(1)]]]])],
       ['Objects', [], this.objects],
       ['Connections', [], this.connections],
     ];
@@ -83,9 +107,7 @@ export class FbxBuilder {
 }
 
 function curveFields({ times, values, flags = 0x4, data = [0, 0, 0, 0], fields = [] }) {
-  return [
-    [
-      'KeyTime',
+  return [ ['Default', [0]], ['KeyVer', [int(4009)]], [ 'KeyTime',
       [
         list(
           'l',
@@ -105,7 +127,8 @@ function asciiRecord([name, values, children]: any) {
   const text = values.map((value) => {
     if (typeof value === 'string') return `"${value}"`;
     if (typeof value !== 'object') return value;
-    if (!value.numbers) return `"${value.type}::${value.name.replaceAll('"', '&quot;')}"`;
+    if (value.int !== undefined) return value.int;
+ if (!value.numbers) return `"${value.type}::${value.name.replaceAll('"', '&quot;')}"`;
     const numbers = value.asBits ? new Int32Array(Float32Array.from(value.numbers).buffer) : value.numbers;
     return `*${value.claimed ?? numbers.length} {\n\ta: ${numbers.join(',')}\n}`;
   });
@@ -129,7 +152,8 @@ function binaryValue(value) {
   const tagged = (tag, ...parts) => Buffer.concat([Buffer.from(tag), ...parts]);
   if (typeof value === 'number') return tagged('D', Buffer.from(Float64Array.of(value).buffer));
   if (typeof value === 'bigint') return tagged('L', Buffer.from(BigInt64Array.of(value).buffer));
-  if (value.numbers) {
+  if (value.int !== undefined) return tagged('I', Buffer.from(Int32Array.of(value.int).buffer));
+ if (value.numbers) {
     const stored = value.stored ?? deflateSync(LIST_TYPES[value.type].from(value.numbers));
     return tagged(
       value.type,

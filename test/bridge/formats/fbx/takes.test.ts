@@ -35,6 +35,13 @@ describe.each(['ascii', 'binary'])('the takes of an FBX in %s', (encoding) => {
     expect(clips.map(({ name, frameRate }) => [name, frameRate])).toEqual([['mixamo.com', 30]]);
   });
 
+  test.each([0.25, 0.05, 0.9])('gain the frame that lies %d of a frame before a cubic key', (share) => {
+    const end = (1 + share) / 10;
+    const scene = sliding({ times: [0, end], values: [0, 0], flags: CUBIC | USER, data: [100, 0, 0, 0] });
+    const along = 0.1 / end;
+    expect(xAt(scene, 0.1)).toEqual(near([100 * end * along * (1 - along) ** 2], 4));
+  });
+
   test('keep their key times, share them, and hold the axes without a curve', () => {
     const X = { times: [0.5, 0.73, 2], values: [1, 2, 0] };
     const scene = sceneWith((fbx, node) => {

@@ -64,8 +64,28 @@ def build_figure():
     bpy.context.scene.frame_start, bpy.context.scene.frame_end = 0, 10
 
 
+def add_parked_ik():
+    """Gives the figure the mannequin's names for its feet and hands, and IK bones that nothing moves."""
+    rig = bpy.context.object
+    for bone in rig.data.bones:
+        if bone.name.startswith(("foot.", "hand.")):
+            bone.name = bone.name.replace(".", "_").lower()
+    bpy.ops.object.mode_set(mode="EDIT")
+    edit_bones = rig.data.edit_bones
+    parents = {"root": None, "ik_foot_l": "root", "ik_foot_r": "root", "ik_hand_gun": "root"}
+    parents.update(ik_hand_l="ik_hand_gun", ik_hand_r="ik_hand_gun")
+    for index, (name, parent) in enumerate(parents.items()):
+        bone = edit_bones.new(name)
+        bone.head, bone.tail, bone.roll = (0.1 * index, 0, 0), (0.1 * index, 0.1, 0.1), index
+        bone.parent = edit_bones[parent] if parent else None
+    edit_bones["hips"].parent = edit_bones["root"]
+    bpy.ops.object.mode_set(mode="OBJECT")
+
+
 def write(path, options):
     build_figure()
+    if options.pop("parked", False):
+        add_parked_ik()
     poses = joints(range(11))
     if path.endswith(".bvh"):
         bpy.ops.export_anim.bvh(filepath=path, frame_start=0, frame_end=10, **options)

@@ -113,7 +113,7 @@ function convert(fbx: Uint8Array, frameRate: number): Buffer {
   try {
     writeFileSync(join(folder, 'in.fbx'), fbx);
     const options = ['--binary', '--anim-framerate', `bake${frameRate}`, '-i', 'in.fbx', '-o', 'out'];
-    execFileSync(findSdk(), options, { cwd: folder, stdio: 'pipe' });
+    execFileSync(findSdk(), options, { cwd: folder, stdio: ['ignore', 'pipe', 'pipe'] });
     return readFileSync(join(folder, 'out.glb'));
   } finally {
     rmSync(folder, { recursive: true });
