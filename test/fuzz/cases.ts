@@ -15,7 +15,7 @@ const bridge = await startBridge();
 const targets = Object.entries({
   ...(await fileTargets()),
   uasset: uassetTarget(),
- bridge: bridgeTarget(bridge.greeting),
+  bridge: bridgeTarget(bridge.greeting),
   ...Object.fromEntries(realFiles.map((path) => [basename(path), realFileTarget(path)])),
 }).filter(([name]) => name.includes(only));
 

@@ -7,7 +7,16 @@ test('seeded mutations of each format and of requests end in a sound result or a
   expect(stdout + stderr).not.toContain('FAULT');
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   // Mutations that were all refused, or all harmless, would test nothing.
-  for (const target of ['glb', 'gltf', 'gltf-with-bin', 'fbx-binary', 'fbx-ascii', 'bvh', 'uasset', 'bridge']) {
+  for (const target of [
+    'glb',
+    'gltf',
+    'gltf-with-bin',
+    'fbx-binary',
+    'fbx-ascii',
+    'bvh',
+    'uasset',
+    'bridge',
+  ]) {
     expect(stdout).toMatch(new RegExp(`^${target}: [1-9]\\d* done, [1-9]\\d* refused, 0 faults`, 'm'));
   }
 });

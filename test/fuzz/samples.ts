@@ -82,7 +82,7 @@ export function fbxSample(version) {
       PreRotation: [0, 9, 0],
       RotationPivot: [1, 0, 2],
       RotationOrder: 4,
- Lock: custom(0),
+      Lock: custom(0),
       'Lcl Scaling': [1, 2, 1],
     };
     ids[name] = fbx.model(name, ids[FIGURE[parent]?.name], { ...placement, ...extras });

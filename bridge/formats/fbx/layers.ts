@@ -9,7 +9,7 @@ import type { Curve } from './curve.js';
 import { eulerToRotation } from './models.js';
 
 export interface Layer {
-  /** `replace` ignores the weight. */
+  /** `replace` drops the layers below whatever its weight. `blend` keeps of them what its weight leaves. */
   readonly mode: 'add' | 'replace' | 'blend';
   /** In percent. */
   readonly weight: Curve | number;
@@ -55,7 +55,11 @@ export function rotationAt(
   let rotation: Quat | undefined;
   for (const contribution of contributions) {
     const { mode, composes, weight } = contribution.layer;
-    if (mode === 'replace' || !(rotation || composes.rotation)) {
+    if (mode === 'replace' && composes.rotation) {
+      // The FBX SDK applies no weight here.
+      degrees = ownValue(contribution, time);
+      rotation = undefined;
+    } else if (mode === 'replace' || !(rotation || composes.rotation)) {
       degrees = mix(degrees, contribution, 'rotation', time);
       rotation = undefined;
     } else {
@@ -70,9 +74,9 @@ export function rotationAt(
 function mix(below: Vec3, contribution: Contribution, channel: Channel, time: number): Vec3 {
   const own = ownValue(contribution, time);
   const { mode, composes, weight } = contribution.layer;
-  if (mode === 'replace') return own;
+  if (mode === 'replace' && weight === 100) return own;
   const share = weightAt(weight, time);
-  const kept = mode === 'add' ? 1 : 1 - share;
+  const kept = mode === 'add' ? 1 : mode === 'blend' ? 1 - share : 0;
   if (channel !== 'scale' || !composes.scale) return vec3.addScaled(vec3.scale(below, kept), own, share);
   const power = (base: number, exponent: number): number =>
     (base < 0 && exponent > 0 ? -1 : 1) * Math.abs(base) ** exponent;

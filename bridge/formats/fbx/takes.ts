@@ -114,7 +114,7 @@ function readLayer(reading: Reading, layer: FbxObject): Layer {
 export function readChannel(reading: Reading, take: FbxTake, bone: number, channel: Channel): Contribution[] {
   const { object, still } = reading.models[bone];
   const owner = `${JSON.stringify(object.name)} in take ${JSON.stringify(take.stack.name)}`;
-  return (take.transforms.get(bone)?.[channel] ?? []).map(({ layer, node }) => ({
+  const contributions = (take.transforms.get(bone)?.[channel] ?? []).map(({ layer, node }) => ({
     layer,
     axes: AXIS_NAMES.map(
       (letter, axis) =>
@@ -122,16 +122,24 @@ export function readChannel(reading: Reading, take: FbxTake, bone: number, chann
         reading.objects.readProperties(node).number(`d|${letter}`, still[channel][axis]),
     ),
   }));
+  return withBase(contributions);
+}
+
+/** Where only upper layers have a property, the FBX SDK starts from zero and not from the property's own value. */
+function withBase(contributions: Contribution[]): Contribution[] {
+  const lacksBase = contributions.length > 0 && contributions[0].layer !== BASE_LAYER;
+  return lacksBase ? [{ layer: BASE_LAYER, axes: [0, 0, 0] }, ...contributions] : contributions;
 }
 
 /** Unpacks the curves of one float attribute, as the X of a vector. */
 export function readAttribute(reading: Reading, take: FbxTake, name: string): Contribution[] {
   const subject = `curve ${JSON.stringify(name)} in take ${JSON.stringify(take.stack.name)}`;
-  return (take.attributes.get(name)?.drivers ?? []).map(({ layer, node }) => {
+  const contributions = (take.attributes.get(name)?.drivers ?? []).map(({ layer, node }) => {
     const [curve] = findSources(node, 'AnimationCurve');
     const keyed = reading.curves.read(curve, subject, reading.allowance);
     return { layer, axes: [keyed ?? reading.objects.readProperties(node).number(`d|${name}`, 0), 0, 0] };
   });
+  return withBase(contributions);
 }
 
 function readCurveOn(reading: Reading, node: FbxObject, name: string, subject: string): Curve | undefined {

@@ -41,7 +41,7 @@ export function createFbx(scene: Scene): Encoded {
   const signs: Vec3 = [sign(0), sign(1), sign(2)];
   const axes = new AxisChange(signs, cmPerUnit);
   const { skeleton, clips } = flattenTopGroups({ ...scene, skeleton: prepareSkeleton(scene) });
- const changes: Change[] = [
+  const changes: Change[] = [
     { kind: 'add-bones', bones: skeleton.map((bone) => axes.convertBone(bone)) },
     ...clips.map((clip): Change => ({ kind: 'add-clip', clip: axes.convertClip(clip) })),
   ];
@@ -51,8 +51,10 @@ export function createFbx(scene: Scene): Encoded {
 /** Where a file marks no joints, all its plain nodes are taken for bones, apart from those above `root`. */
 function prepareSkeleton(scene: Scene): Skeleton {
   const { skeleton } = scene;
-const hasJoints = skeleton.some(({ kind }) => kind === 'joint');
-const aboveRoot = findBones(skeleton, 'root').slice(0, 1).flatMap((root) => lineage(skeleton, root).slice(1));
+  const hasJoints = skeleton.some(({ kind }) => kind === 'joint');
+  const aboveRoot = findBones(skeleton, 'root')
+    .slice(0, 1)
+    .flatMap((root) => lineage(skeleton, root).slice(1));
   const keepsBind = !isBoundAtRest(scene);
   return skeleton.map((bone, index) => ({
     ...bone,

@@ -14,6 +14,7 @@ import { unlessMisnamed } from '../../../../core/solvers/follow/resync.js';
 import { bakeLink } from '../../../../core/solvers/follow/solve.js';
 import { syncIkLinks } from '../../../../core/solvers/follow/sync-ik.js';
 import { bakeSpan, findKeyedSpan, type BakedTake } from '../bake.js';
+import type { Curve } from '../curve.js';
 import { foldClip } from '../folding.js';
 import { SAME_TIME } from '../key-times.js';
 import { listCurves } from '../layers.js';
@@ -23,6 +24,13 @@ import type { Writing } from './writing.js';
 
 /** Keys further than this from their take are strays, such as a T pose at midnight before a take on time code. */
 const FURTHEST_SECONDS = 600;
+
+export interface Surroundings {
+  readonly before?: Outside;
+  readonly after?: Outside;
+  /** From the first key to the last that the bones concerned had, on the clip's clock. */
+  readonly keyed: TimeRange;
+}
 
 /** The keys on one side of a take's span. */
 export interface Outside extends Section {
@@ -41,7 +49,7 @@ export function readOutside(
   take: BakedTake,
   edited: Clip,
   bones: ReadonlySet<number>,
-): [before?: Outside, after?: Outside] {
+): Surroundings {
   const { skeleton } = writing.plain;
   const links = unlessMisnamed(
     () => syncIkLinks(skeleton),
@@ -56,20 +64,16 @@ export function readOutside(
     transforms: new Map([...take.transforms].filter(([bone]) => involved.has(bone))),
     attributes: new Map(),
   };
-  const keyed = [...part.transforms.keys()].reduce((soFar, bone) => {
-    const inputs = CHANNELS.flatMap((channel) => readChannel(writing, take, bone, channel));
-    return findKeyedSpan(
-      listCurves(inputs).filter(({ isFlat }) => !isFlat),
-      soFar,
-    );
-  }, findKeyedSpan([]));
+  const moving = findKeyed(writing, part, ({ isFlat }) => !isFlat);
+  const own = findKeyed(writing, part, () => true);
+  const keyed = own.start <= own.end ? own : findKeyed(writing, take, () => true);
 
   const { span, origin, stack } = take;
   const [start, end] = [
-    Math.max(keyed.start, span.start - FURTHEST_SECONDS),
-    Math.min(keyed.end, span.end + FURTHEST_SECONDS),
+    Math.max(moving.start, span.start - FURTHEST_SECONDS),
+    Math.min(moving.end, span.end + FURTHEST_SECONDS),
   ];
-  if (start > keyed.start || end < keyed.end) {
+  if (start > moving.start || end < moving.end) {
     writing.notes.push(
       `The rewritten bones lost their keys that lay over ${FURTHEST_SECONDS / 60} minutes outside take ${JSON.stringify(stack.name)}.`,
     );
@@ -84,7 +88,18 @@ export function readOutside(
       links.filter((link) => isOnTarget(atEdge, link, undefined)),
     );
   };
-  return [read({ start, end: span.start }, span.start), read({ start: span.end, end }, span.end)];
+  return {
+    before: read({ start, end: span.start }, span.start),
+    after: read({ start: span.end, end }, span.end),
+    keyed: { start: keyed.start - origin, end: keyed.end - origin },
+  };
+}
+
+function findKeyed(writing: Writing, take: BakedTake, counts: (curve: Curve) => boolean): TimeRange {
+  return [...take.transforms.keys()].reduce((soFar, bone) => {
+    const inputs = CHANNELS.flatMap((channel) => readChannel(writing, take, bone, channel));
+    return findKeyedSpan(listCurves(inputs).filter(counts), soFar);
+  }, findKeyedSpan([]));
 }
 
 function readSide(writing: Writing, take: BakedTake, range: TimeRange, links: readonly Link[]): Outside {

@@ -30,7 +30,8 @@ export function stripMeshes(writing: Writing, clips: readonly Clip[]): Writing {
     draft
       .sources(models[bone].object, 'AnimationCurveNode')
       .every(({ property }) => property?.startsWith('Lcl ')) &&
-    areAlike(skeleton[bone].rest, IDENTITY) && staysAtRest({ ...writing.plain, clips }, bone);
+    areAlike(skeleton[bone].rest, IDENTITY) &&
+    staysAtRest({ ...writing.plain, clips }, bone);
   const groups = new Set([...kept].filter((bone) => lineage(skeleton, bone).every(isBareGroup)));
   const omitted = new Set([...models.keys()].filter((bone) => !kept.has(bone) || groups.has(bone)));
 
@@ -49,4 +50,3 @@ export function stripMeshes(writing: Writing, clips: readonly Clip[]): Writing {
   for (const object of objects.byId.values()) if (MESH_TYPES.test(object.type)) removeAnimated(draft, object);
   return { ...writing, omitted };
 }
-

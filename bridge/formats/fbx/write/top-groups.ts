@@ -12,7 +12,10 @@ import { readRotation } from './property-keys.js';
 export function staysAtRest({ space, skeleton, clips }: Scene, bone: number): boolean {
   return clips.every((clip) => {
     const tracks = clip.tracks.filter((track) => track.bone === bone);
-    const first = transformAt(Playback.of({ space, skeleton, clip: { tracks } }, Float32Array.of(0)).local(bone), 0);
+    const first = transformAt(
+      Playback.of({ space, skeleton, clip: { tracks } }, Float32Array.of(0)).local(bone),
+      0,
+    );
     return !tracks.some(isMoving) && areAlike(first, skeleton[bone].rest);
   });
 }
@@ -27,18 +30,20 @@ export function areAlike(a: Transform, b: Transform): boolean {
 
 /**
  * Moves the transform of each still group above the skeleton, such as `Armature`, into its children, so that the group
- * can be left out and the root bone is the top node. Every bone stays where it is.
+ * can be left out and the root bone is the top node. Every bone stays where it is. A scaled group stays too,
+ * because Blender drops a scale that a bone has at rest.
  */
 export function flattenTopGroups(scene: Scene): Scene {
   const { skeleton } = scene;
   const parents = new Set(skeleton.map(({ parent }) => parent));
   const isGroup = skeleton.map(({ kind, rest: { scale } }, bone) => {
-    const isEven = scale.every((factor) => factor > 0 && Math.abs(factor - scale[0]) <= 1e-5 * factor);
-    return !kind && parents.has(bone) && isEven && staysAtRest(scene, bone);
+    const isUnscaled = scale.every((factor) => Math.abs(factor - 1) <= 1e-5);
+    return !kind && parents.has(bone) && isUnscaled && staysAtRest(scene, bone);
   });
   const flattened = new Map<number, Transform>();
   skeleton.forEach(({ parent, rest }, bone) => {
-    if (lineage(skeleton, bone).every((above) => isGroup[above])) flattened.set(bone, compose(flattened.get(parent) ?? IDENTITY, rest));
+    if (lineage(skeleton, bone).every((above) => isGroup[above]))
+      flattened.set(bone, compose(flattened.get(parent) ?? IDENTITY, rest));
   });
   const flattenClip = (clip: Clip): Clip => ({
     ...clip,
@@ -62,8 +67,14 @@ function moveTrack(track: Track, above: Transform): Track {
   const values = Float64Array.from(track.values);
   for (let at = 0, entry = 0; at < values.length; at += widthOf(channel), entry++) {
     const isTangent = interpolation === 'cubic' && entry % 3 !== 1;
-    const own = channel === 'rotation' ? readRotation(values, at) : [values[at], values[at + 1], values[at + 2]];
-    values.set(compose(isTangent ? { ...above, translation: vec3.ZERO } : above, { ...IDENTITY, [channel]: own })[channel], at);
+    const own =
+      channel === 'rotation' ? readRotation(values, at) : [values[at], values[at + 1], values[at + 2]];
+    values.set(
+      compose(isTangent ? { ...above, translation: vec3.ZERO } : above, { ...IDENTITY, [channel]: own })[
+        channel
+      ],
+      at,
+    );
   }
   return { ...track, values };
 }

@@ -4,6 +4,7 @@ import {
   type Channel,
   type Clip,
   type Keys,
+  type TimeRange,
   type Track,
 } from '../../../../core/animation/clip.js';
 import * as quat from '../../../../core/math/quat.js';
@@ -47,7 +48,8 @@ export function writeTracks(
     changed.filter(({ bone }) => !writing.omitted.has(bone)),
   );
   const bones = new Set(written.map(({ bone }) => bone));
-  const [before, after] = (unchanged ? readOutside(writing, unchanged, clip, bones) : []).map(
+  const surroundings = unchanged && bones.size > 0 ? readOutside(writing, unchanged, clip, bones) : undefined;
+  const [before, after] = [surroundings?.before, surroundings?.after].map(
     (side) =>
       side &&
       new Map(
@@ -57,7 +59,9 @@ export function writeTracks(
   for (const { bone, channel, keys: inside } of written) {
     const model = writing.models[bone];
     const slot = slotOf({ bone, channel });
-    const keys = inside && join(before?.get(slot), inside, after?.get(slot), widthOf(channel));
+    const width = widthOf(channel);
+    const joined = inside && join(before?.get(slot), inside, after?.get(slot), width);
+    const keys = joined && surroundings ? dropHeldEnds(joined, width, surroundings.keyed) : joined;
     const axes = keys ? splitAxes(model, channel, keys) : [];
     checkLimits(model, channel, axes);
     const curves = axes.map((values, axis) => encodeCurve(AXIS_NAMES[axis], { ...keys!, values }, clock));
@@ -91,6 +95,23 @@ function join(before: Keys | undefined, inside: Keys, after: Keys | undefined, w
     interpolation: inside.interpolation,
     times: concatenate('times', 1),
     values: concatenate('values', width),
+  };
+}
+
+/** A take's span may be longer than its keys. An importer can go by either, so the keyed range must not grow. */
+function dropHeldEnds({ interpolation, times, values }: Keys, width: number, keyed: TimeRange): Keys {
+  const areEqual = (key: number, next: number): boolean =>
+    values
+      .subarray(key * width, next * width)
+      .every((value, at) => Math.abs(value - values[next * width + at]) < 1e-9);
+  let [first, last] = [0, times.length - 1];
+  while (first < last && times[first] < keyed.start - SAME_TIME && areEqual(first, first + 1)) first++;
+  while (last > first && times[last] > keyed.end + SAME_TIME && areEqual(last - 1, last)) last--;
+  if (last - first + 1 === times.length) return { interpolation, times, values };
+  return {
+    interpolation,
+    times: times.subarray(first, last + 1),
+    values: values.subarray(first * width, (last + 1) * width),
   };
 }
 

@@ -8,7 +8,12 @@ const LIST_TYPES = { i: Int32Array, f: Float32Array, d: Float64Array, l: BigInt6
 /** `claimed` and `stored` let a test lie about the length and the bytes. */
 export const list = (type, numbers, lies = {}) => ({ type, numbers, ...lies });
 
-const CLASSES = { AnimationStack: 'AnimStack', AnimationLayer: 'AnimLayer', AnimationCurveNode: 'AnimCurveNode', AnimationCurve: 'AnimCurve' };
+const CLASSES = {
+  AnimationStack: 'AnimStack',
+  AnimationLayer: 'AnimLayer',
+  AnimationCurveNode: 'AnimCurveNode',
+  AnimationCurve: 'AnimCurve',
+};
 export const int = (value) => ({ int: value });
 
 /** A keyable custom attribute, as a value among an object's properties. */
@@ -22,11 +27,19 @@ function property([name, value]: any) {
   if (/(Start|Stop)$/.test(name)) return [name, 'KTime', 'Time', '', BigInt(Math.round(value))];
   if (/^(d\||Weight|DeformPercent)/.test(name)) return [name, 'Number', '', 'A', value];
   if (/Factor|Rate/.test(name) || !Number.isInteger(value)) return [name, 'double', 'Number', '', value];
-  const type = /Active|Mute|Solo|M(in|ax)[XYZ]/.test(name) ? 'bool' : /Axis|Index/.test(name) ? 'int' : 'enum';
+  const type = /Active|Mute|Solo|M(in|ax)[XYZ]/.test(name)
+    ? 'bool'
+    : /Axis|Index/.test(name)
+      ? 'int'
+      : 'enum';
   return [name, type, type === 'int' ? 'Integer' : '', '', int(value)];
 }
 
-const properties = (values = {}) => ['Properties70', [], Object.entries(values).map((entry) => ['P', property(entry)])];
+const properties = (values = {}) => [
+  'Properties70',
+  [],
+  Object.entries(values).map((entry) => ['P', property(entry)]),
+];
 
 export class FbxBuilder {
   private readonly objects = [];
@@ -41,7 +54,11 @@ export class FbxBuilder {
   object(type, name, subtype, values = {}, fields = []) {
     // Ids past 2^53 that differ only in their last digits, as exporters make them.
     const id = 4_611_686_018_427_387_904n + BigInt(this.objects.length);
-    this.objects.push([type, [id, { name, type: CLASSES[type] ?? type }, subtype], [properties(values), ...fields]]);
+    this.objects.push([
+      type,
+      [id, { name, type: CLASSES[type] ?? type }, subtype],
+      [properties(values), ...fields],
+    ]);
     return id;
   }
 
@@ -51,7 +68,10 @@ export class FbxBuilder {
   }
 
   disconnect(source, target) {
-    this.connections.splice(this.connections.findIndex(([, values]) => values[1] === source && values[2] === target), 1);
+    this.connections.splice(
+      this.connections.findIndex(([, values]) => values[1] === source && values[2] === target),
+      1,
+    );
   }
 
   model(name, parent = 0n, values = {}, subtype = 'LimbNode') {
@@ -87,7 +107,15 @@ export class FbxBuilder {
     return [
       ['FBXHeaderExtension', [], [...this.header, ['FBXVersion', [int(this.version)]]]],
       ['GlobalSettings', [], [['Version', [int(1000)]], properties(this.settings)]],
-      ['Definitions', [], [...new Set(['GlobalSettings', ...this.objects.map(([type]) => type)])].map((type) => ['ObjectType', [type], [['Count', [int(1)]]]])],
+      [
+        'Definitions',
+        [],
+        [...new Set(['GlobalSettings', ...this.objects.map(([type]) => type)])].map((type) => [
+          'ObjectType',
+          [type],
+          [['Count', [int(1)]]],
+        ]),
+      ],
       ['Objects', [], this.objects],
       ['Connections', [], this.connections],
     ];
@@ -107,7 +135,11 @@ export class FbxBuilder {
 }
 
 function curveFields({ times, values, flags = 0x4, data = [0, 0, 0, 0], fields = [] }) {
-  return [ ['Default', [0]], ['KeyVer', [int(4009)]], [ 'KeyTime',
+  return [
+    ['Default', [0]],
+    ['KeyVer', [int(4009)]],
+    [
+      'KeyTime',
       [
         list(
           'l',
@@ -128,7 +160,7 @@ function asciiRecord([name, values, children]: any) {
     if (typeof value === 'string') return `"${value}"`;
     if (typeof value !== 'object') return value;
     if (value.int !== undefined) return value.int;
- if (!value.numbers) return `"${value.type}::${value.name.replaceAll('"', '&quot;')}"`;
+    if (!value.numbers) return `"${value.type}::${value.name.replaceAll('"', '&quot;')}"`;
     const numbers = value.asBits ? new Int32Array(Float32Array.from(value.numbers).buffer) : value.numbers;
     return `*${value.claimed ?? numbers.length} {\n\ta: ${numbers.join(',')}\n}`;
   });
@@ -153,7 +185,7 @@ function binaryValue(value) {
   if (typeof value === 'number') return tagged('D', Buffer.from(Float64Array.of(value).buffer));
   if (typeof value === 'bigint') return tagged('L', Buffer.from(BigInt64Array.of(value).buffer));
   if (value.int !== undefined) return tagged('I', Buffer.from(Int32Array.of(value.int).buffer));
- if (value.numbers) {
+  if (value.numbers) {
     const stored = value.stored ?? deflateSync(LIST_TYPES[value.type].from(value.numbers));
     return tagged(
       value.type,

@@ -13,15 +13,37 @@ const SPACES = {
   Unreal: { up: 'z', handedness: 'left', cmPerUnit: 1, scaling: 'per-axis' },
 };
 const tilt = (radians) => quat.fromAxisAngle([2 / 7, 3 / 7, 6 / 7], radians);
-const joint = (name, parent, translation, more = {}) => ({ name, parent, kind: 'joint', rest: { ...IDENTITY, translation, rotation: tilt(parent) }, ...more });
-const SKELETON = [joint('root', -1, [0, 0, 0]), joint('pelvis', 0, [1, 2, 3]), joint('foot_l', 1, [0.5, -1, 2])];
+const joint = (name, parent, translation, more = {}) => ({
+  name,
+  parent,
+  kind: 'joint',
+  rest: { ...IDENTITY, translation, rotation: tilt(parent) },
+  ...more,
+});
+const SKELETON = [
+  joint('root', -1, [0, 0, 0]),
+  joint('pelvis', 0, [1, 2, 3]),
+  joint('foot_l', 1, [0.5, -1, 2]),
+];
 const times = Float32Array.of(0, 0.5);
 const clipOn = (root, name = 'Walk', frameRate = 30) => ({
   name,
   frameRate,
   tracks: [
-    { bone: root, channel: 'translation', interpolation: 'linear', times, values: Float32Array.of(0, 0, 0, 1, 2, 0.5) },
-    { bone: root + 1, channel: 'rotation', interpolation: 'linear', times, values: Float32Array.of(...tilt(0), ...tilt(3)) },
+    {
+      bone: root,
+      channel: 'translation',
+      interpolation: 'linear',
+      times,
+      values: Float32Array.of(0, 0, 0, 1, 2, 0.5),
+    },
+    {
+      bone: root + 1,
+      channel: 'rotation',
+      interpolation: 'linear',
+      times,
+      values: Float32Array.of(...tilt(0), ...tilt(3)),
+    },
   ],
   curves: [{ name: 'DistanceCurve', interpolation: 'linear', times, values: Float32Array.of(-80, 0) }],
 });
@@ -31,10 +53,17 @@ test.each(Object.keys(SPACES))('a new FBX from %s plays the same in the FBX SDK'
   const scene: any = { space: SPACES[name], skeleton: SKELETON, clips: [clipOn(0), clipOn(1, 'Other')] };
   const bytes = create(scene);
   const played = playInSdk(bytes);
-  expect([...played.parents]).toEqual([['root', undefined], ['pelvis', 'root'], ['foot_l', 'pelvis']]);
+  expect([...played.parents]).toEqual([
+    ['root', undefined],
+    ['pelvis', 'root'],
+    ['foot_l', 'pelvis'],
+  ]);
   scene.clips.forEach((clip, index) => {
     expect(played.clips[index]).toMatchObject({ name: clip.name, frameCount: 16 });
-    expect(measureSdkGap(scene, clip, played.clips[index])).toEqual({ cm: expect.closeTo(0, 2), degrees: expect.closeTo(0, 2) });
+    expect(measureSdkGap(scene, clip, played.clips[index])).toEqual({
+      cm: expect.closeTo(0, 2),
+      degrees: expect.closeTo(0, 2),
+    });
   });
   const { space, clips } = readFbx(bytes);
   expect(space).toMatchObject({ up: scene.space.up, cmPerUnit: 1 });
@@ -43,13 +72,30 @@ test.each(Object.keys(SPACES))('a new FBX from %s plays the same in the FBX SDK'
 });
 
 test("Unreal's bones come out as its own exporter writes them", () => {
-  const rest = { translation: [1, 2, 3], rotation: quat.fromAxisAngle([0, 0, 1], Math.PI / 6), scale: [1, 2, 1] };
-  const { document } = readFbx(create({ space: SPACES.Unreal, skeleton: [{ name: 'root', parent: -1, kind: 'joint', rest }], clips: [] }));
-  expect(document.models[0]).toMatchObject({ inheritance: 'per-axis', still: { translation: [1, -2, 3], rotation: near([0, 0, -30]), scale: [1, 2, 1] } });
+  const rest = {
+    translation: [1, 2, 3],
+    rotation: quat.fromAxisAngle([0, 0, 1], Math.PI / 6),
+    scale: [1, 2, 1],
+  };
+  const { document } = readFbx(
+    create({
+      space: SPACES.Unreal,
+      skeleton: [{ name: 'root', parent: -1, kind: 'joint', rest }],
+      clips: [],
+    }),
+  );
+  expect(document.models[0]).toMatchObject({
+    inheritance: 'per-axis',
+    still: { translation: [1, -2, 3], rotation: near([0, 0, -30]), scale: [1, 2, 1] },
+  });
 });
 
 test('a still group above the root goes into the root, and meshes and cameras are left out', () => {
-  const armature = { name: 'Armature', parent: -1, rest: { translation: [0, 1, 0], rotation: tilt(1), scale: [0.5, 0.5, 0.5] } };
+  const armature = {
+    name: 'Armature',
+    parent: -1,
+    rest: { translation: [0, 1, 0], rotation: tilt(1), scale: [1, 1, 1] },
+  };
   const skeleton = [
     armature,
     ...SKELETON.map((bone) => ({ ...bone, parent: bone.parent + 1 })),
@@ -68,16 +114,39 @@ test('a still group above the root goes into the root, and meshes and cameras ar
 });
 
 test('a bind pose that is not the rest pose is kept', () => {
-  const skeleton = SKELETON.map((bone, index) => ({ ...bone, skin: 0, bind: { ...IDENTITY, translation: [0, index, 0] } }));
+  const skeleton = SKELETON.map((bone, index) => ({
+    ...bone,
+    skin: 0,
+    bind: { ...IDENTITY, translation: [0, index, 0] },
+  }));
   const reread = readFbx(create({ space: SPACES.glTF, skeleton, clips: [] }));
   expect(reread.skeleton.map(({ bind }) => bind.translation[1])).toEqual([0, 100, 200]);
   expect(reread.clips).toEqual([]);
 });
 
 test('clips of two rates, and a single pose, come out as whole frames', () => {
-  const pose = { name: '', tracks: clipOn(0).tracks.map((track) => ({ ...track, times: Float32Array.of(0.013), values: track.values.slice(0, track.values.length / 2) })) };
-  const { parts, notes } = createFbx({ space: SPACES.glTF, skeleton: SKELETON, clips: [clipOn(0, 'Slow', 24), clipOn(0, 'Fast', 60), pose] } as any);
+  const pose = {
+    name: '',
+    tracks: clipOn(0).tracks.map((track) => ({
+      ...track,
+      times: Float32Array.of(0.013),
+      values: track.values.slice(0, track.values.length / 2),
+    })),
+  };
+  const { parts, notes } = createFbx({
+    space: SPACES.glTF,
+    skeleton: SKELETON,
+    clips: [clipOn(0, 'Slow', 24), clipOn(0, 'Fast', 60), pose],
+  } as any);
   expect(notes).toEqual([expect.stringMatching(/one frame rate.* 60 fps/)]);
-  const frames = readFbx(Buffer.concat(parts)).clips.map(({ name, range }) => [name, range.start, range.end * 60]);
-  expect(frames).toEqual([['Slow', 0, 30], ['Fast', 0, 30], ['Take 001', 0, expect.closeTo(1, 4)]]);
+  const frames = readFbx(Buffer.concat(parts)).clips.map(({ name, range }) => [
+    name,
+    range.start,
+    range.end * 60,
+  ]);
+  expect(frames).toEqual([
+    ['Slow', 0, 30],
+    ['Fast', 0, 30],
+    ['Take 001', 0, expect.closeTo(1, 4)],
+  ]);
 });

@@ -34,13 +34,25 @@ export function mannequin({ properties = (_name): object => ({}), settings = {},
   const fbx = new FbxBuilder({ TimeMode: 6, ...settings }, version);
   const ids: any = {};
   for (const [name, parent, offset] of BONES) {
-    const own = { RotationActive: 1, InheritType: 1, DefaultAttributeIndex: 0, 'Lcl Translation': offset, ...properties(name) };
+    const own = {
+      RotationActive: 1,
+      InheritType: 1,
+      DefaultAttributeIndex: 0,
+      'Lcl Translation': offset,
+      ...properties(name),
+    };
     ids[name] = fbx.model(name, ids[parent], own);
     fbx.connect(fbx.object('NodeAttribute', name, 'LimbNode', {}, [['TypeFlags', ['Skeleton']]]), ids[name]);
   }
   /** Moves the body on a layer, and leaves the IK bones parked. The hands spin past 360°. */
   const move = (layer, phase = 0) => {
-    fbx.animate(layer, ids.root, 'Lcl Translation', { X: keyed((f) => f), Z: keyed((f) => 5 * f + phase) }, ZEROS);
+    fbx.animate(
+      layer,
+      ids.root,
+      'Lcl Translation',
+      { X: keyed((f) => f), Z: keyed((f) => 5 * f + phase) },
+      ZEROS,
+    );
     ['pelvis', 'thigh_l', 'thigh_r', 'hand_l', 'hand_r'].forEach((name, index) => {
       const swing = (axis) => keyed((f) => 35 * Math.sin(f / 3 + phase + index * axis));
       const Y = name.startsWith('hand') ? keyed((f) => 40 * f) : swing(2);
@@ -57,7 +69,8 @@ export function parked(options?) {
   return { ...rig, layer: rig.move(rig.fbx.take('Run', [0, 0.4])) };
 }
 
-export const patched = (bytes, changes, options?) => Buffer.concat(patchFbx(readFbx(bytes), changes, options).parts);
+export const patched = (bytes, changes, options?) =>
+  Buffer.concat(patchFbx(readFbx(bytes), changes, options).parts);
 
 /** The file after Sync IK Bones on its clips, or on those that `only` numbers. */
 export function repaired(bytes, only?) {

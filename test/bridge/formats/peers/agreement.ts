@@ -7,22 +7,38 @@ import { timeRange } from '../../../../core/animation/timeline.js';
 import { listPoses, measureGap, type Gap, type SdkClip, type SdkJoint } from './sdk.js';
 
 /** The SDK's converter turns every scene to Y up. */
-const TO_Y_UP = { x: new Quaternion(-0.5, -0.5, 0.5, 0.5), y: new Quaternion(), z: new Quaternion(-1, 0, 0, 1).normalize() };
+const TO_Y_UP = {
+  x: new Quaternion(0.5, 0.5, 0.5, 0.5),
+  y: new Quaternion(),
+  z: new Quaternion(-1, 0, 0, 1).normalize(),
+};
 
 /** Each joint of a clip on each frame, as the SDK's converter would state it. A left-handed Z-up scene has Y reversed. */
-export function playInTakeForge({ space, skeleton }: Scene, clip: Clip, frameRate = 30): Map<string, SdkJoint>[] {
+export function playInTakeForge(
+  { space, skeleton }: Scene,
+  clip: Clip,
+  frameRate = 30,
+): Map<string, SdkJoint>[] {
   const { start, end } = timeRange(clip);
-  const times = Float64Array.from({ length: Math.floor((end - start) * frameRate + 1.01) }, (_, frame) => start + frame / frameRate);
+  const times = Float32Array.from(
+    { length: Math.floor((end - start) * frameRate + 1.01) },
+    (_, frame) => start + frame / frameRate,
+  );
   const playback = Playback.of({ space, skeleton, clip }, times);
   const sign = space.handedness === 'left' ? -1 : 1;
   const joints = [...skeleton.keys()].filter((bone) => skeleton[bone].kind === 'joint');
- if (joints.length === 0) throw new Error('The scene has no joints to compare.');
+  if (joints.length === 0) throw new Error('The scene has no joints to compare.');
   return Array.from(times, (_, frame) => {
     const place = (bone: number): [string, SdkJoint] => {
       const [x, y, z] = positionAt(playback.component(bone), frame);
       const [i, j, k, w] = rotationAt(playback.component(bone), frame);
-      const position = new Vector3(x, sign * y, z).multiplyScalar(space.cmPerUnit).applyQuaternion(TO_Y_UP[space.up]);
-      return [skeleton[bone].name, { position, rotation: new Quaternion(sign * i, j, sign * k, w).premultiply(TO_Y_UP[space.up]) }];
+      const position = new Vector3(x, sign * y, z)
+        .multiplyScalar(space.cmPerUnit)
+        .applyQuaternion(TO_Y_UP[space.up]);
+      return [
+        skeleton[bone].name,
+        { position, rotation: new Quaternion(sign * i, j, sign * k, w).premultiply(TO_Y_UP[space.up]) },
+      ];
     };
     return new Map(joints.map(place));
   });
