@@ -72,8 +72,14 @@ export class Chain {
     return readAsset(path, { skeletons: !isFound, project: this.call.args.project });
   }
 
-  async run(asset: Asset, job: Job): Promise<{ results: ClipReports<object>[]; changes: Change[] }> {
-    return runChain(asset, this.host(asset), await this.stepsFor(asset, job));
+  /** @param more Options for the first step. */
+  async run(
+    asset: Asset,
+    job: Job,
+    more: Options = {},
+  ): Promise<{ results: ClipReports<object>[]; changes: Change[] }> {
+    const [first, ...rest] = await this.stepsFor(asset, job);
+    return runChain(asset, this.host(asset), [{ ...first, options: { ...first.options, ...more } }, ...rest]);
   }
 
   host(asset: Asset): FileHost {

@@ -1,7 +1,6 @@
 import { dirname, join } from 'node:path';
 import { findProject } from '../workspace/unreal/project.js';
 import { undoFolder } from '../workspace/undo-store.js';
-import { notEditable } from '../workspace/write-asset.js';
 import { writeFile } from '../workspace/write.js';
 import { commandLine } from './command-line.js';
 import { hasFailed, type Outcome } from './operation.js';
@@ -23,11 +22,9 @@ export class EditorRepairs {
     for (const tool of outcome.editorRepairs) tools.set(tool, [...(tools.get(tool) ?? []), outcome.asset!]);
     this.projects.set(project, tools);
     if (!wasToWrite) return outcome;
-    const { code, message } = notEditable({ format: 'uasset' });
-    return {
-      file: outcome.file,
-      error: { code, message: `${outcome.asset} needs the repair, but ${message}` },
-    };
+    const message =
+      'it needs the repair, and only the editor can write a package. The run ends with the command for that.';
+    return { file: outcome.file, error: { code: 'not-writable', message } };
   }
 
   commands(run: string): { editorCommands?: string[] } {

@@ -37,7 +37,13 @@ export async function toolOperation(
       asset.clips.every(({ name }) => asset.settings?.isExcluded(name))
     )
       return { passedOver: 'excluded' };
-    const { results, changes } = await chain.run(asset, job);
+    let { results, changes } = await chain.run(asset, job);
+    // The editor's script answers a tool's question with yes, so a package is judged as it would be then.
+    const answers =
+      asset.assetPath && job.output === undefined
+        ? results[0].clips.flatMap((report) => code.confirm?.(report) ?? [])
+        : [];
+    if (answers.length > 0) ({ results, changes } = await chain.run(asset, job, answers[0].optionsIfYes));
     if (signal) await refuseIfCancelled(signal);
     let saved: FileResult = {};
     if (naming.mode !== 'none') {
