@@ -12,6 +12,7 @@ const BENCHMARKS: Record<string, () => Promise<{ run(folder?: string): Promise<R
   'foot-lock': () => import('./foot-lock.js'),
   'editor-calls': () => import('./editor-calls.js'),
   review: () => import('./review.js'),
+  curves: () => import('./curves.js'),
   readers: () => import('./readers.js'),
   uasset: () => import('./uasset.js'),
 };

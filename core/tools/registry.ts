@@ -8,3 +8,4 @@ export { LEG_BAKE } from './leg-bake/tool.js';
 export { TRIM } from './trim/tool.js';
 export { RESAMPLE } from './resample/tool.js';
 export { INSPECT } from './inspect/tool.js';
+export { CURVES } from './curves/tool.js';
