@@ -19,7 +19,8 @@ const TWO_FRAMES = 2 / 30 + 1e-4;
 const NO_GAIT = /_(Pose|Arms)$/;
 
 export async function run(folder?: string): Promise<Row[]> {
-  if (folder === undefined) return [{ measure: 'curves', value: 'skipped: give a folder of Unreal projects' }];
+  if (folder === undefined)
+    return [{ measure: 'curves', value: 'skipped: give a folder of Unreal projects' }];
   const rows: Row[] = [];
   for (const name of readdirSync(folder)) rows.push(...(await measureProject(join(folder, name))));
   return rows;
@@ -27,8 +28,11 @@ export async function run(folder?: string): Promise<Row[]> {
 
 async function measureProject(project: string): Promise<Row[]> {
   const tallies = new Map<string, boolean[]>();
-  const tally = (measure: string, ...hits: boolean[]): void => void tallies.set(measure, [...(tallies.get(measure) ?? []), ...hits]);
-  const paths = findInputs([{ path: project }]).map(({ path }) => path).filter((path) => path.endsWith('.uasset'));
+  const tally = (measure: string, ...hits: boolean[]): void =>
+    void tallies.set(measure, [...(tallies.get(measure) ?? []), ...hits]);
+  const paths = findInputs([{ path: project }])
+    .map(({ path }) => path)
+    .filter((path) => path.endsWith('.uasset'));
   const isLyra = paths.some((path) => /Heroes.Mannequin/.test(path));
   for (const path of paths) {
     const asset = await readAsset(path).catch(() => undefined);
@@ -36,22 +40,33 @@ async function measureProject(project: string): Promise<Row[]> {
     const { markers = [], curves = [], name, settings } = take?.clip ?? {};
     const distance = curves.find((curve) => curve.name === 'Distance');
     const remaining = curves.find((curve) => curve.name === 'RemainingTurnYaw');
-    if ((markers.length === 0 && !distance && !remaining) || settings?.additive || NO_GAIT.test(name)) continue;
+    if ((markers.length === 0 && !distance && !remaining) || settings?.additive || NO_GAIT.test(name))
+      continue;
     const preset = isLyra ? 'lyra' : markers[0]?.name.length > 1 ? 'als' : 'template';
     const bare = { ...take.clip, markers: [], curves: [] };
     const { edits } = runTool(code, { ...take, clip: bare }, checkOptions(CURVES.options, { preset }));
     const made = edits.filter(isClipEdit).reduce<Clip>(editClip, bare);
     const kind = /Stop|Pivot|Turn/i.test(name) ? 'stops, pivots and turns' : 'cycles and starts';
-    const matched = (marker: Marker, others: readonly Marker[] = []): boolean => others.some((other) => isNear(marker, other, take.clip));
+    const matched = (marker: Marker, others: readonly Marker[] = []): boolean =>
+      others.some((other) => isNear(marker, other, take.clip));
     if (markers.length > 0) {
       tally(`${preset} markers found, ${kind}`, ...markers.map((marker) => matched(marker, made.markers)));
-      tally(`${preset} markers written that are theirs, ${kind}`, ...(made.markers ?? []).map((marker) => matched(marker, markers)));
+      tally(
+        `${preset} markers written that are theirs, ${kind}`,
+        ...(made.markers ?? []).map((marker) => matched(marker, markers)),
+      );
     }
-    for (const [theirs, limit, unit] of [[distance, 3, 'cm'], [remaining, 3, 'degrees']] as const) {
+    for (const [theirs, limit, unit] of [
+      [distance, 3, 'cm'],
+      [remaining, 3, 'degrees'],
+    ] as const) {
       if (!theirs) continue;
       const ours = made.curves?.find((curve) => curve.name === theirs.name);
       const [a, b] = [theirs, ours].map((curve) => curve && sampleKeys(curve, 1, theirs.times));
-      tally(`clips with ${theirs.name} within ${limit} ${unit}`, a!.every((value, key) => Math.abs(value - (b?.[key] ?? 0)) <= limit));
+      tally(
+        `clips with ${theirs.name} within ${limit} ${unit}`,
+        a!.every((value, key) => Math.abs(value - (b?.[key] ?? 0)) <= limit),
+      );
     }
   }
   return [...tallies].map(([measure, hits]) => {

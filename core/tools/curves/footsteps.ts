@@ -16,7 +16,9 @@ const LEAST_SPEED = 0.15;
 export function findFootsteps({ gait }: Analysis, side: Side, at: Convention['markerAt']): number[] {
   const { times } = gait.paths;
   const { first, end } = ownSteps(gait);
-  const frames = findPlants(gait, side).flatMap((plant) => (at === 'touchdown' ? findTouchdown(gait, side, plant) : findPassing(gait, side, plant)) ?? []);
+  const frames = findPlants(gait, side).flatMap(
+    (plant) => (at === 'touchdown' ? findTouchdown(gait, side, plant) : findPassing(gait, side, plant)) ?? [],
+  );
   return frames
     .filter((frame) => frame >= first && frame < end)
     .map((frame) => {
@@ -28,7 +30,8 @@ export function findFootsteps({ gait }: Analysis, side: Side, at: Convention['ma
 /** Whether the foot is down, on each frame of `gait.clip`. */
 export function listPlanted({ gait }: Analysis, side: Side): Float64Array {
   const isDown = new Float64Array(gait.clip.times.length);
-  for (const { first, end } of findPlants(gait, side)) isDown.fill(1, Math.max(first - gait.start, 0), Math.max(end - gait.start + 1, 0));
+  for (const { first, end } of findPlants(gait, side))
+    isDown.fill(1, Math.max(first - gait.start, 0), Math.max(end - gait.start + 1, 0));
   return isDown;
 }
 
@@ -36,14 +39,19 @@ function findPlants({ planted, paths: { times } }: Gait, side: Side): Run[] {
   const plants: Run[] = [];
   for (const run of findRuns(eitherPart(planted[side]))) {
     const last = plants.at(-1);
-    if (last && times[run.first] - times[last.end] < LEAST_SWING_SECONDS) plants[plants.length - 1] = { first: last.first, end: run.end };
+    if (last && times[run.first] - times[last.end] < LEAST_SWING_SECONDS)
+      plants[plants.length - 1] = { first: last.first, end: run.end };
     else plants.push(run);
   }
   return plants;
 }
 
 /** A foot that is down as the clip begins did not land in it. */
-function findTouchdown({ planted, paths: { times } }: Gait, side: Side, { first, end }: Run): number | undefined {
+function findTouchdown(
+  { planted, paths: { times } }: Gait,
+  side: Side,
+  { first, end }: Run,
+): number | undefined {
   if (first === 0) return undefined;
   const ball = first + planted[side].ball.subarray(first, end).indexOf(1);
   return ball >= first && times[ball] - times[first] <= HEEL_ROLL_SECONDS ? ball : first;
@@ -54,8 +62,14 @@ function findPassing({ paths, groundVelocity }: Gait, side: Side, { first, end }
   const { times, hips } = paths;
   const foot = paths[side].ankle;
   for (let frame = Math.max(first - 2, 0); frame < Math.min(end + 1, times.length - 1); frame++) {
-    const [x, z] = [0, 2].map((axis) => (hips[axis][frame + 1] - hips[axis][frame]) / (times[frame + 1] - times[frame]) - groundVelocity[axis]);
-    const [now, next] = [frame, frame + 1].map((at) => (foot[0][at] - hips[0][at]) * x + (foot[2][at] - hips[2][at]) * z);
+    const [x, z] = [0, 2].map(
+      (axis) =>
+        (hips[axis][frame + 1] - hips[axis][frame]) / (times[frame + 1] - times[frame]) -
+        groundVelocity[axis],
+    );
+    const [now, next] = [frame, frame + 1].map(
+      (at) => (foot[0][at] - hips[0][at]) * x + (foot[2][at] - hips[2][at]) * z,
+    );
     if (now > 0 && next <= 0 && Math.hypot(x, z) > LEAST_SPEED) return frame + now / (now - next);
   }
   return undefined;

@@ -11,7 +11,14 @@ export const OPTIONS = {
     label: 'Preset',
     help: "Whose names and conventions to use: Epic's template, Lyra, the Game Animation Sample or either ALS.",
   },
-  markers: { type: 'text', pattern: PAIR, example: 'L,R', label: 'Marker names', help: 'Your own names for the left and right sync markers, or none.', advanced: true },
+  markers: {
+    type: 'text',
+    pattern: PAIR,
+    example: 'L,R',
+    label: 'Marker names',
+    help: 'Your own names for the left and right sync markers, or none.',
+    advanced: true,
+  },
   contacts: {
     type: 'text',
     pattern: PAIR,
@@ -20,9 +27,24 @@ export const OPTIONS = {
     help: 'Your own names for the curves that are 1 while the left and the right foot is down, or none.',
     advanced: true,
   },
-  distance: { type: 'text', label: 'Distance curve', help: 'Your own name for the travel in centimetres, or none.', advanced: true },
-  speed: { type: 'text', label: 'Speed curve', help: 'Your own name for the speed in centimetres a second, or none.', advanced: true },
-  yaw: { type: 'text', label: 'Yaw curve', help: "Your own name for the root's yaw in degrees, or none.", advanced: true },
+  distance: {
+    type: 'text',
+    label: 'Distance curve',
+    help: 'Your own name for the travel in centimetres, or none.',
+    advanced: true,
+  },
+  speed: {
+    type: 'text',
+    label: 'Speed curve',
+    help: 'Your own name for the speed in centimetres a second, or none.',
+    advanced: true,
+  },
+  yaw: {
+    type: 'text',
+    label: 'Yaw curve',
+    help: "Your own name for the root's yaw in degrees, or none.",
+    advanced: true,
+  },
   markerAt: {
     type: 'choice',
     choices: ['preset', 'touchdown', 'passing'],

@@ -4,7 +4,8 @@ import { OPTIONS } from './options.js';
 export const CURVES: Tool = {
   id: 'curves',
   label: 'Curves and Markers',
-  summary: 'Writes foot contacts, sync markers, distance, speed and yaw, under the names that a locomotion system reads.',
+  summary:
+    'Writes foot contacts, sync markers, distance, speed and yaw, under the names that a locomotion system reads.',
   options: OPTIONS,
   output: { mode: 'copy', suffix: '_Curves' },
   statuses: { updated: { text: 'updated', preview: 'would be updated' }, unchanged: { text: 'unchanged' } },

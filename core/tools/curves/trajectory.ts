@@ -31,7 +31,9 @@ export function traceTrajectory(analysis: Analysis): Trajectory {
     const [points, rotations]: [Vec3[], quat.Quat[]] = [[], []];
     for (const [window] of playback.windows()) {
       window.times.forEach((_, frame) => {
-        points.push(vec3.scale(vec3.reject(positionAt(window.component(bone), frame), up), take.space.cmPerUnit));
+        points.push(
+          vec3.scale(vec3.reject(positionAt(window.component(bone), frame), up), take.space.cmPerUnit),
+        );
         rotations.push(rotationAt(window.component(bone), frame));
       });
     }
@@ -39,17 +41,27 @@ export function traceTrajectory(analysis: Analysis): Trajectory {
     return { points, rotations };
   };
   const root = body.root === undefined ? undefined : trace(body.root);
-  const reach = (points: readonly Vec3[]): number => points.reduce((most, point) => Math.max(most, vec3.distance(point, points[0])), 0) / legCm;
+  const reach = (points: readonly Vec3[]): number =>
+    points.reduce((most, point) => Math.max(most, vec3.distance(point, points[0])), 0) / legCm;
   const hips = trace(body.hips).points;
   const groundSpeed = vec3.length(analysis.groundVelocity) * take.space.cmPerUnit;
-  const source = root && reach(root.points) > LEAST_TRAVEL.root ? 'root' : groundSpeed > 0 ? 'feet' : reach(hips) > LEAST_TRAVEL.hips ? 'hips' : 'none';
+  const source =
+    root && reach(root.points) > LEAST_TRAVEL.root
+      ? 'root'
+      : groundSpeed > 0
+        ? 'feet'
+        : reach(hips) > LEAST_TRAVEL.hips
+          ? 'hips'
+          : 'none';
 
   const points = source === 'root' ? root!.points : source === 'hips' ? hips : undefined;
   const [distances, yaws] = [new Float64Array(times.length), new Float64Array(times.length)];
   // Right is the way from forward to minus left, whatever the handedness of the space.
   const rightAxis = vec3.cross(left, body.forward);
   for (let frame = 1; frame < times.length; frame++) {
-    const step = points ? vec3.distance(points[frame], points[frame - 1]) : groundSpeed * (times[frame] - times[frame - 1]);
+    const step = points
+      ? vec3.distance(points[frame], points[frame - 1])
+      : groundSpeed * (times[frame] - times[frame - 1]);
     distances[frame] = distances[frame - 1] + step;
     const change = root && quat.multiply(root.rotations[frame], quat.invert(root.rotations[frame - 1]));
     yaws[frame] = yaws[frame - 1] + (change ? toDegrees(quat.twistAngle(change, rightAxis)) : 0);
@@ -62,11 +74,21 @@ export function traceTrajectory(analysis: Analysis): Trajectory {
 }
 
 /** The frame that distance is counted from: where a start begins, a stop ends, or a pivot turns. */
-export function findDistanceZero({ speeds }: Trajectory, wanted: Options['distanceZero']): { frame: number; kind: Exclude<Options['distanceZero'], 'auto'> } {
+export function findDistanceZero(
+  { speeds }: Trajectory,
+  wanted: Options['distanceZero'],
+): { frame: number; kind: Exclude<Options['distanceZero'], 'auto'> } {
   const last = speeds.length - 1;
   const standing = STANDING_SHARE * speeds.reduce((a, b) => Math.max(a, b));
   const slowest = speeds.reduce((best, speed, frame) => (speed < speeds[best] ? frame : best), 0);
-  const guess = speeds[0] <= standing ? 'start' : speeds[last] <= standing ? 'end' : speeds[slowest] <= standing ? 'slowest' : 'start';
+  const guess =
+    speeds[0] <= standing
+      ? 'start'
+      : speeds[last] <= standing
+        ? 'end'
+        : speeds[slowest] <= standing
+          ? 'slowest'
+          : 'start';
   const kind = wanted === 'auto' ? guess : wanted;
   return { frame: { start: 0, end: last, slowest }[kind], kind };
 }

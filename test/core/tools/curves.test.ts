@@ -18,7 +18,13 @@ function curves(clip, options) {
   const take = { space: GLTF_SPACE, skeleton: FIGURE, clip, fingerprint: '' };
   const { edits, report } = runTool(code, take, checkOptions(CURVES.options, options));
   const after: any = edits.reduce(editClip as any, clip);
-  const at = (name, ...times) => [...sampleKeys(after.curves.find((curve) => curve.name === name), 1, Float64Array.from(times))];
+  const at = (name, ...times) => [
+    ...sampleKeys(
+      after.curves.find((curve) => curve.name === name),
+      1,
+      Float64Array.from(times),
+    ),
+  ];
   return { edits, report: report as any, clip: after, at };
 }
 
@@ -26,32 +32,49 @@ function curves(clip, options) {
 function withRoot(channel, valueAt) {
   const clip = runCycle();
   const { times } = clip.tracks[0];
-  return withTracks(clip, [{ bone: ROOT, channel, interpolation: 'linear', times, values: Float32Array.from([...times].flatMap(valueAt)) }]);
+  return withTracks(clip, [
+    {
+      bone: ROOT,
+      channel,
+      interpolation: 'linear',
+      times,
+      values: Float32Array.from([...times].flatMap(valueAt)),
+    },
+  ]);
 }
 
 const near = (values, digits = 0) => values.map((value) => expect.closeTo(value, digits));
 
-test.each([false, true])('markers are where three.js has the foot land, or pass the pelvis (root motion: %s)', async (rootMotion) => {
-  const path = await writeRunner(undefined, { rootMotion, seconds: 1.6 });
-  const played = (await loadOracle(path)).clip(0);
-  const place = (bone, time) => played.pose((time + 1.6) % 1.6)(bone).position;
-  const markersOf = async (preset) => (await runOnFile<any>('curves', path, { preset, dryRun: true })).clips[0].markers;
-  const [landings, passings] = [await markersOf('template'), await markersOf('lyra')];
-  for (const markers of [landings, passings]) expect(markers.map(({ name }) => name).join('')).toMatch(/^(LRLR|RLRL)$/);
-  for (const { name, seconds } of landings) {
-    const height = (time) => place(`ball_${name.toLowerCase()}`, time).y;
-    expect(height(seconds) - height(seconds + 0.1)).toBeLessThan(0.02);
-    expect(height(seconds - 0.1) - height(seconds + 0.1)).toBeGreaterThan(0.02);
-  }
-  for (const { name, seconds } of passings) expect(place(`foot_${name.toLowerCase()}`, seconds).z).toBeCloseTo(place('pelvis', seconds).z, 1);
-});
+test.each([false, true])(
+  'markers are where three.js has the foot land, or pass the pelvis (root motion: %s)',
+  async (rootMotion) => {
+    const path = await writeRunner(undefined, { rootMotion, seconds: 1.6 });
+    const played = (await loadOracle(path)).clip(0);
+    const place = (bone, time) => played.pose((time + 1.6) % 1.6)(bone).position;
+    const markersOf = async (preset) =>
+      (await runOnFile<any>('curves', path, { preset, dryRun: true })).clips[0].markers;
+    const [landings, passings] = [await markersOf('template'), await markersOf('lyra')];
+    for (const markers of [landings, passings])
+      expect(markers.map(({ name }) => name).join('')).toMatch(/^(LRLR|RLRL)$/);
+    for (const { name, seconds } of landings) {
+      const height = (time) => place(`ball_${name.toLowerCase()}`, time).y;
+      expect(height(seconds) - height(seconds + 0.1)).toBeLessThan(0.02);
+      expect(height(seconds - 0.1) - height(seconds + 0.1)).toBeGreaterThan(0.02);
+    }
+    for (const { name, seconds } of passings)
+      expect(place(`foot_${name.toLowerCase()}`, seconds).z).toBeCloseTo(place('pelvis', seconds).z, 1);
+  },
+);
 
 test.each([
   ['a start', (time) => time * time, [0, 16, 64]],
   ['a stop', (time) => 0.64 - (0.8 - time) ** 2, [-64, -16, 0]],
   ['a pivot', (time) => 0.16 - (0.4 - time) ** 2, [-16, 0, 16]],
 ])('the distance of %s is counted from where it stands', (_, forward, expected) => {
-  const { at } = curves(withRoot('translation', (time) => [0, 0, forward(time)]), { preset: 'lyra' });
+  const { at } = curves(
+    withRoot('translation', (time) => [0, 0, forward(time)]),
+    { preset: 'lyra' },
+  );
   expect(at('Distance', 0, 0.4, 0.8)).toEqual(near(expected));
 });
 
@@ -64,25 +87,56 @@ test.each([false, true])('speed is that of the root, or of the feet (root motion
 
 test('a turn to the left is negative, as in Unreal', () => {
   // The runner faces +Z with its left at +X, so a positive turn about Y is to its left.
-  const turning = withRoot('rotation', (time) => [0, Math.sin((time / 0.8) * (Math.PI / 4)), 0, Math.cos((time / 0.8) * (Math.PI / 4))]);
+  const turning = withRoot('rotation', (time) => [
+    0,
+    Math.sin((time / 0.8) * (Math.PI / 4)),
+    0,
+    Math.cos((time / 0.8) * (Math.PI / 4)),
+  ]);
   expect(curves(turning, { preset: 'lyra' }).at('RemainingTurnYaw', 0, 0.8)).toEqual(near([-90, 0], 2));
-  expect(curves(turning, { preset: 'als-refactored' }).at('RotationYawSpeed', 0, 0.4)).toEqual(near([0, -112.5], 1));
+  expect(curves(turning, { preset: 'als-refactored' }).at('RotationYawSpeed', 0, 0.4)).toEqual(
+    near([0, -112.5], 1),
+  );
   expect(curves(turning, { preset: 'als' }).at('RotationAmount', 0.4)).toEqual(near([-3.75], 2));
   expect(curves(turning, { preset: 'none', yaw: 'Yaw' }).at('Yaw', 0.8)).toEqual(near([-90], 2));
 });
 
 test('other names survive, its own are replaced in any letter case, and a second run changes nothing', () => {
-  const constant = (name) => ({ name, interpolation: 'linear', times: Float32Array.of(0), values: Float32Array.of(7) });
-  const clip = { ...runCycle(), curves: [constant('Mine'), constant('DOWN_L')], markers: [{ name: 'Hit', seconds: 0.3 }, { name: 'a', seconds: 0.01 }] };
+  const constant = (name) => ({
+    name,
+    interpolation: 'linear',
+    times: Float32Array.of(0),
+    values: Float32Array.of(7),
+  });
+  const clip = {
+    ...runCycle(),
+    curves: [constant('Mine'), constant('DOWN_L')],
+    markers: [
+      { name: 'Hit', seconds: 0.3 },
+      { name: 'a', seconds: 0.01 },
+    ],
+  };
   const options = { markers: 'A,B', contacts: 'Down_L Down_R' };
   const once = curves(clip, options).clip;
-  expect([once.curves, once.markers].map((list) => list.map(({ name }) => name).sort())).toEqual([['Down_L', 'Down_R', 'Mine'], ['A', 'B', 'Hit']]);
+  expect([once.curves, once.markers].map((list) => list.map(({ name }) => name).sort())).toEqual([
+    ['Down_L', 'Down_R', 'Mine'],
+    ['A', 'B', 'Hit'],
+  ]);
   expect(curves(once, options)).toMatchObject({ edits: [], report: { status: 'unchanged' } });
 });
 
 test('an FBX gets the curves, and is told that it holds no markers', async () => {
-  const { output, clips } = await runOnFile<any>('curves', await writeRunner(), { preset: 'als', format: 'fbx' });
+  const { output, clips } = await runOnFile<any>('curves', await writeRunner(), {
+    preset: 'als',
+    format: 'fbx',
+  });
   expect(clips[0].notes).toEqual([expect.stringContaining('FBX holds no markers')]);
-  expect((await runOnFile<any>('inspect', output)).clips[0].curves.map(({ name }) => name)).toEqual(['FootLock_L', 'FootLock_R', 'Feet_Position']);
-  expect((await runOnFile<any>('curves', output, { preset: 'als', inPlace: true })).clips[0].status).toBe('unchanged');
+  expect((await runOnFile<any>('inspect', output)).clips[0].curves.map(({ name }) => name)).toEqual([
+    'FootLock_L',
+    'FootLock_R',
+    'Feet_Position',
+  ]);
+  expect((await runOnFile<any>('curves', output, { preset: 'als', inPlace: true })).clips[0].status).toBe(
+    'unchanged',
+  );
 });
