@@ -1,5 +1,6 @@
 import { checkRig } from '../../../core/checks/check.js';
 import { TakeForgeError } from '../../../core/errors.js';
+import type { FileSettings } from '../../../core/pipeline/settings.js';
 import { targetOption, type Tool } from '../../../core/pipeline/tool.js';
 import { findTool } from '../../../core/tools/index.js';
 import type { ReviewAnswerRequest } from '../../../schemas/generated/review-answer-request.js';
@@ -7,6 +8,7 @@ import type { ReviewApplyRequest } from '../../../schemas/generated/review-apply
 import type { ReviewOrder, ReviewPollReply } from '../../../schemas/generated/review-poll-reply.js';
 import { transactionToWire } from '../../wire/edits.js';
 import type { FramedTake } from '../../wire/takes.js';
+import { toCheckOptions } from '../shared/findings.js';
 import type { Applied, Forecast, Model, ReviewTake } from '../shared/messages.js';
 import { resolveOptions, tryTool } from '../shared/tool-call.js';
 import { summariseFaults } from './listed-takes.js';
@@ -41,8 +43,16 @@ export class EditorReview implements Review {
     this.listing = new Listing({ title, host: 'editor' });
   }
 
-  add(id: string, take: FramedTake): void {
-    const reviewed = { take, rigReport: checkRig(take, [take.clip]), isRestPose: false, notes: [] };
+  add(id: string, take: FramedTake, settings?: FileSettings): void {
+    if (settings?.isExcluded(take.clip.name)) return this.listing.remove(id);
+    const stated = settings?.optionsFor(take.clip.name) ?? {};
+    const reviewed = {
+      take,
+      stated,
+      rigReport: checkRig(take, [take.clip], toCheckOptions(stated)),
+      isRestPose: false,
+      notes: [],
+    };
     this.takes.set(id, reviewed);
     this.outdated.delete(id);
     const listed = { id: '', name: take.clip.name, faults: summariseFaults(reviewed) };
@@ -151,10 +161,10 @@ export class EditorReview implements Review {
     tool: Tool,
     { source, fingerprint, options }: ReviewApplyRequest,
   ): ReturnType<typeof tryTool> {
-    const { take } = this.find(source);
-    if (fingerprint !== take.fingerprint) throw changedSincePreview();
+    const reviewed = this.find(source);
+    if (fingerprint !== reviewed.take.fingerprint) throw changedSincePreview();
     const target = targetOption(tool) === undefined ? undefined : await this.target();
-    return tryTool(tool, take, resolveOptions(tool, options, undefined, target));
+    return tryTool(tool, reviewed, resolveOptions(tool, options, reviewed, target));
   }
 
   private send(order: ReviewOrder): Promise<Answer> {

@@ -8,6 +8,7 @@ import { reviewTakeRequestSchema } from '../../../schemas/generated/review-take-
 import type { Pieces } from '../../wire/pieces.js';
 import { takeFromWire } from '../../wire/takes.js';
 import { validate } from '../../validate.js';
+import { findSettings } from '../../workspace/project/find.js';
 import { EditorReview } from './editor-review.js';
 import { pageUrl, type Reviews } from './reviews.js';
 
@@ -37,9 +38,10 @@ export function editorRoutes(reviews: Reviews, pieces: Pieces): Router {
       const url = pageUrl({ url: `http://127.0.0.1:${socket.localPort}`, token }, review);
       response.json({ review, url } satisfies ReviewOpenReply);
     })
-    .post('/:review/take', ({ params, body }, response) => {
-      const { id, take, error } = validate(reviewTakeRequestSchema, body);
-      if (take) get(params.review).add(id, takeFromWire(take, pieces));
+    .post('/:review/take', async ({ params, body }, response) => {
+      const { id, take, source, error } = validate(reviewTakeRequestSchema, body);
+      const settings = source === undefined ? undefined : await findSettings(source);
+      if (take) get(params.review).add(id, takeFromWire(take, pieces), settings);
       else if (error !== undefined) get(params.review).addUnreadable(id, error);
       else throw new FieldError(['take'], 'is missing');
       response.json({});

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { parse, resolve } from 'node:path';
 import type { Change } from '../../../core/animation/transaction.js';
-import { TakeForgeError } from '../../../core/errors.js';
+import { FieldError, TakeForgeError } from '../../../core/errors.js';
 import type { Options, TargetRig } from '../../../core/options.js';
 import { runToolOnFile } from '../../../core/pipeline/pipeline.js';
 import { createFileContext, requireClips } from '../../../core/pipeline/scene.js';
@@ -16,9 +16,11 @@ import { indexUndoCopies, undoFile } from '../../workspace/undo.js';
 import { isEditable, notEditable, writeCopy, writeInPlace } from '../../workspace/write-asset.js';
 import type { Applied, Forecast, Model, ReviewTake } from '../shared/messages.js';
 import { findTargetSource, resolveOptions, tryTool } from '../shared/tool-call.js';
-import type { FileSources, OpenFile } from './file-sources.js';
+import type { FileSources } from './file-sources.js';
+import type { NamedTake } from './listed-takes.js';
 import type { Listing } from './listing.js';
 import { readModel } from './model.js';
+import type { OpenFile } from './open-file.js';
 import { changedSincePreview, notListed, type Review } from './review.js';
 
 /** Trimming lists the whole undo store, so it waits for a pause in the writes. */
@@ -28,8 +30,7 @@ const TRIM_AFTER_MS = 2000;
 interface Job extends OpenFile {
   readonly tool: Tool;
   readonly options: Options;
-  /** Indices of the file's clips. */
-  readonly chosen: readonly number[];
+  readonly chosen: readonly NamedTake[];
   readonly target?: Asset;
 }
 
@@ -47,8 +48,8 @@ export class FileReview implements Review {
     this.listing = sources.listing;
   }
 
-  refresh(): void {
-    this.sources.refresh();
+  refresh(): Promise<void> {
+    return this.sources.refresh();
   }
 
   setUnit(source: string, cmPerUnit?: number): void {
@@ -56,8 +57,7 @@ export class FileReview implements Review {
   }
 
   async take(source: string, id: string): Promise<ReviewTake> {
-    const file = await this.sources.open(source);
-    return file.takes[findClip(file, id)];
+    return findTake(await this.sources.open(source), id);
   }
 
   /** The page needs only the names of the target's clips. */
@@ -71,11 +71,11 @@ export class FileReview implements Review {
   }
 
   async forecast(request: ReviewApplyRequest): Promise<Forecast[]> {
-    const { tool, options, takes, chosen } = await this.prepare(request);
+    const { tool, options, chosen } = await this.prepare(request);
     const forecasts: Forecast[] = [];
-    for (const clip of chosen) {
+    for (const take of chosen) {
       try {
-        forecasts.push((await tryTool(tool, takes[clip].take, options)).forecast);
+        forecasts.push((await tryTool(tool, take, options)).forecast);
       } catch (error) {
         if (!(error instanceof TakeForgeError)) throw error;
         forecasts.push({ isChanged: false, status: error.message });
@@ -122,20 +122,22 @@ export class FileReview implements Review {
     const file = await this.sources.open(source);
     if (file.asset.fingerprint !== fingerprint) throw changedSincePreview();
     requireClips(file.asset);
+    const chosen = takes.map((take) => findTake(file, take));
+    if (chosen.length === 0) throw new FieldError(['takes'], 'must name a take');
     return {
       ...file,
       tool,
       target,
-      options: resolveOptions(tool, options, file.takes[0].map, target && toTargetRig(target)),
-      chosen: takes.map((take) => findClip(file, take)),
+      options: resolveOptions(tool, options, chosen[0], target && toTargetRig(target)),
+      chosen,
     };
   }
 }
 
-function findClip({ takes }: OpenFile, id: string): number {
-  const clip = takes.findIndex((take) => take.id === id);
-  if (clip < 0) throw notListed('that take');
-  return clip;
+function findTake({ takes }: OpenFile, id: string): NamedTake {
+  const take = takes.find((each) => each.id === id);
+  if (!take) throw notListed('that take');
+  return take;
 }
 
 /** How the new clips are keyed depends on the format of the copy, which is the target's own where that can be written. */
@@ -157,16 +159,16 @@ async function makeChanges({ tool, options: given, asset, chosen }: Job): Promis
     },
     given,
   );
-  const takes = chosen.map((clip) => whole.select()[clip]);
+  const takes = chosen.map(({ clip }) => whole.select()[clip]);
   const { changes } = runToolOnFile(code, { ...whole, takes, select: () => takes }, options);
   // Every clip of the file gains the new bones, so every clip needs their keys.
   const needsAllClips = takes.length < whole.takes.length && changes.some(({ kind }) => kind === 'add-bones');
   return needsAllClips ? runToolOnFile(code, whole, options).changes : changes;
 }
 
-function countChanged(changes: readonly Change[], chosen: readonly number[]): number {
+function countChanged(changes: readonly Change[], chosen: readonly NamedTake[]): number {
   const added = changes.filter(({ kind }) => kind === 'add-clip').length;
-  const isChanged = (clip: number): boolean =>
+  const isChanged = ({ clip }: NamedTake): boolean =>
     changes.some(
       (change) => change.kind === 'add-bones' || (change.kind !== 'add-clip' && change.clip === clip),
     );

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, parse, relative, resolve, sep } from 'node:path';
+import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { TakeForgeError } from '../../../core/errors.js';
 import type { BoneMap } from '../../../schemas/generated/bone-map.js';
@@ -9,21 +9,16 @@ import type { Asset } from '../../workspace/asset.js';
 import { findInputs, isFolder, type Input } from '../../workspace/inputs.js';
 import { isInside } from '../../workspace/paths.js';
 import { currentFingerprint, type ReadFile } from '../../workspace/read-bytes.js';
-import { isCurrent, readAsset } from '../../workspace/read.js';
+import { isCurrent } from '../../workspace/read.js';
 import { isEditable } from '../../workspace/write-asset.js';
-import { summariseFaults, toReviewTakes, type NamedTake } from './listed-takes.js';
+import { summariseFaults } from './listed-takes.js';
 import { Listing } from './listing.js';
 import { hasMesh } from './model.js';
+import { fingerprintProject, openFile, type OpenFile } from './open-file.js';
 import { notListed } from './review.js';
 
 /** A source, its target and the one before. */
 const MOST_OPEN = 3;
-
-export interface OpenFile {
-  readonly asset: Asset;
-  /** In the order of the asset's clips. */
-  readonly takes: readonly NamedTake[];
-}
 
 /** The files of a review, checked in the background. The page names them by id alone, so it reaches no other. */
 export class FileSources {
@@ -34,6 +29,8 @@ export class FileSources {
   private readonly copies = new Set<string>();
   /** For each source, its file and side buffers as they were when it was last queued or checked. */
   private readonly seen = new Map<string, readonly Omit<ReadFile, 'bytes'>[]>();
+  /** For each source, the fingerprint of its takeforge.json. */
+  private readonly projects = new Map<string, string>();
   /** The centimetres per unit that the user has stated. */
   private readonly units = new Map<string, number>();
   /** The page asks for one take of a file after another. The least recently used is first. */
@@ -49,7 +46,7 @@ export class FileSources {
     this.listing = new Listing({ title: basename(resolve(path)) || path, host: 'files' });
   }
 
-  refresh(): void {
+  async refresh(): Promise<void> {
     const before = [...this.inputs.keys()];
     this.inputs.clear();
     for (const path of [resolve(this.path), ...this.copies].filter((path) => existsSync(path))) {
@@ -59,11 +56,13 @@ export class FileSources {
       this.seen.delete(id);
       this.listing.remove(id);
     }
+    await this.noticeProjects();
     this.checkFirst([...this.inputs.keys()]);
   }
 
   /** The file as it is now. If it has changed, the listing will follow. */
   async open(id: string): Promise<OpenFile> {
+    await this.noticeProjects(id);
     if (!this.inputs.has(id)) throw notListed(id);
     this.checkFirst([id]);
     const kept = this.opened.get(id);
@@ -78,8 +77,7 @@ export class FileSources {
     if (!this.listing.get(id)?.unit) throw new TakeForgeError('usage', 'this file states its own unit.');
     if (cmPerUnit === undefined) this.units.delete(id);
     else this.units.set(id, cmPerUnit);
-    this.opened.delete(id);
-    this.seen.delete(id);
+    this.forget(id);
     this.checkFirst([id]);
   }
 
@@ -96,15 +94,24 @@ export class FileSources {
     return (isInside(this.folder, path) ? relative(this.folder, path) : path).replaceAll(sep, '/') || '.';
   }
 
-  private async read(id: string): Promise<OpenFile> {
-    const { path, failure, isFound } = this.inputs.get(id)!;
-    if (failure) throw new TakeForgeError(failure.code, failure.message);
-    const read = await readAsset(path, { skeletons: !isFound });
-    const cmPerUnit = this.units.get(id);
-    const asset = cmPerUnit
-      ? { ...read, space: { ...read.space, cmPerUnit }, fingerprint: `${read.fingerprint}@${cmPerUnit}` }
-      : read;
-    return { asset, takes: toReviewTakes(asset, parse(path).name, this.map) };
+  private read(id: string): Promise<OpenFile> {
+    return openFile(this.inputs.get(id)!, { map: this.map, cmPerUnit: this.units.get(id) });
+  }
+
+  /** Forgets what is known of each file, or of `only` one, whose takeforge.json has changed. */
+  private async noticeProjects(only?: string): Promise<void> {
+    const byFolder = new Map<string, string>();
+    for (const [id, { path }] of [...this.inputs].filter(([id]) => only === undefined || id === only)) {
+      if (!byFolder.has(dirname(path))) byFolder.set(dirname(path), await fingerprintProject(path));
+      const project = byFolder.get(dirname(path))!;
+      if ((this.projects.get(id) ?? project) !== project) this.forget(id);
+      this.projects.set(id, project);
+    }
+  }
+
+  private forget(id: string): void {
+    this.opened.delete(id);
+    this.seen.delete(id);
   }
 
   /** Puts those of the files that are new or changed at the head of the queue. */
@@ -141,6 +148,7 @@ export class FileSources {
       id,
       asset.files.map(({ path, fingerprint }) => ({ path, fingerprint })),
     );
+    if (takes.length === 0) this.listing.remove(id);
     // A take keeps its old faults until its turn, so that its row moves once and not twice.
     const oldFaults = new Map(this.listing.get(id)?.takes.map((take) => [take.id, take.faults]));
     const listed = takes.map(({ id, name, isRestPose }): ListedTake => ({
@@ -165,7 +173,8 @@ export class FileSources {
       assetPath,
       access: isEditable(asset) ? 'edit' : format === 'uasset' ? 'read' : 'copy',
       hasMesh: hasMesh(asset),
-      unit: format !== 'bvh' ? undefined : this.units.has(id) ? 'stated' : 'guessed',
+      unit:
+        format !== 'bvh' ? undefined : this.units.has(id) || asset.settings?.cmPerUnit ? 'stated' : 'guessed',
     };
   }
 

@@ -1,35 +1,41 @@
+import { parse } from 'node:path';
 import { displayName } from '../../../core/animation/clip-names.js';
-import type { Scene, Take } from '../../../core/animation/take.js';
 import { checkRig } from '../../../core/checks/check.js';
-import type { BoneMap } from '../../../schemas/generated/bone-map.js';
 import type { ListedFault, ListedTake } from '../../../schemas/generated/review-listing.js';
 import { toFailure } from '../../failure.js';
-import { checkTake } from '../shared/findings.js';
+import type { Asset } from '../../workspace/asset.js';
+import { checkTake, toCheckOptions } from '../shared/findings.js';
 import type { ReviewTake } from '../shared/messages.js';
 
 /** A take, and what the list calls it. */
-export interface NamedTake extends ReviewTake, Pick<ListedTake, 'id' | 'name'> {}
+export interface NamedTake extends ReviewTake, Pick<ListedTake, 'id' | 'name'> {
+  /** Its index among the file's clips. */
+  readonly clip: number;
+}
 
-/** One take for each clip. A scene without clips gets one for its rest pose, so that it can be looked at. */
-export function toReviewTakes(
-  scene: Scene & Pick<Take, 'fingerprint'> & { readonly notes?: readonly string[] },
-  fileName: string,
-  map?: BoneMap,
-): NamedTake[] {
-  const { space, skeleton, clips, fingerprint, notes = [] } = scene;
-  const rigReport = checkRig(scene, clips, { map });
+/**
+ * One take for each clip that the project does not exclude. A file without clips gets one for its rest pose, so that it
+ * can be looked at.
+ */
+export function toReviewTakes(asset: Asset, stores: ReviewTake['stores']): NamedTake[] {
+  const { path, space, skeleton, clips, fingerprint, settings, notes = [] } = asset;
+  const fileName = parse(path).name;
+  const rigReport = checkRig(asset, clips, toCheckOptions(settings?.optionsFor() ?? {}));
   const isRestPose = clips.length === 0;
   const namesakes = new Map<string, number>();
-  return (isRestPose ? [{ name: 'Rest pose', tracks: [] }] : clips).map((clip) => {
+  return (isRestPose ? [{ name: 'Rest pose', tracks: [] }] : clips).flatMap((clip, index) => {
     const earlier = namesakes.get(clip.name) ?? 0;
     namesakes.set(clip.name, earlier + 1);
+    if (settings?.isExcluded(clip.name)) return [];
     const name = displayName(clip.name, fileName);
     return {
       id: `${earlier}:${clip.name}`,
       // Several placeholders in one file would all read alike.
       name: clips.length > 1 && name !== clip.name && clip.name ? `${name} (${clip.name})` : name,
       take: { space, skeleton, fingerprint, clip: { ...clip, extras: undefined } },
-      map,
+      clip: index,
+      stated: settings?.optionsFor(clip.name) ?? {},
+      stores,
       rigReport,
       isRestPose,
       notes,

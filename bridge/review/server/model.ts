@@ -1,13 +1,16 @@
 import { realpathSync } from 'node:fs';
 import type { Asset } from '../../workspace/asset.js';
+import type { FbxDocument } from '../../formats/fbx/read.js';
 import type { Gltf } from '../../formats/gltf/read.js';
 import type { Container } from '../../formats/gltf/container.js';
 import { sideFilePath } from '../../workspace/side-files.js';
 import { isInside } from '../../workspace/paths.js';
 import { readBytes } from '../../workspace/read-bytes.js';
 import type { Model } from '../shared/messages.js';
+import { findMeshNodes, readSurfaces } from './fbx-mesh.js';
 
 export function hasMesh({ format, document }: Asset): boolean {
+  if (format === 'fbx') return findMeshNodes(document as FbxDocument).length > 0;
   return format === 'gltf' && Boolean((document as Gltf).container.json.meshes?.length);
 }
 
@@ -18,6 +21,15 @@ export function hasMesh({ format, document }: Asset): boolean {
 export function readModel(asset: Asset, folder: string): Model {
   if (!hasMesh(asset)) return { notes: [] };
   const { path, space, skeleton } = asset;
+  if (asset.format === 'fbx')
+    return {
+      mesh: {
+        format: 'plain',
+        rig: { space, skeleton },
+        surfaces: readSurfaces(asset.document as FbxDocument),
+      },
+      notes: [],
+    };
   const { container, nodeOfBone } = asset.document as Gltf;
   const resources: Uint8Array[] = [];
   const missing: string[] = [];

@@ -26,8 +26,8 @@ export function pageRoutes(reviews: Reviews): Router {
       });
       response.on('close', stop);
     })
-    .post('/:review/refresh', ({ params }, response) => {
-      reviews.get(params.review).refresh();
+    .post('/:review/refresh', async ({ params }, response) => {
+      await reviews.get(params.review).refresh();
       response.json({});
     })
     .get('/:review/take', async ({ params, query }, response) => {

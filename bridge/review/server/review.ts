@@ -8,7 +8,7 @@ import type { Listing } from './listing.js';
 export interface Review {
   readonly listing: Listing;
   /** Looks for sources that have come, gone or changed. The listing tells what it finds. */
-  refresh(): void;
+  refresh(): Promise<void> | void;
   take(source: string, take: string): Promise<ReviewTake>;
   /** The source as the value of a tool's `rig` option. */
   target(source: string): Promise<TargetRig>;

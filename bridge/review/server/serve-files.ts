@@ -19,6 +19,6 @@ export async function serveFiles(
   // By default a signal ends the process at once, even inside a write. A handler runs only between writes.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
     process.on(signal, () => process.exit(128 + constants.signals[signal]));
-  review.refresh();
+  await review.refresh();
   return pageUrl(greeting, reviews.add(review));
 }

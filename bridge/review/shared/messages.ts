@@ -1,13 +1,17 @@
 // What the server sends the page, apart from the listing. Requests are validated, so they are in schemas/review/.
 import type { Rig, Take } from '../../../core/animation/take.js';
+import type { Options } from '../../../core/options.js';
+import type { HostOptions } from '../../../core/pipeline/settings.js';
 import type { Confirmation } from '../../../core/pipeline/tool.js';
-import type { BoneMap } from '../../../schemas/generated/bone-map.js';
 import type { CheckReport } from '../../../schemas/generated/check-report.js';
 
 /** A take, with all that the tools need to give the same results in the browser as on the server. */
 export interface ReviewTake {
   readonly take: Take;
-  readonly map?: BoneMap;
+  /** What takeforge.json and `--map` state of it, by the names of the tools' options. */
+  readonly stated: Options;
+  /** The kinds of edit that its file can store, where that is not all of them. */
+  readonly stores?: HostOptions['stores'];
   /** The rig is checked against all the clips of its source, which the page does not have. */
   readonly rigReport: Pick<CheckReport, 'findings' | 'skipped'>;
   /** The source has no clips, and this take shows its rest pose. */
@@ -19,7 +23,7 @@ export interface ReviewTake {
 /** A source's meshes. */
 export interface Model {
   /** Absent where there is no mesh. */
-  readonly mesh?: GltfMesh & { readonly rig: Rig };
+  readonly mesh?: (GltfMesh | PlainMesh) & { readonly rig: Rig };
   /** Sentences on what was left out. */
   readonly notes: readonly string[];
 }
@@ -30,6 +34,25 @@ export interface GltfMesh {
   readonly json: string;
   readonly resources: readonly Uint8Array[];
   readonly nodeOfBone: readonly number[];
+}
+
+export interface PlainMesh {
+  readonly format: 'plain';
+  readonly surfaces: readonly SkinnedSurface[];
+}
+
+/** Triangles and their skin, with no material. */
+export interface SkinnedSurface {
+  readonly positions: Float32Array;
+  readonly triangles: Uint32Array;
+  /** Four for each vertex: indices into `bones`. */
+  readonly joints: Uint16Array;
+  /** Of those four. They need not add up to 1. */
+  readonly weights: Float32Array;
+  /** The first is the mesh's own node. */
+  readonly bones: readonly number[];
+  /** A 4 by 4 matrix for each of `bones`, column by column. */
+  readonly inverseBinds: Float32Array;
 }
 
 /** What a tool would do to one take. */

@@ -1,6 +1,6 @@
 /** JSON whose typed arrays travel as raw bytes: a length, the text, and then each array on a multiple of eight. */
 
-const ARRAYS = { Uint8Array, Float32Array, Float64Array } as const;
+const ARRAYS = { Uint8Array, Uint16Array, Uint32Array, Float32Array, Float64Array } as const;
 type Kind = keyof typeof ARRAYS;
 
 interface Reference {
@@ -12,7 +12,7 @@ const aligned = (bytes: number): number => Math.ceil(bytes / 8) * 8;
 
 /** An array that is used twice is sent once, so that tracks go on sharing their times. */
 export function pack(value: unknown): Uint8Array {
-  const references = new Map<Uint8Array | Float32Array | Float64Array, Reference>();
+  const references = new Map<ArrayBufferView, Reference>();
   let size = 0;
   const json = JSON.stringify(value, (_key, item: unknown) => {
     const kind = ArrayBuffer.isView(item) && (Reflect.get(item, Symbol.toStringTag) as Kind);

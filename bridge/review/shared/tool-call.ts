@@ -1,10 +1,9 @@
-import type { Take } from '../../../core/animation/take.js';
 import type { Transaction } from '../../../core/animation/transaction.js';
 import { checkOptions, type Options, type TargetRig } from '../../../core/options.js';
 import { runTool } from '../../../core/pipeline/pipeline.js';
+import { withSettings } from '../../../core/pipeline/settings.js';
 import { statusOf, targetOption, type Tool } from '../../../core/pipeline/tool.js';
-import type { BoneMap } from '../../../schemas/generated/bone-map.js';
-import type { Forecast } from './messages.js';
+import type { Forecast, ReviewTake } from './messages.js';
 
 /** A tool's id, and its options as the form holds them: a `rig` option is the id of a source. */
 export interface ToolCall {
@@ -18,24 +17,25 @@ export function findTargetSource(tool: Tool, options: Options): string | undefin
   return name === undefined || options[name] === undefined ? undefined : String(options[name]);
 }
 
-/** The options as the tool's code takes them: checked, with the target in place of its id, and the review's bone map. */
-export function resolveOptions(tool: Tool, given: Options, map?: BoneMap, target?: TargetRig): Options {
-  const options = { ...checkOptions(tool.options, given) };
-  for (const [name, spec] of Object.entries(tool.options)) {
-    if (spec.type === 'rig') options[name] = target;
-    if (spec.type === 'document' && spec.format === 'bone-map') options[name] ??= map;
-  }
-  return options;
+/** The options checked, with the target in place of its id, and with what the take's file can store. */
+export function resolveOptions(
+  tool: Tool,
+  given: Options,
+  { stores }: ReviewTake,
+  target?: TargetRig,
+): Options {
+  const name = targetOption(tool);
+  return { ...checkOptions(tool.options, given), ...(name === undefined ? { stores } : { [name]: target }) };
 }
 
 /** Runs a tool on one take in memory. The preview, a forecast and an editor's Apply all come from here. */
 export async function tryTool(
   tool: Tool,
-  take: Take,
+  { take, stated }: ReviewTake,
   options: Options,
 ): Promise<Transaction<object> & { forecast: Forecast }> {
   const code = await tool.load();
-  const transaction = runTool(code, take, options);
+  const transaction = runTool(code, take, withSettings(tool.options, options, stated));
   const { report, edits } = transaction;
   const { text, preview = text } = tool.statuses[statusOf(tool, code, report)];
   return {

@@ -21,14 +21,21 @@ export function launch(): Promise<Browser> {
   return chromium.launch({ executablePath: CHROMIUM, args });
 }
 
+interface Started {
+  line: string;
+  /** Its exit status, and the signal that killed it. */
+  ended: Promise<unknown[]>;
+  stop(): void;
+}
+
 /** Starts a Node program and returns its first line of output. */
-export async function started(args: string[], env = {}): Promise<{ line: string; stop(): void }> {
+export async function started(args: string[], env = {}): Promise<Started> {
   const child = spawn(process.execPath, args, {
     stdio: ['pipe', 'pipe', 'inherit'],
     env: { ...process.env, ...env },
   });
   const [line] = await once(createInterface({ input: child.stdout }), 'line');
-  return { line, stop: () => void child.kill() };
+  return { line, ended: once(child, 'exit'), stop: () => void child.kill() };
 }
 
 /** Runs `takeforge review`. */
@@ -36,28 +43,31 @@ export async function startReview(
   program: string,
   path: string,
   env = {},
-): Promise<{ url: string; stop(): void }> {
-  const { line, stop } = await started([program, 'review', path, '--no-open'], env);
-  return { url: line.slice(line.indexOf('http')), stop };
+): Promise<Started & { url: string }> {
+  const review = await started([program, 'review', path, '--no-open'], env);
+  return { ...review, url: review.line.slice(review.line.indexOf('http')) };
 }
 
 /** The page at laptop size, paused, with all that it writes to the console or asks of another site. */
 export async function openPage(
   browser: Browser,
   url: string,
-  options: BrowserContextOptions = {},
+  { draws = true, ...options }: BrowserContextOptions & { draws?: boolean } = {},
 ): Promise<{ page: Page; noise: string[] }> {
-  const page = await browser.newPage({
+  const context = await browser.newContext({
     viewport: { width: 1366, height: 768 },
     reducedMotion: 'reduce',
     ...options,
   });
+  const page = await context.newPage();
   const noise: string[] = [];
   const { origin } = new URL(url);
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(60_000);
   page.on('console', (message) => noise.push(message.text()));
   page.on('pageerror', (error) => noise.push(error.message));
   page.on('request', (request) => new URL(request.url()).origin === origin || noise.push(request.url()));
+  // Drawing in software is most of what a page costs, and the rest of it works without WebGL.
+  if (!draws) await context.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
   await page.goto(url);
   return { page, noise };
 }

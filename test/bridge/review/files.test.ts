@@ -12,8 +12,8 @@ const stops = [];
 afterEach(() => stops.splice(0).forEach((stop) => stop()));
 
 /** Calls the routes of `takeforge review` as its page does. */
-async function reviewOf(path) {
-  const { url, stop } = await startReview(PROGRAM, path);
+async function reviewOf(path, env?) {
+  const { url, stop, ended } = await startReview(PROGRAM, path, env);
   stops.push(stop);
   const [base, review, token] = /^(.*)#(\w+)-(\w+)$/.exec(url).slice(1);
   const call = (route, body?, authorization = `Bearer ${token}`) =>
@@ -37,7 +37,7 @@ async function reviewOf(path) {
       if (pending === 0) return Object.fromEntries(sources.map((source) => [source.id, source]));
     }
   };
-  return { call, get, apply, listed };
+  return { call, get, apply, listed, ended };
 }
 
 test('a path that does not exist is refused by name', () => {
@@ -117,6 +117,21 @@ test('a file that changed since the preview, or is read-only, is left as it is',
   chmodSync(path, 0o444);
   expect((await apply('run.glb', SYNC)).error.code).toBe('read-only');
   expect(readFileSync(path).equals(exported)).toBe(true);
+});
+
+test('Ctrl+C in the middle of a write lets it finish, and leaves no temporary file', async () => {
+  const parked = await runnerNamed('Run');
+  const interrupt = `const fs = require('fs'), { fsyncSync } = fs;
+    fs.fsyncSync = (file) => (process.kill(process.pid, 'SIGINT'), fsyncSync(file));
+    require('module').syncBuiltinESMExports();`;
+  const [folder, hooks] = [folderWith({ 'run.glb': parked }), folderWith({ 'interrupt.cjs': interrupt })];
+  const { apply, ended } = await reviewOf(folder, {
+    NODE_OPTIONS: `--require ${JSON.stringify(join(hooks, 'interrupt.cjs'))}`,
+  });
+  await apply('run.glb', SYNC).catch(() => {});
+  expect(await ended).toEqual([130, null]);
+  expect(readdirSync(folder)).toEqual(['run.glb']);
+  expect(readFileSync(join(folder, 'run.glb')).equals(parked)).toBe(false);
 });
 
 test('it reaches only the files that it was opened on, and only with the token', async () => {

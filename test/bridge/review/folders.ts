@@ -1,8 +1,11 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { FIGURE, boneNamed } from '../../../bridge/demo/figure.js';
+import { runCycle } from '../../../bridge/demo/run-cycle.js';
 import { runnerGlb } from '../../../bridge/demo/runner.js';
 import { packGlb } from '../../../bridge/formats/gltf/container.js';
 import { scratchFolder } from '../../support/cli.js';
+import { writeTake } from '../../support/rigs.js';
+import { writeTree } from '../../support/uasset-file.js';
 
 /** The generated runner, with its JSON changed by `edit`. */
 export async function editedRunner(edit, options = {}) {
@@ -16,8 +19,36 @@ export async function editedRunner(edit, options = {}) {
 export const runnerNamed = (name, options = {}) =>
   editedRunner((json) => (json.animations[0].name = name), options);
 
+/** The runner with one clip for each name. */
+export const runnerWithClips = (...names) =>
+  editedRunner((json) => (json.animations = names.map((name) => ({ ...json.animations[0], name }))));
+
+/** The runner with no mesh, its hips raised by `liftCm`. */
+export async function bareRunner({ name = 'Run', liftCm = 0 } = {}) {
+  const clip = { ...runCycle(), name };
+  const { values } = clip.tracks.find(
+    ({ bone, channel }) => bone === boneNamed('pelvis') && channel === 'translation',
+  );
+  for (let at = 1; at < values.length; at += 3) values[at] += liftCm / 100;
+  return readFileSync(await writeTake({ skeleton: FIGURE, clip }));
+}
+
+/** The runner's skeleton without its IK bones, standing still, as a BVH in metres. */
+export function standingBvh() {
+  let channels = 0;
+  const joint = (bone, word) => {
+    const children = FIGURE.flatMap(({ name, parent }, child) =>
+      parent === bone && !name.startsWith('ik_') ? joint(child, 'JOINT') : [],
+    );
+    channels += 3;
+    return `${word} ${FIGURE[bone].name}\n{\nOFFSET ${FIGURE[bone].rest.translation.join(' ')}\nCHANNELS 3 Zrotation Xrotation Yrotation\n${children.join('')}}\n`;
+  };
+  const hierarchy = joint(boneNamed('pelvis'), 'ROOT');
+  return `HIERARCHY\n${hierarchy}MOTION\nFrames: 10\nFrame Time: 0.0333333\n${`${'0 '.repeat(channels)}\n`.repeat(10)}`;
+}
+
 export function folderWith(files) {
   const folder = scratchFolder();
-  for (const [name, bytes] of Object.entries(files)) writeFileSync(join(folder, name), bytes as Buffer);
+  writeTree(folder, files);
   return folder;
 }

@@ -9,7 +9,7 @@ import * as quat from '../../../../core/math/quat.js';
 import * as vec3 from '../../../../core/math/vec3.js';
 import type { Vec3 } from '../../../../core/math/vec3.js';
 import type { Finding } from '../../../../schemas/generated/check-report.js';
-import { checkTake } from '../../shared/findings.js';
+import { checkTake, toCheckOptions } from '../../shared/findings.js';
 import type { ReviewTake } from '../../shared/messages.js';
 import type { Clock } from './clock.js';
 import { describeRig, type IkBone, type Part, type RigInfo } from './rig-info.js';
@@ -41,10 +41,11 @@ export interface MeasuredTake {
 
 /** Everything here comes from one Analysis, so the lanes and the viewport agree with the findings. */
 export function measureTake(reviewed: ReviewTake): Omit<MeasuredTake, 'take'> {
-  const analysis = new Analysis(reviewed.take, { map: reviewed.map });
+  const options = toCheckOptions(reviewed.stated);
+  const analysis = new Analysis(reviewed.take, options);
   const { playback, humanoid: body } = analysis;
   const { start, end, rate, frameCount } = analysis.grid;
-  const rig = describeRig(analysis);
+  const rig = describeRig(analysis, options.rules);
   const common = {
     grid: { start, end, rate, frameCount },
     times: Float64Array.from(playback.times),
@@ -96,11 +97,16 @@ function measureGaps(playback: Playback, ikBones: readonly IkBone[]): Series {
   return gaps;
 }
 
+/** As the checks judge them: the tip of the toes is only an estimate, so it counts above the floor and not under it. */
 function measureHeights({ playback, body, floor, legCm }: Analysis): Series {
   const paths = tracePaths(playback, body);
   const floors = floorHeights(floor, paths);
-  const [left, right] = SIDES.map((side) =>
-    soleHeights(paths[side]).map((height, frame) => (height - floors[frame]) * legCm),
-  );
+  const [left, right] = SIDES.map((side) => {
+    const { heel, ball } = paths[side];
+    return soleHeights(paths[side]).map((lowest, frame) => {
+      const height = Math.max(lowest, Math.min(heel[1][frame], ball[1][frame], floors[frame]));
+      return (height - floors[frame]) * legCm;
+    });
+  });
   return { left, right };
 }

@@ -9,6 +9,7 @@ import type { Block } from '../../../../core/pipeline/blocks.js';
 import { findTool } from '../../../../core/tools/index.js';
 import type { BoneMap } from '../../../../schemas/generated/bone-map.js';
 import type { Finding } from '../../../../schemas/generated/check-report.js';
+import { toCheckOptions } from '../../shared/findings.js';
 import type { Forecast, ReviewTake } from '../../shared/messages.js';
 import { resolveOptions, tryTool, type ToolCall } from '../../shared/tool-call.js';
 import { compareFindings, type FindingChanges } from './compare-findings.js';
@@ -45,16 +46,17 @@ export async function previewTool({
   target,
 }: PreviewRequest): Promise<ToolPreview> {
   const tool = findTool(call.tool);
-  const options = resolveOptions(tool, call.options, original.map, target);
-  const { report, edits, forecast } = await tryTool(tool, original.take, options);
+  const options = resolveOptions(tool, call.options, original, target);
+  const { report, edits, forecast } = await tryTool(tool, original, options);
   const preview = { ...forecast, blocks: (await tool.load()).describe(report) };
   if (edits.length === 0) return preview;
 
   const take = applyToTake(original.take, edits, target);
   const [isOnTarget, addsBones] = [target !== undefined, edits.some(({ kind }) => kind === 'add-bones')];
-  const map = isOnTarget ? targetMap(options) : original.map;
-  const rigReport = isOnTarget || addsBones ? checkRig(take, [take.clip], { map }) : original.rigReport;
-  const measured = { take, ...measureTake({ ...original, take, map, rigReport }) };
+  const stated = isOnTarget ? stateTarget(original.stated, options) : original.stated;
+  const rigReport =
+    isOnTarget || addsBones ? checkRig(take, [take.clip], toCheckOptions(stated)) : original.rigReport;
+  const measured = { take, ...measureTake({ ...original, take, stated, rigReport }) };
   const span = findSpan(original.take, take, edits);
   const changes = isOnTarget
     ? { repaired: [], added: measured.metrics.findings }
@@ -70,10 +72,16 @@ function applyToTake(take: Take, edits: readonly Edit[], target?: TargetRig): Ta
   return { ...rig, clip: clips.at(-1)!, fingerprint: take.fingerprint };
 }
 
-/** The roles that the user gave the target, which may not be detectable without them. */
-function targetMap({ map }: Options): BoneMap | undefined {
-  const bones = (map as BoneMap | undefined)?.target;
-  return bones && { version: 1, bones };
+/** What was stated of the source's rig and floor does not hold for the target, but its own roles in the map do. */
+function stateTarget(stated: Options, options: Options): Options {
+  const bones = ((options.map ?? stated.map) as BoneMap | undefined)?.target;
+  return {
+    ...stated,
+    map: bones && { version: 1, bones },
+    floor: undefined,
+    referenceFrame: undefined,
+    projectSkeleton: undefined,
+  };
 }
 
 function findSpan(original: Take, result: Take, edits: readonly Edit[]): TimeRange {

@@ -4,6 +4,7 @@ import { TakeForgeError } from '../../../../core/errors.js';
 import { SIDES, type Axes, type Body, type Side } from '../../../../core/humanoid/body.js';
 import { MANNEQUIN_RULES } from '../../../../core/solvers/follow/mannequin.js';
 import { matchRules } from '../../../../core/solvers/follow/matching.js';
+import type { FollowRule } from '../../../../schemas/generated/follow-rules.js';
 
 /** What has a colour and a plotted line of its own: each foot, and the hands together. */
 export type Part = Side | 'hands';
@@ -29,14 +30,14 @@ export interface RigInfo extends Axes {
 const HELPER_NAMES = /^(ik_|vb )|twist|corrective|footsteps$/;
 const FOOT_SIDES: Partial<Record<string, Side>> = { ik_foot_l: 'left', ik_foot_r: 'right' };
 
-export function describeRig(analysis: Analysis): RigInfo {
+export function describeRig(analysis: Analysis, rules = MANNEQUIN_RULES): RigInfo {
   const { take, humanoid: body, refusal, axes } = analysis;
   return {
     ...axes,
     body,
     refusal,
     floor: body ? analysis.floor.level : 0,
-    ikBones: findIkBones(take.skeleton),
+    ikBones: findIkBones(take.skeleton, rules, body),
     drawn: chooseDrawnBones(take.skeleton, body),
   };
 }
@@ -54,10 +55,12 @@ export function hasIkHands(rig: RigInfo): boolean {
   return SIDES.some((side) => findIkGoal(rig, rig.body?.arms[side]?.wrist) !== undefined);
 }
 
-function findIkBones(skeleton: Skeleton): IkBone[] {
+function findIkBones(skeleton: Skeleton, rules: readonly FollowRule[], body?: Body): IkBone[] {
+  const findPart = (driver: number): Part =>
+    SIDES.find((side) => body && isWithin(skeleton, driver, body.legs[side].hip)) ?? 'hands';
   try {
-    return matchRules(skeleton, MANNEQUIN_RULES).flatMap(({ bone, driver, rule }) =>
-      driver === undefined ? [] : { bone, driver, part: FOOT_SIDES[rule.bone] ?? ('hands' as const) },
+    return matchRules(skeleton, rules).flatMap(({ bone, driver, rule }) =>
+      driver === undefined ? [] : { bone, driver, part: FOOT_SIDES[rule.bone] ?? findPart(driver) },
     );
   } catch (error) {
     // The findings say which names are ambiguous.

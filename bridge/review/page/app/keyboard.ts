@@ -6,7 +6,7 @@ import { stepHistory } from './leg-history.js';
 import { selectBy } from './library.js';
 import { goTo, playOrPause, step } from './player.js';
 import { store, type State } from './state.js';
-import { PAGE_TOOLS } from './tools.js';
+import { LEG_TOOL, PAGE_TOOLS } from './tools.js';
 
 /** One line of the help, and the keys that it stands for. */
 type Shortcut = readonly [keys: string, does: string, actions: Readonly<Record<string, () => void>>];
@@ -57,6 +57,7 @@ function listShortcuts({ focusSearch, frameCharacter, nextAngle, openToolMenu }:
       'The tools, as their menu numbers them',
       Object.fromEntries(PAGE_TOOLS.slice(0, 9).map((tool, at) => [at + 1, () => store.set({ tool })])),
     ],
+    ['L', 'Pose the legs', { l: () => store.set({ tool: LEG_TOOL }) }],
     ['A', 'All tools', { a: openToolMenu }],
     ['K', 'Key the leg', { k: inLegTool(toggleKeys) }],
     ['Ctrl Z', 'Undo a leg edit', { 'ctrl+z': inLegTool(() => stepHistory(-1)) }],
@@ -78,6 +79,7 @@ export function listenToKeyboard(page: PageActions): () => void {
     if (event.defaultPrevented || event.altKey || document.querySelector('dialog') || belongsToTarget(event))
       return;
     const key = event.key.toLowerCase();
+    if (key === 'escape') store.set({ picking: undefined });
     const ctrl = event.ctrlKey || event.metaKey ? 'ctrl+' : '';
     // Many layouts need Shift for digits and signs.
     const act = (event.shiftKey && actions.get(`${ctrl}shift+${key}`)) || actions.get(ctrl + key);

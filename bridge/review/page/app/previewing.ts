@@ -101,8 +101,8 @@ function explainRefusal(state: State, { isRestPose, rig }: ShownTake): State['re
 async function runPreview(state: State, shown: ShownTake): Promise<Preview> {
   const call = currentCall(state);
   checkOptions(state.tool.options, call.options);
-  const { take, map, rigReport, isRestPose, notes, metrics } = shown;
-  const original = { take, map, rigReport, isRestPose, notes };
+  const { take, stated, stores, rigReport, isRestPose, notes, metrics } = shown;
+  const original = { take, stated, stores, rigReport, isRestPose, notes };
   const target = await loadTarget(state);
   const { result, ...preview } = await inWorker('previewTool', {
     original,

@@ -31,6 +31,9 @@ export interface Preview extends ToolPreview {
   readonly result?: ToolResult & DrawnTake;
 }
 
+/** The take's own rig, or that which the tool's `rig` option names. */
+export type MappedRig = 'source' | 'target';
+
 /** One Apply of this page. */
 export interface HistoryEntry {
   readonly title: string;
@@ -64,8 +67,10 @@ export interface State extends ListView {
   readonly options: Readonly<Record<string, Options>>;
   /** A field holds text that is not committed yet. */
   readonly isTyping: boolean;
+  /** The rig that the bone map's editor shows. */
+  readonly mappedRig: MappedRig;
   /** The role that a click on a joint assigns, and the rig that it is for. */
-  readonly picking?: { readonly role: Role; readonly rig: 'source' | 'target' };
+  readonly picking?: { readonly role: Role; readonly rig: MappedRig };
   readonly side: Side;
   readonly legEdits: LegEdits;
   /** The keys of the rows that have leg edits waiting to be baked. */
@@ -107,6 +112,7 @@ export const store = new Store<State>({
   tool: PAGE_TOOLS[0],
   options: {},
   isTyping: false,
+  mappedRig: 'source',
   side: 'left',
   legEdits: NO_EDITS,
   unbaked: new Set(),

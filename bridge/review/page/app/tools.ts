@@ -6,8 +6,15 @@ export const LEG_TOOL = TOOLS.find(({ options }) =>
   Object.values(options).some((spec) => spec.type === 'document' && spec.format === 'leg-controls'),
 )!;
 
+/** Those that edit in place come first, and among them those that are for fewer findings. */
+const REPAIRS = TOOLS.filter(({ repairs }) => repairs).sort(
+  (a, b) =>
+    Number(b.output.mode === 'in-place') - Number(a.output.mode === 'in-place') ||
+    (a.output.mode === 'in-place' ? a.repairs!.length - b.repairs!.length : 0),
+);
+
 export const TOOL_GROUPS: readonly (readonly [title: string, tools: readonly Tool[]])[] = [
-  ['Repair', [...TOOLS.filter(({ repairs }) => repairs), LEG_TOOL]],
+  ['Repair', [...REPAIRS, LEG_TOOL]],
   ['Edit', TOOLS.filter((tool) => !tool.repairs && tool !== LEG_TOOL && tool.output.mode !== 'none')],
   ['Report', TOOLS.filter(({ output }) => output.mode === 'none')],
 ];
@@ -22,4 +29,12 @@ interface Coded {
 
 export function isRepairedBy({ repairs }: Tool, { code }: Coded): boolean {
   return repairs?.some((each) => each === code) ?? false;
+}
+
+/** The tool that the finding names, or else the most specific one that is declared for its code. */
+export function findRepair(finding: Coded & { readonly repair?: string }): Tool | undefined {
+  const offered = REPAIRS.filter((tool) => isRepairedBy(tool, finding)).sort(
+    (a, b) => a.repairs!.length - b.repairs!.length,
+  );
+  return offered.find(({ id }) => id === finding.repair) ?? offered[0];
 }

@@ -41,7 +41,7 @@ export function bindSkeletons(mesh: Skeleton, clip: Skeleton): Binding | undefin
 
   const byName = new Map(clip.map(({ name }, bone) => [splitName(name).base, bone]));
   const bones = mesh.map(({ name, kind }) =>
-    kind === 'object' ? -1 : (byName.get(splitName(name).base) ?? -1),
+    kind === 'object' || kind === 'mesh' ? -1 : (byName.get(splitName(name).base) ?? -1),
   );
   const joints = mesh.flatMap(({ kind }, bone) => (kind === 'joint' ? bone : []));
   if (joints.filter((bone) => bones[bone] >= 0).length < LEAST_SHARE.matched * joints.length)

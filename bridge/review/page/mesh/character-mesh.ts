@@ -21,6 +21,7 @@ import type { Transform } from '../../../../core/math/transform.js';
 import type { Model } from '../../shared/messages.js';
 import { bindSkeletons, type Binding } from './binding.js';
 import { loadGltf } from './load-gltf.js';
+import { loadSurfaces } from './load-surfaces.js';
 
 const CLAY = new Color('#b9bec7');
 
@@ -50,7 +51,11 @@ export class CharacterMesh {
   }
 
   static async load(mesh: NonNullable<Model['mesh']>): Promise<CharacterMesh> {
-    return new CharacterMesh(mesh.rig, await loadGltf(mesh));
+    const { rig } = mesh;
+    return new CharacterMesh(
+      rig,
+      mesh.format === 'gltf' ? await loadGltf(mesh) : loadSurfaces(mesh.surfaces, rig.skeleton.length),
+    );
   }
 
   /** Whether a clip on this skeleton can move the mesh. */

@@ -3,7 +3,7 @@ import { mapTime, timeToFrame } from '../analysis/clock.js';
 import { goTo } from '../app/player.js';
 import { isNote } from '../app/rows.js';
 import { store, type State } from '../app/state.js';
-import { isRepairedBy, PAGE_TOOLS } from '../app/tools.js';
+import { findRepair } from '../app/tools.js';
 import { button, el, fill, type Child } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { counted, sentence } from '../ui/words.js';
@@ -57,7 +57,7 @@ export function findingsPanel(): HTMLElement {
 
 /** A click goes to its worst frame, and opens the tool that repairs it. */
 function originalFinding(finding: Finding, isRepaired: boolean): HTMLElement {
-  const tool = PAGE_TOOLS.find((each) => isRepairedBy(each, finding));
+  const tool = findRepair(finding);
   const tag = isRepaired
     ? el('span', { class: 'tag clean', title: 'The preview repairs it' }, icon('clean'))
     : tool &&

@@ -57,6 +57,8 @@ export function folderTree(): HTMLElement {
   element.addEventListener('toggle', draw);
   store.watch(['rows', 'folder'], ({ rows, folder }) => {
     top = buildTree(rows);
+    // A project's one /Game folder starts open.
+    if (top.children.size === 1 && folder === '') expanded.add(skipPassages(top).path);
     element.hidden = folder === '' && skipPassages(top).children.size === 0;
     draw();
   });

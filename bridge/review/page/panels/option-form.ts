@@ -1,13 +1,14 @@
 import type { DocumentFormat, OptionSpec } from '../../../../core/options.js';
-import type { Tool } from '../../../../core/pipeline/tool.js';
+import { targetOption, type Tool } from '../../../../core/pipeline/tool.js';
 import { bindField } from '../app/controls.js';
 import { parseDocument } from '../app/server.js';
+import { sourceSelect } from '../app/source-select.js';
 import { setOptions, store } from '../app/state.js';
 import { button, el, fill, type Child } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { notify } from '../ui/notices.js';
 import { errorMessage } from '../ui/words.js';
-import { sourceSelect } from './source-select.js';
+import { boneMapEditor } from './bone-map-editor.js';
 
 /** One option of one tool, as a field reads and writes it. */
 interface Binding<Value> {
@@ -26,6 +27,10 @@ export function optionForm(tool: Tool): HTMLElement {
     entries
       .filter(([, { advanced = false }]) => advanced === isAdvanced)
       .map(([name, spec]) => optionField(spec, bindOption(tool, name)));
+  const mapEditor =
+    entries.some(([, spec]) => spec.type === 'document' && spec.format === 'bone-map') && boneMapEditor(tool);
+  // Between two rigs the bone map is the first thing to check, so it is not folded away.
+  const isMapping = targetOption(tool) !== undefined;
   const [advanced, changed] = [fields(true), el('span', 'toned warning')];
   store.watch(['options'], ({ options }) => {
     const count = Object.keys(options[tool.id] ?? {}).filter((name) => tool.options[name].advanced).length;
@@ -35,12 +40,13 @@ export function optionForm(tool: Tool): HTMLElement {
     'div',
     'form',
     ...fields(false),
+    isMapping && mapEditor,
     advanced.length > 0 &&
       el(
         'details',
         'fold advanced',
         el('summary', {}, el('span', {}, 'Advanced'), changed),
-        el('div', 'form', ...advanced),
+        el('div', 'form', ...advanced, !isMapping && mapEditor),
       ),
   );
 }

@@ -24,7 +24,7 @@ export function unitField(): HTMLElement {
   store.watch(['shown'], ({ shown }) => {
     const unit = shown?.row.source.unit;
     field.hidden = unit === undefined;
-    origin.textContent = unit === 'guessed' ? 'cm, guessed' : 'cm, as you set it';
+    origin.textContent = unit === 'guessed' ? 'cm, guessed' : 'cm, as stated';
     refresh();
   });
   return field;

@@ -6,11 +6,20 @@ import { icon, type IconName } from '../ui/icons.js';
 import { counted, formatNumber } from '../ui/words.js';
 import type { PaneKind } from './panes.js';
 
+const IN_SYNC_CM = 1;
+
 /** A pane's name, the state of its IK bones, and its length where the preview changes that. */
 export function caption(kind: PaneKind, state: State, shown: ShownTake): HTMLElement {
   const isPreview = kind === 'preview';
   if (isPreview && isPosingLegs(state))
     return el('div', 'caption', el('strong', {}, 'Leg preview'), el('span', {}, 'Drag a foot or a pole'));
+  if (state.picking && (state.picking.rig === 'target') === isPreview)
+    return el(
+      'div',
+      'caption',
+      el('strong', {}, 'Click a joint'),
+      el('span', {}, 'For a chain, its last. Escape cancels.'),
+    );
   const result = state.preview?.result;
   const { metrics, rig } = (isPreview && result) || shown;
   const has = (code: string): boolean => metrics.findings.some((finding) => finding.code === code);
@@ -24,7 +33,9 @@ export function caption(kind: PaneKind, state: State, shown: ShownTake): HTMLEle
     : result || isPosingLegs(state)
       ? 'Original'
       : shown.row.name;
-  const isJudged = rig.ikBones.length > 0 && !shown.isRestPose;
+  // A clip whose IK bones the check passes over has no finding, and need not be in sync.
+  const isInSync = Object.values(metrics.gaps).every((gaps) => gaps.every((cm) => cm < IN_SYNC_CM));
+  const isJudged = rig.ikBones.length > 0 && !shown.isRestPose && (status !== 'clean' || isInSync);
   const { frameCount, rate } = metrics.grid;
   return el(
     'div',

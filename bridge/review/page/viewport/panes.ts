@@ -34,6 +34,9 @@ export function posePane(kind: PaneKind, state: State): PanePose {
   const drawn = result ?? shown;
   const time = result ? mapTime(playheadTime(state), result.span, result.metrics.grid) : playheadTime(state);
   const authored = Playback.of(drawn.take, Float64Array.of(time));
+  // A new clip is made from the source as it was animated, so that is what it is compared with.
+  if (kind === 'original' && state.preview?.result?.isOnTarget)
+    return { drawn, time, authored, solved: authored };
   if (kind === 'original' || !isPosingLegs(state))
     return {
       drawn,

@@ -4,6 +4,8 @@ import { el, fill } from '../ui/dom.js';
 import { Camera } from './camera.js';
 import { caption, legend, placeholder } from './captions.js';
 import { Handles } from './handles.js';
+import { JointPicker } from './joint-picker.js';
+import { meshLender } from './mesh-lender.js';
 import { listPanes } from './panes.js';
 import { SceneRenderer } from './scene-renderer.js';
 
@@ -45,11 +47,13 @@ export class Viewport {
     'viewport',
     this.canvas,
     el('div', 'panes', this.panes.original, this.panes.preview),
+    meshLender(),
     this.legend,
     this.cover,
   );
   readonly camera = new Camera(this.canvas, () => this.redraw());
   private readonly handles = new Handles(this.camera.lens);
+  private readonly picker = new JointPicker(this.camera.lens);
   private readonly renderer?: SceneRenderer;
   private isDue = false;
 
@@ -91,6 +95,9 @@ export class Viewport {
       this.panes[kind].hidden = !shownPanes.includes(kind);
       fill(this.captions[kind], shown && caption(kind, state, shown));
     }
+    const pickedPane = this.renderer && JointPicker.findPane(state);
+    if (pickedPane) this.panes[pickedPane].append(this.picker.element);
+    else this.picker.element.remove();
     this.handles.element.hidden = !(this.renderer && isPosingLegs(state));
     fill(this.legend, ...(shown && this.renderer ? legend(state, shown, this.renderer.stage.cell) : []));
   }
@@ -111,6 +118,8 @@ export class Viewport {
     if (width === 0 || height === 0) return;
     this.camera.setAspect(width / Math.max(panes.length, 1) / height);
     this.renderer?.draw(state, panes, this.camera.lens, width, height);
+    if (this.picker.element.isConnected)
+      this.picker.update(state, JointPicker.findPane(state)!, (drawn) => this.renderer!.findPlacement(drawn));
     if (!this.handles.element.hidden) this.handles.update(state, this.renderer!.findPlacement(state.shown!));
   }
 }

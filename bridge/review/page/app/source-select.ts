@@ -1,6 +1,6 @@
 import type { ListedSource } from '../../../../schemas/generated/review-listing.js';
-import { compareNames } from '../app/rows.js';
-import { store } from '../app/state.js';
+import { compareNames } from './rows.js';
+import { store } from './state.js';
 import { el, fill } from '../ui/dom.js';
 
 /** A drop-down list of the review's sources. It is filled when it is approached, since there may be thousands. */

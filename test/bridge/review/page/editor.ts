@@ -1,0 +1,63 @@
+import { settled } from '../browser.js';
+import { afterOrder, pollUntil, startCore, unrealRunner } from '../editor-client.js';
+import { afterTest, button, comeBack, field, opened, openTool, press, sees, texts, type } from './session.js';
+
+const ID = '/Game/Run';
+
+async function editorWith(take) {
+  const core = await startCore();
+  afterTest(core.stop);
+  const openReview = async () => {
+    const { review, url } = await core.post('/review/editor', { title: '/Game' });
+    const tell = (route, body?) => core.post(`/review/editor/${review}/${route}`, body);
+    await tell('take', { id: ID, take });
+    return { url, tell, poll: (isDone) => pollUntil(core, review, isDone) };
+  };
+  const first = await openReview();
+  return { ...first, ...(await opened(first.url)), openReview };
+}
+
+export function editor() {
+  test('a take is repaired through the editor, and is parked again after an undo there', async () => {
+    const take = unrealRunner();
+    const { page, noise, tell, poll } = await editorWith(take);
+    await press(page, 'Apply');
+    const [order] = (await poll(({ orders }) => orders.length > 0)).orders;
+    await tell('take', { id: ID, take: afterOrder(take, order) });
+    await tell('answer', { order: order.order });
+    await sees(page, '.pane.original', 'IK bones in sync');
+
+    await comeBack(page);
+    expect((await poll(({ resend }) => resend.length > 0)).resend).toEqual([ID]);
+    await tell('take', { id: ID, take });
+    await sees(page, '.pane.original', 'IK bones parked');
+    await settled(page);
+    expect(await button(page, 'Apply').isEnabled()).toBe(true);
+
+    await openTool(page, 'Retarget');
+    await sees(page, '.tool-report', 'TakeForge → Retarget');
+    await tell('close');
+    expect(await page.getByRole('alert').textContent()).toContain('has ended');
+    expect(noise).toEqual([]);
+  });
+
+  test('the page follows the worst take until the user acts, and leg edits reach a second review', async () => {
+    const { page, tell, openReview } = await editorWith(unrealRunner());
+    const worse = unrealRunner('Worse');
+    worse.skeleton.find(({ name }) => name === 'ik_foot_root').translation = [500, 0, 0];
+    await tell('take', { id: '/Game/Worse', take: worse });
+    await sees(page, '.place', '/Game/Worse');
+
+    await page.locator('.take', { hasText: 'Run' }).click();
+    await settled(page);
+    await page.keyboard.press('l');
+    await type(page, 'Foot up', '9');
+    await tell('close');
+    const second = await page.context().newPage();
+    await second.goto((await openReview()).url);
+    await settled(second);
+    await second.keyboard.press('l');
+    expect(await field(second, 'Foot up').inputValue()).toBe('9');
+    expect(await texts(second, '.unbaked:visible')).toEqual(['edited']);
+  });
+}
