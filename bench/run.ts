@@ -14,6 +14,7 @@ const BENCHMARKS: Record<string, () => Promise<{ run(folder?: string): Promise<R
   review: () => import('./review.js'),
   curves: () => import('./curves.js'),
   readers: () => import('./readers.js'),
+  fbx: () => import('./fbx.js'),
   uasset: () => import('./uasset.js'),
 };
 

@@ -178,3 +178,15 @@ export function measureOthersGap(before: SdkScene, after: SdkScene): Gap {
     ),
   );
 }
+
+/**
+ * `measureIkGap` for a rig that may be unevenly scaled under the inherit type RrSs, as Unreal's exports are. The SDK
+ * plays that correctly, but its converter has no way to state it in glTF and turns the bones below by degrees. Under
+ * RrSs a rotation does not depend on any scale, so the angles are taken from a copy whose scales have been renamed away.
+ */
+export function measureIkGapUnsheared(fbx: Buffer, played: SdkScene): Gap {
+  const gap = measureIkGap(played);
+  if (gap.degrees < 0.01) return gap;
+  const unscaled = Buffer.from(fbx.toString('latin1').replaceAll('Lcl Scaling', 'Not Scaling'), 'latin1');
+  return { cm: gap.cm, degrees: measureIkGap(playInSdk(unscaled)).degrees };
+}

@@ -1,0 +1,130 @@
+import { spawnSync } from 'node:child_process';
+import { copyFileSync, chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { FIGURE } from '../bridge/demo/figure.js';
+import { runCycle } from '../bridge/demo/run-cycle.js';
+import { readFbx } from '../bridge/formats/fbx/read.js';
+import { createFbx } from '../bridge/formats/fbx/write/create.js';
+import { findBones } from '../core/animation/skeleton.js';
+import { TakeForgeError } from '../core/errors.js';
+import { findSdk, measureIkGapUnsheared, measureOthersGap, playInSdk, type Gap } from '../test/bridge/formats/peers/sdk.js';
+import type { Row } from './row.js';
+import { nodeMsAndMegabytes, SCRATCH, SYNC_IK, timed } from './sync-ik/process.js';
+
+/** Files for each part, spread evenly over the folder. The peers are slow, so their time is scaled up by bytes. */
+const SAMPLE = { ours: 300, sdk: 30, blender: 6 };
+const FOLDER = join(SCRATCH, 'takes');
+
+/** Repairs copies of the FBX clips under `folder`: the speed beside two peers, the memory, and the SDK's verdict. */
+export async function run(folder?: string): Promise<Row[]> {
+  const clips = folder ? findClips(folder) : [];
+  const rows = clips.length > 0 ? measureFolder(clips) : [{ measure: 'a folder of FBX clips', value: 'skipped: give a folder with mannequin clips' }];
+  rmSync(SCRATCH, { recursive: true, force: true });
+  return rows;
+}
+
+function spread<Item>(items: readonly Item[], count: number): Item[] {
+  const length = Math.min(count, items.length);
+  return Array.from({ length }, (_, index) => items[Math.floor(((index + 0.5) * items.length) / length)]);
+}
+
+/** Those with a clip and the mannequin's IK bones. Damaged files are left out. */
+function findClips(folder: string): string[] {
+  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => /\.fbx$/i.test(name));
+  return spread(names.sort(), SAMPLE.ours).map((name) => resolve(folder, name)).filter((path) => {
+    try {
+      const { skeleton, clips } = readFbx(readFileSync(path));
+      return findBones(skeleton, 'ik_foot_l').length > 0 && clips.some(({ tracks }) => tracks.slice(0, 9).every(({ times }) => times.length > 0));
+    } catch (error) {
+      if (error instanceof TakeForgeError) return false;
+      throw error;
+    }
+  });
+}
+
+function layOut(paths: readonly string[]): string[] {
+  rmSync(SCRATCH, { recursive: true, force: true });
+  mkdirSync(FOLDER, { recursive: true });
+  return paths.map((path, index) => {
+    const copy = join(FOLDER, `${index}.fbx`);
+    copyFileSync(path, copy);
+    chmodSync(copy, 0o644);
+    return copy;
+  });
+}
+
+/** Processor seconds of a program with all its threads, which a busy machine disturbs less than it does the clock. */
+function measureCpuSeconds(program: string, args: readonly string[]): number {
+  const { sideChannel } = timed('bash', ['-c', '"$@" && times >&3', 'bash', program, ...args]);
+  const ofChildren = [...sideChannel.matchAll(/(\d+)m([\d.,]+)s/g)].slice(2);
+  return ofChildren.reduce((sum, [, minutes, seconds]) => sum + 60 * Number(minutes) + Number(seconds.replace(',', '.')), 0);
+}
+
+function measureFolder(clips: readonly string[]): Row[] {
+  const countBytes = (paths: readonly string[]): number => paths.reduce((sum, path) => sum + statSync(path).size, 0);
+  const copies = layOut(clips);
+  const ours = measureCpuSeconds(process.execPath, [...SYNC_IK, FOLDER, '--jobs', '1']);
+  const beside = (peer: string, count: number, factor: number, measure: (paths: string[]) => number): Row => {
+    const paths = spread(clips, count);
+    const theirs = (measure(paths) * countBytes(clips)) / countBytes(paths);
+    return {
+      measure: `${clips.length} clips, ${(countBytes(clips) / 1e6).toFixed(0)} MB, CPU`,
+      value: `${ours.toFixed(1)} s`,
+      beside: `${peer} ${theirs.toFixed(0)} s, from ${paths.length} files: ${(theirs / ours).toFixed(1)}x`,
+      target: { text: `${factor}x faster`, met: theirs >= factor * ours },
+    };
+  };
+  const output = join(SCRATCH, 'peer');
+  const convert = (path: string): number => measureCpuSeconds(findSdk(), ['--binary', '--anim-framerate', 'bake30', '-i', path, '-o', output]);
+  const script = ['-b', '--factory-startup', '--python-exit-code', '1', '-P', resolve('bench', 'fbx', 'blender_bake.py'), '--', `${output}.fbx`];
+  return [
+    beside('SDK converts', SAMPLE.sdk, 10, (paths) => paths.reduce((sum, path) => sum + convert(path), 0)),
+    spawnSync('blender', ['--version']).status === 0
+      ? beside('Blender', SAMPLE.blender, 50, (paths) => measureCpuSeconds('blender', [...script, ...paths]))
+      : { measure: 'beside Blender', value: 'skipped: Blender is not on the PATH' },
+    ...judge(spread(clips.map((path, index) => [path, copies[index]] as const), SAMPLE.sdk)),
+    ...measureMemory(clips),
+  ];
+}
+
+function judge(pairs: readonly (readonly [original: string, repaired: string])[]): Row[] {
+  const verdicts = pairs.map((paths) => {
+    const [before, after] = paths.map((path) => readFileSync(path));
+    const played = playInSdk(after);
+    return { ik: measureIkGapUnsheared(after, played), others: measureOthersGap(playInSdk(before), played) };
+  });
+  const row = (measure: string, gaps: Gap[], limit: number): Row => {
+    const [cm, degrees] = [Math.max(...gaps.map((gap) => gap.cm)), Math.max(...gaps.map((gap) => gap.degrees))];
+    return {
+      measure: `${measure}, in the SDK, ${gaps.length} files`,
+      value: `${cm.toFixed(4)} cm, ${degrees.toFixed(4)}°`,
+      target: { text: `within ${limit} cm and ${limit}°`, met: cm <= limit && degrees <= limit },
+    };
+  };
+  return [row('IK bones from their drivers', verdicts.map(({ ik }) => ik), 0.05), row('other bones moved', verdicts.map(({ others }) => others), 0.0001)];
+}
+
+/** The peak above that of a run on a tiny file, which is Node and the program themselves. */
+function measureMemory(clips: readonly string[]): Row[] {
+  const generate = (seconds: number): Buffer => {
+    const clip = runCycle({ seconds, frameRate: 120, rootMotion: true });
+    const space = { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' } as const;
+    return Buffer.concat(createFbx({ space, skeleton: FIGURE, clips: [clip] }).parts);
+  };
+  const measurePeak = (bytes: Buffer): number => {
+    layOut([]);
+    writeFileSync(join(FOLDER, 'take.fbx'), bytes);
+    return nodeMsAndMegabytes([...SYNC_IK, join(FOLDER, 'take.fbx')]).megabytes;
+  };
+  const floor = measurePeak(generate(0.1));
+  const largest = clips.reduce((a, b) => (statSync(b).size > statSync(a).size ? b : a));
+  return Object.entries({ 'the largest clip': readFileSync(largest), 'ten minutes at 120 fps': generate(600) }).map(([name, bytes]) => {
+    const [size, peak] = [bytes.length / 2 ** 20, measurePeak(bytes) - floor];
+    return {
+      measure: `memory, ${name}, ${size.toFixed(1)} MB`,
+      value: `${peak.toFixed(0)} MB`,
+      beside: `above ${floor.toFixed(0)} MB for a tiny file: ${(peak / size).toFixed(1)}x`,
+      target: { text: "within 3x the file's size", met: peak <= 3 * size },
+    };
+  });
+}
