@@ -10,6 +10,8 @@ const FOOTER_END = Buffer.from('f85a8c6adef5d97eece90ce3758f290b', 'hex');
 const FOOTER_TAIL_BYTES = 4 + 120 + FOOTER_END.length;
 /** Shorter lists gain too little from compression to be worth its time. */
 const COMPRESS_FROM_BYTES = 2048;
+/** Longer runs of bytes, such as meshes, media and long curves, go into the result as views and are not copied. */
+const SHARE_FROM_BYTES = 1 << 14;
 /** New records are gathered in buffers of this size. */
 const CHUNK_BYTES = 1 << 16;
 
@@ -92,7 +94,7 @@ class BinaryWriter {
   }
 
   putBytes(bytes: Uint8Array): void {
-    if (bytes.length <= CHUNK_BYTES / 4) {
+    if (bytes.length <= SHARE_FROM_BYTES) {
       const slot = this.reserve(bytes.length);
       return slot.bytes.set(bytes, slot.at);
     }
@@ -134,17 +136,27 @@ class BinaryWriter {
     const { layout, source } = this;
     const shift = this.position - start;
     if (shift === 0) return this.putBytes(this.bytes.subarray(start, end));
-    const { view, bytes, at: to } = this.reserve(end - start);
-    this.bytes.copy(bytes, to, start, end);
+    let copied = start;
+    const headers: number[] = [];
+    const copyUpTo = (stop: number): void => {
+      const { view, bytes, at } = this.reserve(stop - copied);
+      this.bytes.copy(bytes, at, copied, stop);
+      for (const header of headers.splice(0))
+        layout.writeSize(view, at + header - copied, layout.readSize(source, header) + shift);
+    };
     // After a record's values comes its first child, a null record or its next sibling, so no recursion is needed.
-    for (let at = start; at < end;) {
+    for (let at = start, next; at < end; at = next) {
       const stated = at + layout.headerBytes <= end ? layout.readSize(source, at) : Infinity;
-      const next = stated === 0 ? at + layout.headerBytes : stated <= end ? this.findBody(at) : Infinity;
-      if (stated !== 0 && !(next <= stated && stated <= end))
-        throw damaged(`the sizes at byte ${at} do not add up`);
-      if (stated !== 0) layout.writeSize(view, to + at - start, stated + shift);
-      at = next;
+      next = stated === 0 || stated > end ? at + layout.headerBytes : this.findBody(at);
+      if (stated === 0) continue;
+      if (!(next <= stated && stated <= end)) throw damaged(`the sizes at byte ${at} do not add up`);
+      headers.push(at);
+      if (next - at <= SHARE_FROM_BYTES) continue;
+      copyUpTo(at + layout.headerBytes);
+      this.putBytes(this.bytes.subarray(at + layout.headerBytes, next));
+      copied = next;
     }
+    copyUpTo(end);
   }
 
   private findBody(start: number): number {
