@@ -2,11 +2,11 @@ import { checkLimit } from '../../../core/limits.js';
 import type { Allowance } from './allowance.js';
 import { Curve, type Extrapolation } from './curve.js';
 import {
-  childrenOf,
+  readChildren,
   damaged,
-  listOf,
+  findList,
   named,
-  numberOf,
+  toNumber,
   type FbxRecord,
   type NumberList,
 } from './document/records.js';
@@ -60,7 +60,7 @@ export class CurveReader {
   }
 
   private unpack(fields: readonly FbxRecord[], subject: string, allowance: Allowance): Curve | undefined {
-    const [ticks, numbers] = [listOf(fields, 'KeyTime'), listOf(fields, 'KeyValueFloat')];
+    const [ticks, numbers] = [findList(fields, 'KeyTime'), findList(fields, 'KeyValueFloat')];
     const count = ticks?.length ?? 0;
     checkLimit('keys', count, subject);
     if (count !== (numbers?.length ?? 0))
@@ -74,7 +74,7 @@ export class CurveReader {
       if (!(Math.abs(values[key]) < LARGEST_NUMBER))
         throw damaged(`key ${key + 1} of ${subject} is ${values[key]}`);
     const lists = ATTRIBUTE_LISTS.map(([name, perKey]) => {
-      const list = listOf(fields, name);
+      const list = findList(fields, name);
       if (list && list.length > count * perKey) throw damaged(`${subject} has more ${name} than keys`);
       return list;
     });
@@ -117,10 +117,10 @@ export class CurveReader {
 
 /** Undefined where the curve holds still, as most do. */
 function readExtrapolation(curveFields: readonly FbxRecord[], name: string): Extrapolation | undefined {
-  const fields = childrenOf(curveFields, name);
+  const fields = readChildren(curveFields, name);
   const letter = named(fields, 'Type')?.values[0];
-  const type = typeof letter === 'string' ? letter : String.fromCharCode(numberOf(letter));
-  const count = numberOf(named(fields, 'Repetition')?.values[0]);
+  const type = typeof letter === 'string' ? letter : String.fromCharCode(toNumber(letter));
+  const count = toNumber(named(fields, 'Repetition')?.values[0]);
   const repeats = count >= 0 ? count : Infinity;
   return type === 'K' || (/^[RMA]$/.test(type) && repeats > 0) ? { type, repeats } : undefined;
 }

@@ -2,7 +2,7 @@ import { CHANNELS, emptyTrack, type Channel, type Clip, type Track } from '../..
 import { buildMotion, storeKeys, transformAt } from '../../../core/animation/motion.js';
 import { Playback } from '../../../core/animation/playback.js';
 import { lineage, type Skeleton } from '../../../core/animation/skeleton.js';
-import type { Rig } from '../../../core/animation/take.js';
+import type { Rig, Space } from '../../../core/animation/take.js';
 import { bakeTimes } from '../../../core/animation/timeline.js';
 import * as affine from '../../../core/math/affine.js';
 import type { Affine } from '../../../core/math/affine.js';
@@ -28,6 +28,15 @@ export interface Animated extends Rig {
   readonly tracks: readonly (readonly Track[] | undefined)[];
 }
 
+/**
+ * The rule that the scene is given in. Unreal exports every node as RrSs, which is the core's per-axis rule, so those
+ * files need no folding. All others are folded to matrices.
+ */
+export function findScaling(models: readonly Model[]): Space['scaling'] {
+  const children = models.filter(({ parent }) => parent >= 0);
+  return children.length > 0 && children.every(({ inheritance }) => inheritance === 'per-axis') ? 'per-axis' : 'matrix';
+}
+
 export function groupByBone<OnBone extends Pick<Track, 'bone'>>(tracks: readonly OnBone[]): OnBone[][] {
   const byBone: OnBone[][] = [];
   for (const track of tracks) (byBone[track.bone] ??= []).push(track);
@@ -35,12 +44,12 @@ export function groupByBone<OnBone extends Pick<Track, 'bone'>>(tracks: readonly
 }
 
 /**
- * Converts tracks between the file's inherit types and plain matrix inheritance, a bone at a time.
+ * Converts tracks between the file's inherit types and the one rule of the rig's space, a bone at a time.
  * It looks only at a bone's ancestors, so the curves of other bones stay packed.
  */
 export class Folding {
   private readonly remedies: Remedy[] = [];
-  private readonly scalings: { isScaled: boolean; isUneven: boolean }[] = [];
+  private readonly scalings: { isScaled: boolean; needsRefit: boolean }[] = [];
 
   constructor(
     private readonly models: readonly Model[],
@@ -51,7 +60,7 @@ export class Folding {
     if (bone < 0) return 'none';
     if (this.remedies[bone]) return this.remedies[bone];
     const above = this.findInheritedScaling(bone);
-    const isRefitted = above?.isUneven || this.findRemedy(this.models[bone].parent) === 'refit';
+    const isRefitted = above?.needsRefit || this.findRemedy(this.models[bone].parent) === 'refit';
     const isRescaled = this.models[bone].inheritance === 'compensated' && above?.isScaled;
     return (this.remedies[bone] = isRefitted ? 'refit' : isRescaled ? 'rescale' : 'none');
   }
@@ -96,19 +105,21 @@ export class Folding {
     const { parent, inheritance } = this.models[bone];
     if (parent < 0 || inheritance === 'matrix') return undefined;
     if (this.scalings[parent]) return this.scalings[parent];
-    let { isScaled, isUneven } = this.findInheritedScaling(parent) ?? { isScaled: false, isUneven: false };
+    let { isScaled, needsRefit } = this.findInheritedScaling(parent) ?? { isScaled: false, needsRefit: false };
     const keyed = this.inFile.tracks[parent]?.find(({ channel }) => channel === 'scale')?.values ?? [];
-    for (const scales of [this.inFile.skeleton[parent].rest.scale, keyed]) {
+    const isPerAxis = this.inFile.space.scaling === 'per-axis';
+ for (const scales of [this.inFile.skeleton[parent].rest.scale, keyed]) {
       for (let at = 0; at < scales.length; at++) {
         isScaled ||= Math.abs(scales[at] - 1) > NOISE;
-        isUneven ||= Math.abs(scales[at] - scales[at - (at % 3)]) > NOISE * Math.abs(scales[at]);
+        // The per-axis rule holds an uneven scale, but goes over to matrices below a mirror.
+needsRefit ||= isPerAxis ? scales[at] < 0 : Math.abs(scales[at] - scales[at - (at % 3)]) > NOISE * Math.abs(scales[at]);
       }
     }
-    return (this.scalings[parent] = { isScaled, isUneven });
+    return (this.scalings[parent] = { isScaled, needsRefit });
   }
 }
 
-/** The rest pose under plain matrix inheritance. Parents come first in `models`. */
+/** The rest pose under the space's rule. Parents come first in `models`. */
 export function foldSkeleton(models: readonly Model[], inFile: Rig): Skeleton {
   const folding = new Folding(models, { ...inFile, tracks: [] });
   if (models.every((_, bone) => folding.findRemedy(bone) === 'none')) return inFile.skeleton;
@@ -123,12 +134,13 @@ export function foldSkeleton(models: readonly Model[], inFile: Rig): Skeleton {
     const remedy = folding.findRemedy(index);
     const rest = remedy === 'none' ? bone.rest : fold(above, inheritance, remedy, bone.rest);
     placements.push(place(above.placement, inheritance, bone.rest));
-    matrices.push(affine.multiply(above.folded, affine.fromTransform(rest)));
+    const isExact = remedy === 'none' && inFile.space.scaling === 'per-axis';
+matrices.push(isExact ? placements[index].matrix : affine.multiply(above.folded, affine.fromTransform(rest)));
     return { ...bone, rest };
   });
 }
 
-/** The clip under plain matrix inheritance. @param skeleton As `foldSkeleton` gives it. */
+/** The clip under the space's rule. @param skeleton As `foldSkeleton` gives it. */
 export function foldClip(
   models: readonly Model[],
   inFile: Rig,

@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../../core/math/vec3.js';
-import { childrenOf, damaged, numberOf, type FbxRecord, type Value } from './document/records.js';
+import { readChildren, damaged, toNumber, type FbxRecord, type Value } from './document/records.js';
 
 /** Far past any real length, angle or tick count, and small enough to fit single precision. */
 export const LARGEST_NUMBER = 1e20;
@@ -44,7 +44,7 @@ export class Objects {
   private readonly templates = new Map<Value, Properties>();
 
   constructor(records: readonly FbxRecord[]) {
-    for (const record of childrenOf(records, 'Objects')) {
+    for (const record of readChildren(records, 'Objects')) {
       const [id, name, subtype] = record.values;
       if (this.byId.has(id)) continue;
       this.byId.set(id, {
@@ -57,7 +57,7 @@ export class Objects {
         targets: [],
       });
     }
-    for (const record of childrenOf(records, 'Connections')) {
+    for (const record of readChildren(records, 'Connections')) {
       const { values } = record;
       const source = this.byId.get(values[1]);
       const target = this.byId.get(values[2]) ?? (values[2] === SCENE_ID ? this.scene : undefined);
@@ -71,8 +71,8 @@ export class Objects {
       target.sources.push(connection);
       source.targets.push(connection);
     }
-    for (const definition of childrenOf(records, 'Definitions')) {
-      const template = childrenOf(definition.children(), 'PropertyTemplate');
+    for (const definition of readChildren(records, 'Definitions')) {
+      const template = readChildren(definition.children(), 'PropertyTemplate');
       this.templates.set(definition.values[0], new Properties(template, 'a template'));
     }
   }
@@ -105,7 +105,7 @@ export class Properties {
     private readonly owner: string,
     private readonly template?: Properties,
   ) {
-    for (const { values } of childrenOf(records, 'Properties70')) this.values.set(values[0], values);
+    for (const { values } of readChildren(records, 'Properties70')) this.values.set(values[0], values);
   }
 
   has(name: string): boolean {
@@ -125,7 +125,7 @@ export class Properties {
   number(name: string, fallback: number, index = 0): number {
     const value = this.find(name)?.[FIRST_VALUE + index];
     if (value === undefined) return fallback;
-    const number = numberOf(value);
+    const number = toNumber(value);
     if (!(Math.abs(number) < LARGEST_NUMBER)) throw damaged(`the ${name} of ${this.owner} is ${number}`);
     return number;
   }

@@ -11,7 +11,7 @@ import { parseAscii } from './document/parse-ascii.js';
 import { isBinary, parseBinary } from './document/parse-binary.js';
 import { named, type FbxFile } from './document/records.js';
 import { readDriverMark } from './driver-mark.js';
-import { foldClip, foldSkeleton } from './folding.js';
+import { findScaling, foldClip, foldSkeleton } from './folding.js';
 import { readModels, stillTransform, type Model } from './models.js';
 import { Objects } from './objects.js';
 import { listOtherContent } from './other-content.js';
@@ -39,8 +39,8 @@ export function readFbx(bytes: Uint8Array): Opened<FbxDocument> {
   const objects = new Objects(file.records);
   const models = readModels(objects);
   const bindings = readBindings(objects, models);
-  const rig = {
-    space: settings.space,
+  const space = { ...settings.space, scaling: findScaling(models) };
+  const rig = { space,
     skeleton: models.map((model, bone) => ({ ...toBone(model), ...bindings[bone] })),
   };
   const skeleton = foldSkeleton(models, rig);
@@ -52,8 +52,7 @@ export function readFbx(bytes: Uint8Array): Opened<FbxDocument> {
   const takes = readTakes(reading).flatMap((take) => bakeTake(reading, take) ?? []);
   const axes = new AxisChange(settings.axisSigns);
   const document = { file, objects, models, settings, curves, rig, takes };
-  return {
-    space: settings.space,
+  return { space,
     skeleton: skeleton.map((bone) => axes.convertBone(bone)),
     clips: takes.map(({ clip }) =>
       axes.convertClip(foldClip(models, rig, skeleton, clip, reading.allowance)),

@@ -2,7 +2,7 @@ import type { Space } from '../../../core/animation/take.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import type { Vec3 } from '../../../core/math/vec3.js';
 import { Properties } from './objects.js';
-import { childrenOf, damaged, named, type FbxFile } from './document/records.js';
+import { readChildren, damaged, named, type FbxFile } from './document/records.js';
 
 export interface Settings {
   /** As it is once `axisSigns` have been applied. */
@@ -42,7 +42,7 @@ const TICKS_PER_SECOND = { classic: 46_186_158_000, since2019: 141_120_000 };
 const CLASSIC_TIME_CODE = 127;
 
 export function readSettings(file: FbxFile): Settings {
-  const settings = new Properties(childrenOf(file.records, 'GlobalSettings'), 'the scene');
+  const settings = new Properties(readChildren(file.records, 'GlobalSettings'), 'the scene');
   const cmPerUnit = settings.number('UnitScaleFactor', 1);
   if (cmPerUnit < 1e-9) throw damaged(`the UnitScaleFactor of the scene is ${cmPerUnit}`);
   const stated = FRAME_RATES[settings.number('TimeMode', 0)] || settings.number('CustomFrameRate', 0);
@@ -71,8 +71,8 @@ function readAxes(settings: Properties): { up: Space['up']; axisSigns: Vec3 } {
 }
 
 function readTickRate({ records }: FbxFile): number {
-  const header = childrenOf(records, 'FBXHeaderExtension');
-  const timeCode = named(childrenOf(header, 'OtherFlags'), 'TCDefinition')?.values[0] ?? CLASSIC_TIME_CODE;
+  const header = readChildren(records, 'FBXHeaderExtension');
+  const timeCode = named(readChildren(header, 'OtherFlags'), 'TCDefinition')?.values[0] ?? CLASSIC_TIME_CODE;
   const heedsTimeCode = named(header, 'FBXHeaderVersion')?.values[0] !== 1003;
   return TICKS_PER_SECOND[heedsTimeCode && timeCode !== CLASSIC_TIME_CODE ? 'since2019' : 'classic'];
 }

@@ -4,7 +4,6 @@ import type { Quat } from '../../../core/math/quat.js';
 import { toRadians } from '../../../core/math/scalar.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import type { Vec3 } from '../../../core/math/vec3.js';
-import { storeRotation } from '../euler-keys.js';
 import { rotationAt, vectorAt, type Contribution } from './layers.js';
 import { isPivoted, localRotation, localTranslation, type Model } from './models.js';
 
@@ -85,6 +84,6 @@ function rotationSignal(inputs: readonly Contribution[], at: (time: number) => Q
     inputs,
     at,
     isBlend: (from, to, share, value) => quat.angle(quat.slerp(from, to, share), value) <= TOLERANCE.radians,
-    store: storeRotation,
+    store: (values, key, value) => quat.storeKey(values, 4 * key, value[0], value[1], value[2], value[3]),
   };
 }

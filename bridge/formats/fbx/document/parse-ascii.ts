@@ -2,10 +2,10 @@ import { TakeForgeError } from '../../../../core/errors.js';
 import { Scanner } from '../../scanner.js';
 import {
   checkRecordCount,
-  childrenOf,
+  readChildren,
   named,
   narrow,
-  numberOf,
+  toNumber,
   type FbxFile,
   type FbxRecord,
   type NumberList,
@@ -23,7 +23,7 @@ export function parseAscii(bytes: Uint8Array): FbxFile {
     throw new TakeForgeError('fbx', `${cause}. Export it as FBX again.`);
   }
   const records = parseRecords(text, text.bytes.length);
-  const stated = numberOf(named(childrenOf(records, 'FBXHeaderExtension'), 'FBXVersion')?.values[0]);
+  const stated = toNumber(named(readChildren(records, 'FBXHeaderExtension'), 'FBXVersion')?.values[0]);
   const [, major, minor] = /; FBX (\d)\.(\d)/.exec(opening) ?? [];
   return {
     encoding:

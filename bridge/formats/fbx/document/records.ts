@@ -51,17 +51,17 @@ export function named(records: readonly FbxRecord[], name: string): FbxRecord | 
   return records.find((record) => record.name === name);
 }
 
-export function childrenOf(records: readonly FbxRecord[], name: string): FbxRecord[] {
+export function readChildren(records: readonly FbxRecord[], name: string): FbxRecord[] {
   return named(records, name)?.children() ?? [];
 }
 
-export function listOf(records: readonly FbxRecord[], name: string): NumberList | undefined {
+export function findList(records: readonly FbxRecord[], name: string): NumberList | undefined {
   const value = named(records, name)?.values[0];
   return typeof value === 'object' ? value : undefined;
 }
 
 /** NaN for anything that is no number. */
-export function numberOf(value: Value): number {
+export function toNumber(value: Value): number {
   return typeof value === 'number' || typeof value === 'bigint' ? Number(value) : NaN;
 }
 

@@ -1,9 +1,9 @@
 import { block, int, leaf, long, RecordEdits, type NewRecord } from '../document/edits.js';
 import {
-  childrenOf,
+  readChildren,
   damaged,
   named,
-  numberOf,
+  toNumber,
   type FbxFile,
   type FbxRecord,
   type Value,
@@ -42,7 +42,7 @@ export class Draft {
     private readonly objects: Objects,
   ) {
     this.edits = new RecordEdits(file);
-    this.documentIds = new Set(childrenOf(file.records, 'Documents').map(({ values }) => values[0]));
+    this.documentIds = new Set(readChildren(file.records, 'Documents').map(({ values }) => values[0]));
   }
 
   /** The connections into the object. */
@@ -172,7 +172,7 @@ export class Draft {
     for (const { type } of this.added.keys()) growth.set(type, (growth.get(type) ?? 0) + 1);
     for (const { type } of this.removed) growth.set(type, (growth.get(type) ?? 0) - 1);
     const count = (record: FbxRecord, more: number): void => {
-      const stated = numberOf(named(record.children(), 'Count')?.values[0]) || 0;
+      const stated = toNumber(named(record.children(), 'Count')?.values[0]) || 0;
       if (more !== 0) this.setField(record, leaf('Count', int(Math.max(stated + more, 0) | 0)));
     };
     if (!definitions) return;

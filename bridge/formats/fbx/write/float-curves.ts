@@ -1,6 +1,6 @@
 import type { FloatCurve } from '../../../../core/animation/clip.js';
 import { MARK_ATTRIBUTE } from '../driver-mark.js';
-import { setCurves } from './curve-nodes.js';
+import { setCurves, type Animatable } from './curve-nodes.js';
 import { encodeCurve } from './curves.js';
 import { numberProperty } from './properties.js';
 import type { TakeDraft } from './tracks.js';
@@ -28,7 +28,7 @@ export function writeFloatCurves(
   );
   const findOwners = (name: string): number[] =>
     bones.filter((bone) => models[bone].properties.isCustomFloat(name));
-  const attribute = (bone: number, name: string) => ({
+  const attribute = (bone: number, name: string): Animatable => ({
     object: models[bone].object,
     property: name,
     nodeName: name,

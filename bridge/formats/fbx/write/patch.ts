@@ -17,7 +17,7 @@ import { removeTakes, setCurrentTake, setTimeline } from './take-list.js';
 import { unwritable, type Writing } from './writing.js';
 
 export interface PatchOptions extends Pick<WriteOptions, 'mesh' | 'ownClips'> {
-  /** How the transforms of added bones are meant. */
+  /** How the transforms of added bones are meant, where that is not the rule of the file's space. */
   readonly inheritance?: Inheritance;
 }
 
@@ -25,7 +25,7 @@ export interface PatchOptions extends Pick<WriteOptions, 'mesh' | 'ownClips'> {
 export function patchFbx(
   opened: Opened<FbxDocument>,
   changes: readonly Change[],
-  { mesh = true, ownClips = true, inheritance = 'matrix' }: PatchOptions = {},
+  { mesh = true, ownClips = true, inheritance = opened.space.scaling }: PatchOptions = {},
 ): Encoded {
   const { file, objects, models, settings, curves, rig, takes } = opened.document;
   if (changes.length === 0 && mesh && ownClips && file.encoding !== 'utf-16')

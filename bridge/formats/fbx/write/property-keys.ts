@@ -21,7 +21,7 @@ import type { Writing } from './writing.js';
 
 /** A span of a take. Both members are in the file's axes. */
 export interface Section {
-  /** As it is to be, under plain matrix inheritance. */
+  /** As it is to be, under the one rule of the rig's space. */
   readonly clip: Clip;
   /** What the file has on the channels that are not rewritten, under its own inherit types. */
   readonly inFileTracks: readonly Track[];

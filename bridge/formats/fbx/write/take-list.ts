@@ -1,5 +1,5 @@
 import { block, leaf, long } from '../document/edits.js';
-import { childrenOf, named } from '../document/records.js';
+import { readChildren, named } from '../document/records.js';
 import type { FbxObject } from '../objects.js';
 import { CUSTOM_TIME_MODE, toTimeMode } from '../settings.js';
 import type { Clock } from './clock.js';
@@ -28,7 +28,7 @@ export function setSpan({ draft }: Writing, stack: FbxObject, clock: Clock): voi
 export function removeTakes({ draft, objects }: Writing): void {
   for (const object of objects.byId.values())
     if (/^Animation(Stack|Layer|CurveNode|Curve)$/.test(object.type)) draft.remove(object);
-  for (const entry of childrenOf(draft.file.records, 'Takes'))
+  for (const entry of readChildren(draft.file.records, 'Takes'))
     if (entry.name === 'Take') draft.edits.replace(entry);
 }
 
@@ -36,7 +36,7 @@ export function removeTakes({ draft, objects }: Writing): void {
 export function setCurrentTake({ draft }: Writing, name: string): void {
   const list = named(draft.file.records, 'Takes');
   if (list) draft.setField(list, leaf('Current', name));
-  const document = named(childrenOf(draft.file.records, 'Documents'), 'Document');
+  const document = named(readChildren(draft.file.records, 'Documents'), 'Document');
   if (document) draft.setProperties(document, textProperty('ActiveAnimStackName', name));
 }
 

@@ -8,7 +8,7 @@ export interface Writing extends Reading {
   readonly draft: Draft;
   /** Under the file's inherit types. */
   readonly inFile: Rig;
-  /** Under plain matrix inheritance, as the tools saw it. */
+  /** Under the one rule of their space, as the tools saw it. */
   readonly plain: Rig;
   /** Bones that the result lacks. */
   readonly omitted: ReadonlySet<number>;

@@ -136,7 +136,8 @@ describe.each(['ascii', 'binary'])('the takes of an FBX in %s', (encoding) => {
     ['blends halfway', { Weight: 50, BlendMode: 2 }, 15, 60],
     ['adds by channel', { RotationAccumulationMode: 1 }, 30, 120],
     ['replaces', { BlendMode: 1 }, 20, 90],
-    ['is muted', { Mute: 1 }, 10, 30],
+    ['replaces at half weight', { BlendMode: 1, Weight: 50 }, 10, 90],
+ ['is muted', { Mute: 1 }, 10, 30],
   ])('mix in a layer that %s', (_, settings, x, degrees) => {
     const scene = sceneWith((fbx, node) => {
       const base = fbx.take('layered');

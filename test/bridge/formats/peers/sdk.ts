@@ -42,7 +42,6 @@ export interface SdkScene {
   readonly clips: SdkClip[];
 }
 
-/* eslint-disable @typescript-eslint/no-explicit-any */
 export function playInSdk(fbx: Uint8Array, frameRate: 24 | 30 | 60 = 30): SdkScene {
   const glb = convert(fbx, frameRate);
   const jsonEnd = 20 + glb.readUInt32LE(12);
