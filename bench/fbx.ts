@@ -1,5 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
 import { FIGURE } from '../bridge/demo/figure.js';
 import { runCycle } from '../bridge/demo/run-cycle.js';
@@ -7,7 +16,13 @@ import { readFbx } from '../bridge/formats/fbx/read.js';
 import { createFbx } from '../bridge/formats/fbx/write/create.js';
 import { findBones } from '../core/animation/skeleton.js';
 import { TakeForgeError } from '../core/errors.js';
-import { findSdk, measureIkGapUnsheared, measureOthersGap, playInSdk, type Gap } from '../test/bridge/formats/peers/sdk.js';
+import {
+  findSdk,
+  measureIkGapUnsheared,
+  measureOthersGap,
+  playInSdk,
+  type Gap,
+} from '../test/bridge/formats/peers/sdk.js';
 import type { Row } from './row.js';
 import { nodeMsAndMegabytes, SCRATCH, SYNC_IK, timed } from './sync-ik/process.js';
 
@@ -18,7 +33,10 @@ const FOLDER = join(SCRATCH, 'takes');
 /** Repairs copies of the FBX clips under `folder`: the speed beside two peers, the memory, and the SDK's verdict. */
 export async function run(folder?: string): Promise<Row[]> {
   const clips = folder ? findClips(folder) : [];
-  const rows = clips.length > 0 ? measureFolder(clips) : [{ measure: 'a folder of FBX clips', value: 'skipped: give a folder with mannequin clips' }];
+  const rows =
+    clips.length > 0
+      ? measureFolder(clips)
+      : [{ measure: 'a folder of FBX clips', value: 'skipped: give a folder with mannequin clips' }];
   rmSync(SCRATCH, { recursive: true, force: true });
   return rows;
 }
@@ -30,16 +48,23 @@ function spread<Item>(items: readonly Item[], count: number): Item[] {
 
 /** Those with a clip and the mannequin's IK bones. Damaged files are left out. */
 function findClips(folder: string): string[] {
-  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => /\.fbx$/i.test(name));
-  return spread(names.sort(), SAMPLE.ours).map((name) => resolve(folder, name)).filter((path) => {
-    try {
-      const { skeleton, clips } = readFbx(readFileSync(path));
-      return findBones(skeleton, 'ik_foot_l').length > 0 && clips.some(({ tracks }) => tracks.slice(0, 9).every(({ times }) => times.length > 0));
-    } catch (error) {
-      if (error instanceof TakeForgeError) return false;
-      throw error;
-    }
-  });
+  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) =>
+    /\.fbx$/i.test(name),
+  );
+  return spread(names.sort(), SAMPLE.ours)
+    .map((name) => resolve(folder, name))
+    .filter((path) => {
+      try {
+        const { skeleton, clips } = readFbx(readFileSync(path));
+        return (
+          findBones(skeleton, 'ik_foot_l').length > 0 &&
+          clips.some(({ tracks }) => tracks.slice(0, 9).every(({ times }) => times.length > 0))
+        );
+      } catch (error) {
+        if (error instanceof TakeForgeError) return false;
+        throw error;
+      }
+    });
 }
 
 function layOut(paths: readonly string[]): string[] {
@@ -57,11 +82,15 @@ function layOut(paths: readonly string[]): string[] {
 function measureCpuSeconds(program: string, args: readonly string[]): number {
   const { sideChannel } = timed('bash', ['-c', '"$@" && times >&3', 'bash', program, ...args]);
   const ofChildren = [...sideChannel.matchAll(/(\d+)m([\d.,]+)s/g)].slice(2);
-  return ofChildren.reduce((sum, [, minutes, seconds]) => sum + 60 * Number(minutes) + Number(seconds.replace(',', '.')), 0);
+  return ofChildren.reduce(
+    (sum, [, minutes, seconds]) => sum + 60 * Number(minutes) + Number(seconds.replace(',', '.')),
+    0,
+  );
 }
 
 function measureFolder(clips: readonly string[]): Row[] {
-  const countBytes = (paths: readonly string[]): number => paths.reduce((sum, path) => sum + statSync(path).size, 0);
+  const countBytes = (paths: readonly string[]): number =>
+    paths.reduce((sum, path) => sum + statSync(path).size, 0);
   const copies = layOut(clips);
   const ours = measureCpuSeconds(process.execPath, [...SYNC_IK, FOLDER, '--jobs', '1']);
   const beside = (peer: string, count: number, factor: number, measure: (paths: string[]) => number): Row => {
@@ -75,14 +104,29 @@ function measureFolder(clips: readonly string[]): Row[] {
     };
   };
   const output = join(SCRATCH, 'peer');
-  const convert = (path: string): number => measureCpuSeconds(findSdk(), ['--binary', '--anim-framerate', 'bake30', '-i', path, '-o', output]);
-  const script = ['-b', '--factory-startup', '--python-exit-code', '1', '-P', resolve('bench', 'fbx', 'blender_bake.py'), '--', `${output}.fbx`];
+  const convert = (path: string): number =>
+    measureCpuSeconds(findSdk(), ['--binary', '--anim-framerate', 'bake30', '-i', path, '-o', output]);
+  const script = [
+    '-b',
+    '--factory-startup',
+    '--python-exit-code',
+    '1',
+    '-P',
+    resolve('bench', 'fbx', 'blender_bake.py'),
+    '--',
+    `${output}.fbx`,
+  ];
   return [
     beside('SDK converts', SAMPLE.sdk, 10, (paths) => paths.reduce((sum, path) => sum + convert(path), 0)),
     spawnSync('blender', ['--version']).status === 0
       ? beside('Blender', SAMPLE.blender, 50, (paths) => measureCpuSeconds('blender', [...script, ...paths]))
       : { measure: 'beside Blender', value: 'skipped: Blender is not on the PATH' },
-    ...judge(spread(clips.map((path, index) => [path, copies[index]] as const), SAMPLE.sdk)),
+    ...judge(
+      spread(
+        clips.map((path, index) => [path, copies[index]] as const),
+        SAMPLE.sdk,
+      ),
+    ),
     ...measureMemory(clips),
   ];
 }
@@ -94,14 +138,28 @@ function judge(pairs: readonly (readonly [original: string, repaired: string])[]
     return { ik: measureIkGapUnsheared(after, played), others: measureOthersGap(playInSdk(before), played) };
   });
   const row = (measure: string, gaps: Gap[], limit: number): Row => {
-    const [cm, degrees] = [Math.max(...gaps.map((gap) => gap.cm)), Math.max(...gaps.map((gap) => gap.degrees))];
+    const [cm, degrees] = [
+      Math.max(...gaps.map((gap) => gap.cm)),
+      Math.max(...gaps.map((gap) => gap.degrees)),
+    ];
     return {
       measure: `${measure}, in the SDK, ${gaps.length} files`,
       value: `${cm.toFixed(4)} cm, ${degrees.toFixed(4)}°`,
       target: { text: `within ${limit} cm and ${limit}°`, met: cm <= limit && degrees <= limit },
     };
   };
-  return [row('IK bones from their drivers', verdicts.map(({ ik }) => ik), 0.05), row('other bones moved', verdicts.map(({ others }) => others), 0.0001)];
+  return [
+    row(
+      'IK bones from their drivers',
+      verdicts.map(({ ik }) => ik),
+      0.05,
+    ),
+    row(
+      'other bones moved',
+      verdicts.map(({ others }) => others),
+      0.0001,
+    ),
+  ];
 }
 
 /** The peak above that of a run on a tiny file, which is Node and the program themselves. */
@@ -118,7 +176,10 @@ function measureMemory(clips: readonly string[]): Row[] {
   };
   const floor = measurePeak(generate(0.1));
   const largest = clips.reduce((a, b) => (statSync(b).size > statSync(a).size ? b : a));
-  return Object.entries({ 'the largest clip': readFileSync(largest), 'ten minutes at 120 fps': generate(600) }).map(([name, bytes]) => {
+  return Object.entries({
+    'the largest clip': readFileSync(largest),
+    'ten minutes at 120 fps': generate(600),
+  }).map(([name, bytes]) => {
     const [size, peak] = [bytes.length / 2 ** 20, measurePeak(bytes) - floor];
     return {
       measure: `memory, ${name}, ${size.toFixed(1)} MB`,

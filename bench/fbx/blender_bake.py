@@ -1,4 +1,4 @@
-"""Import, Copy Transforms, bake, export, for each file: `blender -b -P blender_bake.py -- out.fbx in.fbx...`."""
+"""Import, Copy Transforms, bake and export each: `blender -b -P blender_bake.py -- out.fbx in.fbx...`."""
 
 import sys
 

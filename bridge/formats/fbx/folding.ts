@@ -34,7 +34,9 @@ export interface Animated extends Rig {
  */
 export function findScaling(models: readonly Model[]): Space['scaling'] {
   const children = models.filter(({ parent }) => parent >= 0);
-  return children.length > 0 && children.every(({ inheritance }) => inheritance === 'per-axis') ? 'per-axis' : 'matrix';
+  return children.length > 0 && children.every(({ inheritance }) => inheritance === 'per-axis')
+    ? 'per-axis'
+    : 'matrix';
 }
 
 export function groupByBone<OnBone extends Pick<Track, 'bone'>>(tracks: readonly OnBone[]): OnBone[][] {
@@ -105,14 +107,19 @@ export class Folding {
     const { parent, inheritance } = this.models[bone];
     if (parent < 0 || inheritance === 'matrix') return undefined;
     if (this.scalings[parent]) return this.scalings[parent];
-    let { isScaled, needsRefit } = this.findInheritedScaling(parent) ?? { isScaled: false, needsRefit: false };
+    let { isScaled, needsRefit } = this.findInheritedScaling(parent) ?? {
+      isScaled: false,
+      needsRefit: false,
+    };
     const keyed = this.inFile.tracks[parent]?.find(({ channel }) => channel === 'scale')?.values ?? [];
     const isPerAxis = this.inFile.space.scaling === 'per-axis';
- for (const scales of [this.inFile.skeleton[parent].rest.scale, keyed]) {
+    for (const scales of [this.inFile.skeleton[parent].rest.scale, keyed]) {
       for (let at = 0; at < scales.length; at++) {
         isScaled ||= Math.abs(scales[at] - 1) > NOISE;
         // The per-axis rule holds an uneven scale, but goes over to matrices below a mirror.
-needsRefit ||= isPerAxis ? scales[at] < 0 : Math.abs(scales[at] - scales[at - (at % 3)]) > NOISE * Math.abs(scales[at]);
+        needsRefit ||= isPerAxis
+          ? scales[at] < 0
+          : Math.abs(scales[at] - scales[at - (at % 3)]) > NOISE * Math.abs(scales[at]);
       }
     }
     return (this.scalings[parent] = { isScaled, needsRefit });
@@ -135,7 +142,9 @@ export function foldSkeleton(models: readonly Model[], inFile: Rig): Skeleton {
     const rest = remedy === 'none' ? bone.rest : fold(above, inheritance, remedy, bone.rest);
     placements.push(place(above.placement, inheritance, bone.rest));
     const isExact = remedy === 'none' && inFile.space.scaling === 'per-axis';
-matrices.push(isExact ? placements[index].matrix : affine.multiply(above.folded, affine.fromTransform(rest)));
+    matrices.push(
+      isExact ? placements[index].matrix : affine.multiply(above.folded, affine.fromTransform(rest)),
+    );
     return { ...bone, rest };
   });
 }

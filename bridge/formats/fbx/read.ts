@@ -40,9 +40,7 @@ export function readFbx(bytes: Uint8Array): Opened<FbxDocument> {
   const models = readModels(objects);
   const bindings = readBindings(objects, models);
   const space = { ...settings.space, scaling: findScaling(models) };
-  const rig = { space,
-    skeleton: models.map((model, bone) => ({ ...toBone(model), ...bindings[bone] })),
-  };
+  const rig = { space, skeleton: models.map((model, bone) => ({ ...toBone(model), ...bindings[bone] })) };
   const skeleton = foldSkeleton(models, rig);
   for (const { name, rest } of skeleton)
     if (![rest.translation, rest.rotation, rest.scale].every(areFinite)) throw outOfRange(name);
@@ -52,7 +50,8 @@ export function readFbx(bytes: Uint8Array): Opened<FbxDocument> {
   const takes = readTakes(reading).flatMap((take) => bakeTake(reading, take) ?? []);
   const axes = new AxisChange(settings.axisSigns);
   const document = { file, objects, models, settings, curves, rig, takes };
-  return { space,
+  return {
+    space,
     skeleton: skeleton.map((bone) => axes.convertBone(bone)),
     clips: takes.map(({ clip }) =>
       axes.convertClip(foldClip(models, rig, skeleton, clip, reading.allowance)),

@@ -37,7 +37,11 @@ export function addBones(writing: Writing, added: AddBones['bones'], inheritance
     const index = models.length;
     const object = draft.add('Model', name, kind === 'joint' ? 'LimbNode' : 'Null', []);
     draft.connect(object, models[parent]?.object ?? objects.scene);
-    const model = { ...readModel(object, parent, new Properties([], name)), kind, inheritance: space.scaling };
+    const model = {
+      ...readModel(object, parent, new Properties([], name)),
+      kind,
+      inheritance: space.scaling,
+    };
     models.push(model);
     inFile.push(bone);
     plain.push(bone);

@@ -1,5 +1,5 @@
 import { restPose } from '../../../../core/animation/playback.js';
-import { findBones, lineage, type Skeleton } from '../../../../core/animation/skeleton.js';
+import { findBones, isWithin, type Skeleton } from '../../../../core/animation/skeleton.js';
 import type { Scene, Space } from '../../../../core/animation/take.js';
 import type { Change } from '../../../../core/animation/transaction.js';
 import * as quat from '../../../../core/math/quat.js';
@@ -48,17 +48,17 @@ export function createFbx(scene: Scene): Encoded {
   return patchFbx(readFbx(createEmptyFile(up)), changes, { mesh: false, inheritance: scaling });
 }
 
-/** Where a file marks no joints, all its plain nodes are taken for bones, apart from those above `root`. */
+/** Where a file marks no joints, `root` and the plain nodes below it are taken for bones, or with no `root` all are. */
 function prepareSkeleton(scene: Scene): Skeleton {
   const { skeleton } = scene;
   const hasJoints = skeleton.some(({ kind }) => kind === 'joint');
-  const aboveRoot = findBones(skeleton, 'root')
-    .slice(0, 1)
-    .flatMap((root) => lineage(skeleton, root).slice(1));
+  const roots = findBones(skeleton, 'root');
+  const isBone = (bone: number): boolean =>
+    !hasJoints && (roots.length === 0 || roots.some((root) => isWithin(skeleton, bone, root)));
   const keepsBind = !isBoundAtRest(scene);
   return skeleton.map((bone, index) => ({
     ...bone,
-    kind: bone.kind ?? (hasJoints || aboveRoot.includes(index) ? undefined : 'joint'),
+    kind: bone.kind ?? (isBone(index) ? 'joint' : undefined),
     bind: keepsBind ? bone.bind : undefined,
   }));
 }

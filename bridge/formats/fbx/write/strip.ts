@@ -10,7 +10,7 @@ const MESH_TYPES =
   /^(Geometry|Deformer|Pose|Material|Texture|LayeredTexture|Video|Implementation|BindingTable)$/;
 
 /**
- * Leaves only the skeleton: removes meshes, cameras and lights, the groups that held only those, and a bare node
+ * Leaves only the skeleton: removes meshes, cameras and lights, the groups that held only those, still locators outside it, and a bare node
  * above the root that changes nothing. Returns the writing with those nodes omitted.
  * @param clips All that the result will have.
  */
@@ -18,20 +18,31 @@ export function stripMeshes(writing: Writing, clips: readonly Clip[]): Writing {
   const { draft, objects, models } = writing;
   const { skeleton } = writing.plain;
   const parents = new Set(skeleton.map(({ parent }) => parent));
+  const hasAttribute = (bone: number): boolean =>
+    draft.sources(models[bone].object, 'NodeAttribute').length > 0;
+  const scene = { ...writing.plain, clips };
+  const aroundJoints = new Set(
+    skeleton.flatMap(({ kind }, bone) => (kind === 'joint' ? lineage(skeleton, bone) : [])),
+  );
+  // To Unreal a node above the joints is a bone too, if it has an attribute.
+  const isBone = (bone: number): boolean =>
+    aroundJoints.has(bone) && (skeleton[bone].kind === 'joint' || hasAttribute(bone));
+  const isStray = (bone: number): boolean =>
+    aroundJoints.size > 0 && !lineage(skeleton, bone).some(isBone) && staysAtRest(scene, bone);
   const kept = new Set(
     skeleton.flatMap(({ kind }, bone) =>
-      kind === 'joint' || (!kind && !parents.has(bone)) ? lineage(skeleton, bone) : [],
+      kind === 'joint' || (!kind && !parents.has(bone) && !isStray(bone)) ? lineage(skeleton, bone) : [],
     ),
   );
   const isBareGroup = (bone: number): boolean =>
     !skeleton[bone].kind &&
     parents.has(bone) &&
-    draft.sources(models[bone].object, 'NodeAttribute').length === 0 &&
+    !hasAttribute(bone) &&
     draft
       .sources(models[bone].object, 'AnimationCurveNode')
       .every(({ property }) => property?.startsWith('Lcl ')) &&
     areAlike(skeleton[bone].rest, IDENTITY) &&
-    staysAtRest({ ...writing.plain, clips }, bone);
+    staysAtRest(scene, bone);
   const groups = new Set([...kept].filter((bone) => lineage(skeleton, bone).every(isBareGroup)));
   const omitted = new Set([...models.keys()].filter((bone) => !kept.has(bone) || groups.has(bone)));
 

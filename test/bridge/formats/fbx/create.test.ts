@@ -113,6 +113,21 @@ test('a still group above the root goes into the root, and meshes and cameras ar
   expect(measureSdkGap(moving, moving.clips[0], withGroup.clips[0]).cm).toBeLessThan(0.005);
 });
 
+test('in a scene that marks no joints, the skeleton is what hangs from the root', () => {
+  const plain = SKELETON.map(({ name, parent, rest }) => ({ name, parent: parent + 1, rest }));
+  const skeleton = [
+    { name: 'Rig', parent: -1, rest: IDENTITY },
+    ...plain,
+    { name: 'Mannequin', parent: 0, rest: IDENTITY },
+  ];
+  const reread = readFbx(create({ space: SPACES.glTF, skeleton, clips: [clipOn(1)] }));
+  expect(reread.skeleton.map(({ name, kind }) => `${name} ${kind}`)).toEqual([
+    'root joint',
+    'pelvis joint',
+    'foot_l joint',
+  ]);
+});
+
 test('a bind pose that is not the rest pose is kept', () => {
   const skeleton = SKELETON.map((bone, index) => ({
     ...bone,

@@ -250,10 +250,19 @@ describe.each(['binary', 'ascii'])('an FBX in %s', (encoding) => {
 });
 
 // The SDK's converter cannot state the shear of these hierarchies, so the reader, which other tests check, is the judge.
-test.each([[0, 0], [0, 1], [2, 2]])('bones under an uneven scale with inherit types %d and %d are written in their own terms', (ofLegs, ofOthers) => {
+test.each([
+  [0, 0],
+  [0, 1],
+  [2, 2],
+])(
+  'bones under an uneven scale with inherit types %d and %d are written in their own terms',
+  (ofLegs, ofOthers) => {
     const scales = { pelvis: [1, 1.5, 0.8], thigh_l: [1.2, 1, 1] };
     const bytes = parked({
-      properties: (name) => ({ InheritType: /^(thigh|foot)/.test(name) ? ofLegs : ofOthers, 'Lcl Scaling': scales[name] ?? [1, 1, 1] }),
+      properties: (name) => ({
+        InheritType: /^(thigh|foot)/.test(name) ? ofLegs : ofOthers,
+        'Lcl Scaling': scales[name] ?? [1, 1, 1],
+      }),
     }).fbx.binary();
     const opened = readFbx(bytes);
     const tracks = ['thigh_l', 'foot_l'].map((name) => swing(boneNamed(opened, name)));

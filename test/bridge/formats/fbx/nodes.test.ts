@@ -75,7 +75,7 @@ describe.each(['ascii', 'binary'])('the nodes of an FBX in %s', (encoding) => {
   test.each([
     ['along its own axes', 0, [2, 3, 1], [2, 2, 0]],
     ['along its own axes, when it mirrors', 0, [-2, 3, 1], [-2, -2, 0]],
- ['as a matrix', 1, [2, 3, 1], [2, 3, 0]],
+    ['as a matrix', 1, [2, 3, 1], [2, 3, 0]],
     ['not at all', 2, [2, 3, 1], [2, 1, 0]],
     ['not at all, when it is even', 2, [4, 4, 4], [4, 1, 0]],
   ])("inherit a parent's scale %s, at rest and in a take", (_, InheritType, scale, tip) => {

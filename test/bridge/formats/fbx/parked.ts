@@ -30,7 +30,11 @@ export function keyed(valueAt, last = 12, more = {}) {
 }
 
 /** A small mannequin with no take yet. `properties` gives more for a bone, by its name. */
-export function mannequin({ properties = (() => ({})) as (name: string) => object, settings = {}, version = 7400 } = {}) {
+export function mannequin({
+  properties = (() => ({})) as (name: string) => object,
+  settings = {},
+  version = 7400,
+} = {}) {
   const fbx = new FbxBuilder({ TimeMode: 6, ...settings }, version);
   const ids: any = {};
   for (const [name, parent, offset] of BONES) {

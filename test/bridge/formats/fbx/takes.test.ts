@@ -137,7 +137,7 @@ describe.each(['ascii', 'binary'])('the takes of an FBX in %s', (encoding) => {
     ['adds by channel', { RotationAccumulationMode: 1 }, 30, 120],
     ['replaces', { BlendMode: 1 }, 20, 90],
     ['replaces at half weight', { BlendMode: 1, Weight: 50 }, 10, 90],
- ['is muted', { Mute: 1 }, 10, 30],
+    ['is muted', { Mute: 1 }, 10, 30],
   ])('mix in a layer that %s', (_, settings, x, degrees) => {
     const scene = sceneWith((fbx, node) => {
       const base = fbx.take('layered');
