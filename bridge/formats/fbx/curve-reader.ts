@@ -4,7 +4,7 @@ import { Curve, type Extrapolation } from './curve.js';
 import {
   readChildren,
   damaged,
-  findList,
+  listOf,
   named,
   toNumber,
   type FbxRecord,
@@ -60,7 +60,7 @@ export class CurveReader {
   }
 
   private unpack(fields: readonly FbxRecord[], subject: string, allowance: Allowance): Curve | undefined {
-    const [ticks, numbers] = [findList(fields, 'KeyTime'), findList(fields, 'KeyValueFloat')];
+    const [ticks, numbers] = [listOf(fields, 'KeyTime'), listOf(fields, 'KeyValueFloat')];
     const count = ticks?.length ?? 0;
     checkLimit('keys', count, subject);
     if (count !== (numbers?.length ?? 0))
@@ -74,7 +74,7 @@ export class CurveReader {
       if (!(Math.abs(values[key]) < LARGEST_NUMBER))
         throw damaged(`key ${key + 1} of ${subject} is ${values[key]}`);
     const lists = ATTRIBUTE_LISTS.map(([name, perKey]) => {
-      const list = findList(fields, name);
+      const list = listOf(fields, name);
       if (list && list.length > count * perKey) throw damaged(`${subject} has more ${name} than keys`);
       return list;
     });

@@ -3,7 +3,7 @@ import * as affine from '../../../core/math/affine.js';
 import type { Transform } from '../../../core/math/transform.js';
 import type { Model } from './models.js';
 import { LARGEST_NUMBER, findSources, type FbxObject, type Objects } from './objects.js';
-import { findList, named, type FbxRecord } from './document/records.js';
+import { listOf, named, type FbxRecord } from './document/records.js';
 
 type Binding = Pick<Bone, 'kind' | 'skin' | 'bind'>;
 
@@ -40,7 +40,7 @@ export function readBindings(objects: Objects, models: readonly Model[]): (Bindi
 
 /** Undefined for a matrix that is missing or unsound: a clip can be read without it. */
 function readMatrix(fields: readonly FbxRecord[], name: string): Transform | undefined {
-  const list = findList(fields, name);
+  const list = listOf(fields, name);
   if (list?.length !== 16) return undefined;
   const numbers = list.read();
   if (!numbers.every((number) => Math.abs(number) < LARGEST_NUMBER)) return undefined;

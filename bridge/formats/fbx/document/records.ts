@@ -55,7 +55,7 @@ export function readChildren(records: readonly FbxRecord[], name: string): FbxRe
   return named(records, name)?.children() ?? [];
 }
 
-export function findList(records: readonly FbxRecord[], name: string): NumberList | undefined {
+export function listOf(records: readonly FbxRecord[], name: string): NumberList | undefined {
   const value = named(records, name)?.values[0];
   return typeof value === 'object' ? value : undefined;
 }
