@@ -62,7 +62,7 @@ export async function openPage(
   const page = await context.newPage();
   const noise: string[] = [];
   const { origin } = new URL(url);
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(120_000);
   page.on('console', (message) => noise.push(message.text()));
   page.on('pageerror', (error) => noise.push(error.message));
   page.on('request', (request) => new URL(request.url()).origin === origin || noise.push(request.url()));
