@@ -31,6 +31,8 @@ export interface ToolResult extends MeasuredTake, FindingChanges {
   readonly isOnTarget: boolean;
   /** New bones are shared by all the clips of the source, so Apply changes them all. */
   readonly addsBones: boolean;
+  /** The names of the float curves that the tool sets. */
+  readonly setCurves: readonly string[];
 }
 
 export interface ToolPreview extends Forecast {
@@ -57,11 +59,14 @@ export async function previewTool({
   const rigReport =
     isOnTarget || addsBones ? checkRig(take, [take.clip], toCheckOptions(stated)) : original.rigReport;
   const measured = { take, ...measureTake({ ...original, take, stated, rigReport }) };
+  const setCurves = edits.flatMap((edit) =>
+    edit.kind === 'set-curves' ? edit.curves.map(({ name }) => name) : [],
+  );
   const span = findSpan(original.take, take, edits);
   const changes = isOnTarget
     ? { repaired: [], added: measured.metrics.findings }
     : compareFindings(original.take, findings, measured, span);
-  return { ...preview, result: { ...measured, ...changes, span, isOnTarget, addsBones } };
+  return { ...preview, result: { ...measured, ...changes, span, isOnTarget, addsBones, setCurves } };
 }
 
 /** The edited take or, where the tool adds a clip, that clip. */

@@ -9,7 +9,7 @@ export function sourceSelect(
   isOffered: (source: ListedSource) => boolean,
   onChoose: (id: string | undefined) => void,
 ): { element: HTMLSelectElement; show(id: string | undefined): void } {
-  const element = el('select');
+  const element = el('select', {}, el('option', { value: '' }, nothing));
   let chosen: string | undefined;
   const offer = (ids: readonly string[]): void => {
     const values = ['', ...new Set(chosen === undefined ? ids : [...ids, chosen])].sort(compareNames);

@@ -100,7 +100,8 @@ export interface State extends ListView {
   readonly showsBones: boolean;
   readonly showsIk: boolean;
   readonly showsTrails: boolean;
-  readonly showsCurves: boolean;
+  /** Undefined until the user folds or unfolds them. */
+  readonly showsCurves?: boolean;
 }
 
 export const store = new Store<State>({
@@ -130,7 +131,6 @@ export const store = new Store<State>({
   showsBones: false,
   showsIk: true,
   showsTrails: true,
-  showsCurves: false,
 });
 
 export function chosenOptions({ options, tool }: State): Options {

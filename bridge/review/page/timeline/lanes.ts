@@ -84,21 +84,32 @@ export function markerLanes(state: State, layers: readonly Layer[]): Lane[] {
   return marks.length > 0 ? [{ kind: 'markers', label: ['Markers'], content: marks }] : [];
 }
 
-/** One lane for each float curve of either take. */
+export function listCurveNames(layers: readonly Layer[]): string[] {
+  return [...new Set(layers.flatMap(({ take }) => take.clip.curves ?? []).map(({ name }) => name))];
+}
+
+/** One lane for each float curve of either take: first those that the preview sets, and last those that are constant. */
 export function curveLanes(state: State, layers: readonly Layer[]): Lane[] {
-  const names = new Set(layers.flatMap(({ take }) => take.clip.curves ?? []).map(({ name }) => name));
-  return [...names].map((name) => {
+  const curves = listCurveNames(layers).map((name) => {
     const series = layers.map(({ take, metrics }) => {
       const curve = take.clip.curves?.find((each) => each.name === name);
       return curve && sampleKeys(curve, 1, metrics.times);
     });
-    const lines = series.flatMap((values, at) => (values ? toLine(state, layers[at], 'curve', values) : []));
-    const readout = el('span', 'readout');
-    return {
-      kind: 'curve',
-      label: [el('span', { class: 'clipped', title: name }, name), readout],
-      content: [plot(lines, LEAST_CURVE_RANGE)],
-      update: (now) => (readout.textContent = readOut(now, layers, series)),
-    };
+    const varies = series.some((values) => values?.some((value) => value !== values[0]));
+    return { name, series, interest: state.preview?.result?.setCurves.includes(name) ? 2 : Number(varies) };
   });
+  return curves
+    .sort((a, b) => b.interest - a.interest)
+    .map(({ name, series }) => {
+      const lines = series.flatMap((values, at) =>
+        values ? toLine(state, layers[at], 'curve', values) : [],
+      );
+      const readout = el('span', 'readout');
+      return {
+        kind: 'curve',
+        label: [el('span', { class: 'clipped', title: name }, name), readout],
+        content: [plot(lines, LEAST_CURVE_RANGE)],
+        update: (now) => (readout.textContent = readOut(now, layers, series)),
+      };
+    });
 }

@@ -1,3 +1,4 @@
+import { lerp } from '../../../../core/math/scalar.js';
 import { mapTime, timeToFrame, timeToSample } from '../analysis/clock.js';
 import type { MeasuredTake } from '../analysis/metrics.js';
 import { lastFrame, playheadTime } from '../app/player.js';
@@ -11,7 +12,7 @@ export interface Layer extends MeasuredTake {
   readonly look: 'before' | '';
   /** The timeline's frame for a time on this take's own clock. */
   toFrame(time: number): number;
-  /** The index into its series at the playhead. Undefined where the preview has cut that frame off. */
+  /** The index into its series at the playhead, with a fraction where its frames are others. Undefined where the preview has cut that frame off. */
   sampleAt(state: State): number | undefined;
 }
 
@@ -32,7 +33,7 @@ export function listLayers({ shown, preview, compare }: State): Layer[] {
     const frame = Math.floor(state.frame);
     if (frame < original.toFrame(span.start) - 0.5 || frame > original.toFrame(span.end) + 0.5)
       return undefined;
-    return Math.round(timeToSample(metrics, mapTime(playheadTime({ ...state, frame }), span, metrics.grid)));
+    return timeToSample(metrics, mapTime(playheadTime({ ...state, frame }), span, metrics.grid));
   };
   return [
     original,
@@ -53,8 +54,9 @@ export function readOut(
   series: readonly (Float64Array | undefined)[],
 ): string {
   const texts = layers.flatMap((layer, at) => {
-    const value = series[at]?.[layer.sampleAt(state) ?? -1];
-    return value === undefined ? [] : formatNumber(value);
+    const [values, sample] = [series[at], layer.sampleAt(state)];
+    if (!values || sample === undefined) return [];
+    return formatNumber(lerp(values[Math.floor(sample)], values[Math.ceil(sample)], sample % 1));
   });
   return [...new Set(texts)].join(' → ');
 }

@@ -6,7 +6,15 @@ import { store, type State } from '../app/state.js';
 import { button, el, fill, onDrag } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { counted } from '../ui/words.js';
-import { contactsLane, curveLanes, findingsLane, markerLanes, seriesLane, type Lane } from './lanes.js';
+import {
+  contactsLane,
+  curveLanes,
+  findingsLane,
+  listCurveNames,
+  markerLanes,
+  seriesLane,
+  type Lane,
+} from './lanes.js';
 import { listLayers } from './layers.js';
 import { spanning, ticks } from './marks.js';
 
@@ -68,11 +76,11 @@ export function timeline(): HTMLElement {
   );
 }
 
-/** A clip may have dozens of curves, so they wait behind a button, and then take the place of the two plots. */
+/** A clip may have dozens of curves, so they stay folded unless the preview sets some. They replace the two plots. */
 function listLanes(state: State): Lane[] {
   const layers = listLayers(state);
-  const count = new Set(layers.flatMap(({ take }) => take.clip.curves ?? []).map(({ name }) => name)).size;
-  const showsCurves = state.showsCurves && count > 0;
+  const count = listCurveNames(layers).length;
+  const showsCurves = count > 0 && (state.showsCurves ?? Boolean(state.preview?.result?.setCurves.length));
   const fold = button(
     { class: 'quiet', 'aria-expanded': showsCurves },
     () => store.set({ showsCurves: !showsCurves }),

@@ -97,6 +97,7 @@ export function views() {
     const { page } = await reviewing(folder, { draws: true });
     await pick(page, 'bare');
     expect(await button(page, 'Mesh').isDisabled()).toBe(true);
+    expect(await texts(page, '.lender option:checked')).toEqual(['Borrow a mesh…']);
     await choose(page, 'Borrow a mesh', 'hero.glb');
     expect(await button(page, 'Mesh').isEnabled()).toBe(true);
     await pick(page, 'other');
