@@ -23,7 +23,7 @@ export async function run(): Promise<Row[]> {
     TAKEFORGE_HOME: join(scratch, '.home'),
   });
   try {
-    return await measure((await openPage(browser, review.url)).page, start);
+    return await measure(await openPage(browser, review.url), start);
   } finally {
     review.stop();
     await browser.close();

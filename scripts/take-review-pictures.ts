@@ -19,7 +19,7 @@ try {
 }
 
 async function atWorstFrame(options: BrowserContextOptions): Promise<Page> {
-  const { page } = await openPage(browser, review.url, options);
+  const page = await openPage(browser, review.url, options);
   await settled(page);
   await pick(page, search);
   await page.locator('.finding').first().click();

@@ -48,28 +48,15 @@ export async function startReview(
   return { ...review, url: review.line.slice(review.line.indexOf('http')) };
 }
 
-/** The page at laptop size, paused, with all that it writes to the console or asks of another site. */
-export async function openPage(
-  browser: Browser,
-  url: string,
-  { draws = true, ...options }: BrowserContextOptions & { draws?: boolean } = {},
-): Promise<{ page: Page; noise: string[] }> {
-  const context = await browser.newContext({
-    viewport: { width: 1366, height: 768 },
-    reducedMotion: 'reduce',
-    ...options,
-  });
+export const LAPTOP = { width: 1366, height: 768 };
+
+/** The page at laptop size, paused. */
+export async function openPage(browser: Browser, url: string, options: BrowserContextOptions = {}): Promise<Page> {
+  const context = await browser.newContext({ viewport: LAPTOP, reducedMotion: 'reduce', ...options });
+  context.setDefaultTimeout(120_000);
   const page = await context.newPage();
-  const noise: string[] = [];
-  const { origin } = new URL(url);
-  page.setDefaultTimeout(120_000);
-  page.on('console', (message) => noise.push(message.text()));
-  page.on('pageerror', (error) => noise.push(error.message));
-  page.on('request', (request) => new URL(request.url()).origin === origin || noise.push(request.url()));
-  // Drawing in software is most of what a page costs, and the rest of it works without WebGL.
-  if (!draws) await context.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
   await page.goto(url);
-  return { page, noise };
+  return page;
 }
 
 /** Waits until every take is checked, and the selected one is loaded and previewed. */

@@ -54,6 +54,7 @@ export function editor() {
     await type(page, 'Foot up', '9');
     await tell('close');
     const second = await page.context().newPage();
+    afterTest(() => second.close());
     await second.goto((await openReview()).url);
     await settled(second);
     await second.keyboard.press('l');

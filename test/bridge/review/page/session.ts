@@ -1,7 +1,9 @@
 import { PROGRAM } from '../../../support/cli.js';
-import { launch, openPage, settled, startReview } from '../browser.js';
+import { LAPTOP, launch, openPage, settled, startReview } from '../browser.js';
 
 let browser;
+/** By whether it draws. Starting a tab costs more than most tests, and each review has an origin and storage of its own. */
+const tabs = new Map();
 const cleanUps = [];
 
 export function shareBrowser() {
@@ -14,10 +16,29 @@ export function shareBrowser() {
 
 export const afterTest = (cleanUp) => cleanUps.push(cleanUp);
 
-/** The page, once it has settled. It draws nothing in 3D unless `draws` is set. */
-export async function opened(url, options = {}) {
-  const { page, noise } = await openPage(browser, url, { draws: false, ...options });
-  afterTest(() => page.context().close());
+/**
+ * The page once it has settled, and all that it writes to the console or asks of another site. Drawing in software is
+ * slow, so it has no WebGL unless `draws` is set.
+ */
+export async function opened(url, { draws = false, viewport = LAPTOP } = {}) {
+  if (!tabs.has(draws)) {
+    tabs.set(draws, await openPage(browser, 'about:blank'));
+    if (!draws) await tabs.get(draws).context().addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
+  }
+  const page = tabs.get(draws);
+  const noise = [];
+  const listeners = Object.entries({
+    console: (message) => noise.push(message.text()),
+    pageerror: (error) => noise.push(error.message),
+    request: (request) => new URL(request.url()).origin === new URL(url).origin || noise.push(request.url()),
+  });
+  for (const [event, listener] of listeners) page.on(event, listener);
+  afterTest(async () => {
+    for (const [event, listener] of listeners) page.off(event, listener);
+    await page.unrouteAll();
+  });
+  await page.setViewportSize(viewport);
+  await page.goto(url);
   await settled(page);
   return { page, noise };
 }
