@@ -63,7 +63,7 @@ async function measure(page: Page, start: number): Promise<Row[]> {
 /** Runs in the page. */
 function timeList(): number[][] {
   const field = document.querySelector<HTMLInputElement>('[type=search]')!;
-  const scroller = document.querySelector('.takes .scrolling')!;
+  const scroller = document.querySelector('.takes > .scrolling')!;
   const timed = (target: Element, event: string): number => {
     const start = performance.now();
     target.dispatchEvent(new Event(event));
