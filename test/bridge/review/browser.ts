@@ -51,7 +51,11 @@ export async function startReview(
 export const LAPTOP = { width: 1366, height: 768 };
 
 /** The page at laptop size, paused. */
-export async function openPage(browser: Browser, url: string, options: BrowserContextOptions = {}): Promise<Page> {
+export async function openPage(
+  browser: Browser,
+  url: string,
+  options: BrowserContextOptions = {},
+): Promise<Page> {
   const context = await browser.newContext({ viewport: LAPTOP, reducedMotion: 'reduce', ...options });
   context.setDefaultTimeout(120_000);
   const page = await context.newPage();

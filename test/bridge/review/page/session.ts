@@ -23,7 +23,11 @@ export const afterTest = (cleanUp) => cleanUps.push(cleanUp);
 export async function opened(url, { draws = false, viewport = LAPTOP } = {}) {
   if (!tabs.has(draws)) {
     tabs.set(draws, await openPage(browser, 'about:blank'));
-    if (!draws) await tabs.get(draws).context().addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
+    if (!draws)
+      await tabs
+        .get(draws)
+        .context()
+        .addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
   }
   const page = tabs.get(draws);
   const noise = [];
