@@ -1,9 +1,9 @@
 import { CHANNELS } from '../../../core/animation/clip.js';
 import { findSources } from './objects.js';
-import type { FbxDocument } from './read.js';
+import type { FbxTake, Reading } from './takes.js';
 
 /** What the file holds besides its nodes, clips and float curves. */
-export function listOtherContent({ objects, models, takes }: FbxDocument): string[] {
+export function listOtherContent({ objects, models }: Reading, takes: readonly FbxTake[]): string[] {
   const read = new Set(
     takes.flatMap(({ transforms, attributes }) =>
       [

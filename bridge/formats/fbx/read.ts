@@ -57,7 +57,7 @@ export function readFbx(bytes: Uint8Array): Opened<FbxDocument> {
       axes.convertClip(foldClip(models, rig, skeleton, clip, reading.allowance)),
     ),
     document,
-    otherContent: () => listOtherContent(document),
+    otherContent: () => listOtherContent(reading, takes),
   };
 }
 

@@ -7,8 +7,11 @@ import type { Vec3 } from '../../../core/math/vec3.js';
 import { rotationAt, vectorAt, type Contribution } from './layers.js';
 import { isPivoted, localRotation, localTranslation, type Model } from './models.js';
 
-/** How far a straight blend of two keys may stray from the curves before the frames between them get keys. */
-const TOLERANCE = { cm: 0.002, radians: toRadians(0.02), scale: 1e-4, number: 1e-4 };
+/**
+ * How far a straight blend of two keys may stray from the curves before the frames between them get keys. The errors of
+ * a dozen bones add up at a hand, and must stay under what Sync IK Bones calls exact.
+ */
+const TOLERANCE = { cm: 0.0002, radians: toRadians(0.0005), scale: 1e-5, number: 1e-4 };
 
 /** A value that can be evaluated at any time of a take. */
 export interface Signal<Value = Vec3 | Quat | number> {

@@ -66,6 +66,14 @@ const CASES = {
     fbx.animate(fbx.take('Kick', [0, 0.4]), ids.thigh_l, 'Lcl Rotation', { X }, ZEROS);
     return fbx;
   },
+  'reduced keys that are nearly straight'() {
+    const { fbx, ids } = mannequin();
+    const layer = fbx.take('Sway', [0, 0.4]);
+    const X = { times: [0, 0.2, 0.4], values: [10, 10.1, 10], flags: 0x2108 };
+    for (const name of ['pelvis', 'thigh_l', 'foot_l'])
+      fbx.animate(layer, ids[name], 'Lcl Rotation', { X }, ZEROS);
+    return fbx;
+  },
   'a layer that moves a driver and an IK bone'() {
     const { fbx, ids, layer } = parked();
     const upper = fbx.layer(layer.stack, { Weight: 50 });
