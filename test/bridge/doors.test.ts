@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import * as api from '../../bridge/api/index.js';
 import { validate } from '../../bridge/validate.js';
 import { flagName } from '../../bridge/operations/command-line.js';
+import { previewTool } from '../../bridge/review/page/analysis/preview.js';
 import { tracksToWire } from '../../bridge/wire/edits.js';
 import { readAsset } from '../../bridge/workspace/read.js';
 import { frameTimes, findFrameRate } from '../../core/animation/timeline.js';
@@ -11,17 +12,21 @@ import { camelCase, snakeCase } from '../../core/names.js';
 import { targetOption } from '../../core/pipeline/tool.js';
 import { TOOLS } from '../../core/tools/index.js';
 import { spawnBridge } from '../support/bridge.js';
-import { scratchFolder, takeforge } from '../support/cli.js';
+import { scratchCopy, scratchFolder, takeforge } from '../support/cli.js';
 import { connectMcp } from '../support/mcp.js';
 import { writeRunner } from '../support/rigs.js';
 import { PROJECT } from '../support/shared.js';
 import { runToolsInEditor } from '../ue_plugin/editor.js';
 import { unrealRunner } from './review/editor-client.js';
+import { reviewClient } from './review/page-client.js';
 
 const CONTROLS = { version: 1, pelvis: { position: [0, 80, 0] } };
 const folder = scratchFolder();
 const [runner, controls] = [join(folder, 'runner.glb'), join(folder, 'controls.json')];
-let bridge, mcp, inEditor;
+/** It holds a copy of the runner for each tool, since some edit in place. */
+const reviewed = scratchFolder();
+const REVIEWED_TARGET = 'target/runner.glb';
+let bridge, mcp, review, inEditor;
 
 /** A value for each required option, and another than the default for each plain number. */
 function optionsFor(tool, documents: 'inline' | 'paths') {
@@ -34,10 +39,13 @@ function optionsFor(tool, documents: 'inline' | 'paths') {
   return Object.fromEntries(entries);
 }
 
-/** A file's last clip as the bridge would carry it. */
-async function toWire(path) {
+async function readLastTake(path) {
   const { space, skeleton, clips } = await readAsset(path);
-  const clip = clips.at(-1)!;
+  return { space, skeleton, clip: clips.at(-1)! };
+}
+
+/** A take as the bridge would carry it. */
+function toWire({ space, skeleton, clip }) {
   const frames = frameTimes(clip);
   const tracks = tracksToWire(
     { space, skeleton, clip },
@@ -69,6 +77,21 @@ async function throughBridge(tool, take) {
   return { report: json, tracks };
 }
 
+/** What the page's worker previews, and the file that its Apply writes. */
+async function throughReview(tool) {
+  const [source, rig] = [`${tool.id}/runner.glb`, targetOption(tool)];
+  const call = {
+    tool: tool.id,
+    options: { ...optionsFor(tool, 'inline'), ...(rig && { [rig]: REVIEWED_TARGET }) },
+  };
+  const original = await review.get('take', source);
+  const target = rig && (await review.get('target', REVIEWED_TARGET));
+  const { result, blocks } = await previewTool({ original, findings: [], call, target });
+  const { error, written = source } = await review.apply(source, call);
+  expect(error).toBeUndefined();
+  return { blocks, previewed: toWire((result ?? original).take), written: join(reviewed, written) };
+}
+
 /** A bone that has no track holds its rest transform. A quaternion and its negative are one rotation. */
 function expectSameKeys({ skeleton }, actual, expected, tolerance) {
   const count = expected[0].scale.length / 3;
@@ -96,7 +119,9 @@ function expectSameKeys({ skeleton }, actual, expected, tolerance) {
 beforeAll(async () => {
   await writeRunner(runner);
   writeFileSync(controls, JSON.stringify(CONTROLS));
-  [bridge, mcp] = await Promise.all([spawnBridge(), connectMcp(folder)]);
+  for (const source of [REVIEWED_TARGET, ...TOOLS.map(({ id }) => `${id}/runner.glb`)])
+    scratchCopy(runner, join(reviewed, source));
+  [bridge, mcp, review] = await Promise.all([spawnBridge(), connectMcp(folder), reviewClient(reviewed)]);
   const take = unrealRunner();
   const outcomes = runToolsInEditor(
     TOOLS.map((tool) => ({
@@ -109,7 +134,7 @@ beforeAll(async () => {
   inEditor = new Map(TOOLS.map((tool, at) => [tool, outcomes[at]]));
 });
 
-afterAll(() => Promise.all([bridge.stop(), mcp.client.close()]));
+afterAll(() => Promise.all([bridge.stop(), mcp.client.close(), review.stop()]));
 
 describe.each(TOOLS.map((tool) => [tool.id, tool] as const))('%s', (id, tool) => {
   const rig = targetOption(tool);
@@ -127,7 +152,7 @@ describe.each(TOOLS.map((tool) => [tool.id, tool] as const))('%s', (id, tool) =>
     return api[camelCase(id)](file, ...(rig ? [await api.read(runner)] : []), options);
   };
 
-  test('gives the same result from the command line, MCP, the API and the bridge', async () => {
+  test('gives the same result from the command line, MCP, the API, the bridge and the Review page', async () => {
     const [byCommand, byMcp, byApi] = ['command', 'mcp', 'api'].map((door) =>
       join(folder, `${id}-${door}.glb`),
     );
@@ -139,20 +164,23 @@ describe.each(TOOLS.map((tool) => [tool.id, tool] as const))('%s', (id, tool) =>
       ...(!reads && { out: byMcp }),
     });
     const viaApi = await callApi(optionsFor(tool, 'inline'));
-    const take = await toWire(runner);
+    const take = toWire(await readLastTake(runner));
     const viaBridge = await throughBridge(tool, take);
+    const viaReview = await throughReview(tool);
     const [{ clips, output }] = json.files;
     expect([viaMcp.files[0].clips, viaApi.reports ?? viaApi.clips]).toEqual([clips, clips]);
-    if (reads)
+    if (reads) {
+      expect(viaReview.blocks).toEqual((await tool.load()).describe(clips[0]));
       return expect(viaBridge.report).toMatchObject({ clip: clips[0].clip, frames: clips[0].frames });
+    }
 
     await api.write(viaApi.file, byApi);
-    if (output)
-      expect([byMcp, byApi].map((path) => readFileSync(path).equals(readFileSync(output)))).toEqual([
-        true,
-        true,
-      ]);
-    expectSameKeys(take, viaBridge.tracks, (await toWire(output ?? runner)).clip.tracks, 2e-4);
+    const expected = readFileSync(output ?? runner);
+    const files = output ? [byMcp, byApi, viaReview.written] : [viaReview.written];
+    expect(files.filter((path) => !readFileSync(path).equals(expected))).toEqual([]);
+    const { tracks } = toWire(await readLastTake(output ?? runner)).clip;
+    expectSameKeys(take, viaBridge.tracks, tracks, 2e-4);
+    expectSameKeys(take, viaReview.previewed.clip.tracks, tracks, 2e-4);
   });
 
   test('gives the same result in the editor', async () => {
@@ -176,9 +204,15 @@ describe.each(TOOLS.map((tool) => [tool.id, tool] as const))('%s', (id, tool) =>
       (await mcp.call(snakeCase(id), { [rig ? 'source' : 'path']: runner, ...paths(), ...wrong })).error,
       (await bridge.call(`/v1/${id}`, { take, target, options: { ...optionsFor(tool, 'inline'), ...wrong } }))
         .json.error,
+      (
+        await review.apply(`${id}/runner.glb`, {
+          tool: id,
+          options: { ...optionsFor(tool, 'inline'), ...(rig && { [rig]: REVIEWED_TARGET }), ...wrong },
+        })
+      ).error,
     ];
     expect(errors.map(({ code, field }) => [code, field.replace('options.', '')])).toEqual(
-      Array(3).fill(['invalid-field', name]),
+      Array(4).fill(['invalid-field', name]),
     );
   });
 

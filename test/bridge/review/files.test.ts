@@ -1,43 +1,18 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { unpack } from '../../../bridge/review/shared/packing.js';
-import { PROGRAM, scratchCopy, takeforge } from '../../support/cli.js';
-import { startReview } from './browser.js';
+import { scratchCopy, takeforge } from '../../support/cli.js';
 import { editedRunner, folderWith, runnerNamed } from './folders.js';
+import { reviewClient } from './page-client.js';
 
-const RUN = '0:Run';
 const FOOT_LOCK = { tool: 'foot-lock', options: { speed: 240 } };
 const SYNC = { tool: 'sync-ik', options: {} };
 const stops = [];
 afterEach(() => stops.splice(0).forEach((stop) => stop()));
 
-/** Calls the routes of `takeforge review` as its page does. */
 async function reviewOf(path, env?) {
-  const { url, stop, ended } = await startReview(PROGRAM, path, env);
-  stops.push(stop);
-  const [base, review, token] = /^(.*)#(\w+)-(\w+)$/.exec(url).slice(1);
-  const call = (route, body?, authorization = `Bearer ${token}`) =>
-    fetch(`${base}api/${review}/${route}`, {
-      method: body ? 'POST' : 'GET',
-      headers: { authorization, 'content-type': 'application/json' },
-      body: body && JSON.stringify(body),
-    });
-  const get = async (route, source) =>
-    unpack<any>(await (await call(`${route}?${new URLSearchParams({ source, take: RUN })}`)).arrayBuffer());
-  const apply = async (source, toolCall, fingerprint?): Promise<any> => {
-    fingerprint ??= (await get('take', source)).take.fingerprint;
-    return (await call('apply', { source, fingerprint, takes: [RUN], ...toolCall })).json();
-  };
-  const listed = async () => {
-    for (;;) {
-      let text = '';
-      for await (const piece of (await call('listing')).body as any)
-        if ((text += Buffer.from(piece)).includes('\n')) break;
-      const { pending, sources } = JSON.parse(text.split('\n')[0]);
-      if (pending === 0) return Object.fromEntries(sources.map((source) => [source.id, source]));
-    }
-  };
-  return { call, get, apply, listed, ended };
+  const review = await reviewClient(path, env);
+  stops.push(review.stop);
+  return review;
 }
 
 test('a path that does not exist is refused by name', () => {
