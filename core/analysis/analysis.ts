@@ -209,7 +209,7 @@ export class Analysis {
     const isPresent =
       this.humanoid !== undefined &&
       !this.statedLoop?.loops &&
-      detectReferenceFrame(this.legPlayback, this.body, this.thresholds);
+      detectReferenceFrame(this.playback, this.body, this.thresholds);
     return { isPresent, source: 'guess' };
   }
 }

@@ -6,7 +6,11 @@ import { describeBody } from '../../humanoid/describe.js';
 import { hasBones } from '../../humanoid/roles.js';
 import * as quat from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
+import { isSameBuild } from './pairing.js';
+import { planRetarget, type RetargetPlan } from './plan.js';
+import { fitToKeys, keyedOffsets, withSkeleton } from './rest-pose.js';
 import type { RetargetRig } from './rig.js';
+import { adoptTargetPose } from './same-skeleton.js';
 
 /** Both rigs with their bodies. An error says which of the two it is about. */
 export function describeRigs(
@@ -21,6 +25,21 @@ export function describeRigs(
   const clip =
     from.body.referencePoseFrom === 'rebuilt' && isSameRig(source, target) ? source.clip : undefined;
   return [from, describeRig({ ...target, clip }, 'target', map, inTarget)];
+}
+
+/**
+ * The plan for one clip, and the clip on the rest pose that the plan goes by. That is not always the file's: a clip
+ * for the target's own skeleton takes the target's, and one that keys other bone lengths takes those.
+ */
+export function planTake(take: Take, rig: Rig, map: BoneMap | undefined): { plan: RetargetPlan; take: Take } {
+  const [own, target] = describeRigs(take, rig, map);
+  if (isSameRig(take, rig)) return { plan: planRetarget(own, target, true), take };
+  const offsets = keyedOffsets(take);
+  const adopted = adoptTargetPose(own, target, offsets);
+  const skeleton = adopted ?? (isSameBuild(own, target) ? undefined : fitToKeys(own, offsets));
+  const source = skeleton ? withSkeleton(take, skeleton) : take;
+  const from = skeleton ? describeRigs(source, rig, map)[0] : own;
+  return { plan: planRetarget(from, target, adopted !== undefined), take: source };
 }
 
 /** @param takesShared Whether the map's `bones` are meant for this rig. */

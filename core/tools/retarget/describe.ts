@@ -26,8 +26,10 @@ export function describeFile(
   ];
 }
 
-function headline({ keys, seconds, rootMotion }: RetargetReport): string {
-  return `${counted(keys, 'key')}, ${seconds.toFixed(2)} s, ${ROOT_MOTION[rootMotion]}`;
+function headline({ keys, seconds, rootMotion, travelCm }: RetargetReport): string {
+  const travel =
+    rootMotion === 'extract' && travelCm === 0 ? 'no travel to extract' : ROOT_MOTION[rootMotion];
+  return `${counted(keys, 'key')}, ${seconds.toFixed(2)} s, ${travel}`;
 }
 
 function describeMap(clips: readonly RetargetReport[]): Block[] {

@@ -7,7 +7,7 @@ import * as quat from '../../math/quat.js';
 import type { Quat } from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
-import { toTargetSpace, endBone, span, type Basis, type RetargetRig } from './rig.js';
+import { toTargetSpace, endBone, IN_HAND, span, type Basis, type RetargetRig } from './rig.js';
 import { SAME_LENGTH, type Pairs } from './pairing.js';
 
 /** In leg lengths. Joints that are closer than this have no direction between them. */
@@ -49,7 +49,29 @@ export function matchPose(
     );
   });
   for (const [bone, { like }] of pairs) if (like !== undefined) rotations[bone] = rotations[like];
+  for (const [bone, pair] of pairs) {
+    const hand =
+      pair.role || isWithin(target.skeleton, bone, target.body.hips)
+        ? undefined
+        : findHolder(source, pair.source, target, bone);
+    if (hand !== undefined) rotations[bone] = rotations[hand];
+  }
   return rotations;
+}
+
+/** The target's hand in which a prop rests on both rigs, though it hangs from elsewhere. It is aimed with that hand. */
+function findHolder(
+  source: RetargetRig,
+  driver: number,
+  target: RetargetRig,
+  prop: number,
+): number | undefined {
+  const holds = (rig: RetargetRig, side: Side, bone: number): boolean => {
+    const wrist = rig.body.arms[side]?.wrist;
+    return wrist !== undefined && vec3.length(span(rig, wrist, bone)) < IN_HAND * rig.body.legLength;
+  };
+  const side = SIDES.find((each) => holds(source, each, driver) && holds(target, each, prop));
+  return side && target.body.arms[side]?.wrist;
 }
 
 function aimLimbs(

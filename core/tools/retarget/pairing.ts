@@ -1,4 +1,4 @@
-import { splitName } from '../../animation/skeleton.js';
+import { commonAncestor, isWithin, splitName } from '../../animation/skeleton.js';
 import { SIDES, type Side } from '../../humanoid/body.js';
 import { labelBones, says } from '../../humanoid/names.js';
 import { ARM, FINGERS, LEG, ROLES, type Finger, type Role } from '../../humanoid/roles.js';
@@ -34,6 +34,10 @@ export function pairBones(source: RetargetRig, target: RetargetRig): Pairs {
     if (bone !== undefined && driver !== undefined) pairs.set(bone, { role, source: driver });
   }
 
+  // A target with one bone for both turns it as the source turns its legs' bone.
+  const [pelvis, own] = [source, target].map(findPelvis);
+  if (pelvis !== from.hips) pairs.set(own, { role: own === to.hips ? 'hips' : undefined, source: pelvis });
+
   const listSpine = ({ body }: RetargetRig): number[] => [body.hips, ...body.spine];
   const listNeck = ({ body }: RetargetRig): number[] => [
     body.spine.at(-1) ?? body.hips,
@@ -53,6 +57,12 @@ export function pairBones(source: RetargetRig, target: RetargetRig): Pairs {
   }
   pairByName(pairs, source, target);
   return pairs;
+}
+
+/** The bone that both legs hang from. In Daz's and Character Creator's rigs it lies under the hips, beside the spine. */
+function findPelvis({ skeleton, body: { hips, legs, spine } }: RetargetRig): number {
+  const fork = commonAncestor(skeleton, legs.left.hip, legs.right.hip);
+  return isWithin(skeleton, fork, hips) && !spine.includes(fork) ? fork : hips;
 }
 
 /** Whether the two are one body, apart from size, pose and bone axes: every link between roles is as long in both. */
@@ -80,6 +90,7 @@ function shareBend(
   to: number[],
 ): Omit<Pair, 'role'>[] {
   if (from.length === to.length) return from.map((bone) => ({ source: bone }));
+  if (from.length === 1) return to.map(() => ({ source: from[0] }));
   const along = placesAlong(source, from);
   return placesAlong(target, to).map((place) => {
     const below = along.findLastIndex((other) => other <= place);
@@ -146,7 +157,12 @@ function pairByName(pairs: Map<number, Pair>, source: RetargetRig, target: Retar
   });
   target.skeleton.forEach(({ parent, name }, bone) => {
     const above = pairs.get(parent);
-    if (kept.has(bone) || (parent >= 0 && (!above || above.toward || above.like !== undefined))) return;
+    if (
+      kept.has(bone) ||
+      pairs.has(bone) ||
+      (parent >= 0 && (!above || above.toward || above.like !== undefined))
+    )
+      return;
     const twin = free.get(toKey(above?.source ?? -1, name));
     if (twin !== undefined) pairs.set(bone, { source: twin });
   });

@@ -13,6 +13,9 @@ import { matchPose } from './matching-pose.js';
 import { isSameBuild, pairBones, type Pair } from './pairing.js';
 import { findTwistBones, type TwistBone } from './twist-bones.js';
 
+/** Twist bones whose shares of the twist differ by less sit in the same place. */
+const SAME_SHARE = 0.02;
+
 /** A matrix as the images of X, Y and Z. */
 export type Linear = readonly [Vec3, Vec3, Vec3];
 
@@ -35,6 +38,8 @@ export interface RetargetPlan {
   readonly target: RetargetRig;
   readonly basis: Basis;
   readonly isSameBuild: boolean;
+  /** Whether the bones' own axes agree too, so that every key carries over as it is. */
+  readonly isSameSkeleton: boolean;
   readonly drives: ReadonlyMap<number, Drive>;
   readonly twists: ReadonlyMap<number, TwistBone>;
   /** Each bone's reference pose, relative to its parent. */
@@ -44,26 +49,35 @@ export interface RetargetPlan {
 
 const plans = new WeakMap<Body, WeakMap<Body, RetargetPlan>>();
 
-export function planRetarget(source: RetargetRig, target: RetargetRig): RetargetPlan {
+export function planRetarget(
+  source: RetargetRig,
+  target: RetargetRig,
+  isSameSkeleton: boolean,
+): RetargetPlan {
   const known = plans.get(source.body) ?? new WeakMap<Body, RetargetPlan>();
-  const plan = known.get(target.body) ?? makePlan(source, target);
+  const plan = known.get(target.body) ?? makePlan(source, target, isSameSkeleton);
   plans.set(source.body, known.set(target.body, plan));
   return plan;
 }
 
-function makePlan(source: RetargetRig, target: RetargetRig): RetargetPlan {
+function makePlan(source: RetargetRig, target: RetargetRig, isSameSkeleton: boolean): RetargetPlan {
   refuseMirrored(source, 'source');
   refuseMirrored(target, 'target');
   const basis = basisBetween(source, target);
-  const sameBuild = isSameBuild(source, target);
+  const sameBuild = isSameSkeleton || isSameBuild(source, target);
   const pairs = pairBones(source, target);
   const rotations = matchPose(source, target, pairs, basis, sameBuild);
   const matched = target.body.referencePose.map((own, bone) => ({
     ...own,
     rotation: quat.multiply(rotations[bone], own.rotation),
   }));
-  // The same body has its twist already worked out, perhaps by hand.
-  const twists = new Map([...findTwistBones(target)].filter(([bone]) => !(sameBuild && pairs.has(bone))));
+  // A twist bone that the source has in the same place has its twist already worked out, perhaps by hand.
+  const sourceTwists = findTwistBones(source);
+  const hasTwin = ([bone, { share }]: [number, TwistBone]): boolean =>
+    pairs.has(bone) &&
+    (sameBuild ||
+      Math.abs(share - (sourceTwists.get(pairs.get(bone)!.source)?.share ?? Infinity)) < SAME_SHARE);
+  const twists = new Map([...findTwistBones(target)].filter((twist) => !hasTwin(twist)));
 
   // Translations above the hips, such as a shrug, scale with the trunk. Scaled by the legs, they would be far too large from a short-legged source.
   const [fromTrunk, toTrunk] = [source, target].map(({ body }) =>
@@ -99,11 +113,21 @@ function makePlan(source: RetargetRig, target: RetargetRig): RetargetPlan {
       }),
     });
   }
-  for (const side of SIDES) rollForearm(drives, source, target, side);
+  if (!isSameSkeleton) for (const side of SIDES) rollForearm(drives, source, target, side);
   const [sourceLocals, targetLocals] = [source, target].map(({ skeleton, body }) =>
     toLocalPose(skeleton, body),
   );
-  return { source, target, basis, isSameBuild: sameBuild, drives, twists, sourceLocals, targetLocals };
+  return {
+    source,
+    target,
+    basis,
+    isSameBuild: sameBuild,
+    isSameSkeleton,
+    drives,
+    twists,
+    sourceLocals,
+    targetLocals,
+  };
 }
 
 /** A clip made for twist bones twists its hands far, which would wring the wrist of a rig that has none. */

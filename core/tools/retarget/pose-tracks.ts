@@ -4,7 +4,7 @@ import type { Playback } from '../../animation/playback.js';
 import * as quat from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
 import { drivesFor } from './clip-drives.js';
-import { evenBones } from './shear.js';
+import { evenBones, keepsUnevenScale } from './shear.js';
 import type { Drive, RetargetPlan } from './plan.js';
 import {
   blendRotations,
@@ -27,14 +27,15 @@ export function poseTracks(plan: RetargetPlan, source: Playback): Track[] {
   const rotations = [...drives.keys(), ...plan.twists.keys()].map((bone) =>
     emptyTrack(bone, 'rotation', times),
   );
+  const isEven = keepsUnevenScale(plan) ? plan.source.skeleton.map(() => true) : evenBones(plan, source);
   const offsets = [...drives].flatMap(([bone, drive]) =>
     (['translation', 'scale'] as const)
+      .filter((channel) => channel !== 'scale' || isEven[drive.source] || isLeaf(plan, bone))
       .filter((channel) => carries(plan, drive, channel, source))
       .map((channel) => emptyTrack(bone, channel, times)),
   );
 
   const twistAngles = new Map<number, number>();
-  const isEven = evenBones(plan, source);
   for (const [window, firstFrame] of source.windows()) {
     const getRotations = componentRotations(plan, drives, window, twistAngles);
     const local = emptyMotion(window.times.length);
@@ -47,7 +48,7 @@ export function poseTracks(plan: RetargetPlan, source: Playback): Track[] {
         isPlain(drive) &&
         isPlain(above);
       // Most bones hang alike in both rigs. Their keys convert one by one, with no pose to evaluate.
-      if (isLinked && (plan.isSameBuild || isEven[above.source])) {
+      if (isLinked && isEven[above.source]) {
         convertKeys(
           values,
           firstFrame,
@@ -66,6 +67,11 @@ export function poseTracks(plan: RetargetPlan, source: Playback): Track[] {
     for (const track of offsets) carryOffsets(plan, drives.get(track.bone)!, track, window, firstFrame);
   }
   return [...keyReferencePose(plan, times, [...rotations, ...offsets]), ...rotations, ...offsets];
+}
+
+/** A last bone has nothing to shear, such as a prop that stretches. */
+function isLeaf({ target: { skeleton } }: RetargetPlan, bone: number): boolean {
+  return skeleton.every(({ parent }) => parent !== bone);
 }
 
 function isPlain({ toward, roll }: Drive): boolean {

@@ -1,5 +1,6 @@
 import type { RestDifference, RetargetReport } from '../../../schemas/generated/retarget-report.js';
 import { isMoving, type Clip } from '../../animation/clip.js';
+import { Playback } from '../../animation/playback.js';
 import { lineage } from '../../animation/skeleton.js';
 import { keyTimes } from '../../animation/timeline.js';
 import { SIDES } from '../../humanoid/body.js';
@@ -9,6 +10,7 @@ import { round, toDegrees } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import { toTargetSpace, span, type RetargetRig } from './rig.js';
 import type { RetargetPlan } from './plan.js';
+import { measureTravel } from './travel.js';
 
 export const SEGMENTS = [
   ['UpperArm', 'LowerArm'],
@@ -39,10 +41,21 @@ export function buildReport(
     name: made.name,
     keys: times.length,
     seconds: round(times[times.length - 1] - times[0], 4),
+    travelCm: measureTravelCm(plan.target, made),
     ...rigs,
     unmapped: { source: unusedBones(plan, from), target: undrivenJoints(plan, made) },
     notes: [...notes, ...rigs.notes],
   };
+}
+
+function measureTravelCm({ space, skeleton, body }: RetargetRig, clip: Clip): number {
+  const playback = Playback.of({ space, skeleton, clip }, keyTimes(clip.tracks));
+  const [left, , forward] = measureTravel(playback, body, body.root ?? body.hips);
+  const furthest = left.reduce(
+    (most, x, frame) => Math.max(most, Math.hypot(x - left[0], forward[frame] - forward[0])),
+    0,
+  );
+  return round(furthest * body.legLength * space.cmPerUnit, 1);
 }
 
 function compareRigs(plan: RetargetPlan): RigComparison {

@@ -12,6 +12,9 @@ import type { Vec3 } from '../../math/vec3.js';
 /** In leg lengths. A node this near the ground can stand in for a root. */
 const ON_FLOOR = 0.1;
 
+/** In leg lengths. A prop this near a wrist may be in that hand. */
+export const IN_HAND = 0.3;
+
 /** One side of a retarget: a rig and its body. */
 export interface RetargetRig extends Rig {
   readonly body: Body;

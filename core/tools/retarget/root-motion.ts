@@ -1,15 +1,17 @@
-import type { Numbers, Track } from '../../animation/clip.js';
+import { isMoving, type Numbers, type Track } from '../../animation/clip.js';
 import { Playback } from '../../animation/playback.js';
 import type { Take } from '../../animation/take.js';
 import { keyTimes } from '../../animation/timeline.js';
 import { TakeForgeError } from '../../errors.js';
 import type { Body } from '../../humanoid/body.js';
 import { lerp } from '../../math/scalar.js';
-import type { Path } from '../../analysis/contacts/paths.js';
+import { measureExtent, type Path } from '../../analysis/contacts/paths.js';
 import { shiftedTrack, measureTravel } from './travel.js';
 
 /** In leg lengths. Hips that stay this near a steady, straight trajectory are only swaying about it. */
 const SWAY = 0.2;
+/** Hips may stray this far from an authored root, or half as far as that goes, and still be carried by it. */
+const LEAN = 0.5;
 /** Hips that end this near where they began have not travelled. */
 const STILL = 0.03;
 /** Any other trajectory is averaged over about one step. */
@@ -40,18 +42,14 @@ export function moveTravel(take: Take, body: Body, mode: 'extract' | 'remove', f
     still,
     still.map((_, frame) => shift(2, frame)),
   ];
-  // A root that already carries the body was authored so, and its trajectory is better than any estimate.
+  // A root that already carries or turns the body was authored so, and its trajectory is better than any estimate.
   const isRootDriven =
     rootTravel !== undefined &&
-    wanders(rootTravel, firstFrame) &&
+    (wanders(rootTravel, firstFrame) || turns(playback, root!)) &&
     !wanders(
-      fitTrajectory(
-        times,
-        level((axis, frame) => trajectory[axis][frame] - rootTravel[axis][frame]),
-        firstFrame,
-      ),
+      level((axis, frame) => trajectory[axis][frame] - rootTravel[axis][frame]),
       firstFrame,
-      SWAY,
+      Math.max(LEAN, measureExtent(rootTravel) / 2),
     );
   const travel = isRootDriven ? rootTravel : trajectory;
 
@@ -60,6 +58,10 @@ export function moveTravel(take: Take, body: Body, mode: 'extract' | 'remove', f
   const rootTracks = root === undefined ? [] : [shiftedTrack(playback, body, root, level(rootShift))];
   const hipsShift = level((axis, frame) => (rootTravel?.[axis][frame] ?? 0) - travel[axis][frame]);
   return [...rootTracks, shiftedTrack(playback.with(rootTracks), body, hips, hipsShift)];
+}
+
+function turns(playback: Playback, root: number): boolean {
+  return playback.tracksOn(root).some((track) => track.channel === 'rotation' && isMoving(track));
 }
 
 function wanders([left, , forward]: Path, firstFrame: number, reach = STILL): boolean {

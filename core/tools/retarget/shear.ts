@@ -18,9 +18,14 @@ export function evenBones({ source: { skeleton } }: RetargetPlan, source: Playba
 }
 
 /**
- * Translation tracks that put the joints below an uneven scale where the source has them. Scale along one
- * bone's axes cannot be expressed along another's, so copying the scale alone would misplace them.
+ * glTF shears what hangs below an uneven scale, and Unreal scales it along its own axes. The scale is kept only where
+ * it goes on meaning the same. Without it, a result is right under either rule.
  */
+export function keepsUnevenScale({ isSameSkeleton, source, target }: RetargetPlan): boolean {
+  return isSameSkeleton && source.space.scaling === target.space.scaling;
+}
+
+/** Translation tracks that put the joints below an uneven scale where the source has them, without that scale. */
 export function pinSheared(plan: RetargetPlan, source: Playback, clip: Clip): Track[] {
   const isEven = evenBones(plan, source);
   const measureOffset = (rig: RetargetRig, playback: Playback, bone: number): Float64Array[] => {

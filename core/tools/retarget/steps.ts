@@ -1,10 +1,14 @@
 import type { RetargetReport, RootMotion, ThenStep } from '../../../schemas/generated/retarget-report.js';
+import type { Analysis } from '../../analysis/analysis.js';
+import type { Track } from '../../animation/clip.js';
 import { replacing, type Edit } from '../../animation/transaction.js';
 import type { Step } from '../../pipeline/pipeline.js';
 import { findIkRules } from '../../solvers/follow/ik-bones.js';
 import { unlessMisnamed } from '../../solvers/follow/resync.js';
 import { syncIk } from '../../solvers/follow/sync-ik.js';
 import { footLock } from '../../solvers/foot-lock/foot-lock.js';
+import type { RetargetPlan } from './plan.js';
+import { holdProps } from './props.js';
 import { moveTravel } from './root-motion.js';
 
 /** What one step adds to the retarget's report. */
@@ -13,13 +17,44 @@ export type StepReport = Partial<Pick<RetargetReport, 'footLock' | 'syncIk' | 'n
 /** In the order that they run. */
 export const THEN_STEPS: readonly ThenStep[] = ['foot-lock', 'sync-ik'];
 
+/** The steps to run, in order. By default a clip for the target's own skeleton is only synced: nothing in it has moved. */
+export function chooseSteps(
+  asked: readonly ThenStep[] = THEN_STEPS,
+  { isSameSkeleton }: RetargetPlan,
+): { then: ThenStep[]; notes: string[] } {
+  const then = THEN_STEPS.filter((step) => asked.includes(step));
+  if (!isSameSkeleton || then.length < THEN_STEPS.length) return { then, notes: [] };
+  return {
+    then: ['sync-ik'],
+    notes: [
+      "The clip is for the target's own skeleton, so its keys are kept. --then foot-lock locks its feet even so.",
+    ],
+  };
+}
+
 /** The pipeline that follows a transfer. Sync is last, so that the IK bones follow the limbs to where they end up. */
-export function presetSteps(then: readonly ThenStep[], rootMotion: RootMotion): Step<StepReport>[] {
+export function presetSteps(
+  then: readonly ThenStep[],
+  rootMotion: RootMotion,
+  plan: RetargetPlan,
+  source: Analysis,
+): Step<StepReport>[] {
   return [
     ...(then.includes('foot-lock') ? [lockFeet] : []),
     ...(rootMotion === 'keep' ? [] : [moveRootMotion(rootMotion)]),
+    editing('Hold Props', ({ take }) => holdProps(plan, source.take, take)),
     ...(then.includes('sync-ik') ? [syncIkBones] : []),
   ];
+}
+
+/** A step that has nothing to report. */
+function editing(label: string, work: (analysis: Analysis) => readonly Track[]): Step<StepReport> {
+  return ({ fingerprint }, analysis) => ({
+    label,
+    fingerprint,
+    report: {},
+    edits: replacing(work(analysis)),
+  });
 }
 
 const lockFeet: Step<StepReport> = (take, analysis) => {
@@ -28,12 +63,9 @@ const lockFeet: Step<StepReport> = (take, analysis) => {
 };
 
 function moveRootMotion(mode: 'extract' | 'remove'): Step<StepReport> {
-  return (take, { body, referenceFrame }) => ({
-    label: 'Root Motion',
-    fingerprint: take.fingerprint,
-    report: {},
-    edits: replacing(moveTravel(take, body, mode, referenceFrame.isPresent ? 1 : 0)),
-  });
+  return editing('Root Motion', ({ take, body, referenceFrame }) =>
+    moveTravel(take, body, mode, referenceFrame.isPresent ? 1 : 0),
+  );
 }
 
 const syncIkBones: Step<StepReport> = (take, { body }) => {

@@ -55,7 +55,7 @@ const degrees = (radians) => (radians * 180) / Math.PI;
 const about = (axis, angle) => quat.fromAxisAngle(axis, (angle * Math.PI) / 180);
 
 function jointGapCm(source, result) {
-  const times = keyTimes(source.clip.tracks);
+  const times = keyTimes(result.clip.tracks);
   const [a, b] = [Playback.of(source, times), Playback.of(result, times)];
   const path = (playback, bone) => Array.from(times, (_, key) => positionAt(playback.component(bone), key));
   return (

@@ -1,0 +1,44 @@
+import type { ThenStep } from '../../../schemas/generated/retarget-report.js';
+import { Analysis } from '../../analysis/analysis.js';
+import type { Floor } from '../../analysis/floor.js';
+import { explainGrid } from '../../analysis/summary.js';
+import type { Contact } from '../../animation/take.js';
+import { dropFirstFrame } from './drop-frame.js';
+
+/** The clip to transfer, on the clock that the result will have, and what was found in it. */
+export interface Source {
+  readonly analysis: Analysis;
+  readonly floor: Floor;
+  /** For Foot Lock. They are judged here, where the feet have not yet begun to slide. */
+  readonly contacts?: readonly Contact[];
+  readonly keepsReferenceFrame: boolean;
+  readonly notes: readonly string[];
+}
+
+export function prepareSource(
+  analysis: Analysis,
+  dropReferencePose: boolean,
+  then: readonly ThenStep[],
+): Source {
+  const { take, body, overrides, floor, grid, referenceFrame, legPlayback } = analysis;
+  const contacts = then.includes('foot-lock') ? (take.contacts ?? analysis.contacts) : undefined;
+  const hasReferenceFrame = referenceFrame.isPresent && legPlayback.times.length > 1;
+  const keepsReferenceFrame = hasReferenceFrame && !dropReferencePose;
+  const notes = [
+    ...(keepsReferenceFrame
+      ? ['The first frame is a reference pose, not motion. It was kept; --drop-reference-pose leaves it out.']
+      : []),
+    ...explainGrid(grid),
+  ];
+  if (!hasReferenceFrame || keepsReferenceFrame)
+    return { analysis, floor, contacts, keepsReferenceFrame, notes };
+
+  const dropped = dropFirstFrame({ ...take, contacts }, legPlayback.times[1]);
+  return {
+    analysis: new Analysis(dropped, { ...overrides, referenceFrame: 'no' }, body),
+    floor,
+    contacts: dropped.contacts,
+    keepsReferenceFrame,
+    notes,
+  };
+}

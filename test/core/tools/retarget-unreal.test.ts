@@ -1,0 +1,286 @@
+// What retarget does with clips from Unreal and from the tools around it, on generated clips.
+import { Analysis } from '../../../core/analysis/analysis.js';
+import { positionAt, rotationAt, transformAt } from '../../../core/animation/motion.js';
+import { Playback } from '../../../core/animation/playback.js';
+import { sampleKeys } from '../../../core/animation/sampling.js';
+import { keyTimes } from '../../../core/animation/timeline.js';
+import * as quat from '../../../core/math/quat.js';
+import { IDENTITY, relativePoint } from '../../../core/math/transform.js';
+import * as vec3 from '../../../core/math/vec3.js';
+import { describe as describeReport } from '../../../core/tools/retarget/describe.js';
+import { retarget } from '../../../core/tools/retarget/retarget.js';
+import { boneNamed, mapKeys, mapTracks, withClip } from '../analysis/clips.js';
+import { FAMILIES } from '../humanoid/families.js';
+import { posed } from '../humanoid/rigs.js';
+import { inUnreal, runner, standing, underArmature } from '../solvers/takes.js';
+
+const onto = (source, target, options = {}) => ({
+  ...target,
+  fingerprint: '',
+  clip: retarget(source, target, options).edits[0].clip,
+});
+const about = (axis, degrees) => quat.fromAxisAngle(axis, (degrees * Math.PI) / 180);
+const indexOf = ({ skeleton }, name) => skeleton.findIndex((bone) => bone.name === name);
+
+function play(take, name) {
+  const times = keyTimes(take.clip.tracks);
+  const motion = Playback.of(take, times).component(indexOf(take, name));
+  return Array.from(times, (_, frame) => transformAt(motion, frame));
+}
+
+/** The largest distance in centimetres and angle in degrees between bones of the same name, the IK bones apart. */
+function compare(a, b) {
+  const gaps = a.skeleton
+    .filter(({ name }) => !name.startsWith('ik_') && indexOf(b, name) >= 0)
+    .flatMap(({ name }) => {
+      const others = play(b, name);
+      return play(a, name).map((own, frame) => [
+        vec3.distance(own.translation, others[frame].translation) * a.space.cmPerUnit,
+        (quat.angle(own.rotation, others[frame].rotation) * 180) / Math.PI,
+      ]);
+    });
+  return Math.max(...gaps.flat());
+}
+
+const mapRest = (rig, change) => ({
+  ...rig,
+  skeleton: rig.skeleton.map((bone) => ({ ...bone, rest: { ...bone.rest, ...change(bone) } })),
+});
+const held = (bone, channel, value) => ({
+  bone,
+  channel,
+  interpolation: 'linear',
+  times: Float32Array.of(0),
+  values: Float32Array.from(value),
+});
+const withMore = (take, tracks) => withClip(take, { tracks: [...take.clip.tracks, ...tracks] });
+const lacks = ({ clip }, bone, channel) =>
+  !clip.tracks.some((track) => track.bone === bone && track.channel === channel);
+
+/** As Unreal exports it with another preview mesh: every length is keyed, and the rest pose is a taller body's. */
+function withTallerRest(take) {
+  const keyed = withMore(
+    take,
+    take.skeleton.flatMap(({ rest }, bone) =>
+      lacks(take, bone, 'translation') ? held(bone, 'translation', rest.translation) : [],
+    ),
+  );
+  return mapRest(keyed, ({ rest }) => ({ translation: vec3.scale(rest.translation, 1.1) }));
+}
+
+describe("a clip for the target's own skeleton", () => {
+  const MANNY = FAMILIES.UE5;
+  // It slides, and its twist bone does what no rule would.
+  const sliding = mapKeys(runner({ rootMotion: true }), 'root', 'translation', (key) => vec3.scale(key, 1.1));
+  const plain = onto(sliding, MANNY, { then: [] });
+  const twist = indexOf(MANNY, 'lowerarm_twist_01_l');
+  const source = mapTracks(plain, ({ bone, values }) =>
+    bone === twist ? { values: values.map((_, at) => about(vec3.X, 40)[at % 4]) } : {},
+  );
+  const stride = { thigh_l: about(vec3.X, -35), calf_l: about(vec3.X, 30), upperarm_r: about(vec3.Z, 60) };
+
+  test.each([
+    ['as it is', source],
+    ["with another body's rest pose", withTallerRest(source)],
+    ['saved mid-stride', { ...source, ...posed(MANNY, stride) }],
+    ['in Unreal', inUnreal(withTallerRest(source))],
+    ['under a scaled armature', underArmature(withTallerRest(source))],
+  ])('keeps every key by default, %s', (_, take) => {
+    const { edits, report } = retarget(take, MANNY);
+    expect(compare({ ...MANNY, clip: edits[0].clip }, source)).toBeLessThan(0.01);
+    expect([report.then, report.scale]).toEqual([['sync-ik'], 1]);
+  });
+
+  test('has its feet locked on request', () => {
+    expect(retarget(source, MANNY, { then: ['foot-lock'] }).report.footLock.status).toBe('locked');
+  });
+
+  test('is not told by names and lengths alone, where a bone has another roll', () => {
+    const roll = about(vec3.X, 90);
+    const rolled = mapRest(MANNY, ({ name, parent, rest }) =>
+      name === 'upperarm_l'
+        ? { rotation: roll }
+        : MANNY.skeleton[parent]?.name === 'upperarm_l'
+          ? { rotation: quat.multiply(quat.invert(roll), rest.rotation) }
+          : {},
+    );
+    const [own, other] = [source, onto(source, rolled, { then: [] })].map(
+      (take) => play(take, 'upperarm_l')[5].rotation,
+    );
+    expect(quat.angle(quat.multiply(own, roll), other)).toBeLessThan(1e-3);
+  });
+
+  test('goes onto another body by the lengths that it keys', () => {
+    const [a, b] = [source, withTallerRest(source)].map((take) => onto(take, FAMILIES.Mixamo, { then: [] }));
+    expect(compare(a, b)).toBeLessThan(0.3);
+  });
+});
+
+test("uneven scale leaves a result that is right under Unreal's rule and under glTF's", () => {
+  const source = inUnreal(standing(1, { thigh_l: () => ({ scale: [1.2, 1, 1.2] }) }, 0.8));
+  const result = onto(source, runner(), { then: [] });
+  const wanted = play(source, 'ball_l')[0].translation;
+  for (const scaling of ['matrix', 'per-axis']) {
+    const [x, y, z] = play({ ...result, space: { ...result.space, scaling } }, 'ball_l')[0].translation;
+    expect(vec3.distance(vec3.scale([x, z, y], 100), wanted)).toBeLessThan(0.01);
+  }
+});
+
+describe('keys between the frames of a clip that states its rate', () => {
+  const resampled = (take, times, isChosen) =>
+    mapTracks(take, (track) =>
+      isChosen(track) && track.channel === 'rotation'
+        ? { times, values: Float32Array.from(sampleKeys(track, 'rotation', times)) }
+        : {},
+    );
+  const run = withClip(runner({ rootMotion: true }), { frameRate: 30 });
+  const frames = keyTimes(run.clip.tracks);
+  const uneven = Float32Array.from([...frames, 1.1 / 30, 1.2 / 30, 1.3 / 30]).sort();
+  const source = resampled(run, uneven, ({ bone }) => bone === boneNamed('calf_l'));
+
+  test('do not reach the result, or make its first frame a reference pose', () => {
+    expect(new Analysis(source).referenceFrame.isPresent).toBe(false);
+    expect(keyTimes(onto(source, FAMILIES.UE5, { dropReferencePose: true }).clip.tracks)).toEqual(frames);
+  });
+
+  test('are kept where the whole clip is keyed at a higher rate', () => {
+    const doubled = Float32Array.from({ length: 49 }, (_, key) => key / 60);
+    expect(
+      retarget(
+        resampled(run, doubled, () => true),
+        FAMILIES.UE5,
+      ).report.keys,
+    ).toBe(49);
+  });
+});
+
+test.each([
+  ['a crouch that snaps away', (time) => (time === 0 ? -1 : -0.3), 0.6],
+  ['a cycle that snaps out of a straight stand and back', (time) => (time % 1 === 0 ? 0 : -0.6), 0],
+])('%s keeps its first frame', (_, pitch, bend) => {
+  const take = standing(
+    1,
+    { thigh_l: (time) => ({ rotation: quat.fromAxisAngle(vec3.X, pitch(time)) }) },
+    bend,
+  );
+  expect(retarget(take, FAMILIES.UE5, { dropReferencePose: true }).report.keys).toBe(31);
+});
+
+test('extract leaves an authored turn in place, and says that nothing travels', () => {
+  const turn = standing(1, {
+    root: (time) => ({ rotation: about(vec3.Y, 180 * time) }),
+    pelvis: () => ({ translation: [0, 0.93, 0.05] }),
+  });
+  const { edits, report } = retarget(turn, FAMILIES.UE5, { rootMotion: 'extract' });
+  const root = play({ ...FAMILIES.UE5, clip: edits[0].clip }, 'root');
+  expect(Math.max(...root.map(({ translation }) => vec3.length(translation)))).toBeLessThan(1e-5);
+  expect(quat.angle(root.at(-1).rotation, about(vec3.Y, 180))).toBeLessThan(1e-3);
+  expect(JSON.stringify(describeReport(report))).toContain('no travel to extract');
+});
+
+test('a pelvis under the hip turns the hips of a rig that has one bone for both', () => {
+  const sway = (time) => ({ rotation: about(vec3.Y, 25 * time) });
+  const daz = FAMILIES['Daz Genesis 8'];
+  const still = onto(standing(1), daz, { then: [] });
+  const times = keyTimes(still.clip.tracks);
+  const pelvis = {
+    ...held(
+      indexOf(daz, 'pelvis'),
+      'rotation',
+      [...times].flatMap((time) => sway(time).rotation),
+    ),
+    times,
+  };
+  const source = withClip(still, {
+    tracks: [...still.clip.tracks.filter(({ bone }) => bone !== pelvis.bone), pelvis],
+  });
+  for (const [target, hips, chest] of [
+    [FAMILIES.UE5, 'pelvis', 'spine_05'],
+    [FAMILIES['Character Creator'], 'CC_Base_Pelvis', 'CC_Base_Spine02'],
+  ]) {
+    const result = onto(source, target, { then: [] });
+    expect(quat.angle(play(result, hips).at(-1).rotation, sway(1).rotation)).toBeLessThan(1e-3);
+    expect(quat.angle(play(result, chest).at(-1).rotation, quat.IDENTITY)).toBeLessThan(1e-3);
+  }
+});
+
+describe('a prop under the root', () => {
+  const GRIP = [0.02, -0.06, 0.03] as const;
+  const armed = (rig) => ({
+    ...rig,
+    skeleton: [...rig.skeleton, { name: 'sword', parent: indexOf(rig, 'root'), rest: IDENTITY }],
+  });
+  const target = armed(
+    mapRest(FAMILIES.UE5, ({ name, rest }) =>
+      /^(lowerarm|hand)_r/.test(name) ? { translation: vec3.scale(rest.translation, 1.4) } : {},
+    ),
+  );
+  const run = runner({ seconds: 1.6 });
+  const times = keyTimes(run.clip.tracks);
+  const hand = Playback.of(run, times).component(boneNamed('hand_r'));
+  // It is held for 0.8 s, and then flies off.
+  const flight = (frame) =>
+    vec3.add(
+      vec3.add(
+        positionAt(hand, Math.min(frame, 24)),
+        quat.rotate(rotationAt(hand, Math.min(frame, 24)), GRIP),
+      ),
+      [0, 0, 0.2 * Math.max(0, frame - 24)],
+    );
+  const source = armed(
+    withMore(run, [
+      {
+        ...held(
+          run.skeleton.length,
+          'translation',
+          [...times].flatMap((_, frame) => flight(frame)),
+        ),
+        times,
+      },
+    ]),
+  );
+
+  test('stays in the hand that it rides in, and leaves it when thrown', () => {
+    const result = onto(source, target);
+    const hands = play(result, 'hand_r');
+    const offsets = play(result, 'sword').map(({ translation }, frame) =>
+      relativePoint(hands[frame], translation),
+    );
+    expect(Math.max(...offsets.slice(0, 24).map((offset) => vec3.distance(offset, offsets[0])))).toBeLessThan(
+      1e-4,
+    );
+    expect(vec3.length(offsets[0])).toBeCloseTo(vec3.length(GRIP), 2);
+    expect(vec3.length(offsets.at(-1))).toBeGreaterThan(4);
+  });
+});
+
+test.each([
+  ['no neck or head', /^(neck|head)/],
+  ['no spine', /^(spine|neck|head|clavicle|upperarm|lowerarm|hand|ik_hand)/],
+])('a source with %s moves the legs as ever, and keeps the trunk straight', (_, missing) => {
+  const whole = runner();
+  const kept = whole.skeleton.flatMap(({ name }, bone) =>
+    missing.test(name) || name.startsWith('ik_') ? [] : bone,
+  );
+  const source = {
+    ...whole,
+    skeleton: kept.map((bone) => ({
+      ...whole.skeleton[bone],
+      parent: kept.indexOf(whole.skeleton[bone].parent),
+    })),
+    clip: {
+      ...whole.clip,
+      tracks: whole.clip.tracks
+        .filter(({ bone }) => kept.includes(bone))
+        .map((track) => ({ ...track, bone: kept.indexOf(track.bone) })),
+    },
+  };
+  const [result, wanted] = [source, whole].map((take) => onto(take, FAMILIES.UE5));
+  expect(
+    vec3.distance(play(result, 'foot_l')[7].translation, play(wanted, 'foot_l')[7].translation),
+  ).toBeLessThan(1e-3);
+  expect(quat.angle(play(result, 'head')[7].rotation, play(result, 'spine_05')[7].rotation)).toBeLessThan(
+    1e-3,
+  );
+  expect(onto(whole, source).clip.tracks.every(({ values }) => values.every(Number.isFinite))).toBe(true);
+});
