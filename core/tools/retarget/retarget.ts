@@ -10,7 +10,7 @@ import { onFrames } from './on-frames.js';
 import { buildReport } from './report.js';
 import { requireRoot } from './root-motion.js';
 import { prepareSource } from './source.js';
-import { chooseSteps, presetSteps } from './steps.js';
+import { chooseSteps, presetSteps, THEN_STEPS } from './steps.js';
 import { transfer } from './transfer.js';
 
 /** The overrides of analysis are about the source. Only `map` speaks of both rigs. */
@@ -41,7 +41,8 @@ export function retarget(
   const { plan, take: planned } = planTake(onFrames(given), target, options.map);
   const { body } = plan.target;
   if (rootMotion === 'extract') requireRoot(body);
-  const { then, notes: skipped } = chooseSteps(options.then, plan);
+  const asked = THEN_STEPS.filter((step) => (options.then ?? THEN_STEPS).includes(step));
+  const { then, notes: skipped } = chooseSteps(asked, plan);
 
   const source = prepareSource(new Analysis(planned, options, plan.source.body), dropReferencePose, then);
   const transferred: Take = {
@@ -75,7 +76,7 @@ export function retarget(
     target: origins.target,
     clip: given.clip.name,
     map: report.map,
-    options: { then, rootMotion, dropReferencePose },
+    options: { then: asked, rootMotion, dropReferencePose },
   };
   const clip = provenance ? { ...take.clip, extras: { takeforge: provenance } } : take.clip;
   return { label: 'Retarget', fingerprint: given.fingerprint, report, edits: [{ kind: 'add-clip', clip }] };

@@ -17,12 +17,11 @@ export type StepReport = Partial<Pick<RetargetReport, 'footLock' | 'syncIk' | 'n
 /** In the order that they run. */
 export const THEN_STEPS: readonly ThenStep[] = ['foot-lock', 'sync-ik'];
 
-/** The steps to run, in order. By default a clip for the target's own skeleton is only synced: nothing in it has moved. */
+/** Those of the steps asked for that run. By default a clip for the target's own skeleton is only synced: nothing in it has moved. */
 export function chooseSteps(
-  asked: readonly ThenStep[] = THEN_STEPS,
+  then: ThenStep[],
   { isSameSkeleton }: RetargetPlan,
 ): { then: ThenStep[]; notes: string[] } {
-  const then = THEN_STEPS.filter((step) => asked.includes(step));
   if (!isSameSkeleton || then.length < THEN_STEPS.length) return { then, notes: [] };
   return {
     then: ['sync-ik'],
