@@ -157,3 +157,15 @@ function checkValue(spec: OptionSpec, value: unknown, path: readonly string[]): 
 function quoted(words: readonly string[]): string {
   return words.map((word) => JSON.stringify(word)).join(', ');
 }
+
+/** The defaults of a `numbers` option, with the user's values in their place. */
+export function resolveNumbers<Name extends string>(
+  defaults: Readonly<Record<Name, NamedNumber>>,
+  stated: Partial<Record<NoInfer<Name>, number>> = {},
+): Record<Name, number> {
+  const names = Object.keys(defaults) as Name[];
+  return Object.fromEntries(names.map((name) => [name, stated[name] ?? defaults[name].value])) as Record<
+    Name,
+    number
+  >;
+}

@@ -1,4 +1,4 @@
-import { withTracks, type Channel } from '../../core/animation/clip.js';
+import { withTracks, type Channel, type Clip } from '../../core/animation/clip.js';
 import {
   buildMotion,
   positionAt,
@@ -17,7 +17,7 @@ import { toRadians } from '../../core/math/scalar.js';
 import type { Transform } from '../../core/math/transform.js';
 import * as vec3 from '../../core/math/vec3.js';
 import type { Vec3 } from '../../core/math/vec3.js';
-import { createClipContext } from '../../core/checks/context.js';
+import { createClipContext, type CheckOptions } from '../../core/checks/context.js';
 
 export type Frames = readonly [first: number, last: number];
 
@@ -27,6 +27,8 @@ export interface Injected {
   /** Any of them is right. None means that no bone is at fault. */
   readonly bones: readonly number[];
   readonly frames?: Frames;
+  /** What the checker must be told of the take's surroundings. */
+  readonly options?: CheckOptions;
   /** What was done, for the list of misses. */
   readonly note: string;
 }
@@ -133,6 +135,10 @@ export class Fixture {
   withBone(bone: number, change: Partial<Bone>): Take {
     const { skeleton } = this.take;
     return { ...this.take, skeleton: skeleton.with(bone, { ...skeleton[bone], ...change }) };
+  }
+
+  withClip(change: Partial<Clip>): Take {
+    return { ...this.take, clip: { ...this.take.clip, ...change } };
   }
 
   without(bones: readonly number[]): Take {

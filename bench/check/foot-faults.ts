@@ -1,5 +1,6 @@
 import { lineage } from '../../core/animation/skeleton.js';
 import { SIDES, type Side } from '../../core/humanoid/body.js';
+import * as quat from '../../core/math/quat.js';
 import { median } from '../../core/math/scalar.js';
 import * as vec3 from '../../core/math/vec3.js';
 import type { Vec3 } from '../../core/math/vec3.js';
@@ -7,10 +8,10 @@ import { findRuns } from '../../core/analysis/contacts/series.js';
 import { Fixture, ramp, swell, type Frames, type Injected, type Injector } from './fixture.js';
 
 /** Clips are chosen by name and plants by a plain rule, so that the checker's own contacts have no say. */
-const WALKS = /walk|run|jog|sprint|navigate|fwd/i;
+export const WALKS = /walk|run|jog|sprint|navigate|fwd/i;
 
 /** Ranges in which the ball is within 2 cm of its standing height, under an upright body. */
-function lowStretches(
+export function lowStretches(
   fixture: Fixture,
   side: Side,
   isWanted: (frame: number) => boolean = () => true,
@@ -38,7 +39,7 @@ function ballVelocity(fixture: Fixture, side: Side, frame: number): Vec3 {
 }
 
 /** A foot, and a range of at least `seconds` in which it is low and either still or carrying a walk. */
-function somePlant(fixture: Fixture, seconds: number): { side: Side; frames: Frames } | undefined {
+export function somePlant(fixture: Fixture, seconds: number): { side: Side; frames: Frames } | undefined {
   const plants = SIDES.flatMap((side) =>
     lowStretches(fixture, side, (frame) => {
       const velocity = ballVelocity(fixture, side, frame);
@@ -70,7 +71,7 @@ function findTreadmill(fixture: Fixture): Vec3 {
   return treadmills.get(fixture)!;
 }
 
-function travels(fixture: Fixture): boolean {
+export function travels(fixture: Fixture): boolean {
   const { hips, legLength } = fixture.body;
   return (
     vec3.distance(fixture.position(hips, 1), fixture.position(hips, fixture.last)) > legLength ||
@@ -82,13 +83,13 @@ function footBones({ body }: Fixture, sides = SIDES): number[] {
   return sides.flatMap((side) => [body.legs[side].ankle, body.legs[side].ball ?? []].flat());
 }
 
-/** One planted foot is carried 5 to 25 cm, at up to a slow walking pace, and comes back once it has lifted. */
+/** One planted foot is carried 12 to 30 cm, at up to a slow walking pace, and comes back once it has lifted. */
 export const slideFoot: Injector = (fixture) => {
-  const plant = somePlant(fixture, 0.25);
+  const plant = somePlant(fixture, 0.3);
   if (!plant) return undefined;
   const frames = fixture.span(0.3, 1.5, plant.frames);
   const seconds = (frames[1] - frames[0]) / fixture.frameRate;
-  const cm = fixture.between(5, Math.min(25, 50 * seconds));
+  const cm = fixture.between(12, Math.min(30, 50 * seconds));
   const offset = vec3.scale(fixture.levelDirection(), cm * fixture.cm);
   const back: Frames = [plant.frames[1] + 1, plant.frames[1] + 1 + 0.3 * fixture.frameRate];
   const take = fixture.shifted(fixture.body.legs[plant.side].hip, (frame) =>
@@ -102,7 +103,7 @@ export const slideFoot: Injector = (fixture) => {
   };
 };
 
-/** The whole body is raised or lowered by 4 to 25 cm, for the whole clip or for part of a plant. */
+/** The whole body is raised or lowered by 7 to 25 cm, for the whole clip or for part of a plant. */
 export const moveOffGround =
   (sense: 1 | -1): Injector =>
   (fixture) => {
@@ -110,7 +111,7 @@ export const moveOffGround =
     const plant = somePlant(fixture, isWhole ? 0.05 : 0.6);
     if (!plant) return undefined;
     const { hips, up } = fixture.body;
-    const cm = fixture.between(4, 25);
+    const cm = fixture.between(7, 25);
     const frames = isWhole ? plant.frames : fixture.span(0.6, 2, plant.frames);
     const take = fixture.shifted(hips, (frame) =>
       vec3.scale(up, sense * cm * fixture.cm * (isWhole ? 1 : swell(frame, frames))),
@@ -122,6 +123,17 @@ export const moveOffGround =
       note: `${cm.toFixed(0)} cm, ${isWhole ? 'whole clip' : 'for a while'}`,
     };
   };
+
+/** The toes of a planted foot fold down by 60° to 120°, for the whole clip. */
+export const foldToes: Injector = (fixture) => {
+  const plant = somePlant(fixture, 0.1);
+  const { legs, referencePose, forward, up } = fixture.body;
+  const ball = plant && legs[plant.side].ball;
+  if (ball === undefined) return undefined;
+  const axis = quat.rotate(quat.invert(referencePose[ball].rotation), vec3.cross(up, forward));
+  const degrees = fixture.between(60, 120);
+  return { take: fixture.rotated(ball, axis, () => degrees), bones: [ball], note: `${degrees.toFixed(0)}°` };
+};
 
 /** A walk's travel is scaled as by a wrong retarget, or by a wrong unit. One in place is first given its travel. */
 export function scaleTravel(original: Fixture): Injected | undefined {
@@ -140,8 +152,8 @@ export function scaleTravel(original: Fixture): Injected | undefined {
     ) ?? hips;
   const units = bone === root ? [0.01, 100] : [2.54];
   const factor = fixture.pick([
-    fixture.between(0.5, 0.85),
-    fixture.between(1.15, 1.5),
+    fixture.between(0.5, 0.8),
+    fixture.between(1.2, 1.5),
     fixture.between(1.5, 2),
     fixture.pick(units),
   ]);

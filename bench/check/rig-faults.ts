@@ -25,7 +25,7 @@ function withIkBone(original: Fixture): { fixture: Fixture; bone: number; driver
   };
 }
 
-/** An IK bone loses its keys, or holds its first, where that leaves it at least 2 cm off. */
+/** An IK bone loses its keys, or holds its first, where that leaves it at least 12 cm off. */
 export const parkIkBone: Injector = (original) => {
   const synced = withIkBone(original);
   if (!synced) return undefined;
@@ -40,21 +40,48 @@ export const parkIkBone: Injector = (original) => {
   ]);
   const played = Playback.of(take, fixture.playback.times);
   const cm = largestGap(played.component(bone), played.component(driver)).distance / fixture.cm;
-  return cm < 2 ? undefined : { take, bones: [bone], frames: [0, fixture.last], note: `${cm.toFixed(0)} cm` };
+  return cm < 12
+    ? undefined
+    : { take, bones: [bone], frames: [0, fixture.last], note: `${cm.toFixed(0)} cm` };
 };
 
-/** An IK bone strays by 2 to 30 cm, or 5° to 60°, for a while. */
+/** An IK bone strays by 7 to 28 cm, or 30° to 60°, for a while. */
 export const driftIkBone: Injector = (original) => {
   const synced = withIkBone(original);
   if (!synced) return undefined;
   const { fixture, bone } = synced;
   const [frames, direction, size] = [fixture.span(0.2, 1.5), fixture.direction(), fixture.random()];
-  const [cm, degrees] = [2 * 15 ** size, 5 * 12 ** size];
+  const [cm, degrees] = [7 * 4 ** size, 30 * 2 ** size];
   const take =
     fixture.random() < 0.7
       ? fixture.shifted(bone, (frame) => vec3.scale(direction, cm * fixture.cm * swell(frame, frames)))
       : fixture.rotated(bone, direction, (frame) => degrees * swell(frame, frames));
   return { take, bones: [bone], frames, note: `${cm.toFixed(0)} cm or ${degrees.toFixed(0)}°` };
+};
+
+/** The skeleton tells the game to ignore an IK bone's keyed position. */
+export const hideBake: Injector = (original) => {
+  const { fixture, bone } = withIkBone(original) ?? {};
+  return (
+    fixture && {
+      take: fixture.withBone(bone!, { translationRetargeting: 'skeleton' }),
+      bones: [bone!],
+      note: 'skeleton',
+    }
+  );
+};
+
+/** A moving bone of the body has another name than in the project's skeleton. */
+export const leaveProjectSkeleton: Injector = (fixture) => {
+  const { take, body } = fixture;
+  const bone = fixture.pick([body.hips, ...body.spine, body.legs.left.knee, body.legs.right.ankle]);
+  const options = { projectSkeleton: take };
+  return {
+    take: fixture.withBone(bone, { name: `${take.skeleton[bone].name}_old` }),
+    bones: [],
+    options,
+    note: take.skeleton[bone].name,
+  };
 };
 
 export const renameDriver: Injector = (original) => {

@@ -1,14 +1,18 @@
 import type { Take } from '../../core/animation/take.js';
 import { check } from '../../core/checks/check.js';
-import { ALL_CODES } from '../../core/checks/codes.js';
+import { ALL_CODES, CODES } from '../../core/checks/codes.js';
 import type { CheckCode, Finding } from '../../schemas/generated/check-report.js';
-import { moveOffGround, scaleTravel, slideFoot } from './foot-faults.js';
-import { dropProp, jump, openLoop, overbend } from './motion-faults.js';
+import { foldToes, moveOffGround, scaleTravel, slideFoot } from './foot-faults.js';
+import { dropMarkers, misnameMarkers } from './marker-faults.js';
+import { displaceRoot, flipRootMotion, liftRoot, swayRoot, tiltRoot } from './root-faults.js';
+import { dropProp, endOffFrame, jump, kinkLoop, openLoop, overbend, scaleBone } from './motion-faults.js';
 import { Fixture, type Injected, type Injector } from './fixture.js';
 import {
   addControl,
   bendRestPose,
   driftIkBone,
+  hideBake,
+  leaveProjectSkeleton,
   parkIkBone,
   removeKeys,
   renameDriver,
@@ -16,18 +20,31 @@ import {
   unbake,
 } from './rig-faults.js';
 
-const INJECTORS: Record<CheckCode, Injector> = {
+export const INJECTORS: Record<CheckCode, Injector> = {
   'ik-parked': parkIkBone,
   'ik-drift': driftIkBone,
   'ik-naming': renameDriver,
+  'ik-retargeting': hideBake,
   'foot-slide': slideFoot,
   'foot-float': moveOffGround(1),
   'foot-sink': moveOffGround(-1),
+  'toe-sink': foldToes,
   'joint-range': overbend,
   pop: jump,
   'loop-seam': openLoop,
+  'loop-velocity': kinkLoop,
   'attachment-drift': dropProp,
   'root-scale': scaleTravel,
+  'root-tilt': tiltRoot,
+  'root-height': liftRoot,
+  'root-offset': displaceRoot,
+  'root-sway': swayRoot,
+  'root-motion-setting': flipRootMotion,
+  'partial-frame': endOffFrame,
+  'bone-scale': scaleBone,
+  'skeleton-mismatch': leaveProjectSkeleton,
+  'markers-missing': dropMarkers,
+  'marker-order': misnameMarkers,
   'export-scale': scaleArmature,
   'export-bones': addControl,
   'export-unbaked': unbake,
@@ -36,7 +53,10 @@ const INJECTORS: Record<CheckCode, Injector> = {
 };
 
 export interface Trial {
+  /** With its code's full severity. */
   readonly isFound: boolean;
+  /** As that, or as a note. */
+  readonly isMeasured: boolean;
   readonly description: string;
 }
 
@@ -54,11 +74,16 @@ export function runTrials(code: CheckCode, takes: readonly Take[], count: number
     const injected = fixture.last >= LEAST_FRAMES ? INJECTORS[code](fixture) : undefined;
     if (!injected) continue;
     const isAtFault = (finding: Finding): boolean => isRightPlace(finding, injected);
+    const before = check(take, options);
+    // No fault is seen in a clip that is not played as it stands.
+    if (before.skipped.some(({ isUnplayed }) => isUnplayed)) continue;
     // Where the artist's clip has that finding already, finding it again would prove nothing.
-    if (check(take, options).findings.some(isAtFault)) continue;
+    if (before.findings.some(isAtFault)) continue;
     const where = `${injected.take.skeleton[injected.bones[0]]?.name ?? ''} ${injected.frames?.join('-') ?? ''}`;
+    const findings = check(injected.take, { ...options, ...injected.options }).findings.filter(isAtFault);
     trials.push({
-      isFound: check(injected.take, options).findings.some(isAtFault),
+      isFound: findings.some(({ severity }) => severity === CODES[code].severity),
+      isMeasured: findings.length > 0,
       description: `${take.clip.name}: ${where}, ${injected.note}`,
     });
   }

@@ -18,6 +18,10 @@ export function jsonFlag(): Option {
   return new Option('--json', 'print the report as one JSON document');
 }
 
+export function verboseFlag(): Option {
+  return new Option('--verbose', 'also print details, such as the findings that are only notes');
+}
+
 export function jobsFlag(): Option {
   return new Option('--jobs <count>', 'threads to use at most (default: all cores)').argParser((text) => {
     if (!/^[1-9]\d{0,2}$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1 to 999.');

@@ -1,4 +1,4 @@
-import type { Block } from '../../core/pipeline/blocks.js';
+import { withoutDetails, type Block } from '../../core/pipeline/blocks.js';
 import { VERSION } from '../../core/version.js';
 import type { FileOutcome } from '../../schemas/generated/run.js';
 import { hasFailed, type Outcome } from '../operations/operation.js';
@@ -10,6 +10,7 @@ import { indent, plain, printError, printLines, printWarning, styled } from './t
 export interface RunFlags {
   readonly json?: boolean;
   readonly jobs?: number;
+  readonly verbose?: boolean;
 }
 
 /** How a run reads on a terminal. */
@@ -22,7 +23,7 @@ export interface Presenter<Result> {
 /** Carries out a run and prints each file's outcome as it arrives. A failure sets exit status 2. */
 export async function reportRun<Result>(
   run: Run<Result>,
-  { json, jobs }: RunFlags,
+  { json, jobs, verbose }: RunFlags,
   presenter: Presenter<Result>,
 ): Promise<RunEnd> {
   const printer = new BlockPrinter();
@@ -31,7 +32,8 @@ export async function reportRun<Result>(
     if (json) process.stdout.write(`${separator}\n${JSON.stringify(outcome)}`);
     separator = ',';
     if (hasFailed(outcome)) return printError(`${outcome.file}: ${outcome.error.message}`);
-    const lines = json ? [] : printer.lines(presenter.file(outcome));
+    const blocks = json ? [] : presenter.file(outcome);
+    const lines = printer.lines(verbose ? blocks : withoutDetails(blocks));
     if (lines.length > 0) printLines([styled(outcome.asset ?? outcome.file, 'bold'), ...indent(lines), '']);
   };
 

@@ -6,6 +6,7 @@ import type { FileStep } from '../../core/pipeline/chain.js';
 import { statusOf, targetOption, type ClipReports, type Tool } from '../../core/pipeline/tool.js';
 import type { FileResult } from '../operations/operation.js';
 import type { StepResult, ToolResult } from '../operations/tool-operation.js';
+import { FolderTable } from './folder-table.js';
 import type { Presenter } from './report-run.js';
 
 // A tool's command loads these with this module, in one step.
@@ -15,12 +16,16 @@ export { reportRun } from './report-run.js';
 /** How any tool's run reads on a terminal. */
 export function toolPresenter(steps: readonly FileStep[], isDryRun: boolean): Presenter<ToolResult> {
   const [{ tool, code }] = steps;
+  const folders = new FolderTable();
   return {
-    file: (result) => [
-      ...describeResult(steps[0], result, result.file, isDryRun),
-      ...describeSteps(steps, result.steps ?? [], result.file, isDryRun),
-      ...describeWrites(result),
-    ],
+    file(result) {
+      folders.add(result, code.tally?.(result) ?? {});
+      return [
+        ...describeResult(steps[0], result, result.file, isDryRun),
+        ...describeSteps(steps, result.steps ?? [], result.file, isDryRun),
+        ...describeWrites(result),
+      ];
+    },
     summary(summary) {
       const statuses = Object.keys(tool.statuses).flatMap((status, at) => {
         const [count, words] = [summary[camelCase(status)], statusText(tool, status, isDryRun)];
@@ -28,7 +33,7 @@ export function toolPresenter(steps: readonly FileStep[], isDryRun: boolean): Pr
       });
       const done = code.summarise?.(summary) ?? `${counted(summary.files, 'file')}: ${statuses.join(', ')}`;
       const failed = summary.failed > 0 ? `, ${counted(summary.failed, 'file')} failed` : '';
-      return [text(`${done}${failed}.${isDryRun ? ' Nothing was written.' : ''}`)];
+      return [...folders.describe(), text(`${done}${failed}.${isDryRun ? ' Nothing was written.' : ''}`)];
     },
   };
 }

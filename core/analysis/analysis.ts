@@ -12,6 +12,7 @@ import { TakeForgeError } from '../errors.js';
 import type { Axes, Body } from '../humanoid/body.js';
 import { describeBody } from '../humanoid/describe.js';
 import type { Vec3 } from '../math/vec3.js';
+import { resolveNumbers } from '../options.js';
 import { analyseGait, listContacts, type Gait } from './contacts/gait.js';
 import { inComponentSpace, tracePaths, type Paths } from './contacts/paths.js';
 import { buildTimeline, type Timeline } from './contacts/timeline.js';
@@ -21,7 +22,8 @@ import { detectLoop, type Loop } from './loop.js';
 import { readStated, type AnalysisOverrides } from './options.js';
 import { detectReferenceFrame, type ReferenceFrame } from './reference-frame.js';
 import { declaredAxes, measureSizeCm } from './rig.js';
-import { resolveThresholds, type Thresholds } from './thresholds.js';
+import { traceRoot, type RootPath } from './root.js';
+import { THRESHOLDS, type Thresholds } from './thresholds.js';
 
 export type { AnalysisOverrides } from './options.js';
 
@@ -32,6 +34,7 @@ interface Answers {
   playback?: Playback;
   legPlayback?: Playback;
   paths?: Paths;
+  rootPath?: RootPath;
   referenceFrame?: ReferenceFrame;
   timeline?: Timeline;
   floor?: Floor;
@@ -54,7 +57,7 @@ export class Analysis {
     readonly overrides: AnalysisOverrides = {},
     body?: Body,
   ) {
-    this.thresholds = resolveThresholds(overrides.thresholds);
+    this.thresholds = resolveNumbers(THRESHOLDS, overrides.thresholds);
     this.known = { body };
   }
 
@@ -113,6 +116,11 @@ export class Analysis {
       ...tracePaths(this.legPlayback, this.body),
       times: removeTimeRounding(this.legPlayback.times, this.grid),
     });
+  }
+
+  /** The root on the same frames. Undefined for a rig that has none. */
+  get rootPath(): RootPath | undefined {
+    return (this.known.rootPath ??= traceRoot(this.legPlayback, this.body));
   }
 
   /** Whether the first frame is a reference pose. It is never guessed of a stated loop, or of a rig with no body. */

@@ -23,12 +23,14 @@ export function* sampleVisibleChannels(
   take: Take,
   body: Body | undefined,
   times: Numbers,
+  isWanted: (bone: number) => boolean = () => true,
 ): Generator<SampledChannel> {
   const { skeleton, space } = take;
   const isVisible = findVisibleBones(skeleton, body);
   const rest = Playback.atRest(take);
   for (const track of take.clip.tracks) {
-    if (track.channel === 'scale' || !isVisible[track.bone] || !isMoving(track)) continue;
+    if (track.channel === 'scale' || !isVisible[track.bone] || !isWanted(track.bone) || !isMoving(track))
+      continue;
     const motion = emptyMotion(times.length);
     sampleTrack(motion, track, times);
     if (track.channel === 'rotation') {

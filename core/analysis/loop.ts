@@ -18,6 +18,10 @@ import type { Thresholds } from './thresholds.js';
 export interface Loop {
   readonly loops: boolean;
   readonly source: AnswerSource;
+  /** False for a guess from ends that only come near each other. */
+  readonly isSure: boolean;
+  /** It is stated or named to be a loop or a gait, and does not merely end as it began. */
+  readonly isMeant: boolean;
   /** The channels that would visibly jump if it were looped, worst first. */
   readonly gaps: readonly SeamGap[];
 }
@@ -47,14 +51,19 @@ const RANGE_SAMPLES = 120;
 const GAP = { closed: 0.25, open: 15 };
 /** Fast motion hides a gap: what shows grows by this share of one frame's movement. */
 const HIDDEN_BY_SPEED = 0.25;
-/** A clip that is named as a gait, and is about one stride long, may miss its start by this larger share of its range. */
-const NAMED_GAIT = { seconds: 3, gapShare: 0.4 };
+/**
+ * A clip that is named as a gait, is about one stride long and has a game's rate may miss its start by this larger share
+ * of its range. A longer or faster one is a piece of a capture.
+ */
+const NAMED_GAIT = { seconds: 2, frameRate: 61, gapShare: 0.4 };
+/** A longer take that ends near its first pose has only come back to standing. */
+const LONGEST_LOOP_SECONDS = 20;
 /** In visible gaps. A bone above the body that ends further than this from its start has travelled or turned. */
 const TRAVEL = 15;
 const NAMES = {
-  loop: /(loop(ed|ing)?|cycle)[\W\d_]*$|^loop/i,
+  loop: /^(?!.*(non?|end)[\W_]*loop)(.*(loop(ed|ing)?|cycle)[\W\d_]*$|loop(?!.*(start|stop|enter|exit|end)))/i,
   gait: /walk|run|jog|sprint|strafe/i,
-  oneShot: /(non?|end)[\W_]*loop|start|stop|enter|exit|turn|[\W_]to[\W_]/i,
+  oneShot: /(non?|end)[\W_]*loop|start|stop|enter|exit|turn|pivot|jump|land|[\W_]to[\W_]/i,
 };
 
 /** What one channel does at the clip's ends, in visible gaps. */
@@ -74,14 +83,18 @@ interface Seam {
 export function detectLoop(input: LoopInput): Loop {
   const { take, body, stated } = input;
   const frames = frameTimes(take.clip);
-  if (frames.length < LEAST_FRAMES) return { loops: false, source: 'guess', ...stated, gaps: [] };
+  if (frames.length < LEAST_FRAMES)
+    return { loops: false, source: 'guess', ...stated, isSure: true, isMeant: false, gaps: [] };
   const times = pickSamples(frames);
   const seams = Array.from(sampleVisibleChannels(take, body, times), (channel) =>
     measureSeam(input, channel, times.length - 1),
   ).filter(({ range }) => range > 1);
   const gaps = measureGaps(seams);
+  const guess = stated ? undefined : guessLoop(input, seams, gaps);
   return {
-    ...(stated ?? { loops: looksLikeLoop(input, seams, gaps), source: 'guess' }),
+    ...(stated ?? { loops: guess !== 'no', source: 'guess' }),
+    isSure: guess !== 'maybe',
+    isMeant: stated?.loops ?? (NAMES.loop.test(take.clip.name) || isNamedAsGait(take.clip.name)),
     gaps: seams
       .map(({ track, unit }, i) => ({ track, unit, gap: gaps[i] }))
       .filter(({ gap }) => gap > 1)
@@ -96,23 +109,30 @@ function pickSamples(frames: Float64Array): Float64Array {
   return frames.filter((_, frame) => frame < 2 || frame >= frames.length - 2 || frame % stride === 0);
 }
 
-function looksLikeLoop(
-  { take, grid, thresholds }: LoopInput,
+/** Whether the name is that of a walk or a run, and not of its start, stop or pivot. */
+export function isNamedAsGait(name: string): boolean {
+  return NAMES.gait.test(name) && !NAMES.oneShot.test(name);
+}
+
+function guessLoop(
+  { take: { clip }, grid, thresholds }: LoopInput,
   seams: readonly Seam[],
   gaps: readonly number[],
-): boolean {
-  const { name } = take.clip;
-  const isNamed = (kind: RegExp): boolean => kind.test(name) && !NAMES.oneShot.test(name);
-  if (isNamed(NAMES.loop) || gaps.every((gap) => gap <= 1)) return true;
-  if (seams.length < LEAST_CHANNELS) return false;
+): 'yes' | 'maybe' | 'no' {
+  const seconds = grid.end - grid.start;
+  const isLong = seconds > LONGEST_LOOP_SECONDS;
+  if (NAMES.loop.test(clip.name) || gaps.every((gap) => gap <= (isLong ? GAP.closed : 1))) return 'yes';
+  if (seams.length < LEAST_CHANNELS || isLong || NAMES.oneShot.test(clip.name)) return 'no';
+  const closing = gaps.filter((gap) => gap < GAP.closed).length / seams.length;
+  if (closing >= thresholds.loopClosingShare) return 'yes';
   const gapShare = sum(gaps) / sum(seams.map(({ range }) => range));
-  return (
-    gaps.filter((gap) => gap < GAP.closed).length >= thresholds.loopClosingShare * seams.length ||
-    (gapShare < thresholds.loopGapShare && gaps.every((gap) => gap < GAP.open)) ||
-    (gapShare < NAMED_GAIT.gapShare &&
-      isNamed(NAMES.gait) &&
-      grid.frameCount < NAMED_GAIT.seconds * grid.rate)
-  );
+  // Sync markers are put on cycles, and on no capture.
+  if (isNamedAsGait(clip.name) && clip.markers?.length && gapShare < NAMED_GAIT.gapShare) return 'yes';
+  const isStride =
+    isNamedAsGait(clip.name) && seconds < NAMED_GAIT.seconds && grid.rate <= NAMED_GAIT.frameRate;
+  if (gapShare < thresholds.loopGapShare && gaps.every((gap) => gap < GAP.open))
+    return isStride ? 'yes' : 'maybe';
+  return isStride && gapShare < NAMED_GAIT.gapShare ? 'maybe' : 'no';
 }
 
 /** The last frame repeats the first, unless the exporter left that repeat out and the seam is a step like any other. */

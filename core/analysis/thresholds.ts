@@ -98,11 +98,3 @@ export const THRESHOLDS = {
 } as const satisfies Record<string, NamedNumber>;
 
 export type Thresholds = Readonly<Record<keyof typeof THRESHOLDS, number>>;
-
-/** The defaults, with the user's values in their place. */
-export function resolveThresholds(stated: Partial<Thresholds> = {}): Thresholds {
-  const names = Object.keys(THRESHOLDS) as (keyof Thresholds)[];
-  return Object.fromEntries(
-    names.map((name) => [name, stated[name] ?? THRESHOLDS[name].value]),
-  ) as Thresholds;
-}

@@ -20,7 +20,12 @@ export interface Rig {
 /** A rig with all of its clips: what a file holds, whatever its format. */
 export interface Scene extends Rig {
   readonly clips: readonly Clip[];
+  /** The set that its clips belong to, where that is more than this file. It may be costly. */
+  readonly neighbours?: () => readonly Neighbour[];
 }
+
+/** A clip of the same set. */
+export type Neighbour = Pick<Clip, 'name' | 'markers'>;
 
 /** A span of seconds for which one part of a foot is planted. */
 export interface Contact {

@@ -23,6 +23,8 @@ const PROP =
 /** Bones that move about near a holder and are no prop: flesh, clothes, and markers for the game. */
 const NO_PROP =
   /^(palm|metacarpal|wrist|spine|clavicle|scapula|pelvis|breast|belly|tail|wing|hair|cape|skirt|cloth|helper|corrective|mass|com|cog|camera|target|interaction|footsteps)$/;
+/** Clips in which a prop leaves its place on purpose. */
+const HANDLING = /equip|holster|sheath|reload|throw|pick.?up|(^|[^a-z])(draw|drop)/i;
 
 interface Grip {
   readonly holder: number;
@@ -65,7 +67,16 @@ export function findAttachmentDrift(context: Humanoid<ClipContext>): Fault[] {
     drifting.add(bone);
     const measured = inCm(episode.peak);
     const sentence = `leaves its place on ${skeleton[grip.holder].name} by ${spoken(measured)}.`;
-    return [{ code: 'attachment-drift', bone, seconds: episode.seconds, measured, says: sentence }];
+    return [
+      {
+        code: 'attachment-drift',
+        bone,
+        seconds: episode.seconds,
+        measured,
+        says: sentence,
+        isMinor: HANDLING.test(context.take.clip.name) || episode.peak < context.limits.propDrift * sizeCm,
+      },
+    ];
   });
 }
 

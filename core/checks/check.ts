@@ -15,6 +15,7 @@ import {
   type RigContext,
 } from './context.js';
 import { noteIkConstraints } from './ik.js';
+import { findUse } from './playing.js';
 import { CLIP_CHECKS, RIG_CHECKS, type Check } from './table.js';
 
 export type { CheckOptions } from './context.js';
@@ -40,7 +41,7 @@ export function checkRig(
   options: CheckOptions = {},
 ): Omit<CheckResult, 'clips'> {
   const context = createRigContext(rig, clips, options);
-  const findings = runChecks(RIG_CHECKS, context, options).map((fault) => toFinding(fault, context));
+  const findings = runChecks(RIG_CHECKS, context, options).map((fault) => toFinding(fault, context, options));
   return { findings: errorsFirst(findings), skipped: listSkipped(context, options) };
 }
 
@@ -53,8 +54,10 @@ export function checkClip(
   const context = createClipContext(take, options, analysis);
   const { frameRate, playback } = context;
   const frameAt = (time: number): number => Math.round((time - playback.times[0]) * frameRate);
-  const findings = runChecks(CLIP_CHECKS, context, options).map((fault) =>
-    toFinding(fault, context, {
+  const unplayed = findUse(context);
+  const checks = CLIP_CHECKS.filter(({ alsoFor }) => !unplayed || alsoFor?.includes(unplayed.use));
+  const findings = runChecks(checks, context, options).map((fault) =>
+    toFinding(fault, context, options, {
       clip: take.clip.name,
       ...(fault.seconds && {
         frames: mapSpan(fault.seconds, frameAt),
@@ -68,7 +71,15 @@ export function checkClip(
     frames: playback.times.length,
     frameRate: round(frameRate, 3),
     findings: errorsFirst(findings),
-    skipped: [],
+    skipped: unplayed
+      ? [
+          {
+            codes: CLIP_CHECKS.flatMap((each) => (checks.includes(each) ? [] : each.codes)),
+            reason: unplayed.reason,
+            isUnplayed: true,
+          },
+        ]
+      : [],
     ...(notes.length > 0 && { notes }),
   };
 }
@@ -96,12 +107,22 @@ function listSkipped({ refusal }: RigContext, { ignore = [] }: CheckOptions): Sk
 }
 
 function toFinding(
-  { code, bone, measured, says, needsArtist }: Fault,
+  { code, bone, measured, says, isMinor, needsArtist, repairOptions: own }: Fault,
   { skeleton }: Rig,
+  { asError, asWarning, asNote }: CheckOptions,
   place: Partial<Finding> = {},
 ): Finding {
   const name = bone === undefined ? undefined : skeleton[bone].name || `node ${bone}`;
-  const { severity, repair } = CODES[code];
+  const { severity: usual, repair, repairOptions: common } = CODES[code];
+  const severity =
+    isMinor || asNote?.includes(code)
+      ? 'note'
+      : asError?.includes(code)
+        ? 'error'
+        : asWarning?.includes(code)
+          ? 'warning'
+          : usual;
+  const repairOptions = own ?? common;
   return {
     code,
     severity,
@@ -109,7 +130,7 @@ function toFinding(
     ...place,
     measured,
     message: name ? `${name} ${says}` : says,
-    ...(repair && !needsArtist && { repair }),
+    ...(repair && !needsArtist && { repair, ...(repairOptions && { repairOptions }) }),
   };
 }
 
@@ -118,5 +139,6 @@ function mapSpan({ first, last, worst }: Span, map: (time: number) => number): S
 }
 
 export function errorsFirst(findings: readonly Finding[]): Finding[] {
-  return findings.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
+  const rank = ({ severity }: Finding): number => ['error', 'warning', 'note'].indexOf(severity);
+  return findings.toSorted((a, b) => rank(a) - rank(b));
 }

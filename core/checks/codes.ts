@@ -1,18 +1,34 @@
 import type { CheckCode, Finding } from '../../schemas/generated/check-report.js';
 
-/** An error is broken whatever the artist meant. A warning may be the point of the clip: a skid, a snap. */
-export const CODES: Readonly<Record<CheckCode, Pick<Finding, 'severity' | 'repair'>>> = {
+/**
+ * An error is broken whatever the artist meant. A warning would be seen, but may be the point of the clip: a skid, a snap.
+ * A note is measured, but seldom seen or probably meant. A small case of any warning is a note too.
+ */
+export const CODES: Readonly<Record<CheckCode, Pick<Finding, 'severity' | 'repair' | 'repairOptions'>>> = {
   'ik-parked': { severity: 'error', repair: 'sync-ik' },
   'ik-drift': { severity: 'warning', repair: 'sync-ik' },
   'ik-naming': { severity: 'error' },
+  'ik-retargeting': { severity: 'warning' },
   'foot-slide': { severity: 'warning', repair: 'foot-lock' },
   'foot-float': { severity: 'warning' },
   'foot-sink': { severity: 'warning' },
+  'toe-sink': { severity: 'warning' },
   'joint-range': { severity: 'warning' },
   pop: { severity: 'warning' },
   'loop-seam': { severity: 'warning' },
+  'loop-velocity': { severity: 'warning' },
   'attachment-drift': { severity: 'warning' },
   'root-scale': { severity: 'warning', repair: 'foot-lock' },
+  'root-tilt': { severity: 'warning' },
+  'root-height': { severity: 'warning' },
+  'root-offset': { severity: 'warning' },
+  'root-sway': { severity: 'warning' },
+  'root-motion-setting': { severity: 'warning' },
+  'partial-frame': { severity: 'warning', repair: 'resample' },
+  'bone-scale': { severity: 'warning' },
+  'skeleton-mismatch': { severity: 'warning' },
+  'markers-missing': { severity: 'note', repair: 'curves' },
+  'marker-order': { severity: 'warning', repair: 'curves' },
   'export-scale': { severity: 'warning' },
   'export-bones': { severity: 'warning' },
   'export-unbaked': { severity: 'error' },

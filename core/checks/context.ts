@@ -1,12 +1,20 @@
 import type { CheckCode } from '../../schemas/generated/check-report.js';
 import type { FollowRule } from '../../schemas/generated/follow-rules.js';
 import { Analysis, type AnalysisOverrides } from '../analysis/analysis.js';
+import type { Thresholds } from '../analysis/thresholds.js';
 import type { Clip } from '../animation/clip.js';
 import type { Playback } from '../animation/playback.js';
 import type { Rig, Take } from '../animation/take.js';
 import type { Body } from '../humanoid/body.js';
+import { resolveNumbers } from '../options.js';
+import type { Surroundings } from './surroundings.js';
+import { CHECK_THRESHOLDS, type CheckThresholds } from './thresholds.js';
 
-export interface CheckOptions extends AnalysisOverrides {
+export interface CheckOptions extends AnalysisOverrides, Surroundings {
+  readonly thresholds?: Partial<Thresholds & CheckThresholds>;
+  readonly asError?: readonly CheckCode[];
+  readonly asWarning?: readonly CheckCode[];
+  readonly asNote?: readonly CheckCode[];
   /** Codes to leave out. */
   readonly ignore?: readonly CheckCode[];
   /** What each IK bone follows, in place of the mannequin's rules. */
@@ -14,7 +22,8 @@ export interface CheckOptions extends AnalysisOverrides {
 }
 
 /** A rig, as every check is given it. */
-export interface RigContext extends Rig {
+export interface RigContext extends Rig, Surroundings {
+  readonly limits: CheckThresholds;
   readonly clips: readonly Clip[];
   readonly rules?: readonly FollowRule[];
   readonly body?: Body;
@@ -52,8 +61,12 @@ export function createClipContext(
   return { ...describeRig(analysis, options), take, analysis, frameRate: grid.rate, playback };
 }
 
-function describeRig({ take, humanoid, refusal, sizeCm }: Analysis, { rules }: CheckOptions): RigContext {
+function describeRig({ take, humanoid, refusal, sizeCm }: Analysis, options: CheckOptions): RigContext {
+  const { rules, projectSkeleton, neighbours } = options;
   return {
+    projectSkeleton,
+    neighbours,
+    limits: resolveNumbers(CHECK_THRESHOLDS, options.thresholds),
     space: take.space,
     skeleton: take.skeleton,
     clips: [take.clip],

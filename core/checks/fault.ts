@@ -1,4 +1,4 @@
-import type { CheckCode, Measured, Span } from '../../schemas/generated/check-report.js';
+import type { CheckCode, Finding, Measured, Span } from '../../schemas/generated/check-report.js';
 import type { Channel, Numbers } from '../animation/clip.js';
 import type { Playback } from '../animation/playback.js';
 import { round } from '../math/scalar.js';
@@ -12,6 +12,10 @@ export interface Fault {
   readonly measured: Measured;
   /** Goes after the bone's name: `slides 4.0 cm while it is planted.` */
   readonly says: string;
+  /** It is too small to be seen, or probably meant, and so a note. */
+  readonly isMinor?: boolean;
+  /** What the tool that repairs this code needs for this case. */
+  readonly repairOptions?: Finding['repairOptions'];
   /** The tool that repairs this code would leave this case. */
   readonly needsArtist?: boolean;
 }

@@ -1,11 +1,14 @@
 import { SIDES, type Side } from '../humanoid/body.js';
 import { floorHeights } from '../analysis/floor.js';
 import { eitherPart } from '../analysis/contacts/detect.js';
-import { ownSteps, type Gait } from '../analysis/contacts/gait.js';
+import { ownSteps, takesSteps, type Gait } from '../analysis/contacts/gait.js';
 import { soleHeights } from '../analysis/contacts/paths.js';
 import { minMax, findRuns } from '../analysis/contacts/series.js';
+import { toDegrees } from '../math/scalar.js';
+import * as vec3 from '../math/vec3.js';
+import type { Vec3 } from '../math/vec3.js';
 import { findEpisodes, inCm, spoken, type Episode, type Fault } from './fault.js';
-import { onStandingLevel } from './variants.js';
+import { AIRBORNE, onStandingLevel, standsOrSteps, takesFloorAlong } from './footing.js';
 import type { ClipContext, Humanoid } from './context.js';
 
 /** How far from the ground a planted sole may be, in body sizes. */
@@ -15,6 +18,25 @@ const HEIGHT = 0.04;
  * `tilt` of level, and its hip is `hipAbove` over it. Lengths are leg lengths.
  */
 const STANDING = { seconds: 0.15, legs: 0.01, tilt: 0.05, hipAbove: 0.6 };
+
+/** A clip's only dip under the floor is seen at `times` the usual depth, if it lasts less than `seconds`. */
+const LONE_DIP = { seconds: 0.25, times: 1.6 };
+
+/** A toe that points down by this many degrees more than its foot is folded, and is seen at any depth. */
+const FOLDED = 40;
+
+const SENTENCES = {
+  'foot-float': (far: string) => `is planted ${far} above the ground.`,
+  'foot-sink': (far: string) => `goes ${far} under the ground.`,
+  'toe-sink': (far: string) => `has its tip ${far} under the ground.`,
+};
+
+interface Sighting extends Episode {
+  readonly code: keyof typeof SENTENCES;
+  readonly bone: number;
+  /** The size of a warning, in body sizes. */
+  readonly visible: number;
+}
 
 export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {
   const { floor, legCm } = context.analysis;
@@ -30,40 +52,106 @@ export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {
   const plants = SIDES.map((side, i) =>
     plantHeights(gait, side, soles[i], soles[1 - i], trustsContacts).subarray(first, end + 1),
   );
-  // With no plant the body flies, swims or falls, and the game decides how high.
-  if (plants.every((heights) => heights.every(Number.isNaN))) return [];
   const limit = (HEIGHT * context.sizeCm) / legCm;
+  const lowestPlant = plants.reduce(
+    (low, heights) => heights.reduce((a, b) => (b < a ? b : a), low),
+    Infinity,
+  );
+  // With no plant, or only far above the floor, the body flies, swims or falls, and the game decides how high.
+  if (lowestPlant === Infinity || (lowestPlant > AIRBORNE && !takesSteps(gait.planted))) return [];
 
-  return SIDES.flatMap((side, i) => {
-    const { heel, ball } = gait.paths[side];
-    // The tip of the toes is only an estimate, and many rigs let it dip.
-    const depths = times.map(
-      (_, frame) => floors[first + frame] - Math.min(heel[1][first + frame], ball[1][first + frame]),
+  const [below, above] = findRootLevels(context, limit);
+  const { footHeight, toeDepth } = context.limits;
+  const sightings = SIDES.flatMap((side, i): Sighting[] => {
+    const { heel, ball, tip } = gait.paths[side];
+    const { ankle, ball: toes } = context.body.legs[side];
+    const depthsOf = (heightAt: (frame: number) => number): Float64Array =>
+      times.map((_, frame) => floors[first + frame] + below - heightAt(first + frame));
+    const sinks = findEpisodes(
+      times,
+      depthsOf((frame) => Math.min(heel[1][frame], ball[1][frame])),
+      limit,
+      limit / 2,
     );
-    const toFault =
-      (code: Fault['code'], says: (far: string) => string) =>
-      ({ seconds, peak }: Episode): Fault => {
-        const measured = inCm(peak * legCm);
-        return { code, bone: context.body.legs[side].ankle, seconds, measured, says: says(spoken(measured)) };
-      };
+    // The toes of a sunken foot are at fault only where they go deeper still.
+    const sunk = sinks.reduce((deepest, { peak }) => Math.max(deepest, peak), 0);
+    const isFolded = ({ at }: Episode): boolean => measureFold(gait.paths[side], first + at) > FOLDED;
+    const toeDips = findEpisodes(
+      times,
+      depthsOf((frame) => tip[1][frame]),
+      limit / 2,
+    ).filter((episode) => episode.peak - sunk > (isFolded(episode) ? limit / 2 : limit));
+    const floats = findEpisodes(
+      times,
+      plants[i].map((height) => height - above),
+      limit,
+    ).map((episode) => {
+      // A plant has one height, that of its lowest frame.
+      const lowest =
+        soles[i].indexOf(plants[i][episode.at], first + times.indexOf(episode.seconds.first)) - first;
+      return { ...episode, seconds: { ...episode.seconds, worst: times[lowest] ?? episode.seconds.worst } };
+    });
     return [
-      ...findEpisodes(times, plants[i], limit).map(
-        toFault('foot-float', (far) => `is planted ${far} above the ground.`),
-      ),
-      ...findEpisodes(times, depths, limit, limit / 2).map(
-        toFault('foot-sink', (far) => `goes ${far} under the ground.`),
-      ),
+      ...floats.map((episode) => ({
+        ...episode,
+        code: 'foot-float' as const,
+        bone: ankle,
+        visible: footHeight,
+      })),
+      ...sinks.map((episode) => ({
+        ...episode,
+        code: 'foot-sink' as const,
+        bone: ankle,
+        visible: footHeight,
+      })),
+      ...(toes === undefined
+        ? []
+        : toeDips.map((episode) => ({
+            ...episode,
+            code: 'toe-sink' as const,
+            bone: toes,
+            visible: isFolded(episode) ? 0 : toeDepth,
+          }))),
     ];
+  });
+
+  const visibles = sightings.filter(({ peak, visible }) => peak * legCm >= visible * context.sizeCm);
+  const plantTimes = times.filter((_, frame) => plants.some((heights) => !Number.isNaN(heights[frame])));
+  return sightings.map(({ code, bone, seconds, peak, visible }) => {
+    const measured = inCm(peak * legCm);
+    const isLoneDip =
+      code !== 'foot-float' && visibles.length === 1 && seconds.last - seconds.first < LONE_DIP.seconds;
+    // A foot that dangles through the floor at one end of a clip is in a jump or a fall.
+    const dangles = seconds.last < plantTimes[0] || seconds.first > plantTimes[plantTimes.length - 1];
+    const isSmall = measured.value < visible * context.sizeCm * (isLoneDip ? LONE_DIP.times : 1);
+    return {
+      code,
+      bone,
+      seconds,
+      measured,
+      says: SENTENCES[code](spoken(measured)),
+      isMinor: isSmall || dangles || above - below > AIRBORNE,
+    };
   });
 }
 
-/** Far from the ground a still foot may just be hanging, so it takes a flat foot or a stride to show that it stands. */
-function standsOrSteps({ planted }: Gait): boolean {
-  const feet = SIDES.map((side) => planted[side]);
-  return (
-    feet.some(({ heel, ball }) => heel.some((isDown, step) => isDown && ball[step])) ||
-    feet.map(eitherPart).every((steps) => steps.includes(0) && steps.includes(1))
-  );
+/** The feet may be on any level that the root takes the floor to. */
+function findRootLevels(context: ClipContext, least: number): [below: number, above: number] {
+  if (!takesFloorAlong(context, least)) return [0, 0];
+  const { rootPath, floor } = context.analysis;
+  const [low, high] = minMax(rootPath!.path[1]).map((height) => height - floor.height);
+  return [low < -least ? low : 0, high > least ? high : 0];
+}
+
+/** How many degrees the toe is bent from its foot's line, if that is downward. */
+function measureFold(leg: Gait['paths'][Side], frame: number): number {
+  const [heel, ball, tip] = [leg.heel, leg.ball, leg.tip].map(([x, y, z]): Vec3 => [
+    x[frame],
+    y[frame],
+    z[frame],
+  ]);
+  const [foot, toe] = [vec3.normalize(vec3.subtract(ball, heel)), vec3.normalize(vec3.subtract(tip, ball))];
+  return toe[1] < foot[1] ? toDegrees(vec3.angle(foot, toe)) : 0;
 }
 
 /** On each frame of a plant, the sole's least height above the floor in it. NaN where the foot is not planted. */

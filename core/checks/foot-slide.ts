@@ -7,11 +7,13 @@ import { ownSteps, type Gait } from '../analysis/contacts/gait.js';
 import { soleHeights, type Path } from '../analysis/contacts/paths.js';
 import { findRuns, type Run } from '../analysis/contacts/series.js';
 import { inCm, spoken, type Fault } from './fault.js';
-import { afterFootLock } from './variants.js';
+import { afterFootLock } from './footing.js';
 import type { ClipContext, Humanoid } from './context.js';
 
 /** How far a planted foot may go: in body sizes, plus a share of how far the body passes over it meanwhile. */
 const SLIDE = { sizes: 0.04, ofStride: 0.03, longestStride: 1.5 };
+/** A fast body hides a slide, so what it travels in this many seconds is added to `footSlide`. */
+const BLUR_SECONDS = 0.012;
 /** A sole that is more leg lengths than this above its plant's usual height is still landing, or already leaving. */
 const BEARING = 0.01;
 /**
@@ -28,6 +30,8 @@ type Move = readonly [left: number, forward: number];
 interface Slide {
   readonly seconds: Span;
   readonly cm: number;
+  /** How fast the body passes over the foot meanwhile. */
+  readonly cmPerSecond: number;
 }
 
 export function findSlides(context: Humanoid<ClipContext>): Fault[] {
@@ -35,7 +39,7 @@ export function findSlides(context: Humanoid<ClipContext>): Fault[] {
     const slides = findFootSlides(context.analysis, side);
     const locked = slides.length > 0 ? findFootSlides(afterFootLock(context.analysis), side) : [];
     let next = 0;
-    return slides.map(({ seconds, cm }): Fault => {
+    return slides.map(({ seconds, cm, cmPerSecond }): Fault => {
       while (next < locked.length && locked[next].seconds.last <= seconds.first) next++;
       const remains = next < locked.length && locked[next].seconds.first < seconds.last;
       const measured = inCm(cm);
@@ -47,6 +51,7 @@ export function findSlides(context: Humanoid<ClipContext>): Fault[] {
         measured,
         says,
         needsArtist: remains,
+        isMinor: cm < context.limits.footSlide * context.sizeCm + BLUR_SECONDS * cmPerSecond,
       };
     });
   });
@@ -72,7 +77,9 @@ function findFootSlides({ gait, legCm, sizeCm }: Analysis, side: Side): Slide[] 
     const from = first + part.findLastIndex((sum) => sum <= part[0] + STILL_SHARE * path);
     const to = first + part.findIndex((sum) => sum >= part[0] + (1 - STILL_SHARE) * path);
     const seconds = { first: times[from], last: times[to], worst: times[clamp(worst, from, to)] };
-    return [{ seconds, cm: legs * legCm }];
+    return [
+      { seconds, cm: legs * legCm, cmPerSecond: (stride * legCm) / (times[run.end] - times[run.first]) },
+    ];
   });
 }
 

@@ -10,9 +10,20 @@ import { animatedCharacters, linkPairs, linkTimes, type Link } from '../solvers/
 import { MANNEQUIN_RULES } from '../solvers/follow/mannequin.js';
 import { matchRules, type Pair } from '../solvers/follow/matching.js';
 import { solveLocal } from '../solvers/follow/solve.js';
-import { classifyLinks, DRIFT_LIMITS, driftLimitCm, driftLimitDegrees } from '../solvers/follow/state.js';
+import {
+  classifyLinks,
+  DRIFT_LIMITS,
+  driftLimitCm,
+  driftLimitDegrees,
+  startsAtRest,
+} from '../solvers/follow/state.js';
 import { findEpisodes, inCm, inDegrees, joined, measureFrames, spoken, type Fault } from './fault.js';
 import type { ClipContext, RigContext } from './context.js';
+
+/** In body sizes. A parked hand's IK bone is much further off than this. */
+const NEAR_HAND = 0.12;
+/** A shorter clip is a pose, such as one of an aim offset. */
+const POSE_SECONDS = 0.5;
 
 export function findNamingFaults(context: RigContext): Fault[] {
   const { pairs, ambiguity } = matchPairs(context);
@@ -70,9 +81,34 @@ function checkCharacter(context: ClipContext, links: readonly Link[]): Fault[] {
     const hands = links.filter(({ upstream }) => upstream.includes(link));
     return splitName(link.rule.bone).base === 'ik_hand_gun' && hands.length > 0 && hands.every(isInSync);
   };
-  return links
+  const faults = links
     .filter((link) => !isInSync(link) && !isOffsetGun(link))
     .flatMap((link) => locateFault(context, playback, link, states.get(link)!.state === 'parked'));
+  return softenKeyedHands(context, playback, faults);
+}
+
+/**
+ * A retarget parks the feet too. Where only the hands' IK bones hold still, they were keyed so if they are near their
+ * hands, as in an aiming pose, or if the clip is a pose that has moved them.
+ */
+function softenKeyedHands({ skeleton, sizeCm }: ClipContext, playback: Playback, faults: Fault[]): Fault[] {
+  const parked = faults.filter(({ code }) => code === 'ik-parked');
+  if (!parked.every(({ bone }) => /hand/.test(splitName(skeleton[bone!].name).base))) return faults;
+  const areNear = parked.every(
+    ({ measured }) => measured.unit === 'cm' && measured.value < NEAR_HAND * sizeCm,
+  );
+  const isPose = playback.times[playback.times.length - 1] - playback.times[0] < POSE_SECONDS;
+  if (!areNear && !(isPose && parked.some(({ bone }) => !startsAtRest(playback, bone!)))) return faults;
+  return faults.map((fault) =>
+    parked.includes(fault)
+      ? {
+          ...fault,
+          code: 'ik-drift',
+          says: fault.says.replace('is parked,', 'holds still'),
+          isMinor: areNear,
+        }
+      : fault,
+  );
 }
 
 /** When the bone is off its driver, and how far: in distance, else in angle, else in scale. */
@@ -82,17 +118,25 @@ function locateFault(context: ClipContext, playback: Playback, link: Link, isPar
     [driftLimitDegrees(context), (gap) => gap.degrees, inDegrees],
     [DRIFT_LIMITS.scale, (gap) => gap.scale, (value) => ({ value: round(value, 3), unit: 'ratio' })],
   ];
-  for (const [limit, read, inUnit] of figures) {
-    const episode = joined(findEpisodes(playback.times, measureGaps(playback, link, read), limit));
+  for (const [least, read, inUnit] of figures) {
+    const episode = joined(findEpisodes(playback.times, measureGaps(playback, link, read), least));
     if (!episode) continue;
     const measured = inUnit(episode.peak);
     const amount = measured.unit === 'ratio' ? `${round(100 * episode.peak, 0)}% in scale` : spoken(measured);
     const gap = `up to ${amount} from ${context.skeleton[link.driver].name}`;
+    const { ikDrift, ikDriftDegrees } = context.limits;
+    const limit = { cm: ikDrift * context.sizeCm, degrees: ikDriftDegrees }[measured.unit as string] ?? 0;
+    const isSmall =
+      episode.peak < limit &&
+      !(
+        measured.unit === 'cm' &&
+        measureGaps(playback, link, (gap) => gap.degrees).some((gap) => gap > ikDriftDegrees)
+      );
     const found = { bone: link.bone, seconds: episode.seconds, measured };
     return [
       isParked
         ? { ...found, code: 'ik-parked', says: `is parked, ${gap}.` }
-        : { ...found, code: 'ik-drift', says: `drifts ${gap}.` },
+        : { ...found, code: 'ik-drift', says: `drifts ${gap}.`, isMinor: isSmall },
     ];
   }
   return [];

@@ -4,7 +4,7 @@ import { findHand } from '../humanoid/parts.js';
 import { between } from '../humanoid/pose.js';
 import * as quat from '../math/quat.js';
 import type { Quat } from '../math/quat.js';
-import { toDegrees } from '../math/scalar.js';
+import { toDegrees, toRadians } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import { kneeFacing } from '../humanoid/knee.js';
@@ -16,8 +16,12 @@ const LIMITS = {
   knee: 15,
   elbow: 20,
   ankle: { up: 70, down: 80, sideways: 55, twist: 65 },
-  wrist: { bend: 95, twist: 135 },
+  wrist: { bend: 95, twist: 145 },
 };
+/** A wrist's twist is measured from this many degrees toward palm up, since rigs rest near palm down, at one end of its range. */
+const WRIST_NEUTRAL = 45;
+/** A wrist that is past its limit for less than `seconds` must go `times` as far to be seen. */
+const GLIMPSE = { seconds: 0.15, times: 1.5 };
 /** A joint that seems bent backwards by more than this is folded shut the right way. */
 const FOLDED = 150;
 /** A joint bends backwards only if this share of its bend points that way. */
@@ -60,12 +64,25 @@ function armFaults(context: Humanoid<ClipContext>, side: Side): Fault[] {
   const { shoulder, elbow, wrist } = body.arms[side] ?? {};
   if (shoulder === undefined || elbow === undefined || wrist === undefined) return [];
   const forearm = vec3.normalize(between(body.referencePose, elbow, wrist));
+  const palmUp =
+    Math.sign(vec3.dot(vec3.cross(body.up, body.left), body.forward)) * (side === 'left' ? 1 : -1);
+  const toNeutral = quat.fromAxisAngle(forearm, -palmUp * toRadians(WRIST_NEUTRAL));
   return [
     ...hingeFaults(context, [shoulder, elbow, wrist], elbowFold(body, shoulder, elbow, wrist), LIMITS.elbow),
-    ...socketFaults(context, elbow, findHand(skeleton, wrist), [
-      [LIMITS.wrist.bend, 'bends', (rotation) => vec3.angle(forearm, quat.rotate(rotation, forearm))],
-      [LIMITS.wrist.twist, 'twists', (rotation) => Math.abs(quat.twistAngle(rotation, forearm))],
-    ]),
+    ...socketFaults(
+      context,
+      elbow,
+      findHand(skeleton, wrist),
+      [
+        [LIMITS.wrist.bend, 'bends', (rotation) => vec3.angle(forearm, quat.rotate(rotation, forearm))],
+        [
+          LIMITS.wrist.twist,
+          'twists from neutral',
+          (rotation) => Math.abs(quat.twistAngle(quat.multiply(rotation, toNeutral), forearm)),
+        ],
+      ],
+      2,
+    ),
   ];
 }
 
@@ -113,6 +130,7 @@ function socketFaults(
   above: number,
   joint: number,
   limits: readonly Limit[],
+  leeway = 1,
 ): Fault[] {
   const {
     body: { referencePose },
@@ -129,16 +147,17 @@ function socketFaults(
         );
       };
     });
-    return faultsPast(context, joint, degrees, limit, verb);
+    return faultsPast(context, joint, degrees, limit, verb, leeway);
   });
 }
 
 function faultsPast(
-  { playback }: Humanoid<ClipContext>,
+  { playback, limits }: Humanoid<ClipContext>,
   bone: number,
   degrees: Float64Array,
   limit: number,
   verb: string,
+  leeway = 1,
 ): Fault[] {
   return findEpisodes(playback.times, degrees, limit).map(({ seconds, peak }) => {
     const measured = inDegrees(peak);
@@ -147,6 +166,12 @@ function faultsPast(
       bone,
       seconds,
       measured,
+      isMinor:
+        peak <
+        limit +
+          leeway *
+            limits.jointExcess *
+            (seconds.last - seconds.first < GLIMPSE.seconds && leeway > 1 ? GLIMPSE.times : 1),
       says: `${verb} by ${spoken(measured)}, past the limit of ${limit}°.`,
     };
   });

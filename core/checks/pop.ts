@@ -1,128 +1,70 @@
-import { sampleVisibleChannels, type SampledChannel } from '../analysis/channels.js';
+import { findPops, type Pop } from '../analysis/pops.js';
 import { isWithin } from '../animation/skeleton.js';
-import { SIDES } from '../humanoid/body.js';
-import { findHand } from '../humanoid/parts.js';
-import * as vec3 from '../math/vec3.js';
-import type { Vec3 } from '../math/vec3.js';
-import { inChannelUnit, spoken, type Fault } from './fault.js';
+import { labelBones } from '../humanoid/names.js';
 import type { ClipContext } from './context.js';
+import { inChannelUnit, spoken, type Fault } from './fault.js';
+import { isLimb } from './parts.js';
 
-/** The least jump that counts, beyond what the frames around it lead one to expect. Lengths are body sizes. */
-const LEAST = { degrees: 12, length: 0.04 };
-/**
- * How many times larger a jump must be than the changes of speed around it, since fast action is rough everywhere.
- * The ratio falls from that for the least jump, with the root of its size, to that for a large one.
- */
-const STANDS_OUT = { least: 10, large: 3 };
-/** A finger or a toe is short, and has to rotate this many times as far to be noticed. */
-const DIGIT = 2;
 /** More bones than this that jump on one frame are one jump of the whole pose. */
 const FEW = 3;
-/** How many times more a jump must stand out on a clip's first or last step. */
-const ONE_SIDED_MARGIN = 3;
+/** Seconds. A shorter clip is a sheet of poses or one quick move, in which a jump is no surprise. */
+const SHORT_CLIP = 0.5;
+/** A twist bone that jumps by this many degrees has flipped, and wrings its limb. */
+const FLIP_DEGREES = 90;
 
-interface Jump {
-  /** The first frame in the new place. */
-  readonly frame: number;
-  readonly size: number;
-  readonly returns: boolean;
-}
-
-export function findPops(context: ClipContext): Fault[] {
-  const { times } = context.playback;
-  const byFrame = new Map<number, (Fault & { readonly excess: number })[]>();
-  for (const curve of sampleVisibleChannels(context.analysis.take, context.body, times)) {
-    const { bone, channel, interpolation, times: keys } = curve.track;
-    const least =
-      channel === 'rotation'
-        ? LEAST.degrees * (isDigit(context, bone) ? DIGIT : 1)
-        : LEAST.length * context.sizeCm;
-    const holdsPoses = interpolation === 'step' && keys.length < times.length / 2;
-    for (const { frame, size, returns } of jumpsIn(curve, times.length, least)) {
-      if (holdsPoses && !returns) continue;
-      const measured = inChannelUnit(channel, size);
-      const says = `jumps ${spoken(measured)} ${returns ? 'for one frame, and back' : 'in one frame'}`;
-      const seconds = { first: times[returns ? frame : frame - 1], last: times[frame], worst: times[frame] };
-      const fault = { code: 'pop', bone, seconds, measured, says, excess: size / least } as const;
-      if (!byFrame.get(frame)?.push(fault)) byFrame.set(frame, [fault]);
-    }
-  }
+export function findPopFaults(context: ClipContext): Fault[] {
+  const byFrame = new Map<number, Pop[]>();
+  for (const pop of findPops(context.analysis))
+    if (!byFrame.get(pop.frame)?.push(pop)) byFrame.set(pop.frame, [pop]);
   return [...byFrame]
     .sort(([a], [b]) => a - b)
-    .flatMap(([, faults]) => {
+    .flatMap(([, all]) => {
+      const faults = all
+        .filter((pop) => !repeatsAnother(context, pop, all))
+        .map((pop) => toFault(context, pop));
       const bones = new Set(faults.map(({ bone }) => bone)).size;
       if (bones <= FEW) return faults.map((fault) => ({ ...fault, says: `${fault.says}.` }));
-      const worst = faults.reduce((a, b) => (b.excess > a.excess ? b : a));
+      const worst = faults.toSorted(
+        (a, b) => Number(a.isMinor) - Number(b.isMinor) || b.excess - a.excess,
+      )[0];
       return [{ ...worst, says: `${worst.says}, and ${bones - 1} other bones jump with it.` }];
     });
 }
 
-function isDigit({ skeleton, body }: ClipContext, bone: number): boolean {
-  if (!body) return false;
-  const ends = SIDES.flatMap((side) => [body.legs[side].ankle, body.arms[side]?.wrist ?? []].flat());
-  return ends.some((end) => isWithin(skeleton, skeleton[bone].parent, findHand(skeleton, end)));
+/** A twist bone or a corrective follows the limb beside it, and a finger's joints jump as one. */
+function repeatsAnother(context: ClipContext, { track: { bone } }: Pop, all: readonly Pop[]): boolean {
+  if (isLimb(context, bone)) return false;
+  const { skeleton } = context;
+  const { parent } = skeleton[bone];
+  return all.some(
+    ({ track: { bone: other } }) =>
+      other !== bone &&
+      (isWithin(skeleton, bone, other) || (skeleton[other].parent === parent && isLimb(context, other))),
+  );
 }
 
-function jumpsIn({ change }: SampledChannel, frames: number, least: number): Jump[] {
-  if (frames < 4) return [];
-  const moveTo = (frame: number): Vec3 | undefined =>
-    frame > 0 && frame < frames ? change(frame - 1, frame) : undefined;
-  const standsOut = ({ size, roughness }: Departure): boolean =>
-    size > least && size > Math.max(STANDS_OUT.least * Math.sqrt(least / size), STANDS_OUT.large) * roughness;
-  const jumps: Jump[] = [];
-  let moves: Moves = [-2, -1, 0, 1, 2, 3].map((offset) => moveTo(offset));
-  for (let frame = 1; frame < frames; frame++) {
-    moves = [...moves.slice(1), moveTo(frame + 3)];
-    const [, before, move, after] = moves;
-    const isWayBack = jumps.at(-1)?.returns && jumps.at(-1)?.frame === frame - 1;
-    // Any jump changes the speed by at least its own size.
-    if (isWayBack || Math.max(apart(move!, before), apart(move!, after)) < least) continue;
-    const [spike, step] = [spikeIn(moves), stepIn(moves)];
-    if (standsOut(spike)) jumps.push({ frame, size: spike.size, returns: true });
-    else if (standsOut(step)) jumps.push({ frame, size: step.size, returns: false });
-  }
-  return jumps;
-}
-
-/** Two moves before a frame, the move to it, and three after. There are none past the clip's ends. */
-type Moves = readonly (Vec3 | undefined)[];
-
-/** How far a frame is from where its neighbours would put it, and how far they stray among themselves. */
-interface Departure {
-  readonly size: number;
-  readonly roughness: number;
-}
-
-const NONE: Departure = { size: 0, roughness: 0 };
-
-/** The frame as one that goes off the curve and comes straight back. */
-function spikeIn(moves: Moves): Departure {
-  const [earlier, before = moves[4], out, back, after = moves[1], later] = moves;
-  if (!before || !out || !back || !after) return NONE;
-  const there = vec3.subtract(out, vec3.lerp(before, after, 1 / 3));
-  const home = vec3.subtract(back, vec3.lerp(before, after, 2 / 3));
-  const around = (apart(before, earlier) + apart(after, later)) / 2;
-  // Two moves out of line are twice the evidence of one, so the same surroundings count for half.
-  const roughness =
-    Math.max(vec3.length(vec3.add(there, home)) / 2, around / 2, apart(before, after) / 3) / 2;
-  return { size: vec3.distance(there, home) / 2, roughness };
-}
-
-/** The frame as one that lands somewhere else and carries on from there. */
-function stepIn(moves: Moves): Departure {
-  const [earlier, before = moves[3], move, after = moves[1], later] = moves;
-  if (!before || !move || !after) return NONE;
-  // A frame that merely stalls is no jump.
-  if (vec3.length(move) <= Math.min(vec3.length(before), vec3.length(after))) return NONE;
-  const around = (apart(before, earlier) + apart(after, later)) / 2;
-  // At a clip's end there is only one side to judge by, and hits and shots rightly begin with a snap.
-  const margin = moves[1] && moves[3] ? 1 : ONE_SIDED_MARGIN;
+function toFault(
+  context: ClipContext,
+  { track, frame, size, returns, pace, excess }: Pop,
+): Fault & { readonly excess: number } {
+  const { playback, limits, sizeCm, skeleton } = context;
+  const { times } = playback;
+  const { bone, channel } = track;
+  const measured = inChannelUnit(channel, size);
+  const least = channel === 'rotation' ? limits.popDegrees : limits.popDistance * sizeCm;
+  const limit = returns ? least / 2 : least + pace;
+  const isSeen = isLimb(context, bone)
+    ? size >= limit
+    : labelBones(skeleton)[bone].isTwist && size >= FLIP_DEGREES;
+  // Hits and shots begin with a snap.
+  const isOpening = frame === 1 && !context.analysis.referenceFrame.isPresent;
   return {
-    size: vec3.distance(move, vec3.lerp(before, after, 0.5)),
-    roughness: margin * Math.max(apart(before, after) / 2, around),
+    code: 'pop',
+    bone,
+    seconds: { first: times[returns ? frame : frame - 1], last: times[frame], worst: times[frame] },
+    measured,
+    says: `jumps ${spoken(measured)} ${returns ? 'for one frame, and back' : 'in one frame'}`,
+    isMinor: !isSeen || isOpening || times[times.length - 1] - times[0] < SHORT_CLIP,
+    excess,
   };
-}
-
-function apart(a: Vec3, b: Vec3 | undefined): number {
-  return b ? vec3.distance(a, b) : 0;
 }

@@ -16,7 +16,7 @@ import {
 } from '../analysis/contacts/paths.js';
 import { minMax, differentiate } from '../analysis/contacts/series.js';
 import type { Fault } from './fault.js';
-import { afterFootLock, onStandingLevel } from './variants.js';
+import { afterFootLock, onStandingLevel } from './footing.js';
 import type { ClipContext, Humanoid } from './context.js';
 
 /** By what share the travel may exceed the stride, or fall short of it. */
@@ -39,7 +39,7 @@ interface Misfit {
   readonly bone: number;
 }
 
-export function findRootScale({ analysis }: Humanoid<ClipContext>): Fault[] {
+export function findRootScale({ analysis, limits }: Humanoid<ClipContext>): Fault[] {
   const misfit = findMisfit(analysis);
   if (!misfit) return [];
   const { ratio, bone } = misfit;
@@ -52,6 +52,7 @@ export function findRootScale({ analysis }: Humanoid<ClipContext>): Fault[] {
       seconds: { first: times[0], last: end, worst: end },
       measured: { value: round(ratio, 3), unit: 'ratio' },
       says: `travels ${Number(ratio.toPrecision(3))} times as far as the legs stride.`,
+      isMinor: Math.abs(ratio - 1) < limits.travelMisfit,
       needsArtist: findMisfit(afterFootLock(analysis)) !== undefined,
     },
   ];

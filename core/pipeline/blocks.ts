@@ -1,5 +1,10 @@
 /** What a report looks like to a person. The terminal, the Review page and the editor's log each lay these out. */
-export type Block =
+export type Block = Content & {
+  /** It is shown only to a user who asks for more. */
+  readonly isDetail?: boolean;
+};
+
+type Content =
   | { readonly kind: 'text'; readonly text: string; readonly tone?: Tone }
   /** Something that the user should know or act on. */
   | { readonly kind: 'note'; readonly text: string }
@@ -38,6 +43,20 @@ export function table(
   firstNumeric?: number,
 ): Block[] {
   return rows.length > 0 ? [{ kind: 'table', header, rows, firstNumeric }] : [];
+}
+
+export function details(blocks: readonly Block[]): Block[] {
+  return blocks.map((block) => ({ ...block, isDetail: true }));
+}
+
+/** A section that has only details goes with them. */
+export function withoutDetails(blocks: readonly Block[]): Block[] {
+  return blocks.flatMap((block) => {
+    if (block.isDetail) return [];
+    if (block.kind !== 'section' || block.blocks.length === 0) return block;
+    const kept = withoutDetails(block.blocks);
+    return kept.length > 0 ? { ...block, blocks: kept } : [];
+  });
 }
 
 /** `1 clip`, `2 clips` */

@@ -1,5 +1,5 @@
-import type { Rig } from '../animation/take.js';
 import type { Edit } from '../animation/transaction.js';
+import type { Surroundings } from '../checks/surroundings.js';
 import type { Options, OptionSpecs } from '../options.js';
 
 /** What a project file says of one file. Without a clip's name, of the file as a whole. */
@@ -13,9 +13,7 @@ export interface FileSettings {
 }
 
 /** What a host adds to any tool's options. No user gives these. */
-export interface HostOptions {
-  /** The skeleton that the project's clips are for. */
-  readonly projectSkeleton?: Rig;
+export interface HostOptions extends Surroundings {
   /** The kinds of edit that the result's host can store, where that is not all of them. */
   readonly stores?: readonly Edit['kind'][];
 }

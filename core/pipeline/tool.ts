@@ -72,6 +72,8 @@ export interface ToolCode<Options, Report, Result = ClipReports<Report>> {
   describeFile?(result: Result, clipName: (name: string) => string): Block[];
   /** What a file adds to the run's summary. Without it, each clip counts under its status. */
   count?(result?: Result): Counts;
+  /** A file's clips by code, for the table by code and folder that ends a long run. */
+  tally?(result: Result): Counts;
   /** The run's closing sentence on those counts, without its failures or its full stop. */
   summarise?(counts: Counts): string;
   /** Whether those counts should fail a build, with exit status 1. */

@@ -90,8 +90,8 @@ describe('the schemas', () => {
   }
 
   test.each(released)('%s ships, with its fields and values', (name, words) => {
-    // The editor's report may name any tool, so its schema need not list them.
-    const tools = name === 'editor-report.schema.json' ? ['sync-ik', 'foot-lock', 'retarget', 'check'] : [];
+    // The editor's report and a finding's repair may name any tool, so their schemas need not list them.
+    const tools = /^(editor|check)-/.test(name) ? ['sync-ik', 'foot-lock', 'retarget', 'check'] : [];
     const known = new Set([...collectWords(name), ...tools]);
     expect(words.split(' ').filter((word) => word && !known.has(word))).toEqual([]);
   });

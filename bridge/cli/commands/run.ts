@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { counted, text } from '../../../core/pipeline/blocks.js';
 import type { RecipeOptions } from '../../operations/recipe-run.js';
-import { jobsFlag, jsonFlag } from '../options.js';
+import { jobsFlag, jsonFlag, verboseFlag } from '../options.js';
 import type { RunFlags } from '../report-run.js';
 
 export function declareRun(program: Command): void {
@@ -13,6 +13,7 @@ export function declareRun(program: Command): void {
     .option('--dry-run', 'report, and write nothing')
     .addOption(jobsFlag())
     .addOption(jsonFlag())
+    .addOption(verboseFlag())
     .action(run);
 }
 

@@ -3,7 +3,7 @@ import { camelCase } from '../../../core/names.js';
 import type { Options } from '../../../core/options.js';
 import type { Tool } from '../../../core/pipeline/tool.js';
 import { FILE_TOOLS, fileArguments } from '../../operations/arguments.js';
-import { addFlags, jobsFlag, jsonFlag, toHelp } from '../options.js';
+import { addFlags, jobsFlag, jsonFlag, verboseFlag, toHelp } from '../options.js';
 import { subcommand } from '../program.js';
 import type { RunFlags } from '../report-run.js';
 import { plain, printLines } from '../terminal.js';
@@ -19,6 +19,7 @@ export function declareTools(program: Command): void {
     command
       .addOption(jobsFlag())
       .addOption(jsonFlag())
+      .addOption(verboseFlag())
       .action((paths: string[], flags: Options & RunFlags) => runTool(tool, paths, toOptions(flags), flags));
   }
 }

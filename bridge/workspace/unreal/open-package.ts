@@ -1,6 +1,12 @@
+import { readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { isNamedAsGait } from '../../../core/analysis/loop.js';
+import type { Neighbour } from '../../../core/animation/take.js';
 import type { Opened } from '../../formats/format.js';
 import { readSequence } from '../../formats/uasset/sequence.js';
 import { readSkeleton, UNREAL_SPACE } from '../../formats/uasset/skeleton.js';
+import { quietly } from '../system-errors.js';
+import { FileCache } from './file-cache.js';
 import { readPackageFile } from './package-file.js';
 import { isPoseSource } from './pose-sources.js';
 import { findMount, toAssetPath } from './project.js';
@@ -48,5 +54,18 @@ export function openPackage(path: string, { skeletons = true } = {}): OpenedPack
     return found.skeleton;
   });
   const settings = { ...clip.settings, poseSource: isPoseSource(path) };
-  return { ...file, skeleton, clips: [{ ...clip, settings }], notes: [...guesses, ...notes] };
+  const neighbours = (): Neighbour[] => listGaits(dirname(path));
+  return { ...file, skeleton, clips: [{ ...clip, settings }], neighbours, notes: [...guesses, ...notes] };
+}
+
+const markerCache = new FileCache<Neighbour[]>(512, (path) => {
+  const opened = quietly(() => openPackage(path, { skeletons: false }));
+  return opened && 'clips' in opened ? opened.clips.map(({ name, markers }) => ({ name, markers })) : [];
+});
+
+/** The walks and runs in a folder. No other package is opened. */
+function listGaits(folder: string): Neighbour[] {
+  return (quietly(() => readdirSync(folder)) ?? [])
+    .filter((name) => /\.uasset$/i.test(name) && isNamedAsGait(name))
+    .flatMap((name) => quietly(() => markerCache.get(join(folder, name))) ?? []);
 }

@@ -132,7 +132,7 @@ function plantedSteps(feet: Feet): number {
 }
 
 /** Both feet come down, and both are lifted. */
-function takesSteps(feet: Feet): boolean {
+export function takesSteps(feet: Feet): boolean {
   return SIDES.map((side) => eitherPart(feet[side])).every((flags) => flags.includes(1) && flags.includes(0));
 }
 
@@ -192,4 +192,13 @@ function measureGroundVelocity(paths: Paths, feet: Feet, { inPlaceSpeed }: Thres
 /** The steps of a gait's timeline that are the clip's own, and not a repeat of its loop. */
 export function ownSteps({ start, clip }: Gait): Run {
   return { first: Math.max(start, 0), end: start + clip.times.length - 1 };
+}
+
+/** The clip's own frames on which a foot is planted. */
+export function listPlantedFrames(gait: Gait): number[] {
+  const { first, end } = ownSteps(gait);
+  const [left, right] = SIDES.map((side) => eitherPart(gait.planted[side]));
+  return [...left.keys()]
+    .filter((step) => step >= first && step < end && (left[step] || right[step]))
+    .map((step) => step - gait.start);
 }

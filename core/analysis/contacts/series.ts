@@ -82,3 +82,15 @@ export function easedCover(times: Float64Array, values: Float64Array, seconds: n
   const widened = nearbyMax(times, values, seconds);
   return nearbyMean(times, nearbyMean(times, widened, seconds / 2), seconds / 2);
 }
+
+/** The mean over a window of `seconds` around each value. Near the ends the window narrows, so that they stay as they are. */
+export function movingAverage(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
+  const last = values.length - 1;
+  const reach = Math.round((seconds / 2) * (last / (times[last] - times[0]) || 0));
+  const sums = new Float64Array(last + 2);
+  for (let at = 0; at <= last; at++) sums[at + 1] = sums[at] + values[at];
+  return values.map((_, at) => {
+    const half = Math.min(reach, at, last - at);
+    return (sums[at + half + 1] - sums[at - half]) / (2 * half + 1);
+  });
+}

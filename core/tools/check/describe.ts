@@ -1,20 +1,34 @@
-import type { CheckReport, Finding, Span } from '../../../schemas/generated/check-report.js';
+import type { CheckCode, CheckReport, Finding, Span } from '../../../schemas/generated/check-report.js';
 import type { CheckResult } from '../../../schemas/generated/check-run.js';
-import { notes, table, text, type Block, type Cell } from '../../pipeline/blocks.js';
+import { details, notes, table, text, type Block, type Cell } from '../../pipeline/blocks.js';
+import { shortList } from '../../words.js';
 
-const LISTED = 4;
+/** A rig has many bones with these faults at once, for one cause. */
+const ONE_CAUSE: readonly CheckCode[] = ['ik-parked', 'ik-drift', 'ik-retargeting', 'export-bones'];
+
+export const isFault = ({ severity }: Finding): boolean => severity !== 'note';
 
 export function describe(report: Pick<CheckReport, 'findings' | 'skipped' | 'notes'>): Block[] {
   const { findings, skipped } = report;
+  const toTable = (some: readonly Finding[]): Block[] => table(undefined, findingRows(some));
   return [
-    ...table(undefined, findingRows(findings)),
-    ...skipped.map(({ codes, reason }) => text(`Skipped ${codes.join(', ')}. ${reason}`, 'dim')),
+    ...toTable(findings.filter(isFault)),
+    ...details(toTable(findings.filter((finding) => !isFault(finding)))),
+    ...skipped.flatMap(({ codes, reason, isUnplayed }) =>
+      isUnplayed
+        ? details([text(`Most checks do not apply. ${reason}`, 'dim')])
+        : text(`Skipped ${codes.join(', ')}. ${reason}`, 'dim'),
+    ),
     ...notes(report.notes ?? []),
   ];
 }
 
 export function describeFile(result: CheckResult, clipName: (name: string) => string): Block[] {
-  const commands = new Set(listFindings(result).flatMap(({ command }) => command ?? []));
+  const commands = new Set(
+    listFindings(result)
+      .filter(isFault)
+      .flatMap(({ command }) => command ?? []),
+  );
   return [
     ...describe(result),
     ...result.clips.flatMap((report): Block[] => {
@@ -30,19 +44,16 @@ export function listFindings({ findings, clips }: CheckResult): Finding[] {
   return [...findings, ...clips.flatMap((clip) => clip.findings)];
 }
 
-/**
- * One row for each code and bone: the worst of its findings, and the frames of them all. A control rig has dozens
- * of bones with the same fault, so those share a row.
- */
+/** One row for each code and bone, or for each cause: the worst of its findings, and the frames of them all. */
 function findingRows(findings: readonly Finding[]): Cell[][] {
   const groups = new Map<string, Finding[]>();
   for (const finding of findings) {
-    const key = finding.code === 'export-bones' ? finding.code : `${finding.code} ${finding.bone}`;
+    const key = ONE_CAUSE.includes(finding.code) ? finding.code : `${finding.code} ${finding.bone}`;
     if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
   }
   return [...groups.values()].map((group) => {
     const { severity, code, bone, message } = group.reduce((a, b) =>
-      b.measured.value > a.measured.value ? b : a,
+      b.measured.unit === a.measured.unit && b.measured.value > a.measured.value ? b : a,
     );
     const spans = group.flatMap(({ frames }) => frames ?? []);
     const others = group.flatMap((finding) => (finding.bone === bone ? [] : (finding.bone ?? [])));
@@ -51,7 +62,7 @@ function findingRows(findings: readonly Finding[]): Cell[][] {
       ...(spans.length > 0 ? [framesText(spans)] : []),
       ...(others.length > 0 ? [`Also ${shortList(others)}.`] : []),
     ];
-    return [{ text: severity, tone: severity }, code, sentences.join(' ')];
+    return [{ text: severity, tone: severity === 'note' ? 'dim' : severity }, code, sentences.join(' ')];
   });
 }
 
@@ -64,10 +75,4 @@ function framesText(spans: readonly Span[]): string {
   }
   const list = shortList(merged.map(([first, last]) => (first === last ? `${first}` : `${first}-${last}`)));
   return `${/^\d+$/.test(list) ? 'Frame' : 'Frames'} ${list}.`;
-}
-
-function shortList(items: readonly string[]): string {
-  return (
-    items.slice(0, LISTED).join(', ') + (items.length > LISTED ? ` and ${items.length - LISTED} more` : '')
-  );
 }

@@ -4,15 +4,15 @@ import type { Analysis } from '../../analysis/analysis.js';
 import type { Take } from '../../animation/take.js';
 import type { Transaction } from '../../animation/transaction.js';
 import { check, checkClip, checkRig } from '../../checks/check.js';
+import type { CHECK_OPTIONS } from '../../checks/options.js';
 import type { OptionValues } from '../../options.js';
 import { counted } from '../../pipeline/blocks.js';
 import type { Counts, FileContext, FileRun } from '../../pipeline/tool.js';
-import { listFindings } from './describe.js';
-import type { OPTIONS } from './tool.js';
+import { isFault, listFindings } from './describe.js';
 
 export { describe, describeFile } from './describe.js';
 
-type Options = OptionValues<typeof OPTIONS>;
+type Options = OptionValues<typeof CHECK_OPTIONS>;
 
 export function run(take: Take, options: Options, analysis: Analysis): Transaction<CheckReport> {
   return {
@@ -27,12 +27,17 @@ export function run(take: Take, options: Options, analysis: Analysis): Transacti
 export function runFile(file: FileContext, options: Options): FileRun<CheckResult> {
   const { scene } = file;
   const reports = (scene.clips.length > 0 ? file.takes : []).map((take) =>
-    checkClip(take, file.optionsFor(take, options)),
+    checkClip(take, {
+      ...file.optionsFor(take, options),
+      neighbours: scene.neighbours ?? (() => scene.clips),
+    }),
   );
   const withCommand = (finding: Finding): Finding => {
     const { repair } = finding;
     if (!repair) return finding;
-    const inNeed = reports.filter(({ findings }) => findings.some((other) => other.repair === repair)).length;
+    const inNeed = reports.filter(({ findings }) =>
+      findings.some((other) => other.repair === repair && (isFault(other) || !isFault(finding))),
+    ).length;
     const command = file.command(repair, repairScope(finding, file, inNeed)) ?? file.command(repair, {});
     return command ? { ...finding, command } : finding;
   };
@@ -55,13 +60,24 @@ function repairScope(
 
 export function status({ findings }: CheckReport): string {
   if (findings.some(({ severity }) => severity === 'error')) return 'errors';
-  return findings.length > 0 ? 'warnings' : 'clean';
+  return findings.some(({ severity }) => severity === 'warning') ? 'warnings' : 'clean';
 }
 
 export function count(result?: CheckResult): Counts {
   const findings = result ? listFindings(result) : [];
-  const errors = findings.filter(({ severity }) => severity === 'error').length;
-  return { clips: result?.clips.length ?? 0, errors, warnings: findings.length - errors };
+  const [errors, warnings, notes] = ['error', 'warning', 'note'].map(
+    (kind) => findings.filter(({ severity }) => severity === kind).length,
+  );
+  return { clips: result?.clips.length ?? 0, errors, warnings, notes };
+}
+
+/** The clips that have each code. A fault of the rig counts once. */
+export function tally({ findings, clips }: CheckResult): Counts {
+  const counts: Record<string, number> = {};
+  for (const some of [findings, ...clips.map((clip) => clip.findings)])
+    for (const code of new Set(some.filter(isFault).map(({ code }) => code)))
+      counts[code] = (counts[code] ?? 0) + 1;
+  return counts;
 }
 
 export function summarise({ files, clips, errors, warnings }: Counts): string {

@@ -1,28 +1,12 @@
-import { ANALYSIS_OPTIONS } from '../../analysis/options.js';
-import { ALL_CODES } from '../../checks/codes.js';
-import type { OptionSpecs } from '../../options.js';
+import { CHECK_OPTIONS } from '../../checks/options.js';
 import type { Tool } from '../../pipeline/tool.js';
-import { RULES_OPTION } from '../../solvers/follow/options.js';
-
-export const OPTIONS = {
-  ignore: {
-    type: 'choices',
-    choices: ALL_CODES,
-    default: [],
-    label: 'Ignore',
-    help: 'Codes to leave out.',
-    advanced: true,
-  },
-  ...RULES_OPTION,
-  ...ANALYSIS_OPTIONS,
-} as const satisfies OptionSpecs;
 
 export const CHECK: Tool = {
   id: 'check',
   label: 'Check Takes',
   summary:
     'Finds the faults that a preview hides, such as parked IK bones, sliding feet and pops. It changes nothing.',
-  options: OPTIONS,
+  options: CHECK_OPTIONS,
   runOptions: {
     strict: {
       type: 'boolean',

@@ -15,7 +15,7 @@ import { VERSION } from '../../version.js';
 import { describeRig, describeRigs } from './describe-rigs.js';
 import { retarget } from './retarget.js';
 import { requireRoot } from './root-motion.js';
-import type { OPTIONS } from './tool.js';
+import type { OPTIONS } from './options.js';
 
 export { describe, describeFile } from './describe.js';
 

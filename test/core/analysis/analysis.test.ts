@@ -4,7 +4,8 @@ import Ajv from 'ajv';
 import { Analysis } from '../../../core/analysis/analysis.js';
 import { ANALYSIS_OPTIONS } from '../../../core/analysis/options.js';
 import { summariseAnalysis } from '../../../core/analysis/summary.js';
-import { resolveThresholds } from '../../../core/analysis/thresholds.js';
+import { THRESHOLDS } from '../../../core/analysis/thresholds.js';
+import { resolveNumbers } from '../../../core/options.js';
 import { bakeTimes } from '../../../core/animation/timeline.js';
 import { checkClip } from '../../../core/checks/check.js';
 import * as quat from '../../../core/math/quat.js';
@@ -54,7 +55,8 @@ describe('the floor', () => {
     expect(summary(slope(1.5)).body.floor.slopeDegrees).toBeCloseTo(1.5, 1);
     expect(codes(slope(1.5))).toEqual([]);
     expect(summary(slope(6)).body.floor.slopeDegrees).toBe(0);
-    expect(codes(slope(6))).toContain('foot-float');
+    // The root climbs the ramp, and the floor goes with it.
+    expect(codes(slope(6))).toEqual([]);
   });
 
   test.each([raised(0.3), inUnreal(raised(0.3))])('can be stated in centimetres', (take) => {
@@ -213,7 +215,7 @@ test('the manual gives every threshold with its default', () => {
     name,
     Number(value),
   ]);
-  expect(Object.fromEntries(listed)).toEqual(resolveThresholds());
+  expect(Object.fromEntries(listed)).toEqual(resolveNumbers(THRESHOLDS));
 });
 
 describe('after an edit', () => {

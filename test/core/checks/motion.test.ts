@@ -35,7 +35,8 @@ describe.each(SPACES)('in %s', (_, hosted) => {
     ['foot_l', [0, 0, 1], 70, 30, 'bends sideways by 70°'],
     ['foot_l', Y, 90, 40, 'twists by 90°'],
     ['hand_l', ACROSS, 120, 80, 'bends by 120°'],
-    ['hand_l', ALONG, 170, 90, 'twists by 170°'],
+    ['hand_l', ALONG, 125, 90, 'twists from neutral by 170°'],
+    ['hand_l', ALONG, -215, -170, 'twists from neutral by 170°'],
   ])('%s about %j: %s° is past its range, and %s° is not', (bone, axis: any, wrong, natural, sentence) => {
     const bent = (degrees) =>
       hosted(
@@ -205,7 +206,7 @@ test('a jump of the whole pose is one finding', () => {
 
 test('a take longer than one window of playback is judged on its own frames', () => {
   const long = fixture(runner({ seconds: 280 })).rotated(boneNamed('hand_l'), ACROSS as any, (frame) =>
-    frame === 8300 ? 130 : 0,
+    frame === 8300 ? 150 : 0,
   );
   expect(
     check(long, { ignore: ['ik-parked'] }).findings.map(({ code, frames }) => [code, frames!.worst]),

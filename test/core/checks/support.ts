@@ -20,9 +20,11 @@ export const SPACES: [string, (take) => any][] = [
 export const found = (take, code, options = {}): any[] =>
   check(take, options).findings.filter((finding) => finding.code === code);
 
-/** Every finding but those of the figure's parked IK bones, as `code bone`. */
+/** Every finding but those of the figure's parked IK bones, and a note on where a capture starts, as `code bone`. */
 export const others = (take) =>
-  check(take, { ignore: ['ik-parked', 'ik-drift'] }).findings.map(({ code, bone }) => `${code} ${bone}`);
+  check(take, { ignore: ['ik-parked', 'ik-drift', 'root-offset'] }).findings.map(
+    ({ code, bone }) => `${code} ${bone}`,
+  );
 
 export const turn = ([x, y, z], degrees) => {
   const half = (degrees * Math.PI) / 360;

@@ -1,0 +1,9 @@
+import type { Neighbour, Rig } from '../animation/take.js';
+
+/** What a host knows beyond the take. */
+export interface Surroundings {
+  /** The skeleton that the project's clips are for. */
+  readonly projectSkeleton?: Rig;
+  /** The clips that lie beside this one. It may be costly. */
+  readonly neighbours?: () => readonly Neighbour[];
+}

@@ -1,0 +1,6 @@
+/** `a, b, c, d and 3 more` */
+export function shortList(items: readonly string[], listed = 4): string {
+  return (
+    items.slice(0, listed).join(', ') + (items.length > listed ? ` and ${items.length - listed} more` : '')
+  );
+}
