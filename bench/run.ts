@@ -9,6 +9,7 @@ const BENCHMARKS: Record<string, () => Promise<{ run(folder?: string): Promise<R
   'sync-ik': () => import('./sync-ik.js'),
   check: () => import('./check.js'),
   retarget: () => import('./retarget.js'),
+  'retarget-library': () => import('./retarget-library.js'),
   'foot-lock': () => import('./foot-lock.js'),
   'editor-calls': () => import('./editor-calls.js'),
   review: () => import('./review.js'),

@@ -7,6 +7,7 @@ import { findIkRules } from '../../solvers/follow/ik-bones.js';
 import { unlessMisnamed } from '../../solvers/follow/resync.js';
 import { syncIk } from '../../solvers/follow/sync-ik.js';
 import { footLock } from '../../solvers/foot-lock/foot-lock.js';
+import { bendToes } from '../../solvers/toes.js';
 import type { RetargetPlan } from './plan.js';
 import { holdProps } from './props.js';
 import { moveTravel } from './root-motion.js';
@@ -40,6 +41,7 @@ export function presetSteps(
 ): Step<StepReport>[] {
   return [
     ...(then.includes('foot-lock') ? [lockFeet] : []),
+    ...(plan.isSameBuild ? [] : [editing('Bend Toes', bendToes)]),
     ...(rootMotion === 'keep' ? [] : [moveRootMotion(rootMotion)]),
     editing('Hold Props', ({ take }) => holdProps(plan, source.take, take)),
     ...(then.includes('sync-ik') ? [syncIkBones] : []),
