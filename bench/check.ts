@@ -66,46 +66,40 @@ export async function run(folder?: string): Promise<Row[]> {
 
 function alarms(results: readonly CheckResult[]): Row[] {
   const clips = results.flatMap(({ clips, findings }) =>
-    clips.map((clip) => ({ own: clip.findings, rig: findings })),
+    clips.map((clip) => [...clip.findings, ...findings].filter(({ severity }) => severity !== 'note')),
   );
-  const wrong = clips.filter(({ own, rig }) =>
-    [...own, ...rig].some(({ severity }) => severity === 'error'),
-  ).length;
-  const byCode = ALL_CODES.flatMap((code): Row[] => {
-    const has = (findings: readonly Finding[]): boolean => findings.some((finding) => finding.code === code);
-    const [inClips, inFiles] = [
-      clips.filter(({ own }) => has(own)).length,
-      results.filter(({ findings }) => has(findings)).length,
-    ];
-    if (inFiles > 0) return [{ measure: `  files with ${code}`, value: share(inFiles, results.length) }];
-    return inClips > 0 ? [{ measure: `  clips with ${code}`, value: share(inClips, clips.length) }] : [];
-  });
+  const row = (measure: string, isCounted: (finding: Finding) => boolean, most?: number): Row => {
+    const count = clips.filter((findings) => findings.some(isCounted)).length;
+    const target =
+      most === undefined ? undefined : { text: `at most ${most}%`, met: 100 * count <= most * clips.length };
+    return { measure, value: share(count, clips.length), target };
+  };
+  const isWarning = ({ severity }: Finding): boolean => severity === 'warning';
   return [
-    {
-      measure: "artists' clips with an error",
-      value: share(wrong, clips.length),
-      target: { text: 'at most 2%', met: wrong <= 0.02 * clips.length },
-    },
-    {
-      measure: "artists' clips with a warning of their own",
-      value: share(clips.filter(({ own }) => own.length > 0).length, clips.length),
-    },
-    ...byCode,
+    row('clips with an error', (finding) => !isWarning(finding)),
+    row('clips with a warning', isWarning, 15),
+    row(
+      'clips with a warning that names no bone and frame to picture',
+      (finding) => isWarning(finding) && !(finding.bone && finding.frames),
+      2,
+    ),
+    ...ALL_CODES.filter((code) => clips.flat().some((finding) => finding.code === code)).map((code) =>
+      row(`  ${code}`, (finding) => finding.code === code),
+    ),
   ];
 }
 
 function detection(takes: readonly Take[]): Row[] {
-  const trials = ALL_CODES.map((code) => runTrials(code, takes, TRIALS, SEED));
-  const found = trials.map((list) => list.filter(({ isFound }) => isFound).length);
-  const [allFound, all] = [found.reduce((a, b) => a + b), trials.flat().length];
-  return [
-    {
-      measure: 'injected faults found at their bone and frame',
-      value: share(allFound, all),
-      target: { text: 'at least 95%', met: allFound >= 0.95 * all },
-    },
-    ...ALL_CODES.map((code, i) => ({ measure: `  ${code}`, value: share(found[i], trials[i].length) })),
-  ];
+  return ALL_CODES.map((code) => {
+    const trials = runTrials(code, takes, TRIALS, SEED);
+    const found = trials.filter(({ isFound }) => isFound).length;
+    return {
+      measure: `injected ${code} found`,
+      value: share(found, trials.length),
+      beside: `with notes: ${trials.filter(({ isMeasured }) => isMeasured).length}`,
+      target: trials.length > 0 ? { text: 'at least 95%', met: found >= 0.95 * trials.length } : undefined,
+    };
+  });
 }
 
 function repairs(takes: readonly Take[]): Row {

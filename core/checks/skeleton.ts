@@ -27,7 +27,7 @@ export function findSkeletonMismatch({ skeleton, clips, projectSkeleton: project
     ),
   );
   const lacking = project.skeleton.flatMap((each, bone) =>
-    each.kind === 'joint' && !isIn(skeleton, each.name) ? bone : [],
+    isBone(each) && !isIn(skeleton, each.name) ? bone : [],
   );
   const needed = lacking.filter((bone) => findEssentialBones(project).has(bone));
   const names = (of: Skeleton, first: readonly number[], all: readonly number[]): string[] =>

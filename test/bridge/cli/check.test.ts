@@ -54,6 +54,30 @@ test('a warning fails only under --strict, and --ignore silences any code', () =
   });
 });
 
+test('a note fails no run, and is printed only with --verbose', () => {
+  const folder = scratchFolder();
+  const path = scratchCopy(parked, join(folder, 'runner.glb'));
+  writeFileSync(join(folder, 'takeforge.json'), '{"version": 1, "severities": {"ik-parked": "note"}}');
+  expect(takeforge(['check', path, '--strict'])).toMatchObject({
+    status: 0,
+    stdout: '1 file, 1 clip: no faults.\n',
+  });
+  expect(takeforge(['check', path, '--verbose']).stdout).toMatch(/note +ik-parked/);
+  expect(takeforge(['check', path, '--json']).json.summary).toMatchObject({
+    errors: 0,
+    warnings: 0,
+    notes: 5,
+  });
+});
+
+test('a long run ends with a table by code and folder', () => {
+  const cwd = scratchFolder();
+  for (const path of ['a/1', 'b/1', 'b/2', 'b/3', 'a/2']) scratchCopy(parked, join(cwd, `${path}.glb`));
+  expect(takeforge(['check', '.'], { cwd }).stdout).toMatch(
+    /Code +Folder +Clips\nik-parked +b +3\n +a +2\n5 files/,
+  );
+});
+
 test('--json is one document of the schema, the same on any number of threads, and a bad file sets status 2', () => {
   const folder = scratchFolder();
   for (const name of ['a.glb', 'sub/c.glb']) scratchCopy(parked, join(folder, name));

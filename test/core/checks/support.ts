@@ -26,6 +26,12 @@ export const others = (take) =>
     ({ code, bone }) => `${code} ${bone}`,
   );
 
+/** The errors and warnings, but for the figure's parked IK bones, as `code bone`. */
+export const faults = (take) =>
+  check(take, { ignore: ['ik-parked', 'ik-drift'] })
+    .findings.filter(({ severity }) => severity !== 'note')
+    .map(({ code, bone }) => `${code} ${bone}`);
+
 export const turn = ([x, y, z], degrees) => {
   const half = (degrees * Math.PI) / 360;
   return [x * Math.sin(half), y * Math.sin(half), z * Math.sin(half), Math.cos(half)];

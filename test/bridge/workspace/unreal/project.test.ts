@@ -27,6 +27,21 @@ function layOut(files) {
   return { at, open: (path, options?): any => openPackage(at(path), options) };
 }
 
+test("a clip's neighbours are the walks and runs in its folder, with their markers", () => {
+  const { open } = layOut({
+    'Content/SK_Hero.uasset': rig(),
+    'Content/Walk.uasset': clip(),
+    'Content/Run.uasset': clip(undefined, { name: 'Run', markers: [['L', 0]] }),
+    'Content/Wave.uasset': clip(undefined, { name: 'Wave' }),
+    'Content/Jog.uasset': LFS_POINTER,
+  });
+  const neighbours = open('Content/Walk.uasset').neighbours();
+  expect(neighbours.map(({ name, markers = [] }) => [name, markers.length])).toEqual([
+    ['Run', 1],
+    ['Walk', 0],
+  ]);
+});
+
 describe('a project', () => {
   let at, open;
   beforeAll(() => {
