@@ -4,6 +4,7 @@ import type { FileOutcome } from '../../schemas/generated/run.js';
 import { hasFailed, type Outcome } from '../operations/operation.js';
 import { execute, type Run, type RunEnd, type Summary } from '../operations/run.js';
 import { BlockPrinter } from './blocks.js';
+import { findingsLines } from './findings.js';
 import { Progress } from './progress.js';
 import { indent, plain, printError, printLines, printWarning, styled } from './terminal.js';
 
@@ -56,7 +57,7 @@ export async function reportRun<Result>(
         : isLoneFailure
           ? []
           : printer.lines(presenter.summary(summary));
-    printLines([...closing, ...closingLines(end)]);
+    printLines([...closing, ...findingsLines(end, verbose), ...closingLines(end)]);
   }
   warnings.forEach(printWarning);
   if (error) printError(error.message);

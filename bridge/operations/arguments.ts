@@ -1,3 +1,4 @@
+import type { BASELINE_OPTION } from '../../core/checks/options.js';
 import type { OptionSpec, OptionSpecs, OptionValues } from '../../core/options.js';
 import { targetOption, type Tool } from '../../core/pipeline/tool.js';
 import { TOOLS } from '../../core/tools/index.js';
@@ -9,7 +10,12 @@ export const FILE_TOOLS: readonly Tool[] = [...TOOLS, CONVERT];
 /** Where a run over files reads and writes. They mean the same for every tool that has them. */
 export const FILE_OPTIONS = {
   clip: { type: 'text', label: 'Clip', help: 'Only this clip.' },
-  project: { type: 'boolean', default: true, label: 'Project file', help: 'Read takeforge.json.' },
+  project: {
+    type: 'boolean',
+    default: true,
+    label: 'Project file',
+    help: 'Read takeforge.json, or the baseline beside it.',
+  },
   then: {
     type: 'steps',
     label: 'Then run',
@@ -53,7 +59,7 @@ export const FILE_OPTIONS = {
   },
 } as const satisfies OptionSpecs;
 
-export type FileOptions = Partial<OptionValues<typeof FILE_OPTIONS>>;
+export type FileOptions = Partial<OptionValues<typeof FILE_OPTIONS & typeof BASELINE_OPTION>>;
 
 /** Everything that a run of this tool over files takes, besides the inputs. */
 export function fileArguments(tool: Tool): OptionSpecs {

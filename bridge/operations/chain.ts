@@ -10,6 +10,7 @@ import { findTool } from '../../core/tools/index.js';
 import { formatByName, loadFormat } from '../formats/index.js';
 import { identify, type Asset } from '../workspace/asset.js';
 import { readDocument } from '../workspace/document-files.js';
+import type { SettingsSources } from '../workspace/project/find.js';
 import type { ReadFile } from '../workspace/read-bytes.js';
 import { readAsset } from '../workspace/read.js';
 import { naming } from '../workspace/system-errors.js';
@@ -56,7 +57,7 @@ export class Chain {
         throw new TakeForgeError('usage', 'only one step can have a target. Make two runs of it.');
       if (rig) {
         target = await naming(args[rig] as string, async () => {
-          const asset = await readAsset(args[rig] as string, call.args);
+          const asset = await readAsset(args[rig] as string, { ...call.args, baseline: false });
           code.checkTarget?.({ ...options, [rig]: asset });
           return asset;
         });
@@ -68,8 +69,14 @@ export class Chain {
     return new Chain(call, steps, target, reads);
   }
 
+  /** A baseline is read only for a tool that checks, so that a broken one stops no other. */
+  get sources(): SettingsSources {
+    const { project, baseline } = this.call.args;
+    return { project, baseline: this.steps.some(({ tool }) => tool.runOptions?.baseline) && baseline };
+  }
+
   read({ path, isFound }: Job): Promise<Asset> {
-    return readAsset(path, { skeletons: !isFound, project: this.call.args.project });
+    return readAsset(path, { skeletons: !isFound, ...this.sources });
   }
 
   /** @param more Options for the first step. */

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { isAbsolute, relative } from 'node:path';
 import type { Failure } from '../../schemas/generated/error-reply.js';
-import type { FileOutcome, PassedOver } from '../../schemas/generated/run.js';
+import type { BaselineOutcome, FileOutcome, PassedOver } from '../../schemas/generated/run.js';
 import type { PassedOverCounts } from '../workspace/passed-over.js';
 import { realPathOf } from '../workspace/paths.js';
 import { closeRun } from '../workspace/undo.js';
@@ -31,6 +31,8 @@ export interface RunEnd {
   readonly warnings: readonly string[];
   readonly undo?: string;
   readonly editorCommands?: readonly string[];
+  readonly baselines?: readonly BaselineOutcome[];
+  readonly reports?: readonly string[];
   /** Why the run as a whole failed. */
   readonly error?: Failure;
 }

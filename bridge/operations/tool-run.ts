@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { TakeForgeError } from '../../core/errors.js';
 import type { Options } from '../../core/options.js';
@@ -9,7 +10,7 @@ import { writeDocument } from '../workspace/document-files.js';
 import { findInputs, type Input } from '../workspace/inputs.js';
 import { findOwnOutputs, nameOutputs, namesFolder, type Naming } from '../workspace/output-names.js';
 import { PassedOverCounts, type PassOverCode } from '../workspace/passed-over.js';
-import { findProjectFile } from '../workspace/project/find.js';
+import { findProjectFile, findSettings, type SettingsSources } from '../workspace/project/find.js';
 import type { Project } from '../workspace/project/project.js';
 import { newRunId } from '../workspace/undo-store.js';
 import { expandWildcards } from '../workspace/wildcards.js';
@@ -49,6 +50,7 @@ export async function prepareToolRun(
     passedOver,
   });
   const inputs = args.project === false ? found : await withoutExcluded(found, passedOver);
+  await loadBaselines(inputs, chain.sources, args.updateBaseline === true);
   const jobs = planJobs(tool, inputs, args, chain.target?.path, passedOver);
   const repairs = new EditorRepairs();
 
@@ -95,6 +97,22 @@ async function withoutExcluded(inputs: readonly Input[], passedOver: PassedOverC
     ({ path }) =>
       !projects.get(dirname(path))?.settingsFor(path).isExcluded() || void passedOver.add('excluded'),
   );
+}
+
+/** A fault in a baseline, too, stops the run with one error. */
+async function loadBaselines(
+  inputs: readonly Input[],
+  sources: SettingsSources,
+  mayBeNew: boolean,
+): Promise<void> {
+  const { baseline } = sources;
+  if (baseline && !mayBeNew && !existsSync(baseline))
+    throw new TakeForgeError(
+      'not-found',
+      `${baseline}: there is no such baseline. Make it with check --update-baseline.`,
+    );
+  for (const { path } of new Map(inputs.map((input) => [dirname(input.path), input])).values())
+    await findSettings(path, sources);
 }
 
 /** Leaves out the inputs that are not for this tool, and settles where each result goes. */

@@ -1,22 +1,20 @@
 import type { Asset } from './asset.js';
-import { findSettings } from './project/find.js';
+import { findSettings, type SettingsSources } from './project/find.js';
 import { currentFingerprint } from './read-bytes.js';
 import { readScene } from './read-scene.js';
 
-export interface ReadOptions {
+export interface ReadOptions extends SettingsSources {
   /** False refuses a skeleton's package as `not-a-clip`, like any other that holds no clip. */
   readonly skeletons?: boolean;
-  /** False ignores takeforge.json. */
-  readonly project?: boolean;
 }
 
 /** Reads a file of any format, with what its project file says of it. Errors do not name it: see `naming`. */
 export async function readAsset(
   path: string,
-  { skeletons = true, project = true }: ReadOptions = {},
+  { skeletons = true, ...sources }: ReadOptions = {},
 ): Promise<Asset> {
   const asset = await readScene(path, skeletons);
-  const settings = project ? await findSettings(path) : undefined;
+  const settings = await findSettings(path, sources);
   if (!settings) return asset;
   const { cmPerUnit } = settings;
   // A package is in centimetres by definition.

@@ -5,6 +5,7 @@ import { explainGrid } from '../analysis/summary.js';
 import type { Clip } from '../animation/clip.js';
 import type { Rig } from '../animation/take.js';
 import { round } from '../math/scalar.js';
+import { markAccepted } from './accepted.js';
 import { ALL_CODES, CODES } from './codes.js';
 import type { Fault } from './fault.js';
 import {
@@ -42,7 +43,10 @@ export function checkRig(
 ): Omit<CheckResult, 'clips'> {
   const context = createRigContext(rig, clips, options);
   const findings = runChecks(RIG_CHECKS, context, options).map((fault) => toFinding(fault, context, options));
-  return { findings: errorsFirst(findings), skipped: listSkipped(context, options) };
+  return {
+    findings: errorsFirst(markAccepted(findings, options.accepted)),
+    skipped: listSkipped(context, options),
+  };
 }
 
 /** The faults of the motion alone. */
@@ -70,7 +74,7 @@ export function checkClip(
     clip: take.clip.name,
     frames: playback.times.length,
     frameRate: round(frameRate, 3),
-    findings: errorsFirst(findings),
+    findings: errorsFirst(markAccepted(findings, options.accepted)),
     skipped: unplayed
       ? [
           {

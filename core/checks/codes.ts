@@ -37,3 +37,7 @@ export const CODES: Readonly<Record<CheckCode, Pick<Finding, 'severity' | 'repai
 };
 
 export const ALL_CODES = Object.keys(CODES) as CheckCode[];
+
+export function nameRepair({ repair }: Pick<Finding, 'repair'>): string {
+  return repair ? `${repair} repairs it.` : 'No tool repairs it.';
+}

@@ -28,3 +28,12 @@ export const CHECK_OPTIONS = {
     help: 'Limits of analysis, and the sizes at which findings become warnings.',
   },
 } as const satisfies OptionSpecs;
+
+/** For a run over files. The other doors use the project's own. */
+export const BASELINE_OPTION = {
+  baseline: {
+    type: 'text',
+    label: 'Baseline',
+    help: "A file of accepted findings, in place of the project's own or takeforge-baseline.json.",
+  },
+} as const satisfies OptionSpecs;

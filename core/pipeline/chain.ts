@@ -54,6 +54,7 @@ function afterRetarget(settings: FileSettings): FileSettings {
     isExcluded: () => false,
     optionsFor: (clip) => ({
       ...settings.optionsFor(clip),
+      accepted: undefined,
       map: undefined,
       floor: undefined,
       referenceFrame: undefined,

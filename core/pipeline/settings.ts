@@ -24,7 +24,11 @@ export interface HostOptions extends Surroundings {
  */
 export function withSettings(specs: OptionSpecs, given: Options, stated: Options | undefined): Options {
   if (!stated) return given;
-  const options: Record<string, unknown> = { projectSkeleton: stated.projectSkeleton, ...given };
+  const options: Record<string, unknown> = {
+    projectSkeleton: stated.projectSkeleton,
+    accepted: stated.accepted,
+    ...given,
+  };
   // A value that the call puts in one list must not stay in another.
   const listed = Object.keys(specs).flatMap((name) =>
     specs[name].type === 'choices' ? (given[name] as string[]) : [],

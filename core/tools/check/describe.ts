@@ -1,19 +1,20 @@
 import type { CheckCode, CheckReport, Finding, Span } from '../../../schemas/generated/check-report.js';
 import type { CheckResult } from '../../../schemas/generated/check-run.js';
+import { isOutstanding } from '../../checks/accepted.js';
+import { nameRepair } from '../../checks/codes.js';
 import { details, notes, table, text, type Block, type Cell } from '../../pipeline/blocks.js';
 import { shortList } from '../../words.js';
 
 /** A rig has many bones with these faults at once, for one cause. */
 const ONE_CAUSE: readonly CheckCode[] = ['ik-parked', 'ik-drift', 'ik-retargeting', 'export-bones'];
 
-export const isFault = ({ severity }: Finding): boolean => severity !== 'note';
-
 export function describe(report: Pick<CheckReport, 'findings' | 'skipped' | 'notes'>): Block[] {
   const { findings, skipped } = report;
   const toTable = (some: readonly Finding[]): Block[] => table(undefined, findingRows(some));
   return [
-    ...toTable(findings.filter(isFault)),
-    ...details(toTable(findings.filter((finding) => !isFault(finding)))),
+    ...toTable(findings.filter(isOutstanding)),
+    ...details(toTable(findings.filter(({ accepted }) => accepted))),
+    ...details(toTable(findings.filter(({ severity }) => severity === 'note'))),
     ...skipped.flatMap(({ codes, reason, isUnplayed }) =>
       isUnplayed
         ? details([text(`Most checks do not apply. ${reason}`, 'dim')])
@@ -26,7 +27,7 @@ export function describe(report: Pick<CheckReport, 'findings' | 'skipped' | 'not
 export function describeFile(result: CheckResult, clipName: (name: string) => string): Block[] {
   const commands = new Set(
     listFindings(result)
-      .filter(isFault)
+      .filter(isOutstanding)
       .flatMap(({ command }) => command ?? []),
   );
   return [
@@ -44,17 +45,32 @@ export function listFindings({ findings, clips }: CheckResult): Finding[] {
   return [...findings, ...clips.flatMap((clip) => clip.findings)];
 }
 
-/** One row for each code and bone, or for each cause: the worst of its findings, and the frames of them all. */
 function findingRows(findings: readonly Finding[]): Cell[][] {
+  return groupFindings(findings).map(({ worst, sentences }) => {
+    const { severity, accepted, code } = worst;
+    const tone = accepted || severity === 'note' ? 'dim' : severity;
+    return [{ text: accepted ? 'accepted' : severity, tone }, code, `${sentences} ${nameRepair(worst)}`];
+  });
+}
+
+export interface FindingGroup {
+  readonly worst: Finding;
+  /** Its message, with the frames and the bones of them all. */
+  readonly sentences: string;
+}
+
+/** One group for each code and bone, or for each cause. */
+export function groupFindings(findings: readonly Finding[]): FindingGroup[] {
   const groups = new Map<string, Finding[]>();
   for (const finding of findings) {
     const key = ONE_CAUSE.includes(finding.code) ? finding.code : `${finding.code} ${finding.bone}`;
     if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
   }
   return [...groups.values()].map((group) => {
-    const { severity, code, bone, message } = group.reduce((a, b) =>
+    const worst = group.reduce((a, b) =>
       b.measured.unit === a.measured.unit && b.measured.value > a.measured.value ? b : a,
     );
+    const { bone, message } = worst;
     const spans = group.flatMap(({ frames }) => frames ?? []);
     const others = group.flatMap((finding) => (finding.bone === bone ? [] : (finding.bone ?? [])));
     const sentences = [
@@ -62,7 +78,7 @@ function findingRows(findings: readonly Finding[]): Cell[][] {
       ...(spans.length > 0 ? [framesText(spans)] : []),
       ...(others.length > 0 ? [`Also ${shortList(others)}.`] : []),
     ];
-    return [{ text: severity, tone: severity === 'note' ? 'dim' : severity }, code, sentences.join(' ')];
+    return { worst, sentences: sentences.join(' ') };
   });
 }
 

@@ -3,12 +3,13 @@ import type { CheckResult } from '../../../schemas/generated/check-run.js';
 import type { Analysis } from '../../analysis/analysis.js';
 import type { Take } from '../../animation/take.js';
 import type { Transaction } from '../../animation/transaction.js';
+import { isOutstanding } from '../../checks/accepted.js';
 import { check, checkClip, checkRig } from '../../checks/check.js';
 import type { CHECK_OPTIONS } from '../../checks/options.js';
 import type { OptionValues } from '../../options.js';
 import { counted } from '../../pipeline/blocks.js';
 import type { Counts, FileContext, FileRun } from '../../pipeline/tool.js';
-import { isFault, listFindings } from './describe.js';
+import { listFindings } from './describe.js';
 
 export { describe, describeFile } from './describe.js';
 
@@ -36,7 +37,7 @@ export function runFile(file: FileContext, options: Options): FileRun<CheckResul
     const { repair } = finding;
     if (!repair) return finding;
     const inNeed = reports.filter(({ findings }) =>
-      findings.some((other) => other.repair === repair && (isFault(other) || !isFault(finding))),
+      findings.some((other) => other.repair === repair && (isOutstanding(other) || !isOutstanding(finding))),
     ).length;
     const command = file.command(repair, repairScope(finding, file, inNeed)) ?? file.command(repair, {});
     return command ? { ...finding, command } : finding;
@@ -59,31 +60,37 @@ function repairScope(
 }
 
 export function status({ findings }: CheckReport): string {
-  if (findings.some(({ severity }) => severity === 'error')) return 'errors';
-  return findings.some(({ severity }) => severity === 'warning') ? 'warnings' : 'clean';
+  const outstanding = findings.filter(isOutstanding);
+  if (outstanding.some(({ severity }) => severity === 'error')) return 'errors';
+  return outstanding.length > 0 ? 'warnings' : 'clean';
 }
 
 export function count(result?: CheckResult): Counts {
   const findings = result ? listFindings(result) : [];
   const [errors, warnings, notes] = ['error', 'warning', 'note'].map(
-    (kind) => findings.filter(({ severity }) => severity === kind).length,
+    (kind) => findings.filter(({ severity, accepted }) => severity === kind && !accepted).length,
   );
-  return { clips: result?.clips.length ?? 0, errors, warnings, notes };
+  const accepted = findings.filter((finding) => finding.accepted).length;
+  return { clips: result?.clips.length ?? 0, errors, warnings, notes, ...(accepted > 0 && { accepted }) };
 }
 
 /** The clips that have each code. A fault of the rig counts once. */
 export function tally({ findings, clips }: CheckResult): Counts {
   const counts: Record<string, number> = {};
   for (const some of [findings, ...clips.map((clip) => clip.findings)])
-    for (const code of new Set(some.filter(isFault).map(({ code }) => code)))
+    for (const code of new Set(some.filter(isOutstanding).map(({ code }) => code)))
       counts[code] = (counts[code] ?? 0) + 1;
   return counts;
 }
 
-export function summarise({ files, clips, errors, warnings }: Counts): string {
+export function summarise({ files, clips, errors, warnings, accepted }: Counts): string {
   const found =
-    errors + warnings > 0 ? `${counted(errors, 'error')}, ${counted(warnings, 'warning')}` : 'no faults';
-  return `${counted(files, 'file')}, ${counted(clips, 'clip')}: ${found}`;
+    errors + warnings > 0
+      ? `${counted(errors, 'error')}, ${counted(warnings, 'warning')}`
+      : accepted
+        ? 'no new faults'
+        : 'no faults';
+  return `${counted(files, 'file')}, ${counted(clips, 'clip')}: ${found}${accepted ? `, ${accepted} accepted by the baseline` : ''}`;
 }
 
 /** A strict run that found nothing to check has shown nothing. */
@@ -97,7 +104,9 @@ export function fails(
 export function repairsNeeded(result: CheckResult): string[] {
   return [
     ...new Set(
-      listFindings(result).flatMap(({ severity, repair }) => (severity === 'error' && repair) || []),
+      listFindings(result)
+        .filter(isOutstanding)
+        .flatMap(({ severity, repair }) => (severity === 'error' && repair) || []),
     ),
   ];
 }

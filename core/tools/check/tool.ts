@@ -1,4 +1,4 @@
-import { CHECK_OPTIONS } from '../../checks/options.js';
+import { BASELINE_OPTION, CHECK_OPTIONS } from '../../checks/options.js';
 import type { Tool } from '../../pipeline/tool.js';
 
 export const CHECK: Tool = {
@@ -8,6 +8,7 @@ export const CHECK: Tool = {
     'Finds the faults that a preview hides, such as parked IK bones, sliding feet and pops. It changes nothing.',
   options: CHECK_OPTIONS,
   runOptions: {
+    ...BASELINE_OPTION,
     strict: {
       type: 'boolean',
       default: false,

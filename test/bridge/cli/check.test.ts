@@ -29,7 +29,7 @@ test('an error sets exit status 1, is printed with its repair, and changes nothi
   const { status, stdout, stderr } = takeforge(['check', 'runner.glb'], { cwd: dirname(parked) });
   expect([status, stderr]).toEqual([1, '']);
   expect(stdout).toMatch(
-    /error +ik-parked +ik_hand_gun is parked, up to \d+\.\d cm from hand_r\. Frames 0-24\. Also ik_foot_l, ik_foot_r, ik_hand_l, ik_hand_r\.\n +Repair/,
+    /error +ik-parked +ik_hand_gun is parked, up to \d+\.\d cm from hand_r\. Frames 0-24\. Also ik_foot_l, ik_foot_r, ik_hand_l, ik_hand_r\. sync-ik repairs it\.\n +Repair/,
   );
   expect(stdout).toContain('  Repair: takeforge sync-ik runner.glb\n');
   expect(stdout).toContain('1 file, 1 clip: 5 errors, 0 warnings.');
