@@ -14,6 +14,7 @@ const BENCHMARKS: Record<string, () => Promise<{ run(folder?: string): Promise<R
   'editor-calls': () => import('./editor-calls.js'),
   review: () => import('./review.js'),
   curves: () => import('./curves.js'),
+  locomotion: () => import('./locomotion.js'),
   readers: () => import('./readers.js'),
   fbx: () => import('./fbx.js'),
   uasset: () => import('./uasset.js'),

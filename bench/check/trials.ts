@@ -101,7 +101,7 @@ function isRightPlace({ bone, frames }: Finding, injected: Injected): boolean {
 }
 
 /** Numbers from 0 to 1, the same for the same seed. */
-function seeded(seed: number): () => number {
+export function seeded(seed: number): () => number {
   let state = seed;
   return () => {
     state = (state + 0x9e3779b9) | 0;

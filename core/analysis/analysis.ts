@@ -22,7 +22,7 @@ import { detectLoop, type Loop } from './loop.js';
 import { readStated, type AnalysisOverrides } from './options.js';
 import { detectReferenceFrame, type ReferenceFrame } from './reference-frame.js';
 import { declaredAxes, measureSizeCm } from './rig.js';
-import { traceRoot, type RootPath } from './root.js';
+import { traceRoot, type TracedRoot } from './root.js';
 import { THRESHOLDS, type Thresholds } from './thresholds.js';
 
 export type { AnalysisOverrides } from './options.js';
@@ -34,7 +34,7 @@ interface Answers {
   playback?: Playback;
   legPlayback?: Playback;
   paths?: Paths;
-  rootPath?: RootPath;
+  rootPath?: TracedRoot;
   referenceFrame?: ReferenceFrame;
   timeline?: Timeline;
   floor?: Floor;
@@ -119,7 +119,7 @@ export class Analysis {
   }
 
   /** The root on the same frames. Undefined for a rig that has none. */
-  get rootPath(): RootPath | undefined {
+  get rootPath(): TracedRoot | undefined {
     return (this.known.rootPath ??= traceRoot(this.legPlayback, this.body));
   }
 

@@ -58,8 +58,6 @@ function findVisibleBones(skeleton: Skeleton, body: Body | undefined): boolean[]
 
 /** The shortest rotation between two frames, as its axis scaled by its angle in degrees. */
 function rotationVector(motion: Motion, from: number, to: number): Vec3 {
-  const [x, y, z, w] = quat.multiply(rotationAt(motion, to), quat.invert(rotationAt(motion, from)));
-  const sine = Math.sqrt(x * x + y * y + z * z);
-  const factor = sine > 0 ? ((w < 0 ? -2 : 2) * toDegrees(Math.atan2(sine, Math.abs(w)))) / sine : 0;
-  return [x * factor, y * factor, z * factor];
+  const change = quat.multiply(rotationAt(motion, to), quat.invert(rotationAt(motion, from)));
+  return vec3.scale(quat.toVector(change), toDegrees(1));
 }

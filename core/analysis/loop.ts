@@ -22,6 +22,8 @@ export interface Loop {
   readonly isSure: boolean;
   /** It is stated or named to be a loop or a gait, and does not merely end as it began. */
   readonly isMeant: boolean;
+  /** It loops, and its exporter left out the last frame, which would repeat the first. */
+  readonly lacksLastFrame: boolean;
   /** The channels that would visibly jump if it were looped, worst first. */
   readonly gaps: readonly SeamGap[];
 }
@@ -59,7 +61,7 @@ const NAMED_GAIT = { seconds: 2, frameRate: 61, gapShare: 0.4 };
 /** A longer take that ends near its first pose has only come back to standing. */
 const LONGEST_LOOP_SECONDS = 20;
 /** In visible gaps. A bone above the body that ends further than this from its start has travelled or turned. */
-const TRAVEL = 15;
+export const TRAVEL_GAPS = 15;
 const NAMES = {
   loop: /^(?!.*(non?|end)[\W_]*loop)(.*(loop(ed|ing)?|cycle)[\W\d_]*$|loop(?!.*(start|stop|enter|exit|end)))/i,
   gait: /walk|run|jog|sprint|strafe/i,
@@ -84,17 +86,26 @@ export function detectLoop(input: LoopInput): Loop {
   const { take, body, stated } = input;
   const frames = frameTimes(take.clip);
   if (frames.length < LEAST_FRAMES)
-    return { loops: false, source: 'guess', ...stated, isSure: true, isMeant: false, gaps: [] };
+    return {
+      loops: false,
+      source: 'guess',
+      ...stated,
+      isSure: true,
+      isMeant: false,
+      lacksLastFrame: false,
+      gaps: [],
+    };
   const times = pickSamples(frames);
   const seams = Array.from(sampleVisibleChannels(take, body, times), (channel) =>
     measureSeam(input, channel, times.length - 1),
   ).filter(({ range }) => range > 1);
-  const gaps = measureGaps(seams);
+  const { gaps, isRepeated } = measureGaps(seams);
   const guess = stated ? undefined : guessLoop(input, seams, gaps);
   return {
     ...(stated ?? { loops: guess !== 'no', source: 'guess' }),
     isSure: guess !== 'maybe',
     isMeant: stated?.loops ?? (NAMES.loop.test(take.clip.name) || isNamedAsGait(take.clip.name)),
+    lacksLastFrame: !isRepeated && (stated?.loops ?? guess === 'yes'),
     gaps: seams
       .map(({ track, unit }, i) => ({ track, unit, gap: gaps[i] }))
       .filter(({ gap }) => gap > 1)
@@ -136,26 +147,27 @@ function guessLoop(
 }
 
 /** The last frame repeats the first, unless the exporter left that repeat out and the seam is a step like any other. */
-function measureGaps(seams: readonly Seam[]): number[] {
+function measureGaps(seams: readonly Seam[]): { gaps: number[]; isRepeated: boolean } {
   const ifRepeated = seams.map(({ across }) => vec3.length(across));
   const ifLeftOut = seams.map(({ across, arriving, leaving }) =>
     vec3.distance(across, vec3.lerp(arriving, leaving, 0.5)),
   );
   // Square roots, so that a few bad channels do not decide.
   const isRepeated = sum(ifRepeated.map(Math.sqrt)) <= sum(ifLeftOut.map(Math.sqrt));
-  return seams.map(({ arriving, leaving }, i) => {
+  const gaps = seams.map(({ arriving, leaving }, i) => {
     const gap = isRepeated ? ifRepeated[i] : ifLeftOut[i];
     // A step that was left out is only known to lie between the steps on either side of it.
     const uncertainty = isRepeated ? 0 : vec3.distance(arriving, leaving) / 2;
     const hidden = HIDDEN_BY_SPEED * Math.min(vec3.length(arriving), vec3.length(leaving));
     return gap > 1 + Math.max(uncertainty, hidden) ? gap : Math.min(Math.max(gap - uncertainty, 0), 1);
   });
+  return { gaps, isRepeated };
 }
 
 function measureSeam(input: LoopInput, { track, change }: SampledChannel, last: number): Seam {
   const { loopDegrees, loopDistance } = input.thresholds;
   const unit = track.channel === 'rotation' ? loopDegrees : loopDistance * input.sizeCm;
-  const kept = withoutTravel(input, track, vec3.length(change(last, 0)) > TRAVEL * unit);
+  const kept = withoutTravel(input, track, vec3.length(change(last, 0)) > TRAVEL_GAPS * unit);
   const between = (from: number, to: number): Vec3 => vec3.scale(kept(change(from, to)), 1 / unit);
   let range = 0;
   for (let sample = 1; sample <= last; sample++) range = Math.max(range, vec3.length(between(0, sample)));

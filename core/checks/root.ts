@@ -1,8 +1,9 @@
 import { listPlantedFrames } from '../analysis/contacts/gait.js';
 import { measureExtent, type Path } from '../analysis/contacts/paths.js';
-import { minMax, movingAverage } from '../analysis/contacts/series.js';
+import { minMax } from '../analysis/contacts/series.js';
 import { lowestSole } from '../analysis/floor.js';
-import { median, quantile } from '../math/scalar.js';
+import { measureSway } from '../analysis/root.js';
+import { median } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
 import type { ClipContext, Humanoid } from './context.js';
 import { findEpisodes, findPeak, inCm, inDegrees, joined, spoken, type Fault } from './fault.js';
@@ -12,12 +13,6 @@ import { AIRBORNE, onStandingLevel, standsOrSteps, takesFloorAlong } from './foo
 
 /** A case that is this share of a warning's size gets a note. */
 const NOTE_SHARE = 0.4;
-/**
- * The root carries the hips' sway if it strays by `least` leg lengths from its own path, averaged over `seconds`, while
- * the hips stray from the root by less than `hipsShare` of that, and by less than `stiff`. Below `speed`, in leg
- * lengths a second, its path has no direction.
- */
-const SWAY = { seconds: 0.6, least: 0.008, hipsShare: 0.2, stiff: 0.003, speed: 0.25 };
 /** In leg lengths. A body that goes further has left its capsule. */
 const TRAVEL = 0.6;
 /** In leg lengths. Legs that walk less far on the spot may be turning. */
@@ -118,39 +113,10 @@ function findOffset({
 function findSway({ analysis }: Humanoid<ClipContext>): Fault | undefined {
   const { paths, rootPath, legCm } = analysis;
   const { times } = paths;
-  const root = rootPath!.path;
-  const [pathX, , pathZ] = root;
-  const reach = Math.ceil(SWAY.seconds * analysis.grid.rate);
-  // Across the path only: a crawl or a limp rightly surges along it.
-  const strays = (x: Float64Array, z: Float64Array): Float64Array => {
-    const [meanX, meanZ] = [x, z].map((values) => movingAverage(times, values, SWAY.seconds));
-    return x.map((_, frame) => {
-      const [from, to] = [Math.max(frame - reach, 0), Math.min(frame + reach, x.length - 1)];
-      const [aheadX, aheadZ] = [pathX[to] - pathX[from], pathZ[to] - pathZ[from]];
-      const [offX, offZ, step] = [
-        x[frame] - meanX[frame],
-        z[frame] - meanZ[frame],
-        Math.hypot(aheadX, aheadZ),
-      ];
-      const travels = step > SWAY.speed * (times[to] - times[from]);
-      return travels ? Math.abs(offX * aheadZ - offZ * aheadX) / step : Math.hypot(offX, offZ);
-    });
-  };
-  const own = strays(root[0], root[2]);
-  const sway = quantile(own, 0.75);
-  if (sway < SWAY.least) return undefined;
-  const hips = quantile(
-    strays(
-      ...([0, 2].map((axis) => paths.hips[axis].map((at, frame) => at - root[axis][frame])) as [
-        Float64Array,
-        Float64Array,
-      ]),
-    ),
-    0.75,
-  );
-  if (hips > Math.min(SWAY.hipsShare * sway, SWAY.stiff)) return undefined;
-  const measured = inCm(sway * legCm);
-  const seconds = { first: times[0], last: times[times.length - 1], worst: times[findPeak(own)] };
+  const sway = measureSway(paths, rootPath!);
+  if (!sway) return undefined;
+  const measured = inCm(sway.usual * legCm);
+  const seconds = { first: times[0], last: times[times.length - 1], worst: times[findPeak(sway.strays)] };
   return {
     code: 'root-sway',
     seconds,
@@ -175,15 +141,13 @@ function findWrongSetting({ analysis, take }: Humanoid<ClipContext>): Fault | un
     if (rootLocked || travel < TRAVEL) return undefined;
     const says = (far: string): string =>
       `travels ${far} with root motion off, so the body leaves its capsule. Turn on Enable Root Motion or Force Root Lock.`;
-    return { ...fault(travel, says), isMinor: DEATH.test(take.clip.name) };
+    // Only the setting is wrong, and no tool edits that.
+    return { ...fault(travel, says), isMinor: DEATH.test(take.clip.name), needsArtist: true };
   }
   const onTheSpot = vec3.length(analysis.gait.groundVelocity) * (grid.end - grid.start);
   const walked = Math.max(net(paths.hips), onTheSpot > WALK || analysis.loop.loops ? onTheSpot : 0);
-  return walked > TRAVEL && travel < NOTE_SHARE * TRAVEL
-    ? fault(
-        walked,
-        (far) =>
-          `stands still with root motion on, while the legs walk ${far}, so the character goes nowhere. Give the root the travel, or turn root motion off.`,
-      )
-    : undefined;
+  if (walked <= TRAVEL || travel >= NOTE_SHARE * TRAVEL) return undefined;
+  const says = (far: string): string =>
+    `stands still with root motion on, while the legs walk ${far}, so the character goes nowhere. Give the root the travel, or turn root motion off.`;
+  return { ...fault(walked, says), repairOptions: { mode: net(paths.hips) > TRAVEL ? 'extract' : 'add' } };
 }

@@ -114,3 +114,15 @@ export function storeKey(
   keys[at + 2] = z * sign;
   keys[at + 3] = w * sign;
 }
+
+/** The shortest way to make the rotation, as its axis scaled by its angle in radians. */
+export function toVector([x, y, z, w]: Quat): Vec3 {
+  const sine = Math.sqrt(x * x + y * y + z * z);
+  const factor = sine > 0 ? ((w < 0 ? -2 : 2) * Math.atan2(sine, Math.abs(w))) / sine : 0;
+  return [x * factor, y * factor, z * factor];
+}
+
+export function fromVector(v: Vec3): Quat {
+  const radians = vec3.length(v);
+  return radians > 0 ? fromAxisAngle(vec3.scale(v, 1 / radians), radians) : IDENTITY;
+}

@@ -9,3 +9,5 @@ export { TRIM } from './trim/tool.js';
 export { RESAMPLE } from './resample/tool.js';
 export { INSPECT } from './inspect/tool.js';
 export { CURVES } from './curves/tool.js';
+export { ROOT_MOTION } from './root-motion/tool.js';
+export { CLOSE_LOOP } from './close-loop/tool.js';

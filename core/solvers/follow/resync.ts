@@ -91,6 +91,24 @@ export function resyncIkBones(
   );
 }
 
+/** The IK bones that nothing moves, and that are off their drivers. */
+export function findParkedBones(take: Take, options: ResyncOptions = {}): number[] {
+  return unlessMisnamed(
+    () => {
+      const links = syncIkLinks(take.skeleton, { rules: chooseRules(take.skeleton, options) });
+      const [playback, scale] = [
+        Playback.of(take, linkTimes(take, links)),
+        new Analysis(take, {}, options.body),
+      ];
+      const states = classifyLinks(playback, links, scale);
+      return [...findParked(playback, states, scale)].flatMap((link) =>
+        states.get(link)!.state === 'parked' ? link.bone : [],
+      );
+    },
+    () => [],
+  );
+}
+
 /** One character's links in order, with the bones that kept a drifting offset and those that stay parked. */
 function resyncLinks(
   before: Take,

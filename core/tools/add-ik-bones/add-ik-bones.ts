@@ -1,15 +1,14 @@
 import type { BoneMap } from '../../../schemas/generated/bone-map.js';
 import type { FollowRule } from '../../../schemas/generated/follow-rules.js';
 import { restPose } from '../../animation/playback.js';
-import { findBones, lineage, splitName, type Bone } from '../../animation/skeleton.js';
+import { findBones, splitName, type Bone } from '../../animation/skeleton.js';
 import type { Rig } from '../../animation/take.js';
 import type { AddBones, Transaction } from '../../animation/transaction.js';
-import type { Body } from '../../humanoid/body.js';
 import { describeBody } from '../../humanoid/describe.js';
 import { compose, IDENTITY, relative, type Transform } from '../../math/transform.js';
-import * as vec3 from '../../math/vec3.js';
 import { MANNEQUIN_RULES } from '../../solvers/follow/mannequin.js';
 import { DRIVER_ROLES, findIkRules } from '../../solvers/follow/ik-bones.js';
+import { createRoot } from '../../solvers/root/create.js';
 
 /** The mannequin's IK bones, each after its parent. */
 const PARENTS = {
@@ -54,9 +53,8 @@ export function addIkBones(
   const known = new Map(Object.keys(PARENTS).map((name) => [name, findBones(skeleton, name).at(0)]));
   if (body.root !== undefined) known.set('root', body.root);
   else {
-    const adopts = findTopBones(rig, body);
-    const { parent } = skeleton[adopts[0]];
-    known.set('root', add(findFreeName(rig, 'root'), parent, pose[parent] ?? IDENTITY, { adopts }));
+    const root = createRoot(rig, body);
+    known.set('root', add(root.name, root.parent, pose[root.parent] ?? IDENTITY, root));
   }
   const hasHands = [body.arms.left, body.arms.right].every((arm) => arm?.wrist !== undefined);
   for (const [name, parentName] of Object.entries(PARENTS)) {
@@ -89,23 +87,4 @@ export function addIkBones(
     report: { added: names, rules, notes },
     edits: added.length > 0 ? [{ kind: 'add-bones', bones: added }] : [],
   };
-}
-
-/** What a new root carries: the hips with any joint or raised node above them, and the joints beside that. */
-function findTopBones({ skeleton }: Rig, { hips, referencePose, up, ground, legLength }: Body): number[] {
-  const isOfBody = (bone: number): boolean =>
-    bone === hips ||
-    skeleton[bone].kind === 'joint' ||
-    vec3.dot(referencePose[bone].translation, up) - ground > 0.5 * legLength;
-  const top = lineage(skeleton, hips).findLast(isOfBody)!;
-  return skeleton.flatMap(({ parent, kind, skin }, bone) =>
-    bone === top || (parent === skeleton[top].parent && kind === 'joint' && skin === skeleton[hips].skin)
-      ? bone
-      : [],
-  );
-}
-
-/** Some rigs call their hips `root`. */
-function findFreeName({ skeleton }: Rig, name: string): string {
-  return findBones(skeleton, name).length === 0 ? name : `${name}_motion`;
 }

@@ -1,0 +1,146 @@
+import type { CloseLoopReport, SeamFigures } from '../../../schemas/generated/close-loop-report.js';
+import { Analysis } from '../../analysis/analysis.js';
+import { measureSlide } from '../../analysis/contacts/slide.js';
+import { withTracks, type Track } from '../../animation/clip.js';
+import type { Take } from '../../animation/take.js';
+import { replacing, type Transaction } from '../../animation/transaction.js';
+import { round } from '../../math/scalar.js';
+import * as vec3 from '../../math/vec3.js';
+import { notes, table, text, type Block } from '../../pipeline/blocks.js';
+import { resyncIk, resyncIkBones } from '../../solvers/follow/resync.js';
+import { footLock } from '../../solvers/foot-lock/foot-lock.js';
+import { readChannels, type LoopChannel } from './channel.js';
+import { chooseRange, type Options } from './range.js';
+import { closeSeam, fadeGap, isOpen, measureKink } from './seam.js';
+
+const LABEL = 'Close Loop';
+/** Fewer frames than this are poses. */
+const LEAST_FRAMES = 5;
+/** In leg lengths. A planted foot that goes this much further than it did has a new slide. */
+const NEW_SLIDE = 0.003;
+/** In degrees. Ends that differ by more were hardly meant to meet. */
+const LARGE_GAP = 45;
+
+export function run(take: Take, options: Options, analysis: Analysis): Transaction<CloseLoopReport> {
+  const { clip, fingerprint } = take;
+  const skipped = explainSkip(analysis, options);
+  if (skipped) {
+    const seam = measureSeam(analysis);
+    return {
+      label: LABEL,
+      fingerprint,
+      report: { clip: clip.name, status: 'skipped', before: seam, after: seam, notes: [skipped] },
+      edits: [],
+    };
+  }
+  const range = chooseRange(analysis, options);
+  const cycle = analysis.after(range.edits).stating({ loop: 'yes', referenceFrame: 'no' });
+  const closed = closeCycle(cycle, options);
+  const edits = [...range.edits, ...replacing(closed.tracks)];
+  const before = measureSeam(cycle);
+  const report: CloseLoopReport = {
+    clip: clip.name,
+    status: edits.length > 0 ? 'closed' : 'unchanged',
+    ...(range.cycle && { cycle: range.cycle }),
+    before,
+    after: closed.tracks.length > 0 ? measureSeam(cycle.after(replacing(closed.tracks))) : before,
+    notes: [
+      ...range.notes,
+      ...(before.degrees > LARGE_GAP && !options.find
+        ? [
+            'Its ends were far apart, so the motion has changed a lot. If it is a longer capture, --find picks a cycle out of it.',
+          ]
+        : []),
+      ...closed.notes,
+    ],
+  };
+  return { label: LABEL, fingerprint, report, edits };
+}
+
+function explainSkip({ grid, loop }: Analysis, { find }: Options): string | undefined {
+  if (grid.frameCount < LEAST_FRAMES) return 'It has too few frames to be a cycle.';
+  return !find && !loop.loops && loop.source !== 'guess'
+    ? 'It is stated not to loop. --loop yes overrides that.'
+    : undefined;
+}
+
+/** The body is closed, its feet are held, and then the IK bones follow. */
+function closeCycle(
+  cycle: Analysis,
+  { blend, lockFeet, rules }: Options,
+): { tracks: readonly Track[]; notes: string[] } {
+  const { take, humanoid: body } = cycle;
+  const ikBones = resyncIkBones(take.skeleton, { body, rules }).writes;
+  let [now, tracks]: [Analysis, readonly Track[]] = [cycle, []];
+  const write = (more: readonly Track[]): void => {
+    now = now.after(replacing(more));
+    ({ tracks } = withTracks({ ...take.clip, tracks }, more));
+  };
+  const writeChannels = (edit: (channel: LoopChannel) => boolean): void =>
+    write(Array.from(readChannels(now), (channel) => (edit(channel) ? [channel.toTrack()] : [])).flat());
+  const closeBody = (): void =>
+    writeChannels((channel) => !ikBones.includes(channel.track.bone) && closeSeam(channel, blend));
+
+  const said: string[] = [];
+  closeBody();
+  if (body && tracks.length > 0 && slidesMore(cycle, now)) {
+    if (lockFeet) {
+      const planted = new Analysis({ ...now.take, contacts: cycle.contacts }, now.overrides, body);
+      write(footLock(planted.take, { syncIk: false }, planted).edits.flatMap((edit) => edit.tracks));
+      // The lock's own keys may leave a trace of a seam.
+      closeBody();
+    }
+    said.push(
+      slidesMore(cycle, now)
+        ? 'A planted foot slides more than it did.'
+        : 'Closing it moved a planted foot, so the feet were locked.',
+    );
+  }
+  const synced = resyncIk(take, now.take, { body, rules });
+  write(synced.tracks);
+  // An IK bone that is off its driver has a seam of its own.
+  writeChannels((channel) => {
+    const wasOpen = ikBones.includes(channel.track.bone) && isOpen(channel);
+    if (wasOpen) fadeGap(channel, blend);
+    return wasOpen;
+  });
+  return { tracks, notes: tracks.length > 0 ? [...said, ...synced.notes] : [] };
+}
+
+function slidesMore(before: Analysis, after: Analysis): boolean {
+  const { contacts, gait } = before;
+  const [was, is] = [before, after].map(({ paths }) => measureSlide(paths, contacts, gait, 1).contacts);
+  return is.some(({ driftCm }, at) => driftCm > was[at].driftCm + NEW_SLIDE);
+}
+
+function measureSeam(analysis: Analysis): SeamFigures {
+  let [degrees, cm, degreesPerSecond] = [0, 0, 0];
+  for (const channel of readChannels(analysis)) {
+    const gap = vec3.length(channel.gap()) * channel.unit;
+    if (channel.track.channel === 'translation') cm = Math.max(cm, gap);
+    if (channel.track.channel !== 'rotation') continue;
+    degrees = Math.max(degrees, gap);
+    degreesPerSecond = Math.max(degreesPerSecond, measureKink(channel));
+  }
+  return { degrees: round(degrees, 2), cm: round(cm, 3), degreesPerSecond: round(degreesPerSecond, 0) };
+}
+
+export function describe({ status, cycle, before, after, notes: said }: CloseLoopReport): Block[] {
+  const row = (when: string, { degrees, cm, degreesPerSecond }: SeamFigures): string[] => [
+    when,
+    `${degrees.toFixed(2)}°`,
+    `${cm.toFixed(2)} cm`,
+    `${degreesPerSecond}°/s`,
+  ];
+  return [
+    ...(cycle
+      ? [text(`The best cycle is frames ${cycle.first}-${cycle.last}, ${cycle.seconds.toFixed(2)} s.`)]
+      : []),
+    ...table(
+      ['seam', 'rotation', 'position', 'velocity'],
+      status === 'closed' ? [row('before', before), row('after', after)] : [],
+      1,
+    ),
+    ...notes(said),
+  ];
+}
