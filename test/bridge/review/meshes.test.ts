@@ -1,9 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { Matrix4, SkinnedMesh, Vector3 } from 'three';
+import { FIGURE } from '../../../bridge/demo/figure.js';
 import { readFbx } from '../../../bridge/formats/fbx/read.js';
+import { bindSkeletons } from '../../../bridge/review/page/mesh/binding.js';
 import { CharacterMesh } from '../../../bridge/review/page/mesh/character-mesh.js';
 import { readSurfaces } from '../../../bridge/review/server/fbx-mesh.js';
 import { Playback } from '../../../core/animation/playback.js';
+import * as vec3 from '../../../core/math/vec3.js';
 import { describeWithData, sharedData } from '../../support/shared.js';
 import { FbxBuilder, list } from '../formats/fbx/builder.js';
 
@@ -116,6 +119,14 @@ test('a clip on the same skeleton moves a borrowed mesh, though it is mirrored, 
   const points = skin(mesh, bent(mirrored, [0, 0, -HALF, HALF]));
   expect(rounded(points, new Vector3(100, -100, 100))).toEqual(expect.arrayContaining(BENT_ARM));
   expect(mesh.fits(joints(([x, y, z]) => [-x, z, y]))).toBe(false);
+});
+
+test('a mesh fits a clip that was made for another build on its skeleton', () => {
+  const stretched = FIGURE.map((bone, at) => ({
+    ...bone,
+    rest: { ...bone.rest, translation: vec3.scale(bone.rest.translation, at % 2 ? 1.2 : 0.85) },
+  }));
+  expect(bindSkeletons(FIGURE, stretched).bones).toEqual(FIGURE.map((_, bone) => bone));
 });
 
 describeWithData('on real files', () => {

@@ -1,6 +1,6 @@
 import { Matrix4, Vector3 } from 'three';
 import { splitName, type Skeleton } from '../../../../core/animation/skeleton.js';
-import { median } from '../../../../core/math/scalar.js';
+import { median, toDegrees } from '../../../../core/math/scalar.js';
 
 /** How a clip's skeleton moves a mesh's. */
 export interface Binding {
@@ -24,8 +24,11 @@ const AXIS_CHANGES = [
 ];
 /** Two skeletons are the same if this share of the mesh's joints is matched, and this share of those lie alike. */
 const LEAST_SHARE = { matched: 0.5, alike: 0.8 };
-/** Bones lie alike if their offsets from their parents differ by less than this share of their length. */
-const OFFSET_TOLERANCE = 0.15;
+/**
+ * Bones lie alike if their offsets from their parents point the same way. Their lengths may differ, as they do between
+ * two characters on one skeleton.
+ */
+const TOLERANCE = { degrees: 15, lengthRatio: 1.5 };
 
 /** Undefined where the clip is for another skeleton, whose motion would tear the mesh. */
 export function bindSkeletons(mesh: Skeleton, clip: Skeleton): Binding | undefined {
@@ -61,12 +64,18 @@ export function bindSkeletons(mesh: Skeleton, clip: Skeleton): Binding | undefin
   const scale = median(offsets.map(({ inMesh, inClip }) => inClip.length() / inMesh.length()));
   const fits = AXIS_CHANGES.map((axes) => {
     const toClipBone = axes.clone().scale(new Vector3().setScalar(scale));
-    const errors = offsets.map(
-      ({ inMesh, inClip }) => inMesh.clone().applyMatrix4(toClipBone).distanceTo(inClip) / inClip.length(),
-    );
-    return { toClipBone, errors, total: errors.reduce((sum, error) => sum + Math.min(error, 1), 0) };
+    const errors = offsets.map(({ inMesh, inClip }) => compareOffsets(inMesh.clone().applyMatrix4(toClipBone), inClip));
+    return { toClipBone, errors, total: errors.reduce((sum, error) => sum + Math.min(error, 2), 0) };
   });
   const { toClipBone, errors } = fits.reduce((best, fit) => (fit.total < best.total ? fit : best));
-  const alike = errors.filter((error) => error < OFFSET_TOLERANCE).length;
+  const alike = errors.filter((error) => error < 1).length;
   return alike >= LEAST_SHARE.alike * errors.length ? { bones, toClipBone, isOwn } : undefined;
+}
+
+/** How far apart they are, in tolerances. */
+function compareOffsets(a: Vector3, b: Vector3): number {
+  return Math.hypot(
+    toDegrees(a.angleTo(b)) / TOLERANCE.degrees,
+    Math.log(a.length() / b.length()) / Math.log(TOLERANCE.lengthRatio),
+  );
 }
