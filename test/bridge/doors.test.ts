@@ -3,7 +3,6 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as api from '../../bridge/api/index.js';
 import { validate } from '../../bridge/validate.js';
-import { flagName } from '../../bridge/operations/command-line.js';
 import { previewTool } from '../../bridge/review/page/analysis/preview.js';
 import { tracksToWire } from '../../bridge/wire/edits.js';
 import { readAsset } from '../../bridge/workspace/read.js';
@@ -16,28 +15,17 @@ import { scratchCopy, scratchFolder, takeforge } from '../support/cli.js';
 import { connectMcp } from '../support/mcp.js';
 import { writeRunner } from '../support/rigs.js';
 import { PROJECT } from '../support/shared.js';
+import { commandFor, CONTROLS, sampleOptions } from '../support/tool-options.js';
 import { runToolsInEditor } from '../ue_plugin/editor.js';
 import { unrealRunner } from './review/editor-client.js';
 import { reviewClient } from './review/page-client.js';
 
-const CONTROLS = { version: 1, pelvis: { position: [0, 80, 0] } };
 const folder = scratchFolder();
 const [runner, controls] = [join(folder, 'runner.glb'), join(folder, 'controls.json')];
 /** It holds a copy of the runner for each tool, since some edit in place. */
 const reviewed = scratchFolder();
 const REVIEWED_TARGET = 'target/runner.glb';
 let bridge, mcp, review, inEditor;
-
-/** A value for each required option, and another than the default for each plain number. */
-function optionsFor(tool, documents: 'inline' | 'paths') {
-  const entries = Object.entries<any>(tool.options).flatMap(([name, spec]) => {
-    if (spec.type === 'number' && spec.default && !spec.advanced) return [[name, 2 * spec.default]];
-    if (!spec.required || spec.type === 'rig') return [];
-    if (spec.type === 'document') return [[name, documents === 'paths' ? controls : CONTROLS]];
-    return [[name, spec.example?.replace('40', '20') ?? spec.choices[0]]];
-  });
-  return Object.fromEntries(entries);
-}
 
 async function readLastTake(path) {
   const { space, skeleton, clips } = await readAsset(path);
@@ -64,7 +52,7 @@ async function throughBridge(tool, take) {
   const target = targetOption(tool) && { name: 'Target', skeleton: take.skeleton };
   const { status, json } = await bridge.call(`/v1/${tool.id}`, {
     take,
-    options: optionsFor(tool, 'inline'),
+    options: sampleOptions(tool),
     target,
   });
   expect([status, json.error]).toEqual([200, undefined]);
@@ -82,7 +70,7 @@ async function throughReview(tool) {
   const [source, rig] = [`${tool.id}/runner.glb`, targetOption(tool)];
   const call = {
     tool: tool.id,
-    options: { ...optionsFor(tool, 'inline'), ...(rig && { [rig]: REVIEWED_TARGET }) },
+    options: { ...sampleOptions(tool), ...(rig && { [rig]: REVIEWED_TARGET }) },
   };
   const original = await review.get('take', source);
   const target = rig && (await review.get('target', REVIEWED_TARGET));
@@ -126,7 +114,7 @@ beforeAll(async () => {
   const outcomes = runToolsInEditor(
     TOOLS.map((tool) => ({
       tool: tool.id,
-      options: optionsFor(tool, 'inline'),
+      options: sampleOptions(tool),
       take,
       target: targetOption(tool) && take,
     })),
@@ -139,14 +127,8 @@ afterAll(() => Promise.all([bridge.stop(), mcp.client.close(), review.stop()]));
 describe.each(TOOLS.map((tool) => [tool.id, tool] as const))('%s', (id, tool) => {
   const rig = targetOption(tool);
   const reads = tool.output.mode === 'none';
-  const paths = () => ({ ...optionsFor(tool, 'paths'), ...(rig && { [rig]: runner }) });
-  const command = (options, ...more) => {
-    const flags = Object.entries(options).flatMap(([name, value]) => [
-      flagName(name, tool.options[name]),
-      String(value),
-    ]);
-    return takeforge([...(tool.command ?? id).split(' '), runner, ...flags, ...more, '--json']);
-  };
+  const paths = () => ({ ...sampleOptions(tool, { controls }), ...(rig && { [rig]: runner }) });
+  const command = (options, ...more) => takeforge([...commandFor(tool, runner, options), ...more, '--json']);
   const callApi = async (options) => {
     const file = await api.read(runner);
     return api[camelCase(id)](file, ...(rig ? [await api.read(runner)] : []), options);
@@ -163,7 +145,7 @@ describe.each(TOOLS.map((tool) => [tool.id, tool] as const))('%s', (id, tool) =>
       ...paths(),
       ...(!reads && { out: byMcp }),
     });
-    const viaApi = await callApi(optionsFor(tool, 'inline'));
+    const viaApi = await callApi(sampleOptions(tool));
     const take = toWire(await readLastTake(runner));
     const viaBridge = await throughBridge(tool, take);
     const viaReview = await throughReview(tool);
@@ -200,14 +182,14 @@ describe.each(TOOLS.map((tool) => [tool.id, tool] as const))('%s', (id, tool) =>
     const take = unrealRunner();
     const target = rig && { name: 'Target', skeleton: take.skeleton };
     const errors = [
-      await callApi({ ...optionsFor(tool, 'inline'), ...wrong }).catch((error) => error),
+      await callApi({ ...sampleOptions(tool), ...wrong }).catch((error) => error),
       (await mcp.call(snakeCase(id), { [rig ? 'source' : 'path']: runner, ...paths(), ...wrong })).error,
-      (await bridge.call(`/v1/${id}`, { take, target, options: { ...optionsFor(tool, 'inline'), ...wrong } }))
-        .json.error,
+      (await bridge.call(`/v1/${id}`, { take, target, options: { ...sampleOptions(tool), ...wrong } })).json
+        .error,
       (
         await review.apply(`${id}/runner.glb`, {
           tool: id,
-          options: { ...optionsFor(tool, 'inline'), ...(rig && { [rig]: REVIEWED_TARGET }), ...wrong },
+          options: { ...sampleOptions(tool), ...(rig && { [rig]: REVIEWED_TARGET }), ...wrong },
         })
       ).error,
     ];

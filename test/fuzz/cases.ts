@@ -5,17 +5,26 @@ import { basename, join } from 'node:path';
 import { inspect } from 'node:util';
 import { parentPort, workerData } from 'node:worker_threads';
 import { startBridge } from '../../bridge/http/server.js';
-import { bridgeTarget } from './bridge-target.js';
+import { Reviews } from '../../bridge/review/server/reviews.js';
+import { reviewRouters } from '../../bridge/review/server/routers.js';
+import { fbxWriterTarget } from './fbx-writer-target.js';
 import { fileTargets, realFileTarget } from './file-targets.js';
 import { randomFor } from './random.js';
+import { requester } from './requests.js';
+import { reviewTargets } from './review-targets.js';
+import { requestSamples } from './samples.js';
 import { uassetTarget } from './uasset-target.js';
 
 const { seed, first, end, only, realFiles, scratch } = workerData;
-const bridge = await startBridge();
+const reviews = new Reviews();
+const bridge = await startBridge(reviewRouters(reviews));
+const [requests, samples] = [requester(bridge.greeting), requestSamples()];
 const targets = Object.entries({
   ...(await fileTargets()),
   uasset: uassetTarget(),
-  bridge: bridgeTarget(bridge.greeting),
+  'fbx-writer': fbxWriterTarget(),
+  bridge: (_folder, random?) => requests.runCase(samples, random),
+  ...(await reviewTargets(reviews, requests)),
   ...Object.fromEntries(realFiles.map((path) => [basename(path), realFileTarget(path)])),
 }).filter(([name]) => name.includes(only));
 

@@ -1,14 +1,24 @@
 import assert from 'node:assert';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { readAsset } from '../../bridge/workspace/read.js';
 import { runOnFile } from '../../bench/on-file.js';
-import { widthOf } from '../../core/animation/clip.js';
 import { TakeForgeError } from '../../core/errors.js';
+import { targetOption } from '../../core/pipeline/tool.js';
+import { TOOLS } from '../../core/tools/index.js';
 import { packGlb } from '../support/gltf-file.js';
 import { validatorErrors } from '../support/oracle.js';
-import { mutateBytes, mutateText, mutateTree } from './mutations.js';
+import { sampleOptions } from '../support/tool-options.js';
+import { checkFigures, checkScene } from './expectations.js';
+import { mutateBytes, mutateRecords, mutateText, mutateTree } from './mutations.js';
 import { bvhSample, fbxSample, gltfSample } from './samples.js';
+
+/** Those that write, and need no file of their own. */
+const OTHER_TOOLS = TOOLS.filter(
+  ({ output, options }) =>
+    output.mode !== 'none' &&
+    !Object.values(options).some(({ type, required }) => required && type === 'document'),
+);
 
 /** For each format, a function that runs one case in an empty folder. Without `random` it runs the sound sample. */
 export async function fileTargets() {
@@ -16,15 +26,6 @@ export async function fileTargets() {
   const withUri = (uri) => ({ ...json, buffers: [{ ...json.buffers[0], uri }] });
   const embedded = withUri(`data:application/octet-stream;base64,${binary.toString('base64')}`);
   const [bvh, narrowFbx, wideFbx] = [bvhSample(), fbxSample(7400), fbxSample(7700)];
-  const mutatedRecords = (random, fbx, encoding) => {
-    for (;;) {
-      try {
-        return fbx[encoding](mutateTree(random, fbx.records(), { keepsTypes: true }));
-      } catch {
-        // The change left a tree that FBX has no way to spell.
-      }
-    }
-  };
   // Keys are changed in place, so that the damage gets past the checks of lengths.
   const mutatedKeys = (random) => Buffer.concat([mutateBytes(random, binary), binary], binary.length);
 
@@ -44,11 +45,11 @@ export async function fileTargets() {
       { 'take.bin': binary },
     ),
     'fbx-binary': target('take.fbx', narrowFbx.binary(), [
-      (random) => mutatedRecords(random, narrowFbx, 'binary'),
+      (random) => mutateRecords(random, narrowFbx, 'binary'),
       (random) => mutateBytes(random, wideFbx.binary()),
     ]),
     'fbx-ascii': target('take.fbx', narrowFbx.ascii(), [
-      (random) => mutatedRecords(random, narrowFbx, 'ascii'),
+      (random) => mutateRecords(random, narrowFbx, 'ascii'),
       mutateText,
     ]),
     bvh: target('take.bvh', bvh, [mutateText, mutateText]),
@@ -66,12 +67,19 @@ function target(name, sound, mutators, sideFiles = {}) {
     for (const [each, bytes] of Object.entries(files)) writeFileSync(join(folder, each), bytes);
     const isInPlace = !name.endsWith('.bvh') && !random?.oneIn(3);
     const output = isInPlace ? name : (random?.pick(['copy.glb', 'copy.gltf', 'copy.fbx']) ?? 'copy.glb');
-    return syncAndReadAgain(folder, files, name, output, random?.oneIn(4) ?? true);
+    return syncAndReadAgain(
+      folder,
+      files,
+      name,
+      output,
+      random?.oneIn(4) ?? true,
+      random?.pick(OTHER_TOOLS) ?? OTHER_TOOLS[0],
+    );
   };
 }
 
 /** Says how the case ended, or throws if that is no sound way to end. */
-async function syncAndReadAgain(folder, files, name, output, validates) {
+async function syncAndReadAgain(folder, files, name, output, validates, otherTool) {
   const [path, out] = [join(folder, name), join(folder, output)];
   const checkFolder = (written?) => {
     assert.deepEqual(
@@ -97,17 +105,21 @@ async function syncAndReadAgain(folder, files, name, output, validates) {
   }
   checkFolder(output);
   checkScene(await readAsset(out));
-  if (/\.fbx$/i.test(output)) await checkOtherEdit(out, join(folder, 'trimmed.fbx'));
-  else if (wasValid) assert.deepEqual(await validatorErrors(out), []);
+  if (wasValid && !/\.fbx$/i.test(output)) assert.deepEqual(await validatorErrors(out), []);
+  await checkOtherEdit(otherTool, out, join(folder, `edited${extname(output)}`));
   return 'done';
 }
 
-/** A trim rewrites every curve of a take, where a sync rewrites a few. */
-async function checkOtherEdit(path, out) {
+/** Other tools retime a take, add curves or bones, or rewrite every key, where a sync rewrites a few. */
+async function checkOtherEdit(tool, path, out) {
   try {
-    await runOnFile('trim', path, { frames: '1-', out });
+    const target = targetOption(tool) && { [targetOption(tool)]: path };
+    const clip = (await readAsset(path)).clips[0]?.name;
+    checkFigures(
+      await runOnFile(tool.id, path, { ...sampleOptions(tool, { frames: '1-' }), ...target, clip, out }),
+    );
   } catch (error) {
-    if (error instanceof TakeForgeError) return assert(!existsSync(out), 'a refused trim left a file');
+    if (error instanceof TakeForgeError) return assert(!existsSync(out), `a refused ${tool.id} left a file`);
     throw error;
   }
   if (existsSync(out)) checkScene(await readAsset(out));
@@ -118,39 +130,4 @@ async function isValid(path, json) {
   const isFinite = (value) =>
     value instanceof Object ? Object.values(value).every(isFinite) : Math.abs(value) !== Infinity;
   return isFinite(json) && (await validatorErrors(path).catch(() => ['unreadable'])).length === 0;
-}
-
-function checkScene({ space, skeleton, clips }) {
-  assert(space.cmPerUnit > 0 && space.cmPerUnit < Infinity, 'no unit');
-  skeleton.forEach(({ name, parent, rest }, bone) => {
-    assert(
-      typeof name === 'string' && parent >= -1 && parent < bone,
-      'a bone without a name or an earlier parent',
-    );
-    assert(Object.values(rest).flat().every(Number.isFinite), 'a rest that is not finite');
-  });
-  for (const { bone, channel, interpolation, times, values } of clips.flatMap(({ tracks }) => tracks)) {
-    assert(skeleton[bone] && times.length > 0, 'a track without a bone or keys');
-    assert.equal(
-      values.length,
-      times.length * widthOf(channel) * (interpolation === 'cubic' ? 3 : 1),
-      'keys are missing',
-    );
-    assert(
-      times.every((time, key) => Number.isFinite(time) && !(time < times[key - 1])),
-      'times that do not rise',
-    );
-    assert(values.every(Number.isFinite), 'a key that is not finite');
-  }
-}
-
-function checkFigures(report) {
-  JSON.stringify(report, (field, value) => {
-    assert(typeof value !== 'number' || Number.isFinite(value), `the check reports ${value} as ${field}`);
-    assert(
-      !/\b(NaN|Infinity) (cm|°)/.test(typeof value === 'string' ? value : ''),
-      `the check says "${value}"`,
-    );
-    return value;
-  });
 }

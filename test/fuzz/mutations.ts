@@ -106,6 +106,17 @@ export const mutateTree = (random, original, { keepsTypes = false } = {}) =>
     return tree;
   });
 
+/** Changes the records of an `FbxBuilder`, and gives the file in that encoding. */
+export function mutateRecords(random, fbx, encoding) {
+  for (;;) {
+    try {
+      return fbx[encoding](mutateTree(random, fbx.records(), { keepsTypes: true }));
+    } catch {
+      // The change left a tree that FBX has no way to spell.
+    }
+  }
+}
+
 function slotsOf(parent, path = '', slots = []) {
   for (const [key, value] of Object.entries(parent)) {
     const kind = Array.isArray(parent) ? `${path}[]` : `${path}.${key}`;

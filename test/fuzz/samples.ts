@@ -88,7 +88,21 @@ export function fbxSample(version) {
     ids[name] = fbx.model(name, ids[FIGURE[parent]?.name], { ...placement, ...extras });
   }
   const matrix = list('d', [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 95, 0, 1]);
-  fbx.connect(ids.pelvis, fbx.object('Deformer', '', 'Cluster', {}, [['TransformLink', [matrix]]]));
+  const mesh = fbx.object('Geometry', '', 'Mesh', {}, [
+    ['Vertices', [list('d', [0, 0, 0, 0, 0, 5, 30, 10, 5])]],
+    ['PolygonVertexIndex', [list('i', [0, 1, ~2])]],
+  ]);
+  const cluster = fbx.object('Deformer', '', 'Cluster', {}, [
+    ['Indexes', [list('i', [0, 2])]],
+    ['Weights', [list('d', [1, 0.5])]],
+    ['Transform', [matrix]],
+    ['TransformLink', [matrix]],
+  ]);
+  const skin = fbx.connect(
+    fbx.object('Deformer', '', 'Skin'),
+    fbx.connect(mesh, fbx.model('body', 0n, {}, 'Mesh')),
+  );
+  fbx.connect(ids.pelvis, fbx.connect(cluster, skin));
   const curve = (flags, fields = []) => ({
     times: [0, 0.1, 0.25],
     values: [1, 3, 2],

@@ -2,9 +2,9 @@ import assert from 'node:assert';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openPackage } from '../../bridge/workspace/unreal/open-package.js';
-import { widthOf } from '../../core/animation/clip.js';
 import { TakeForgeError } from '../../core/errors.js';
 import { sequencePackage, skeletonPackage, writeTree } from '../support/uasset-file.js';
+import { checkScene } from './expectations.js';
 import { mutateBytes } from './mutations.js';
 
 /** Between them, each key layout and each layout of tags. */
@@ -73,31 +73,4 @@ export function uassetTarget() {
       assert.deepEqual(Object.fromEntries(left), files, 'a package was written');
     }
   };
-}
-
-function checkScene({ skeleton, clips }) {
-  skeleton.forEach(({ parent, rest }, bone) => {
-    assert(parent >= -1 && parent < bone, 'a bone without an earlier parent');
-    assert(Object.values(rest).flat().every(Number.isFinite), 'a rest that is not finite');
-  });
-  for (const { tracks, curves, markers, frameRate } of clips) {
-    assert(frameRate > 0 && frameRate < Infinity, 'no frame rate');
-    assert(
-      tracks.every(({ bone }) => skeleton[bone]),
-      'a track without a bone',
-    );
-    assert(
-      markers.every(({ seconds }) => Number.isFinite(seconds)),
-      'a marker without a time',
-    );
-    for (const { channel, interpolation, times, values } of [...tracks, ...curves]) {
-      const width = (channel ? widthOf(channel) : 1) * (interpolation === 'cubic' ? 3 : 1);
-      assert(times.length > 0 && values.length === times.length * width, 'keys are missing');
-      assert(
-        times.every((time, key) => Number.isFinite(time) && !(time < times[key - 1])),
-        'times that do not rise',
-      );
-      assert(values.every(Number.isFinite), 'a key that is not finite');
-    }
-  }
 }

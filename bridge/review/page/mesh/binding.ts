@@ -64,7 +64,9 @@ export function bindSkeletons(mesh: Skeleton, clip: Skeleton): Binding | undefin
   const scale = median(offsets.map(({ inMesh, inClip }) => inClip.length() / inMesh.length()));
   const fits = AXIS_CHANGES.map((axes) => {
     const toClipBone = axes.clone().scale(new Vector3().setScalar(scale));
-    const errors = offsets.map(({ inMesh, inClip }) => compareOffsets(inMesh.clone().applyMatrix4(toClipBone), inClip));
+    const errors = offsets.map(({ inMesh, inClip }) =>
+      compareOffsets(inMesh.clone().applyMatrix4(toClipBone), inClip),
+    );
     return { toClipBone, errors, total: errors.reduce((sum, error) => sum + Math.min(error, 2), 0) };
   });
   const { toClipBone, errors } = fits.reduce((best, fit) => (fit.total < best.total ? fit : best));
