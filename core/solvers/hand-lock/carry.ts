@@ -1,0 +1,53 @@
+import type { Analysis } from '../../analysis/analysis.js';
+import { inComponentSpace, inPathSpace } from '../../analysis/contacts/paths.js';
+import { findGrips, type GripOverrides } from '../../analysis/grips.js';
+import { findArms, OTHER_SIDE, traceArms, type ArmPoses } from '../../analysis/hands.js';
+import { Playback } from '../../animation/playback.js';
+import * as quat from '../../math/quat.js';
+import { lerp, round } from '../../math/scalar.js';
+import * as vec3 from '../../math/vec3.js';
+import type { Vec3 } from '../../math/vec3.js';
+import { lockHands, type HandLock } from './hand-lock.js';
+
+/** Bodies that differ in size by more than this factor cannot hold the same thing, or their files' units differ. */
+const SAME_PROPS = 1.8;
+
+export interface CarryOptions extends GripOverrides {
+  /** The size of what the target holds, over that of what the source holds. */
+  readonly propScale?: number;
+}
+
+/**
+ * Gives a retargeted clip the grips of its source, frame by frame, so that the hands also shift as they did there. A
+ * hold keeps its size, since both characters hold the same weapon. A touch is scaled with the body.
+ */
+export function carryGrips(source: Analysis, target: Analysis, options: CarryOptions = {}): HandLock {
+  const { grips } = findGrips(source, options);
+  // The target may have lost a first frame that was a reference pose. Both clips end on the same frame.
+  const delay = source.grid.end - target.grid.end;
+  const frames = source.playback.times;
+  const timed = grips.map(({ kind, lead, first, end }) => ({
+    kind,
+    lead,
+    start: frames[first] - delay,
+    end: frames[end - 1] - delay,
+  }));
+  const bodyScale = target.sizeCm / source.sizeCm;
+  const isOtherSize = Math.max(bodyScale, 1 / bodyScale) > SAME_PROPS;
+  const { propScale = isOtherSize ? bodyScale : 1 } = options;
+
+  const lock = lockHands(target, timed, (times, poses, holding) => {
+    const [{ lead }] = grips;
+    const across = (pose: ArmPoses): Vec3 => vec3.subtract(pose[OTHER_SIDE[lead]].wrist, pose[lead].wrist);
+    const played = Playback.of(source.take, delay === 0 ? times : Float64Array.from(times, (time) => time + delay));
+    return traceArms(played, source.body, findArms(source.body)!).map((pose, frame) => {
+      // A retarget keeps the way that each hand faces, so the offset need only go from one body's axes to the other's.
+      const inLegs = inComponentSpace(target.body, inPathSpace(source.body, across(pose)));
+      const scale = (lerp(bodyScale, propScale, holding[frame]) * source.legCm) / target.legCm;
+      return { shift: vec3.subtract(vec3.scale(inLegs, scale), across(poses[frame])), rotation: quat.IDENTITY };
+    });
+  });
+  if (!isOtherSize || options.propScale !== undefined || !lock.report.grips.some(({ kind }) => kind === 'hold')) return lock;
+  const note = `The target is ${round(bodyScale, 2)} times the source's size, so the grip was scaled with it. --prop-scale 1 keeps its size.`;
+  return { ...lock, report: { ...lock.report, notes: [...lock.report.notes, note] } };
+}
