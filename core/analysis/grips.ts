@@ -1,6 +1,6 @@
 import { SIDES, type Body, type Side } from '../humanoid/body.js';
 import * as quat from '../math/quat.js';
-import { toDegrees } from '../math/scalar.js';
+import { toDegrees, toRadians } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import type { Analysis } from './analysis.js';
@@ -41,6 +41,8 @@ const SAME_HOLD = { distance: 0.08, degrees: 30 };
 const TOUCH = { wrists: 0.15, palms: 0.11, ahead: 0.08 };
 /** On a rifle the lead hand points at the off hand, to within this angle, and the off hand points the same way. */
 const IN_LINE = { distance: 0.62, degrees: 55 };
+/** A boxer's fists are in line too. But both are less than `below` under the shoulders and point upward, and one points across the line. */
+const GUARD = { below: 0.15, rise: 0.5, degrees: 65 };
 /** Hands this near carry one thing if they move this far from the chest, and that many times as far as from each other. */
 const CARRIED = { distance: 0.8, travel: 0.06, ratio: 8 };
 /** An arm within this many degrees of straight down hangs. */
@@ -136,7 +138,7 @@ function findHeld({ body, grid }: Analysis, poses: readonly ArmPoses[], size: nu
 function showsHold(poses: readonly ArmPoses[], offsets: readonly HandOffset[], body: Body, size: number): boolean {
   const mostly = (test: (pose: ArmPoses) => boolean): boolean => 2 * poses.filter(test).length > poses.length;
   if (mostly((pose) => isTouching(pose, size))) return true;
-  if (SIDES.some((lead) => mostly((pose) => isInLine(pose, lead, size)))) return true;
+  if (SIDES.some((lead) => mostly((pose) => isInLine(pose, lead, size) && !isGuard(pose, body, size)))) return true;
   if (SIDES.some((side) => mostly((pose) => isHanging(pose[side], body)))) return false;
 
   // The shoulders as the lead hand sees them move only if that hand moves about the chest.
@@ -167,6 +169,14 @@ function isInLine(pose: ArmPoses, lead: Side, size: number): boolean {
   return (
     vec3.length(across) < IN_LINE.distance * size &&
     [across, off.pointing].every((direction) => toDegrees(vec3.angle(direction, pointing)) < IN_LINE.degrees)
+  );
+}
+
+function isGuard({ left, right }: ArmPoses, { up }: Body, size: number): boolean {
+  const across = vec3.normalize(vec3.subtract(left.wrist, right.wrist));
+  return (
+    [left, right].every(({ shoulder, wrist, pointing }) => vec3.dot(vec3.subtract(shoulder, wrist), up) < GUARD.below * size && vec3.dot(pointing, up) > GUARD.rise) &&
+    [left, right].some(({ pointing }) => Math.abs(vec3.dot(pointing, across)) < Math.cos(toRadians(GUARD.degrees)))
   );
 }
 

@@ -11,3 +11,4 @@ export { INSPECT } from './inspect/tool.js';
 export { CURVES } from './curves/tool.js';
 export { ROOT_MOTION } from './root-motion/tool.js';
 export { CLOSE_LOOP } from './close-loop/tool.js';
+export { HAND_LOCK } from './hand-lock/tool.js';

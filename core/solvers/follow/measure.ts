@@ -101,6 +101,21 @@ export function measureOffsetChange(playback: Playback, link: Link): number {
   return gap.distance * cmPerUnit;
 }
 
+/** How unsteady the bone is as its driver sees it: all that it moves from frame to frame, in centimetres plus degrees. */
+export function measureOffsetTravel(playback: Playback, link: Link): number {
+  let travel = 0;
+  for (const [window] of playback.windows()) {
+    const driver = window.component(link.driver);
+    const offset = relativeMotion(driver, window.component(link.bone));
+    const cmPerUnit = playback.rig.space.cmPerUnit * largestValue(driver, 'scale');
+    for (let at = STRIDE; at < offset.length; at += STRIDE) {
+      const { distance, degrees } = largestGap(offset.subarray(at, at + STRIDE), offset.subarray(at - STRIDE, at));
+      travel += distance * cmPerUnit + degrees;
+    }
+  }
+  return travel;
+}
+
 /** Whether the driver differs in component space between two playbacks of the same times. */
 export function hasDriverMoved(before: Playback, after: Playback, link: Link): boolean {
   return differs(before, after, (window) => window.component(link.driver), -1);

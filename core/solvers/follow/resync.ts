@@ -8,7 +8,7 @@ import { TakeForgeError } from '../../errors.js';
 import type { Body } from '../../humanoid/body.js';
 import { findIkRules } from './ik-bones.js';
 import { animatedCharacters, linkTimes, type Link } from './links.js';
-import { hasDriverMoved, hasTargetMoved, isOnTarget, measureOffsetChange } from './measure.js';
+import { hasDriverMoved, hasTargetMoved, isOnTarget, measureOffsetChange, measureOffsetTravel } from './measure.js';
 import { bakeLink, carryOffset, reExpress } from './solve.js';
 import { classifyLinks, driftLimitCm, startsAtRest, type DriftScale, type LinkState } from './state.js';
 import { syncIkBones, syncIkLinks } from './sync-ik.js';
@@ -22,6 +22,8 @@ export interface ResyncOptions {
   readonly isRetimed?: boolean;
   /** Also bakes a parked bone whose driver the edit moved. */
   readonly bakeParked?: boolean;
+  /** The edit mends the drivers. A bone that never had their fault is left, where carrying its offset would give it the opposite one. */
+  readonly isRepair?: boolean;
 }
 
 export interface Resynced {
@@ -80,6 +82,14 @@ export function thenSyncIk(
   return { ...resynced, tracks: withTracks({ ...take.clip, tracks }, resynced.tracks).tracks };
 }
 
+/** The same for tracks that mend a fault. Parked bones are another fault, and stay parked. */
+export function afterRepair({ take, humanoid: body }: Analysis, tracks: readonly Track[], rules?: readonly FollowRule[]): Resynced {
+  if (tracks.length === 0) return { tracks, bones: [], notes: [] };
+  const edited = { ...take, clip: withTracks(take.clip, tracks) };
+  const resynced = resyncIk(take, edited, { body, rules, isRepair: true });
+  return { ...resynced, tracks: withTracks({ ...take.clip, tracks }, resynced.tracks).tracks };
+}
+
 /** The bones that `resyncIk` reads and may write. */
 export function resyncIkBones(
   skeleton: Skeleton,
@@ -115,7 +125,7 @@ function resyncLinks(
   after: Take,
   links: readonly Link[],
   scale: DriftScale,
-  { isRetimed = false, bakeParked = false }: ResyncOptions,
+  { isRetimed = false, bakeParked = false, isRepair = false }: ResyncOptions,
 ): { tracks: Track[]; offset: number[]; parked: number[] } {
   const times = linkTimes(after, links);
   const [original, edited] = [Playback.of(before, times), Playback.of(after, times)];
@@ -145,6 +155,7 @@ function resyncLinks(
         if (was.state === 'parked') result.parked.push(link.bone);
       }
     } else if (!isRekeyed && hasTargetMoved(original, now, link)) {
+      if (isRepair && measureOffsetTravel(now, link) < measureOffsetTravel(original, link)) continue;
       write(carryOffset(original, now, link));
       if (was.state !== 'in-sync') result.offset.push(link.bone);
     }

@@ -19,3 +19,17 @@ export const GRIP_OPTIONS = {
     advanced: true,
   },
 } as const satisfies OptionSpecs;
+
+/** For a retarget. */
+export const CARRY_OPTIONS = {
+  ...GRIP_OPTIONS,
+  propScale: {
+    type: 'number',
+    unit: 'factor',
+    above: 0,
+    max: 100,
+    label: 'Prop scale',
+    help: 'The size of what the target holds in both hands, over that of what the source holds. Without it they are the same.',
+    advanced: true,
+  },
+} as const satisfies OptionSpecs;

@@ -4,13 +4,13 @@ import type { Take } from '../../animation/take.js';
 import { replacing, type Transaction } from '../../animation/transaction.js';
 import type { OptionValues } from '../../options.js';
 import { notes, table, text, type Block } from '../../pipeline/blocks.js';
-import { withIkBones } from '../../solvers/follow/resync.js';
+import { afterRepair } from '../../solvers/follow/resync.js';
 import { steadyGrips } from '../../solvers/hand-lock/steady.js';
 import type { OPTIONS } from './options.js';
 
 export function run(take: Take, options: OptionValues<typeof OPTIONS>, analysis: Analysis): Transaction<HandLockReport> {
   const { tracks, report } = steadyGrips(analysis, options);
-  const synced = withIkBones(analysis, tracks, options.rules);
+  const synced = afterRepair(analysis, tracks, options.rules);
   return {
     label: 'Hand Lock',
     fingerprint: take.fingerprint,

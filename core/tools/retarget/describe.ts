@@ -60,7 +60,7 @@ function chainText(names: readonly string[]): string {
   return names.length > 1 ? `${names[0]} +${names.length - 1}` : (names[0] ?? '-');
 }
 
-function describeSteps({ footLock, syncIk }: RetargetReport): Block[] {
+function describeSteps({ footLock, handLock, syncIk }: RetargetReport): Block[] {
   const lines: string[] = [];
   if (footLock?.status === 'no-contacts') lines.push('Foot Lock: no foot is planted.');
   else if (footLock) {
@@ -72,11 +72,17 @@ function describeSteps({ footLock, syncIk }: RetargetReport): Block[] {
       `Foot Lock: ${counted(footLock.contacts.length, 'contact')}, slide ${before.toFixed(1)} to ${after.toFixed(1)} cm/s${speed}.`,
     );
   }
+  if (handLock && handLock.grips.length > 0) {
+    const { grips, pullCm } = handLock;
+    const [before, after] = (['before', 'after'] as const).map((when) => Math.max(...grips.map(({ gapCm }) => gapCm[when])));
+    const pulled = pullCm >= 0.05 ? `; both hands pulled in by up to ${pullCm.toFixed(1)} cm` : '';
+    lines.push(`Hand Lock: ${counted(grips.length, 'grip')}, off by ${before.toFixed(1)} to ${after.toFixed(1)} cm${pulled}.`);
+  }
   if (syncIk?.status === 'no-ik-bones')
     lines.push('Sync IK Bones: the target has none (add-ik-bones gives it them).');
   else if (syncIk) {
     const gapCm = Math.max(...syncIk.bones.map((bone) => bone.gapCm.after));
     lines.push(`Sync IK Bones: ${counted(syncIk.bones.length, 'bone')} within ${gapCm.toFixed(2)} cm.`);
   }
-  return [...lines.map((line) => text(line)), ...notes(footLock?.notes ?? [])];
+  return [...lines.map((line) => text(line)), ...notes([footLock, handLock].flatMap((step) => step?.notes ?? []))];
 }

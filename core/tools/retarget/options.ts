@@ -1,5 +1,6 @@
 import { ANALYSIS_OPTIONS } from '../../analysis/options.js';
 import type { OptionSpecs } from '../../options.js';
+import { CARRY_OPTIONS } from '../../solvers/hand-lock/options.js';
 
 export const OPTIONS = {
   target: {
@@ -18,8 +19,8 @@ export const OPTIONS = {
   },
   then: {
     type: 'choices',
-    choices: ['foot-lock', 'sync-ik'],
-    default: ['foot-lock', 'sync-ik'],
+    choices: ['foot-lock', 'hand-lock', 'sync-ik'],
+    default: ['foot-lock', 'hand-lock', 'sync-ik'],
     label: 'Then run',
     help: 'The steps that follow the transfer.',
   },
@@ -36,5 +37,6 @@ export const OPTIONS = {
     label: 'Drop the reference pose',
     help: 'Leave out a T pose that was put in before the first frame.',
   },
+  ...CARRY_OPTIONS,
   ...ANALYSIS_OPTIONS,
 } as const satisfies OptionSpecs;

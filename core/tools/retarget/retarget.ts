@@ -5,6 +5,7 @@ import type { Rig, Take } from '../../animation/take.js';
 import type { AddClip, Transaction } from '../../animation/transaction.js';
 import { TakeForgeError } from '../../errors.js';
 import { runPipeline } from '../../pipeline/pipeline.js';
+import type { CarryOptions } from '../../solvers/hand-lock/carry.js';
 import { planTake } from './describe-rigs.js';
 import { onFrames } from './on-frames.js';
 import { buildReport } from './report.js';
@@ -14,10 +15,10 @@ import { chooseSteps, presetSteps, THEN_STEPS } from './steps.js';
 import { transfer } from './transfer.js';
 
 /** The overrides of analysis are about the source. Only `map` speaks of both rigs. */
-export interface RetargetOptions extends AnalysisOverrides {
+export interface RetargetOptions extends AnalysisOverrides, CarryOptions {
   /** The new clip's name. The source's by default. */
   readonly name?: string;
-  /** What follows the transfer, in any order. Both steps by default. */
+  /** What follows the transfer, in any order. All of them by default. */
   readonly then?: readonly ThenStep[];
   readonly rootMotion?: RootMotion;
   /** Leaves out a first frame that is a reference pose and no part of the motion, as in the CMU files. */
@@ -55,17 +56,18 @@ export function retarget(
   const referenceFrame = source.keepsReferenceFrame ? 'yes' : 'no';
   const run = runPipeline(
     new Analysis(transferred, { loop, thresholds, referenceFrame }, body),
-    presetSteps(then, rootMotion, plan, source.analysis),
+    presetSteps(then, rootMotion, plan, source.analysis, options),
   );
   const { take } = run.analysis();
 
   const notes = [...source.notes, ...skipped, ...run.report.flatMap((step) => step.notes ?? [])];
-  const { footLock, syncIk } = run.report.reduce((all, step) => ({ ...all, ...step }), {});
+  const { footLock, handLock, syncIk } = run.report.reduce((all, step) => ({ ...all, ...step }), {});
   const report = {
     ...buildReport(plan, given.clip, take.clip, notes),
     rootMotion,
     then,
     ...(footLock && { footLock }),
+    ...(handLock && { handLock }),
     ...(syncIk && { syncIk }),
   };
   const provenance: Provenance | undefined = origins && {

@@ -8,15 +8,16 @@ import { unlessMisnamed } from '../../solvers/follow/resync.js';
 import { syncIk } from '../../solvers/follow/sync-ik.js';
 import { footLock } from '../../solvers/foot-lock/foot-lock.js';
 import { bendToes } from '../../solvers/toes.js';
+import { carryGrips, type CarryOptions } from '../../solvers/hand-lock/carry.js';
 import type { RetargetPlan } from './plan.js';
 import { holdProps } from './props.js';
 import { moveTravel } from './root-motion.js';
 
 /** What one step adds to the retarget's report. */
-export type StepReport = Partial<Pick<RetargetReport, 'footLock' | 'syncIk' | 'notes'>>;
+export type StepReport = Partial<Pick<RetargetReport, 'footLock' | 'handLock' | 'syncIk' | 'notes'>>;
 
 /** In the order that they run. */
-export const THEN_STEPS: readonly ThenStep[] = ['foot-lock', 'sync-ik'];
+export const THEN_STEPS: readonly ThenStep[] = ['foot-lock', 'hand-lock', 'sync-ik'];
 
 /** Those of the steps asked for that run. By default a clip for the target's own skeleton is only synced: nothing in it has moved. */
 export function chooseSteps(
@@ -38,10 +39,13 @@ export function presetSteps(
   rootMotion: RootMotion,
   plan: RetargetPlan,
   source: Analysis,
+  options: CarryOptions,
 ): Step<StepReport>[] {
   return [
     ...(then.includes('foot-lock') ? [lockFeet] : []),
     ...(plan.isSameBuild ? [] : [editing('Bend Toes', bendToes)]),
+    // Root motion may turn the body, and grips are carried along the axes that the transfer gave it.
+    ...(then.includes('hand-lock') ? [lockHands(source, options)] : []),
     ...(rootMotion === 'keep' ? [] : [moveRootMotion(rootMotion)]),
     editing('Hold Props', ({ take }) => holdProps(plan, source.take, take)),
     ...(then.includes('sync-ik') ? [syncIkBones] : []),
@@ -62,6 +66,13 @@ const lockFeet: Step<StepReport> = (take, analysis) => {
   const locked = footLock(take, { syncIk: false }, analysis);
   return { ...locked, report: { footLock: locked.report } };
 };
+
+function lockHands(source: Analysis, options: CarryOptions): Step<StepReport> {
+  return ({ fingerprint }, analysis) => {
+    const { tracks, report } = carryGrips(source, analysis, options);
+    return { label: 'Hand Lock', fingerprint, report: { handLock: report }, edits: replacing(tracks) };
+  };
+}
 
 function moveRootMotion(mode: 'extract' | 'remove'): Step<StepReport> {
   return editing('Root Motion', ({ take, body, referenceFrame }) =>

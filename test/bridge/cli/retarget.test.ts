@@ -37,7 +37,7 @@ test('a copy of the target gets the clip, with its provenance, and the same byte
     source: { name: 'run.glb' },
     target: { name: 'hero.glb', sha256: createHash('sha256').update(target).digest('hex') },
     map: { source: { leftFoot: 'foot_l' } },
-    options: { then: ['foot-lock', 'sync-ik'], rootMotion: 'keep' },
+    options: { then: ['foot-lock', 'hand-lock', 'sync-ik'], rootMotion: 'keep' },
   });
 
   expect(retarget('run.glb', '--to', 'hero.glb')).toMatchObject({
