@@ -4,12 +4,12 @@ import type { Grip, Grips } from './grips.js';
 import { compareOffsets, measureOffset, usualOffset, type HandOffset } from './hands.js';
 
 /** The off hand keeps its grasp while it stays within this angle of its usual rotation, for at least this long. */
-const GRASP = { degrees: 6, seconds: 0.4 };
+const GRASP = { degrees: 15, seconds: 0.4 };
 /**
  * In body sizes. An animator's off hand shifts as it turns, by up to `perDegree`. One that goes `least` further without
  * turning is no longer on the thing that it holds: that is what other proportions do to a grip.
  */
-const DRIFT = { least: 0.022, perDegree: 0.009 };
+const DRIFT = { least: 0.02, perDegree: 0.006 };
 
 /** A part of a hold in which the off hand wanders. */
 export interface GripDrift extends Grip {
@@ -20,7 +20,10 @@ export interface GripDrift extends Grip {
   readonly cm: number;
 }
 
-export function findGripDrift({ playback: { times }, sizeCm, take }: Analysis, { grips, poses }: Grips): GripDrift[] {
+export function findGripDrift(
+  { playback: { times }, sizeCm, take }: Analysis,
+  { grips, poses }: Grips,
+): GripDrift[] {
   return grips
     .filter(({ kind }) => kind === 'hold')
     .flatMap((grip) => {

@@ -43,8 +43,8 @@ const TOUCH = { wrists: 0.15, palms: 0.11, ahead: 0.08 };
 const IN_LINE = { distance: 0.62, degrees: 55 };
 /** A boxer's fists are in line too. But both are less than `below` under the shoulders and point upward, and one points across the line. */
 const GUARD = { below: 0.15, rise: 0.5, degrees: 65 };
-/** Hands this near carry one thing if they move this far from the chest, and that many times as far as from each other. */
-const CARRIED = { distance: 0.8, travel: 0.06, ratio: 8 };
+/** Hands this near carry one thing if they move or turn this far against the chest, and `ratio` times as far as against each other. */
+const CARRIED = { distance: 0.8, travel: 0.06, degrees: 5, ratio: 8 };
 /** An arm within this many degrees of straight down hangs. */
 const HANGING_DEGREES = 25;
 
@@ -135,20 +135,34 @@ function findHeld({ body, grid }: Analysis, poses: readonly ArmPoses[], size: nu
 }
 
 /** Hands are also still when they hang, rest or keep a guard, so stillness alone shows nothing. */
-function showsHold(poses: readonly ArmPoses[], offsets: readonly HandOffset[], body: Body, size: number): boolean {
+function showsHold(
+  poses: readonly ArmPoses[],
+  offsets: readonly HandOffset[],
+  body: Body,
+  size: number,
+): boolean {
   const mostly = (test: (pose: ArmPoses) => boolean): boolean => 2 * poses.filter(test).length > poses.length;
   if (mostly((pose) => isTouching(pose, size))) return true;
-  if (SIDES.some((lead) => mostly((pose) => isInLine(pose, lead, size) && !isGuard(pose, body, size)))) return true;
+  if (SIDES.some((lead) => mostly((pose) => isInLine(pose, lead, size) && !isGuard(pose, body, size))))
+    return true;
   if (SIDES.some((side) => mostly((pose) => isHanging(pose[side], body)))) return false;
 
-  // The shoulders as the lead hand sees them move only if that hand moves about the chest.
-  const travel = measureSpread(
-    poses.map(({ left, right }) =>
-      quat.rotate(quat.invert(right.rotation), vec3.subtract(vec3.lerp(left.shoulder, right.shoulder, 0.5), right.wrist)),
-    ),
+  // The chest as one hand sees it changes only if that hand moves about the body.
+  const chests = poses.map(({ left, right }) => {
+    const inHand = (v: Vec3): Vec3 => quat.rotate(quat.invert(right.rotation), v);
+    return {
+      position: inHand(vec3.subtract(vec3.lerp(left.shoulder, right.shoulder, 0.5), right.wrist)),
+      across: inHand(vec3.subtract(left.shoulder, right.shoulder)),
+    };
+  });
+  const travel = measureSpread(chests, (a, b) => vec3.distance(a.position, b.position));
+  const turn = measureSpread(chests, (a, b) => toDegrees(vec3.angle(a.across, b.across)));
+  const slip = measureSpread(offsets, (a, b) => compareOffsets(a, b).distance);
+  const twist = measureSpread(offsets, (a, b) => compareOffsets(a, b).degrees);
+  return (
+    travel > Math.max(CARRIED.travel * size, CARRIED.ratio * slip) ||
+    turn > Math.max(CARRIED.degrees, CARRIED.ratio * twist)
   );
-  const slip = measureSpread(offsets.map(({ position }) => position));
-  return travel > Math.max(CARRIED.travel * size, CARRIED.ratio * slip);
 }
 
 /** The right hand, unless it is plainly the left that points at the other. */
@@ -160,7 +174,10 @@ function findLead(poses: readonly ArmPoses[], size: number): Side {
 
 function isTouching({ left, right }: ArmPoses, size: number): boolean {
   const palm = ({ wrist, pointing }: ArmPose): Vec3 => vec3.addScaled(wrist, pointing, TOUCH.ahead * size);
-  return vec3.distance(left.wrist, right.wrist) < TOUCH.wrists * size || vec3.distance(palm(left), palm(right)) < TOUCH.palms * size;
+  return (
+    vec3.distance(left.wrist, right.wrist) < TOUCH.wrists * size ||
+    vec3.distance(palm(left), palm(right)) < TOUCH.palms * size
+  );
 }
 
 function isInLine(pose: ArmPoses, lead: Side, size: number): boolean {
@@ -175,8 +192,14 @@ function isInLine(pose: ArmPoses, lead: Side, size: number): boolean {
 function isGuard({ left, right }: ArmPoses, { up }: Body, size: number): boolean {
   const across = vec3.normalize(vec3.subtract(left.wrist, right.wrist));
   return (
-    [left, right].every(({ shoulder, wrist, pointing }) => vec3.dot(vec3.subtract(shoulder, wrist), up) < GUARD.below * size && vec3.dot(pointing, up) > GUARD.rise) &&
-    [left, right].some(({ pointing }) => Math.abs(vec3.dot(pointing, across)) < Math.cos(toRadians(GUARD.degrees)))
+    [left, right].every(
+      ({ shoulder, wrist, pointing }) =>
+        vec3.dot(vec3.subtract(shoulder, wrist), up) < GUARD.below * size &&
+        vec3.dot(pointing, up) > GUARD.rise,
+    ) &&
+    [left, right].some(
+      ({ pointing }) => Math.abs(vec3.dot(pointing, across)) < Math.cos(toRadians(GUARD.degrees)),
+    )
   );
 }
 
@@ -184,7 +207,7 @@ function isHanging({ shoulder, wrist }: ArmPose, { up }: Body): boolean {
   return toDegrees(vec3.angle(vec3.subtract(shoulder, wrist), up)) < HANGING_DEGREES;
 }
 
-/** How far the points get from the first of them. */
-function measureSpread(points: readonly Vec3[]): number {
-  return points.reduce((most, point) => Math.max(most, vec3.distance(point, points[0])), 0);
+/** How far the values get from the first of them. */
+function measureSpread<Value>(values: readonly Value[], apart: (a: Value, b: Value) => number): number {
+  return values.reduce((most, value) => Math.max(most, apart(value, values[0])), 0);
 }

@@ -91,10 +91,18 @@ export function solveArms(
         const { shoulder, elbow, wrist, rotation } = pose[side];
         const [upper, lower, hand] = bones[at].map((bone) => placements.get(bone)!);
         const facing = quat.rotate(rotationAt(upper, frame), facings[at]);
-        const solved = solveTwoBone({ root: shoulder, middle: elbow, end: wrist, facing }, { target: plan[side] });
+        const solved = solveTwoBone(
+          { root: shoulder, middle: elbow, end: wrist, facing },
+          { target: plan[side] },
+        );
         place(upper, frame, shoulder, quat.multiply(solved.upperRotation, rotationAt(upper, frame)));
         place(lower, frame, solved.middle, quat.multiply(solved.lowerRotation, rotationAt(lower, frame)));
-        place(hand, frame, solved.end, side === goal.lead ? rotation : quat.multiply(goal.rotation, rotation));
+        place(
+          hand,
+          frame,
+          solved.end,
+          side === goal.lead ? rotation : quat.multiply(goal.rotation, rotation),
+        );
       });
     });
     return placements;

@@ -18,19 +18,17 @@ export interface CarryOptions extends GripOverrides {
 }
 
 /**
- * Gives a retargeted clip the grips of its source, frame by frame, so that the hands also shift as they did there. A
+ * Gives a retargeted clip the grips of its source, which is on the same clock, frame by frame, so that the hands also shift as they did there. A
  * hold keeps its size, since both characters hold the same weapon. A touch is scaled with the body.
  */
 export function carryGrips(source: Analysis, target: Analysis, options: CarryOptions = {}): HandLock {
   const { grips } = findGrips(source, options);
-  // The target may have lost a first frame that was a reference pose. Both clips end on the same frame.
-  const delay = source.grid.end - target.grid.end;
   const frames = source.playback.times;
   const timed = grips.map(({ kind, lead, first, end }) => ({
     kind,
     lead,
-    start: frames[first] - delay,
-    end: frames[end - 1] - delay,
+    start: frames[first],
+    end: frames[end - 1],
   }));
   const bodyScale = target.sizeCm / source.sizeCm;
   const isOtherSize = Math.max(bodyScale, 1 / bodyScale) > SAME_PROPS;
@@ -39,15 +37,22 @@ export function carryGrips(source: Analysis, target: Analysis, options: CarryOpt
   const lock = lockHands(target, timed, (times, poses, holding) => {
     const [{ lead }] = grips;
     const across = (pose: ArmPoses): Vec3 => vec3.subtract(pose[OTHER_SIDE[lead]].wrist, pose[lead].wrist);
-    const played = Playback.of(source.take, delay === 0 ? times : Float64Array.from(times, (time) => time + delay));
-    return traceArms(played, source.body, findArms(source.body)!).map((pose, frame) => {
+    return traceArms(Playback.of(source.take, times), source.body, findArms(source.body)!).map((pose, frame) => {
       // A retarget keeps the way that each hand faces, so the offset need only go from one body's axes to the other's.
       const inLegs = inComponentSpace(target.body, inPathSpace(source.body, across(pose)));
       const scale = (lerp(bodyScale, propScale, holding[frame]) * source.legCm) / target.legCm;
-      return { shift: vec3.subtract(vec3.scale(inLegs, scale), across(poses[frame])), rotation: quat.IDENTITY };
+      return {
+        shift: vec3.subtract(vec3.scale(inLegs, scale), across(poses[frame])),
+        rotation: quat.IDENTITY,
+      };
     });
   });
-  if (!isOtherSize || options.propScale !== undefined || !lock.report.grips.some(({ kind }) => kind === 'hold')) return lock;
+  if (
+    !isOtherSize ||
+    options.propScale !== undefined ||
+    !lock.report.grips.some(({ kind }) => kind === 'hold')
+  )
+    return lock;
   const note = `The target is ${round(bodyScale, 2)} times the source's size, so the grip was scaled with it. --prop-scale 1 keeps its size.`;
   return { ...lock, report: { ...lock.report, notes: [...lock.report.notes, note] } };
 }

@@ -15,7 +15,6 @@ import { round, toDegrees } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { planHands, solveArms, type HandsGoal } from '../arms.js';
-import { carryProps } from './props.js';
 
 /** A hand takes and leaves a grip over this long. */
 const FADE_SECONDS = 0.25;
@@ -57,48 +56,60 @@ export function lockHands(analysis: Analysis, grips: readonly TimedGrip[], corre
   const playback = Playback.of(take, armTimes(take, arms));
   const { times } = playback;
   const poses = traceArms(playback, body, arms);
-  const holding = weighGrips(analysis, times, grips.filter(({ kind }) => kind === 'hold'));
+  const holding = weighGrips(
+    analysis,
+    times,
+    grips.filter(({ kind }) => kind === 'hold'),
+  );
   const corrections = correct(times, poses, holding);
   const { lead } = grips[0];
   const cm = (length: number): number => round(length * take.space.cmPerUnit, 2);
   const largest = (valueAt: (frame: number) => number, { start, end }: Span = ALWAYS): number =>
-    poses.reduce((most, _, frame) => (isIn(times[frame], start, end) ? Math.max(most, valueAt(frame)) : most), 0);
+    poses.reduce(
+      (most, _, frame) => (isIn(times[frame], start, end) ? Math.max(most, valueAt(frame)) : most),
+      0,
+    );
 
   const gapBefore = (frame: number): number => vec3.length(corrections[frame].shift);
-  const degreesBefore = (frame: number): number => toDegrees(quat.angle(corrections[frame].rotation, quat.IDENTITY));
+  const degreesBefore = (frame: number): number =>
+    toDegrees(quat.angle(corrections[frame].rotation, quat.IDENTITY));
   const isExact = grips.every(
     (grip) => cm(largest(gapBefore, grip)) < EXACT.cm && largest(degreesBefore, grip) < EXACT.degrees,
   );
-  const goals = Array.from(weighGrips(analysis, times, isExact ? [] : grips), (weight, frame): HandsGoal | undefined => {
-    if (weight === 0) return undefined;
-    const { shift, rotation } = corrections[frame];
-    return {
-      lead,
-      shift: vec3.scale(shift, weight),
-      rotation: quat.slerp(quat.IDENTITY, rotation, weight),
-      // Hands that only touch meet half way.
-      leadShare: (1 - holding[frame] / weight) / 2,
-      firmness: weight,
-    };
-  });
-  const solved = isExact ? [] : solveArms(playback, body, arms, goals);
-  const locked = playback.with(solved);
-  const after = traceArms(locked, body, arms);
-
-  const moved = (side: Side, frame: number): Vec3 => vec3.subtract(after[frame][side].wrist, poses[frame][side].wrist);
-  const gapAfter = (frame: number): number =>
-    vec3.distance(vec3.subtract(moved(OTHER_SIDE[lead], frame), moved(lead, frame)), corrections[frame].shift);
-  const reports = grips.map(
-    (grip): GripReport => ({
-      ...grip,
-      start: round(grip.start, 3),
-      end: round(grip.end, 3),
-      gapCm: { before: cm(largest(gapBefore, grip)), after: cm(largest(gapAfter, grip)) },
-    }),
+  const goals = Array.from(
+    weighGrips(analysis, times, isExact ? [] : grips),
+    (weight, frame): HandsGoal | undefined => {
+      if (weight === 0) return undefined;
+      const { shift, rotation } = corrections[frame];
+      return {
+        lead,
+        shift: vec3.scale(shift, weight),
+        rotation: quat.slerp(quat.IDENTITY, rotation, weight),
+        // Hands that only touch meet half way.
+        leadShare: (1 - holding[frame] / weight) / 2,
+        firmness: weight,
+      };
+    },
   );
+  const solved = isExact ? [] : solveArms(playback, body, arms, goals);
+  const after = traceArms(playback.with(solved), body, arms);
+
+  const moved = (side: Side, frame: number): Vec3 =>
+    vec3.subtract(after[frame][side].wrist, poses[frame][side].wrist);
+  const gapAfter = (frame: number): number =>
+    vec3.distance(
+      vec3.subtract(moved(OTHER_SIDE[lead], frame), moved(lead, frame)),
+      corrections[frame].shift,
+    );
+  const reports = grips.map((grip): GripReport => ({
+    ...grip,
+    start: round(grip.start, 3),
+    end: round(grip.end, 3),
+    gapCm: { before: cm(largest(gapBefore, grip)), after: cm(largest(gapAfter, grip)) },
+  }));
   const missed = reports.filter(({ gapCm }) => gapCm.after > HELD_CM);
   return {
-    tracks: [...solved, ...(solved.length > 0 ? carryProps(playback, locked, body, arms) : [])],
+    tracks: solved,
     report: {
       ...untouched,
       status: missed.length > 0 ? 'partly-locked' : solved.length > 0 ? 'locked' : 'held',
@@ -134,9 +145,14 @@ function weighGrips(analysis: Analysis, times: Numbers, grips: readonly Span[]):
   const isNearEnd = grips.some(({ start, end }) => Math.min(start - first, last - end) < FADE_SECONDS);
   const isWhole = grips.some(({ start, end }) => isIn(first, start, end) && isIn(last, start, end));
   const laps = isNearEnd && !isWhole && analysis.loop.loops ? [first - last, 0, last - first] : [0];
-  const spans = laps.flatMap((lap) => grips.map(({ start, end }) => ({ start: start + lap, end: end + lap })));
+  const spans = laps.flatMap((lap) =>
+    grips.map(({ start, end }) => ({ start: start + lap, end: end + lap })),
+  );
   const weights = Float64Array.from(times, (time) => {
-    const free = spans.reduce((all, { start, end }) => all * ease(Math.max(start - time, time - end) / FADE_SECONDS), 1);
+    const free = spans.reduce(
+      (all, { start, end }) => all * ease(Math.max(start - time, time - end) / FADE_SECONDS),
+      1,
+    );
     return 1 - free;
   });
   if (weights[0] > 0 && times.length > 1 && analysis.referenceFrame.isPresent) weights[0] = 0;

@@ -1,7 +1,8 @@
-import type { Arms } from '../../analysis/hands.js';
+import type { Analysis } from '../../analysis/analysis.js';
+import { findArms } from '../../analysis/hands.js';
 import { isMoving, type Track } from '../../animation/clip.js';
 import { positionAt, rotationAt, transformAt } from '../../animation/motion.js';
-import type { Playback } from '../../animation/playback.js';
+import { Playback } from '../../animation/playback.js';
 import { isWithin } from '../../animation/skeleton.js';
 import { SIDES, type Body } from '../../humanoid/body.js';
 import { findBodyChain, findControls } from '../../humanoid/parts.js';
@@ -15,7 +16,10 @@ import { place, placeBones } from '../place-bones.js';
 const RIDES = { distance: 0.5, shift: 0.02 };
 
 /** Tracks for the props that hang from elsewhere, such as the root, and ride in a hand by their own keys. */
-export function carryProps(before: Playback, after: Playback, body: Body, arms: Arms): Track[] {
+export function carryProps({ take, body }: Analysis, armTracks: readonly Track[]): Track[] {
+  const arms = findArms(body);
+  if (!arms || armTracks.length === 0) return [];
+  const before = Playback.of(take, armTracks[0].times);
   const { skeleton } = before.rig;
   const skipped = new Set([...findBodyChain(skeleton, body), ...findControls({ skeleton, body })]);
   const holders = new Map<number, number>();
@@ -23,18 +27,27 @@ export function carryProps(before: Playback, after: Playback, body: Body, arms: 
     const carriers = [...SIDES.map((side) => arms[side].shoulder), ...holders.keys()];
     if (skipped.has(bone) || carriers.some((above) => isWithin(skeleton, bone, above))) return;
     if (!before.tracksOn(bone).some((track) => track.channel === 'translation' && isMoving(track))) return;
-    const [nearest] = SIDES.map((side) => ({ hand: arms[side].wrist, ...measureRide(before, bone, arms[side].wrist) }))
-      .filter(({ distance, shift }) => distance < RIDES.distance * body.legLength && shift < RIDES.shift * body.legLength)
+    const [nearest] = SIDES.map((side) => ({
+      hand: arms[side].wrist,
+      ...measureRide(before, bone, arms[side].wrist),
+    }))
+      .filter(
+        ({ distance, shift }) =>
+          distance < RIDES.distance * body.legLength && shift < RIDES.shift * body.legLength,
+      )
       .sort((a, b) => a.distance - b.distance);
     if (nearest) holders.set(bone, nearest.hand);
   });
-  return placeBones(after, (window, firstFrame) => {
+  return placeBones(before.with(armTracks), (window, firstFrame) => {
     const old = before.window(firstFrame, window.times.length);
     return new Map(
       [...holders].map(([prop, hand]) => {
         const placement = window.component(prop).slice();
         for (let frame = 0; frame < window.times.length; frame++) {
-          const inHand = relative(transformAt(old.component(hand), frame), transformAt(old.component(prop), frame));
+          const inHand = relative(
+            transformAt(old.component(hand), frame),
+            transformAt(old.component(prop), frame),
+          );
           const { translation, rotation } = compose(transformAt(window.component(hand), frame), inHand);
           place(placement, frame, translation, rotation);
         }

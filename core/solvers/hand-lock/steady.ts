@@ -7,6 +7,7 @@ import type { Side } from '../../humanoid/body.js';
 import * as quat from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
 import { lockHands, type Correction, type HandLock } from './hand-lock.js';
+import { carryProps } from './props.js';
 
 /**
  * Holds the off hand at its usual place in the lead hand's space, wherever it wanders. That is all that one clip can
@@ -19,24 +20,34 @@ export function steadyGrips(analysis: Analysis, overrides: GripOverrides): HandL
     overrides.grip === 'whole-clip'
       ? found.grips.map((grip) => ({
           ...grip,
-          usual: usualOffset(found.poses.slice(grip.first, grip.end).map((pose) => measureOffset(pose, grip.lead))),
+          usual: usualOffset(
+            found.poses.slice(grip.first, grip.end).map((pose) => measureOffset(pose, grip.lead)),
+          ),
         }))
       : findGripDrift(analysis, found);
-  const grips = steadied.map(({ kind, lead, first, end }) => ({ kind, lead, start: frames[first], end: frames[end - 1] }));
+  const grips = steadied.map(({ kind, lead, first, end }) => ({
+    kind,
+    lead,
+    start: frames[first],
+    end: frames[end - 1],
+  }));
 
   const lock = lockHands(analysis, grips, (times, poses) => {
     const [{ lead }] = grips;
     // Outside a grip the hand is free, and only the correction at the grip's edge fades from it.
-    const atEdge = (at: number, frame: number): HandOffset => correctInHand(found.poses[frame], lead, steadied[at].usual);
+    const atEdge = (at: number, frame: number): HandOffset =>
+      correctInHand(found.poses[frame], lead, steadied[at].usual);
     let next = 0;
     return poses.map((pose, frame) => {
       const time = times[frame];
       while (next < grips.length && time > grips[next].end) next++;
-      if (time >= grips[next]?.start) return toComponentSpace(pose, lead, correctInHand(pose, lead, steadied[next].usual));
+      if (time >= grips[next]?.start)
+        return toComponentSpace(pose, lead, correctInHand(pose, lead, steadied[next].usual));
       const [before, after] = [Math.max(next - 1, 0), Math.min(next, grips.length - 1)];
       const from = next > 0 ? atEdge(before, steadied[before].end - 1) : atEdge(after, steadied[after].first);
       const to = before === after ? from : atEdge(after, steadied[after].first);
-      const share = before === after ? 0 : ease((time - grips[before].end) / (grips[after].start - grips[before].end));
+      const share =
+        before === after ? 0 : ease((time - grips[before].end) / (grips[after].start - grips[before].end));
       return toComponentSpace(pose, lead, {
         position: vec3.lerp(from.position, to.position, share),
         rotation: quat.slerp(from.rotation, to.rotation, share),
@@ -44,7 +55,8 @@ export function steadyGrips(analysis: Analysis, overrides: GripOverrides): HandL
     });
   });
   const isSteady = grips.length === 0 && found.grips.some(({ kind }) => kind === 'hold');
-  return isSteady ? { ...lock, report: { ...lock.report, status: 'held' } } : lock;
+  return {
+ tracks: [...lock.tracks, ...carryProps(analysis, lock.tracks)], report: isSteady ? { ...lock.report, status: 'held' } : lock.report };
 }
 
 /** From where the off hand is to `wanted`, in the lead hand's space. */
