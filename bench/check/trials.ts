@@ -3,6 +3,7 @@ import { check } from '../../core/checks/check.js';
 import { ALL_CODES, CODES } from '../../core/checks/codes.js';
 import type { CheckCode, Finding } from '../../schemas/generated/check-report.js';
 import { foldToes, moveOffGround, scaleTravel, slideFoot } from './foot-faults.js';
+import { loosenGrip } from './grip-faults.js';
 import { dropMarkers, misnameMarkers } from './marker-faults.js';
 import { displaceRoot, flipRootMotion, liftRoot, swayRoot, tiltRoot } from './root-faults.js';
 import { dropProp, endOffFrame, jump, kinkLoop, openLoop, overbend, scaleBone } from './motion-faults.js';
@@ -34,6 +35,7 @@ export const INJECTORS: Record<CheckCode, Injector> = {
   'loop-seam': openLoop,
   'loop-velocity': kinkLoop,
   'attachment-drift': dropProp,
+  'grip-drift': loosenGrip,
   'root-scale': scaleTravel,
   'root-tilt': tiltRoot,
   'root-height': liftRoot,

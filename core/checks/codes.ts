@@ -18,6 +18,7 @@ export const CODES: Readonly<Record<CheckCode, Pick<Finding, 'severity' | 'repai
   'loop-seam': { severity: 'warning', repair: 'close-loop' },
   'loop-velocity': { severity: 'warning', repair: 'close-loop' },
   'attachment-drift': { severity: 'warning' },
+  'grip-drift': { severity: 'warning', repair: 'hand-lock' },
   'root-scale': { severity: 'warning', repair: 'foot-lock' },
   'root-tilt': { severity: 'warning', repair: 'root-motion', repairOptions: { mode: 'level' } },
   'root-height': { severity: 'warning', repair: 'root-motion', repairOptions: { mode: 'level' } },

@@ -4,6 +4,7 @@ import { findControlBones, findNoClips, findScaledArmatures } from './export.js'
 import type { Fault } from './fault.js';
 import { findHeightFaults } from './foot-height.js';
 import { findSlides } from './foot-slide.js';
+import { findGripFaults } from './grip.js';
 import { findIkFaults, findNamingFaults } from './ik.js';
 import { findJointFaults } from './joint-range.js';
 import { findPartialFrame, findScaleKeys } from './keys.js';
@@ -46,6 +47,7 @@ export const CLIP_CHECKS: readonly Check<ClipContext>[] = [
   { codes: ['foot-float', 'foot-sink', 'toe-sink'], onHumanoid: findHeightFaults },
   { codes: ['joint-range'], onHumanoid: findJointFaults },
   { codes: ['attachment-drift'], onHumanoid: findAttachmentDrift },
+  { codes: ['grip-drift'], onHumanoid: findGripFaults },
   {
     codes: ['root-tilt', 'root-height', 'root-offset', 'root-sway', 'root-motion-setting'],
     onHumanoid: findRootFaults,

@@ -13,5 +13,6 @@ export const HAND_LOCK: Tool = {
     held: { text: 'already held' },
     'no-grips': { text: 'with no grip' },
   },
+  repairs: ['grip-drift'],
   load: () => import('./run.js'),
 };

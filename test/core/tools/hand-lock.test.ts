@@ -7,7 +7,7 @@ import * as vec3 from '../../../core/math/vec3.js';
 import { runTool } from '../../../core/pipeline/pipeline.js';
 import * as code from '../../../core/tools/hand-lock/run.js';
 import { retarget } from '../../../core/tools/retarget/retarget.js';
-import { fixture, rise, synced } from '../checks/support.js';
+import { fixture, found, rise, synced } from '../checks/support.js';
 import { HOSTS, runner } from '../solvers/takes.js';
 import { built, holding, PISTOL, RIFLE } from './armed.js';
 
@@ -121,6 +121,11 @@ describe('on one clip', () => {
     expect([report.status, wander(take) > 4, wander(locked) < 0.01]).toEqual(['locked', true, true]);
     expect(Math.max(...gaps(follow(locked, 'ik_hand_l'), follow(locked, 'hand_l')))).toBeLessThan(0.01);
     expect(runTool(code, locked, {})).toMatchObject({ edits: [], report: { status: 'held' } });
+  });
+
+  test('check names the wandering hand and this repair, and passes a firm grip', () => {
+    expect(found(wandering, 'grip-drift')).toMatchObject([{ bone: 'hand_l', severity: 'warning', repair: 'hand-lock' }]);
+    expect(found(rifle, 'grip-drift')).toEqual([]);
   });
 
   test('a prop that rides in the off hand by its own keys goes along', () => {
