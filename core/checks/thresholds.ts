@@ -50,7 +50,11 @@ export const CHECK_THRESHOLDS = {
     help: "A limb whose speed changes this much at a loop's seam hitches on every cycle.",
   },
   propDrift: { value: 0.14, unit: 'body sizes', help: 'A prop this far from its place has left the hand.' },
-  gripDrift: { value: 0.04, unit: 'body sizes', help: 'An off hand that wanders this far is seen to leave the weapon.' },
+  gripDrift: {
+    value: 0.04,
+    unit: 'body sizes',
+    help: 'An off hand that wanders this far is seen to leave the weapon.',
+  },
   rootTilt: {
     value: 8,
     unit: 'degrees',

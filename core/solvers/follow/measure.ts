@@ -109,7 +109,10 @@ export function measureOffsetTravel(playback: Playback, link: Link): number {
     const offset = relativeMotion(driver, window.component(link.bone));
     const cmPerUnit = playback.rig.space.cmPerUnit * largestValue(driver, 'scale');
     for (let at = STRIDE; at < offset.length; at += STRIDE) {
-      const { distance, degrees } = largestGap(offset.subarray(at, at + STRIDE), offset.subarray(at - STRIDE, at));
+      const { distance, degrees } = largestGap(
+        offset.subarray(at, at + STRIDE),
+        offset.subarray(at - STRIDE, at),
+      );
       travel += distance * cmPerUnit + degrees;
     }
   }

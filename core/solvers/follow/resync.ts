@@ -8,7 +8,13 @@ import { TakeForgeError } from '../../errors.js';
 import type { Body } from '../../humanoid/body.js';
 import { findIkRules } from './ik-bones.js';
 import { animatedCharacters, linkTimes, type Link } from './links.js';
-import { hasDriverMoved, hasTargetMoved, isOnTarget, measureOffsetChange, measureOffsetTravel } from './measure.js';
+import {
+  hasDriverMoved,
+  hasTargetMoved,
+  isOnTarget,
+  measureOffsetChange,
+  measureOffsetTravel,
+} from './measure.js';
 import { bakeLink, carryOffset, reExpress } from './solve.js';
 import { classifyLinks, driftLimitCm, startsAtRest, type DriftScale, type LinkState } from './state.js';
 import { syncIkBones, syncIkLinks } from './sync-ik.js';
@@ -83,7 +89,11 @@ export function thenSyncIk(
 }
 
 /** The same for tracks that mend a fault. Parked bones are another fault, and stay parked. */
-export function afterRepair({ take, humanoid: body }: Analysis, tracks: readonly Track[], rules?: readonly FollowRule[]): Resynced {
+export function afterRepair(
+  { take, humanoid: body }: Analysis,
+  tracks: readonly Track[],
+  rules?: readonly FollowRule[],
+): Resynced {
   if (tracks.length === 0) return { tracks, bones: [], notes: [] };
   const edited = { ...take, clip: withTracks(take.clip, tracks) };
   const resynced = resyncIk(take, edited, { body, rules, isRepair: true });

@@ -37,15 +37,17 @@ export function carryGrips(source: Analysis, target: Analysis, options: CarryOpt
   const lock = lockHands(target, timed, (times, poses, holding) => {
     const [{ lead }] = grips;
     const across = (pose: ArmPoses): Vec3 => vec3.subtract(pose[OTHER_SIDE[lead]].wrist, pose[lead].wrist);
-    return traceArms(Playback.of(source.take, times), source.body, findArms(source.body)!).map((pose, frame) => {
-      // A retarget keeps the way that each hand faces, so the offset need only go from one body's axes to the other's.
-      const inLegs = inComponentSpace(target.body, inPathSpace(source.body, across(pose)));
-      const scale = (lerp(bodyScale, propScale, holding[frame]) * source.legCm) / target.legCm;
-      return {
-        shift: vec3.subtract(vec3.scale(inLegs, scale), across(poses[frame])),
-        rotation: quat.IDENTITY,
-      };
-    });
+    return traceArms(Playback.of(source.take, times), source.body, findArms(source.body)!).map(
+      (pose, frame) => {
+        // A retarget keeps the way that each hand faces, so the offset need only go from one body's axes to the other's.
+        const inLegs = inComponentSpace(target.body, inPathSpace(source.body, across(pose)));
+        const scale = (lerp(bodyScale, propScale, holding[frame]) * source.legCm) / target.legCm;
+        return {
+          shift: vec3.subtract(vec3.scale(inLegs, scale), across(poses[frame])),
+          rotation: quat.IDENTITY,
+        };
+      },
+    );
   });
   if (
     !isOtherSize ||

@@ -4,7 +4,7 @@ import { isMoving, type Track } from '../../animation/clip.js';
 import { positionAt, rotationAt, transformAt } from '../../animation/motion.js';
 import { Playback } from '../../animation/playback.js';
 import { isWithin } from '../../animation/skeleton.js';
-import { SIDES, type Body } from '../../humanoid/body.js';
+import { SIDES } from '../../humanoid/body.js';
 import { findBodyChain, findControls } from '../../humanoid/parts.js';
 import * as quat from '../../math/quat.js';
 import { compose, relative } from '../../math/transform.js';

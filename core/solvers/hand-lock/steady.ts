@@ -56,7 +56,9 @@ export function steadyGrips(analysis: Analysis, overrides: GripOverrides): HandL
   });
   const isSteady = grips.length === 0 && found.grips.some(({ kind }) => kind === 'hold');
   return {
- tracks: [...lock.tracks, ...carryProps(analysis, lock.tracks)], report: isSteady ? { ...lock.report, status: 'held' } : lock.report };
+    tracks: [...lock.tracks, ...carryProps(analysis, lock.tracks)],
+    report: isSteady ? { ...lock.report, status: 'held' } : lock.report,
+  };
 }
 
 /** From where the off hand is to `wanted`, in the lead hand's space. */

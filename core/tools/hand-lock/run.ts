@@ -8,7 +8,11 @@ import { afterRepair } from '../../solvers/follow/resync.js';
 import { steadyGrips } from '../../solvers/hand-lock/steady.js';
 import type { OPTIONS } from './options.js';
 
-export function run(take: Take, options: OptionValues<typeof OPTIONS>, analysis: Analysis): Transaction<HandLockReport> {
+export function run(
+  take: Take,
+  options: OptionValues<typeof OPTIONS>,
+  analysis: Analysis,
+): Transaction<HandLockReport> {
   const { tracks, report } = steadyGrips(analysis, options);
   const synced = afterRepair(analysis, tracks, options.rules);
   return {
@@ -28,7 +32,8 @@ export function describe(report: HandLockReport): Block[] {
     ...[start, end].map((seconds) => `${seconds.toFixed(2)} s`),
     ...[gapCm.before, gapCm.after].map((cm) => `${cm.toFixed(1)} cm`),
   ]);
-  const pulled = pullCm > 0 ? ` Both were pulled in by up to ${pullCm.toFixed(1)} cm, to be within reach.` : '';
+  const pulled =
+    pullCm > 0 ? ` Both were pulled in by up to ${pullCm.toFixed(1)} cm, to be within reach.` : '';
   return [
     ...table(['led by', 'from', 'to', 'off by', 'after'], rows, 1),
     ...(status === 'held' ? [] : [text(`The hands moved by up to ${handShiftCm.toFixed(1)} cm.${pulled}`)]),

@@ -74,9 +74,13 @@ function describeSteps({ footLock, handLock, syncIk }: RetargetReport): Block[] 
   }
   if (handLock && handLock.grips.length > 0) {
     const { grips, pullCm } = handLock;
-    const [before, after] = (['before', 'after'] as const).map((when) => Math.max(...grips.map(({ gapCm }) => gapCm[when])));
+    const [before, after] = (['before', 'after'] as const).map((when) =>
+      Math.max(...grips.map(({ gapCm }) => gapCm[when])),
+    );
     const pulled = pullCm >= 0.05 ? `; both hands pulled in by up to ${pullCm.toFixed(1)} cm` : '';
-    lines.push(`Hand Lock: ${counted(grips.length, 'grip')}, off by ${before.toFixed(1)} to ${after.toFixed(1)} cm${pulled}.`);
+    lines.push(
+      `Hand Lock: ${counted(grips.length, 'grip')}, off by ${before.toFixed(1)} to ${after.toFixed(1)} cm${pulled}.`,
+    );
   }
   if (syncIk?.status === 'no-ik-bones')
     lines.push('Sync IK Bones: the target has none (add-ik-bones gives it them).');
@@ -84,5 +88,8 @@ function describeSteps({ footLock, handLock, syncIk }: RetargetReport): Block[] 
     const gapCm = Math.max(...syncIk.bones.map((bone) => bone.gapCm.after));
     lines.push(`Sync IK Bones: ${counted(syncIk.bones.length, 'bone')} within ${gapCm.toFixed(2)} cm.`);
   }
-  return [...lines.map((line) => text(line)), ...notes([footLock, handLock].flatMap((step) => step?.notes ?? []))];
+  return [
+    ...lines.map((line) => text(line)),
+    ...notes([footLock, handLock].flatMap((step) => step?.notes ?? [])),
+  ];
 }

@@ -51,7 +51,7 @@ test('a copy of the target gets the clip, with its provenance, and the same byte
     '--name',
     'Sprint',
     '--then',
-    'sync-ik,foot-lock',
+    'sync-ik,hand-lock,foot-lock',
     '--out',
     'again.glb',
   );

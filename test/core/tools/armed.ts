@@ -13,7 +13,10 @@ function reach(s, place, pointing, sway) {
   const [root, middle, end] = ['upperarm', 'lowerarm', 'hand'].map((bone) => at(`${bone}_${s}`));
   const target = vec3.add(at('spine_03'), quat.rotate(sway, place));
   const pole = vec3.add(root, [root[0] * 2, -1, -0.3]);
-  const { upperRotation, lowerRotation } = solveTwoBone({ root, middle, end, facing: [0, 0, -1] }, { target, pole });
+  const { upperRotation, lowerRotation } = solveTwoBone(
+    { root, middle, end, facing: [0, 0, -1] },
+    { target, pole },
+  );
   const hand = quat.multiply(sway, quat.swing(vec3.subtract(end, middle), pointing));
   return {
     upperarm: upperRotation,
@@ -23,7 +26,15 @@ function reach(s, place, pointing, sway) {
 }
 
 /** `hands(time)` gives the places of the left and the right wrist. Both sweep from side to side once a second. */
-export function holding(seconds, hands, degrees = 15, pointing: any = [[0, 0, 1], [0, 0, 1]]) {
+export function holding(
+  seconds,
+  hands,
+  degrees = 15,
+  pointing: any = [
+    [0, 0, 1],
+    [0, 0, 1],
+  ],
+) {
   const sway = (time) => quat.fromAxisAngle(vec3.Y, (degrees * Math.PI * Math.sin(2 * Math.PI * time)) / 180);
   const motions = ['l', 'r'].flatMap((s, side) =>
     ['upperarm', 'lowerarm', 'hand'].map((bone) => [
@@ -34,8 +45,14 @@ export function holding(seconds, hands, degrees = 15, pointing: any = [[0, 0, 1]
   return standing(seconds, Object.fromEntries(motions));
 }
 
-export const RIFLE: any = [[0.04, 0, 0.43], [-0.08, -0.03, 0.18]];
-export const PISTOL: any = [[0.04, 0.08, 0.38], [-0.04, 0.08, 0.38]];
+export const RIFLE: any = [
+  [0.04, 0, 0.43],
+  [-0.08, -0.03, 0.18],
+];
+export const PISTOL: any = [
+  [0.04, 0.08, 0.38],
+  [-0.04, 0.08, 0.38],
+];
 
 /** The figure with its shoulders moved outward by `wider` metres each, and its arms' lengths multiplied. */
 export function built(wider, arms) {

@@ -22,7 +22,10 @@ function follow(take, name) {
   const motion = Playback.of(take, times).component(take.skeleton.findIndex((bone) => bone.name === name));
   return Array.from(times, (_, frame) => {
     const { translation, rotation } = transformAt(motion, frame);
-    return { at: new Vector3(...translation).multiplyScalar(take.space.cmPerUnit), turn: new Quaternion(...rotation) };
+    return {
+      at: new Vector3(...translation).multiplyScalar(take.space.cmPerUnit),
+      turn: new Quaternion(...rotation),
+    };
   });
 }
 
@@ -37,7 +40,15 @@ function offsets(take, name = 'hand_l', holder = 'hand_r') {
 const gaps = (a, b) => a.map(({ at }, frame) => at.distanceTo(b[frame].at));
 const degrees = (a, b) => a.map(({ turn }, frame) => (turn.angleTo(b[frame].turn) * 180) / Math.PI);
 const largestJolt = (path) =>
-  Math.max(...path.slice(2).map(({ at }, i) => at.clone().add(path[i].at).addScaledVector(path[i + 1].at, -2).length()));
+  Math.max(
+    ...path.slice(2).map(({ at }, i) =>
+      at
+        .clone()
+        .add(path[i].at)
+        .addScaledVector(path[i + 1].at, -2)
+        .length(),
+    ),
+  );
 const rifle = holding(2, () => RIFLE);
 
 describe('after a retarget', () => {
@@ -57,7 +68,9 @@ describe('after a retarget', () => {
     expect(Math.max(...gaps(follow(take, 'ik_hand_l'), follow(take, 'hand_l')))).toBeLessThan(0.01);
     expect(largestJolt(follow(take, 'lowerarm_l'))).toBeLessThan(1);
     // The elbow stays under the arm's line, as in the source.
-    const [shoulders, elbows, wrists] = ['upperarm_l', 'lowerarm_l', 'hand_l'].map((bone) => follow(take, bone));
+    const [shoulders, elbows, wrists] = ['upperarm_l', 'lowerarm_l', 'hand_l'].map((bone) =>
+      follow(take, bone),
+    );
     expect(elbows.every(({ at }, i) => 2 * at.y < shoulders[i].at.y + wrists[i].at.y)).toBe(true);
   });
 
@@ -70,7 +83,9 @@ describe('after a retarget', () => {
     const mirrored = holding(2, () => RIFLE.toReversed().map(([x, y, z]) => [-x, y, z]));
     const [loose, locked] = [{ then: [] }, {}].map((options) => onto(mirrored, built(0.02, 1.3), options));
     expect(locked.report).toMatchObject({ grips: [{ lead: 'left' }], pullCm: 0 });
-    expect(Math.max(...gaps(follow(locked.take, 'hand_l'), follow(loose.take, 'hand_l')))).toBeLessThan(0.001);
+    expect(Math.max(...gaps(follow(locked.take, 'hand_l'), follow(loose.take, 'hand_l')))).toBeLessThan(
+      0.001,
+    );
     expect(onto(rifle, built(0.03, 0.8)).report.pullCm).toBeGreaterThan(2);
   });
 
@@ -83,7 +98,9 @@ describe('after a retarget', () => {
   test('the off hand lets go for a reload, and comes back, with no jolt', () => {
     const away = (time) => Math.sin(Math.PI * rise(time, 0.8, 2.2)) ** 2;
     const reload = holding(3, (time) => [vec3.lerp(RIFLE[0], [0.25, -0.35, 0.05], away(time)), RIFLE[1]], 5);
-    const [loose, { take, report }] = [{ then: [] }, {}].map((options) => onto(reload, built(0.08, 1.2), options));
+    const [loose, { take, report }] = [{ then: [] }, {}].map((options) =>
+      onto(reload, built(0.08, 1.2), options),
+    );
     expect(report.grips).toHaveLength(2);
     const off = gaps(offsets(take), offsets(reload));
     expect(Math.max(...off.slice(0, 25), ...off.slice(66))).toBeLessThan(0.01);
@@ -96,22 +113,50 @@ describe('after a retarget', () => {
     const clap = holding(1, (time) => [1, -1].map((side) => [side * apart(time), 0, 0.3]), 0);
     const { take, report } = onto(clap, built(0.08, 1));
     expect(report.grips).toMatchObject([{ kind: 'touch' }]);
-    expect(['hand_l', 'hand_r'].map((bone) => follow(take, bone)[15].at.x)).toEqual([expect.closeTo(4, 1), expect.closeTo(-4, 1)]);
+    expect(['hand_l', 'hand_r'].map((bone) => follow(take, bone)[15].at.x)).toEqual([
+      expect.closeTo(4, 1),
+      expect.closeTo(-4, 1),
+    ]);
   });
 
   test.each([
     ['swing in a run', runner()],
-    ['hang', holding(1, () => [1, -1].map((side) => [side * 0.22, -0.4, 0.03]), 0, [[0, -1, 0], [0, -1, 0]])],
-    ['keep a guard', holding(1, () => [[0.1, 0.2, 0.36], [-0.08, 0.1, 0.2]], 0, [[-0.3, 0.8, 0.4], [0.4, 0.7, 0.6]])],
+    [
+      'hang',
+      holding(1, () => [1, -1].map((side) => [side * 0.22, -0.4, 0.03]), 0, [
+        [0, -1, 0],
+        [0, -1, 0],
+      ]),
+    ],
+    [
+      'keep a guard',
+      holding(
+        1,
+        () => [
+          [0.1, 0.2, 0.36],
+          [-0.08, 0.1, 0.2],
+        ],
+        0,
+        [
+          [-0.3, 0.8, 0.4],
+          [0.4, 0.7, 0.6],
+        ],
+      ),
+    ],
   ])('hands that %s are left exactly as they were', (_, source) => {
-    const [loose, locked] = [{ then: ['foot-lock', 'sync-ik'] }, {}].map((options) => onto(source, built(0.1, 1.2), options));
+    const [loose, locked] = [{ then: ['foot-lock', 'sync-ik'] }, {}].map((options) =>
+      onto(source, built(0.1, 1.2), options),
+    );
     expect(locked.report.status).toBe('no-grips');
     expect(locked.take.clip.tracks).toEqual(loose.take.clip.tracks);
   });
 });
 
 describe('on one clip', () => {
-  const wandering = holding(2, (time) => [vec3.addScaled(RIFLE[0], [1, 0.5, 0], 0.04 * Math.sin(2 * Math.PI * time)), RIFLE[1]]);
+  const wandering = holding(2, (time) => [
+    vec3.addScaled(RIFLE[0], [1, 0.5, 0], 0.04 * Math.sin(2 * Math.PI * time)),
+    RIFLE[1],
+  ]);
   const wander = (take) => Math.max(...offsets(take).map(({ at }, _, all) => at.distanceTo(all[0].at)));
 
   test.each(HOSTS)('a wandering hand is held, with its IK bone, once, in %s', (_, host) => {
@@ -124,19 +169,34 @@ describe('on one clip', () => {
   });
 
   test('check names the wandering hand and this repair, and passes a firm grip', () => {
-    expect(found(wandering, 'grip-drift')).toMatchObject([{ bone: 'hand_l', severity: 'warning', repair: 'hand-lock' }]);
+    expect(found(wandering, 'grip-drift')).toMatchObject([
+      { bone: 'hand_l', severity: 'warning', repair: 'hand-lock' },
+    ]);
     expect(found(rifle, 'grip-drift')).toEqual([]);
   });
 
   test('a prop that rides in the off hand by its own keys goes along', () => {
-    const { take } = fixture(wandering).withFollower('magazine', 0, wandering.skeleton.findIndex(({ name }) => name === 'hand_l'));
+    const { take } = fixture(wandering).withFollower(
+      'magazine',
+      0,
+      wandering.skeleton.findIndex(({ name }) => name === 'hand_l'),
+    );
     const locked = applyEdits(take, runTool(code, take, {}).edits as any);
     expect(Math.max(...gaps(follow(locked, 'magazine'), follow(locked, 'hand_l')))).toBeLessThan(0.01);
   });
 
   test('a grip that the user states is held, however little shows it', () => {
-    const box = holding(2, (time) => [[0.25, 0.05 * Math.sin(9 * time), 0.3], [-0.25, 0, 0.3]], 0);
+    const box = holding(
+      2,
+      (time) => [
+        [0.25, 0.05 * Math.sin(9 * time), 0.3],
+        [-0.25, 0, 0.3],
+      ],
+      0,
+    );
     expect(runTool(code, box, {}).edits).toEqual([]);
-    expect(wander(applyEdits(box, runTool(code, box, { grip: 'whole-clip' }).edits as any))).toBeLessThan(0.01);
+    expect(wander(applyEdits(box, runTool(code, box, { grip: 'whole-clip' }).edits as any))).toBeLessThan(
+      0.01,
+    );
   });
 });
