@@ -29,10 +29,6 @@ interface Seen {
   readonly findings: readonly Finding[];
 }
 
-// Reading a baseline brings in the schema validator, which a run without one should not wait for.
-const loadCode = (): Promise<typeof import('../workspace/project/baseline.js')> =>
-  import('../workspace/project/baseline.js');
-
 /** Holds a run's findings against the baselines of its files. Only what the run has looked at is judged or replaced. */
 export class BaselineAudit {
   private readonly seen = new Map<string, Seen[]>();
@@ -93,7 +89,8 @@ export class BaselineAudit {
   async close(): Promise<{ baselines: BaselineOutcome[]; warnings: string[] }> {
     const [baselines, warnings]: [BaselineOutcome[], string[]] = [[], []];
     for (const [path, seen] of this.seen) {
-      const { editBaseline, loadBaseline } = await loadCode();
+      // It brings in the schema validator, which a run without a baseline should not wait for.
+      const { editBaseline, loadBaseline } = await import('../workspace/project/baseline.js');
       const before = await loadBaseline(path);
       const { entries, unneeded, added } = this.compare(before, seen);
       const file = relative('.', path).startsWith('..') ? path : relative('.', path);

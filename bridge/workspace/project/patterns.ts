@@ -29,8 +29,8 @@ function matcher(
   if (patterns === undefined) return () => true;
   const tests = [patterns]
     .flat()
-    .map((pattern) => ({ adds: !/^!./.test(pattern), isMatch: compile(pattern.replace(/^!(?=.)/, '')) }));
+    .map((pattern) => ({ adds: !/^!./.test(pattern), isMatch: compile(pattern.normalize().replace(/^!(?=.)/, '')) }));
   return (names) =>
-    tests.findLast(({ isMatch }) => names.some((name) => isMatch(name)))?.adds ??
+    tests.findLast(({ isMatch }) => names.some((name) => isMatch(name.normalize())))?.adds ??
     (tests.length > 0 && !tests[0].adds);
 }

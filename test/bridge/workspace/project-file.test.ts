@@ -47,6 +47,8 @@ test.each([
   ['/Game/Dev/**', '/Game/Dev/Run', true],
   [['*.glb', '!keep*'], 'a/keep.glb', false],
   [['!keep*'], 'a/run.glb', true],
+  ['jo\u0308g.glb', 'j\u00f6g.glb', true],
+  ['j\u00f6g.glb', 'jo\u0308g.glb', true],
   [[], 'a/run.glb', false],
 ])('the file pattern %j on %s gives %s', (patterns, name, expected) => {
   expect(fileMatcher(patterns)([name])).toBe(expected);
