@@ -8,6 +8,7 @@ import type { Row } from './row.js';
 const BENCHMARKS: Record<string, () => Promise<{ run(folder?: string): Promise<Row[]> }>> = {
   'sync-ik': () => import('./sync-ik.js'),
   check: () => import('./check.js'),
+  fix: () => import('./fix.js'),
   retarget: () => import('./retarget.js'),
   'retarget-library': () => import('./retarget-library.js'),
   'foot-lock': () => import('./foot-lock.js'),

@@ -1,7 +1,7 @@
 import { largestGap } from '../../core/animation/gaps.js';
 import { transformAt } from '../../core/animation/motion.js';
 import { Playback } from '../../core/animation/playback.js';
-import { lineage } from '../../core/animation/skeleton.js';
+import { findBones, lineage } from '../../core/animation/skeleton.js';
 import { SIDES } from '../../core/humanoid/body.js';
 import { between } from '../../core/humanoid/pose.js';
 import * as quat from '../../core/math/quat.js';
@@ -10,7 +10,7 @@ import { IDENTITY } from '../../core/math/transform.js';
 import * as vec3 from '../../core/math/vec3.js';
 import { Fixture, swell, type Injector } from './fixture.js';
 
-/** The fixture with one of the mannequin's IK bones in sync, as its last bone, and the bone that drives it. */
+/** The fixture with one of the mannequin's IK bones, which is added in sync if it has none, and the bone that drives it. */
 function withIkBone(original: Fixture): { fixture: Fixture; bone: number; driver: number } | undefined {
   const { root = -1, legs, arms } = original.body;
   const [side, part] = [original.pick(SIDES), original.pick(['foot', 'hand'])];
@@ -18,6 +18,8 @@ function withIkBone(original: Fixture): { fixture: Fixture; bone: number; driver
   if (driver === undefined) return undefined;
   const name = `${part}_${side[0]}`;
   const renamed = new Fixture(original.withBone(driver, { name }), original.random);
+  const [own] = findBones(renamed.take.skeleton, `ik_${name}`);
+  if (own !== undefined) return { fixture: renamed, bone: own, driver };
   return {
     fixture: renamed.withFollower(`ik_${name}`, root, driver),
     bone: original.take.skeleton.length,

@@ -92,7 +92,7 @@ export function runTrials(code: CheckCode, takes: readonly Take[], count: number
   return trials;
 }
 
-function isRightPlace({ bone, frames }: Finding, injected: Injected): boolean {
+export function isRightPlace({ bone, frames }: Finding, injected: Injected): boolean {
   const names = injected.bones.map((index) => injected.take.skeleton[index].name);
   const [first, last] = injected.frames ?? [];
   const isRightBone = bone === undefined ? names.length === 0 : names.includes(bone);

@@ -31,7 +31,8 @@ export function toolPresenter(steps: readonly FileStep[], isDryRun: boolean): Pr
         const [count, words] = [summary[camelCase(status)], statusText(tool, status, isDryRun)];
         return at === 0 ? `${counted(count, 'clip')} ${words}` : count > 0 ? `${count} ${words}` : [];
       });
-      const done = code.summarise?.(summary) ?? `${counted(summary.files, 'file')}: ${statuses.join(', ')}`;
+      const byStatus = `${counted(summary.files, 'file')}: ${statuses.join(', ')}`;
+      const done = code.summarise?.(summary, byStatus) ?? byStatus;
       const failed = summary.failed > 0 ? `, ${counted(summary.failed, 'file')} failed` : '';
       return [...folders.describe(), text(`${done}${failed}.${isDryRun ? ' Nothing was written.' : ''}`)];
     },

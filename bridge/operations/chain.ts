@@ -21,6 +21,9 @@ import type { Job } from './operation.js';
 import { targetRig } from './save.js';
 import type { StepCall } from './steps.js';
 
+/** What the editor can change in an asset. It stores any other edit as a new one. */
+const EDITOR_STORES = ['replace-tracks', 'remove-tracks', 'set-curves', 'set-markers'];
+
 /** Tools to run on files, one after another. It is plain data, so that threads can share it. */
 export interface ChainCall {
   readonly steps: readonly StepCall[];
@@ -105,7 +108,12 @@ export class Chain {
   async stepsFor(asset: Asset, { output }: Job): Promise<FileStep[]> {
     const { target, call } = this;
     const format = output === undefined ? asset.format : formatByName(output);
-    const stores = format === 'fbx' ? [...(await loadFormat(format)).supports] : undefined;
+    const stores =
+      format === 'fbx'
+        ? [...(await loadFormat(format)).supports]
+        : format === 'uasset'
+          ? EDITOR_STORES
+          : undefined;
     return this.steps.map(({ isFor, ...step }) => {
       const rig = targetOption(step.tool);
       const options: Options = {

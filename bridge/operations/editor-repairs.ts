@@ -1,9 +1,11 @@
 import { dirname, join } from 'node:path';
+import { findTool } from '../../core/tools/index.js';
 import { findProject } from '../workspace/unreal/project.js';
 import { undoFolder } from '../workspace/undo-store.js';
 import { writeFile } from '../workspace/write.js';
 import { commandLine } from './command-line.js';
 import { hasFailed, type Outcome } from './operation.js';
+import type { StepCall } from './steps.js';
 
 /** cmd.exe takes 8,191 characters. Past this many, the clips go into a file. */
 const LONGEST_LIST = 7000;
@@ -12,6 +14,9 @@ const LONGEST_LIST = 7000;
 export class EditorRepairs {
   /** Asset paths, by the project's descriptor and then by tool. */
   private readonly projects = new Map<string, Map<string, string[]>>();
+
+  /** @param steps Those of the run. The editor gets their options too. */
+  constructor(private readonly steps: readonly StepCall[] = []) {}
 
   /** In a run that was meant to write, a package that still needs its repair has failed. */
   note<Result>(outcome: Outcome<Result>, wasToWrite: boolean): Outcome<Result> {
@@ -32,7 +37,7 @@ export class EditorRepairs {
       [...tools].flatMap(([tool, assets]) => {
         const words = (clips: string): string[] => [
           ...['UnrealEditor-Cmd', project, '-run=pythonscript', '-script=takeforge_repair.py'],
-          ...[`-TakeForgeTool=${tool}`, clips, '-unattended', '-stdout'],
+          ...[`-TakeForgeTool=${tool}`, ...this.optionsArgument(tool), clips, '-unattended', '-stdout'],
         ];
         // Git Bash would rewrite a leading slash as a Windows path.
         const list = assets.map((asset) => asset.slice(1)).join(',');
@@ -44,5 +49,17 @@ export class EditorRepairs {
       }),
     );
     return commands.length > 0 ? { editorCommands: commands } : {};
+  }
+
+  /** `-TakeForgeOptions=warnings:true+only:pop,foot-slide`. Files and thresholds reach the editor by the project file. */
+  private optionsArgument(id: string): string[] {
+    const { args = {} } = this.steps.find(({ tool }) => tool === id) ?? {};
+    const pairs = Object.entries(findTool(id).options).flatMap(([name, spec]) => {
+      const isPlain = ['boolean', 'number', 'choice', 'choices'].includes(spec.type);
+      const isChanged =
+        args[name] !== undefined && !('default' in spec && String(args[name]) === String(spec.default));
+      return isPlain && isChanged ? `${name}:${String(args[name])}` : [];
+    });
+    return pairs.length > 0 ? [`-TakeForgeOptions=${pairs.join('+')}`] : [];
   }
 }

@@ -52,7 +52,7 @@ export async function prepareToolRun(
   const inputs = args.project === false ? found : await withoutExcluded(found, passedOver);
   await loadBaselines(inputs, chain.sources, args.updateBaseline === true);
   const jobs = planJobs(tool, inputs, args, chain.target?.path, passedOver);
-  const repairs = new EditorRepairs();
+  const repairs = new EditorRepairs(steps);
 
   return {
     operation,

@@ -74,8 +74,8 @@ export interface ToolCode<Options, Report, Result = ClipReports<Report>> {
   count?(result?: Result): Counts;
   /** A file's clips by code, for the table by code and folder that ends a long run. */
   tally?(result: Result): Counts;
-  /** The run's closing sentence on those counts, without its failures or its full stop. */
-  summarise?(counts: Counts): string;
+  /** The run's closing sentence on those counts, without its failures or its full stop. Without it, `byStatus`. */
+  summarise?(counts: Counts, byStatus: string): string;
   /** Whether those counts should fail a build, with exit status 1. */
   fails?(counts: Counts, options: Options): boolean;
   /** The tools that a file must be run through before it passes. For a package, they go into the editor's command. */

@@ -12,3 +12,4 @@ export { CURVES } from './curves/tool.js';
 export { ROOT_MOTION } from './root-motion/tool.js';
 export { CLOSE_LOOP } from './close-loop/tool.js';
 export { HAND_LOCK } from './hand-lock/tool.js';
+export { FIX } from './fix/tool.js';

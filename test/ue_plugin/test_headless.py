@@ -72,6 +72,13 @@ class Repair(EditorTest):
         repair("-TakeForgeClips=Game/Takes/Walk -TakeForgeForce")
         self.assertLess(gap(walk), 0.001)
 
+    def test_passes_options_to_the_tool(self):
+        walk = self.walk()
+        repair("-TakeForgeClips=Game/Takes/Walk -TakeForgeTool=fix -TakeForgeOptions=only:pop,loop-seam")
+        self.assertGreater(gap(walk), 1)
+        repair("-TakeForgeClips=Game/Takes/Walk -TakeForgeTool=fix -TakeForgeOptions=warnings:true+floor:0")
+        self.assertLess(gap(walk), 0.001)
+
     def test_saves_the_copies_of_another_tool(self):
         self.walk(key_count=76, travel=1.15)
         repair("-TakeForgeClips=Game/Takes/Walk -TakeForgeTool=foot-lock")

@@ -27,9 +27,10 @@ function matcher(
   compile: (pattern: string) => (name: string) => boolean,
 ): (names: readonly string[]) => boolean {
   if (patterns === undefined) return () => true;
-  const tests = [patterns]
-    .flat()
-    .map((pattern) => ({ adds: !/^!./.test(pattern), isMatch: compile(pattern.normalize().replace(/^!(?=.)/, '')) }));
+  const tests = [patterns].flat().map((pattern) => ({
+    adds: !/^!./.test(pattern),
+    isMatch: compile(pattern.normalize().replace(/^!(?=.)/, '')),
+  }));
   return (names) =>
     tests.findLast(({ isMatch }) => names.some((name) => isMatch(name.normalize())))?.adds ??
     (tests.length > 0 && !tests[0].adds);

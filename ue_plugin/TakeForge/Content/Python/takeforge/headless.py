@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import codecs
+import json
 import re
 from pathlib import Path
 
 import unreal
 
 from . import manifest, report
+from .core.take import Json
 from .editor import content, host
 from .errors import TakeForgeError
 from .run import Run
@@ -19,7 +21,8 @@ def main() -> None:
     """Raises unless every take is done. An exception is the only way to set the commandlet's exit status."""
     command_line = unreal.SystemLibrary.get_command_line()
     takes = content.takes_at(_listed_packages(command_line))
-    tool = CoreTool(manifest.find(_argument(command_line, "Tool") or "sync-ik"), {})
+    declaration = manifest.find(_argument(command_line, "Tool") or "sync-ik")
+    tool = CoreTool(declaration, _keywords(declaration, _argument(command_line, "Options")))
     is_forced = bool(re.search(r'(^|[\s"])-TakeForgeForce\b', command_line, re.IGNORECASE))
 
     def answer(question: str) -> bool:
@@ -34,6 +37,18 @@ def main() -> None:
         raise TakeForgeError(outcome["summary"])
     # A commandlet's console shows warnings and errors, but not the plain log.
     unreal.log_warning(f"TakeForge {outcome['summary']} {sum(item.is_saved for item in run.items)} saved.")
+
+
+def _keywords(tool: manifest.Declaration, options: str) -> Json:
+    """From `warnings:true+only:pop,foot-slide`. The core refuses a name or a value that is wrong."""
+    specs = {spec["name"]: spec for spec in tool.options.values()}
+    keywords: Json = {}
+    for name, _, text in (pair.partition(":") for pair in options.split("+") if pair):
+        if specs.get(name, {}).get("type") == "choices":
+            keywords[name] = [item for item in text.split(",") if item]
+        else:
+            keywords[name] = json.loads(text) if re.fullmatch(r"true|false|-?(0|[1-9]\d*)(\.\d+)?", text) else text
+    return keywords
 
 
 def _listed_packages(command_line: str) -> list[str]:

@@ -1,0 +1,94 @@
+import type { Finding } from '../../../schemas/generated/check-report.js';
+import type { FollowRule } from '../../../schemas/generated/follow-rules.js';
+import { findBones, isWithin, type Skeleton } from '../../animation/skeleton.js';
+import { checkOptions, type Options } from '../../options.js';
+import type { Step } from '../../pipeline/pipeline.js';
+import { withSettings } from '../../pipeline/settings.js';
+import type { AnyToolCode, Tool } from '../../pipeline/tool.js';
+import { MANNEQUIN_RULES } from '../../solvers/follow/mannequin.js';
+import * as closeLoop from '../close-loop/run.js';
+import { CLOSE_LOOP } from '../close-loop/tool.js';
+import * as curves from '../curves/run.js';
+import { CURVES } from '../curves/tool.js';
+import * as footLock from '../foot-lock/run.js';
+import { FOOT_LOCK } from '../foot-lock/tool.js';
+import * as handLock from '../hand-lock/run.js';
+import { HAND_LOCK } from '../hand-lock/tool.js';
+import * as resample from '../resample/run.js';
+import { RESAMPLE } from '../resample/tool.js';
+import * as rootMotion from '../root-motion/run.js';
+import { ROOT_MOTION } from '../root-motion/tool.js';
+import * as syncIk from '../sync-ik/run.js';
+import { SYNC_IK } from '../sync-ik/tool.js';
+import type { Examined, FixOptions } from './examine.js';
+
+/** Causes before their effects: the frames, the root, single keys, the seam, the feet, and last what follows the body. */
+export const REPAIR_TOOLS: readonly (readonly [Tool, AnyToolCode])[] = [
+  [RESAMPLE, resample],
+  [ROOT_MOTION, rootMotion],
+  [CLOSE_LOOP, closeLoop],
+  [FOOT_LOCK, footLock],
+  [HAND_LOCK, handLock],
+  [SYNC_IK, syncIk],
+  [CURVES, curves],
+];
+
+/** One run of a tool, for the findings that name it with the same options. */
+export interface Repair {
+  readonly tool: Tool;
+  readonly options?: Finding['repairOptions'];
+  readonly targets: readonly Finding[];
+  readonly step: Step;
+}
+
+/** The repairs that these findings name, in the order in which to try them. */
+export function chooseRepairs(findings: readonly Finding[], state: Examined, options: FixOptions): Repair[] {
+  return REPAIR_TOOLS.flatMap(([tool, code]) => {
+    const named = findings.filter(({ repair }) => repair === tool.id);
+    const variants = new Set(named.map(({ repairOptions }) => JSON.stringify(repairOptions)));
+    return [...variants].map((variant): Repair => {
+      const targets = named.filter(({ repairOptions }) => JSON.stringify(repairOptions) === variant);
+      const own = targets[0].repairOptions;
+      // What the user states of the clip, such as its floor, holds for each tool.
+      const stated = withSettings(tool.options, checkOptions(tool.options, own ?? {}), { ...options });
+      const scoped = {
+        ...stated,
+        stores: options.stores,
+        ...scopeIkBones(tool, targets, state, options.rules),
+      };
+      return { tool, options: own, targets, step: (take, analysis) => code.run(take, scoped, analysis) };
+    });
+  });
+}
+
+/** Sync IK Bones gets only the bones at fault and those that they carry. No tool gets one whose fault is accepted. */
+function scopeIkBones(
+  tool: Tool,
+  targets: readonly Finding[],
+  { analysis, accepted }: Examined,
+  rules: readonly FollowRule[] = MANNEQUIN_RULES,
+): Options {
+  const { skeleton } = analysis.take;
+  const without = (findings: readonly Finding[]): FollowRule[] => {
+    const bones = listBones(skeleton, findings);
+    return rules.filter((rule) => !findBones(skeleton, rule.bone).some((bone) => bones.includes(bone)));
+  };
+  if (tool !== SYNC_IK) {
+    // A drifting bone keeps its offset through any tool, but a parked one may be baked.
+    const parked = accepted.filter(({ code }) => code === 'ik-parked');
+    return parked.length > 0 ? { rules: without(parked) } : {};
+  }
+  const atFault = listBones(skeleton, targets);
+  return {
+    onlyParked: targets.every(({ code }) => code === 'ik-parked'),
+    rules: without(accepted.filter(({ repair }) => repair === tool.id)).filter((rule) =>
+      findBones(skeleton, rule.bone).some((bone) => atFault.some((above) => isWithin(skeleton, bone, above))),
+    ),
+  };
+}
+
+function listBones(skeleton: Skeleton, findings: readonly Finding[]): number[] {
+  return skeleton.flatMap(({ name }, bone) =>
+    findings.some((finding) => finding.bone === name) ? bone : [],
+  );
+}

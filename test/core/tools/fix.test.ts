@@ -1,0 +1,123 @@
+import { boneNamed, FIGURE } from '../../../bridge/demo/figure.js';
+import { runCycle } from '../../../bridge/demo/run-cycle.js';
+import { toAccepted } from '../../../core/checks/accepted.js';
+import { applyEdits } from '../../../core/animation/transaction.js';
+import { check } from '../../../core/checks/check.js';
+import { CODES } from '../../../core/checks/codes.js';
+import { runTool } from '../../../core/pipeline/pipeline.js';
+import { Analysis } from '../../../core/analysis/analysis.js';
+import { attempt } from '../../../core/tools/fix/attempt.js';
+import { examine } from '../../../core/tools/fix/examine.js';
+import { REPAIR_TOOLS } from '../../../core/tools/fix/repairs.js';
+import * as code from '../../../core/tools/fix/run.js';
+import { SYNC_IK } from '../../../core/tools/sync-ik/tool.js';
+import { endOffFrame } from '../../../bench/check/motion-faults.js';
+import { tiltRoot } from '../../../bench/check/root-faults.js';
+import { fixture, synced } from '../checks/support.js';
+
+const space = { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' };
+const parked: any = {
+  space,
+  skeleton: FIGURE,
+  fingerprint: '',
+  clip: runCycle({ rootMotion: true, seconds: 1.6 }),
+};
+const clean = synced(parked);
+
+const fix = (take, options = {}) => {
+  const { report, edits }: any = runTool(code, take, options);
+  return { ...report, edits, take: applyEdits(take, edits) };
+};
+const faults = (take) => check(take).findings.filter(({ severity }) => severity !== 'note');
+const codesOf = (take) => [...new Set(faults(take).map(({ code }) => code))].sort();
+const tracksOf = ({ clip }, name) => clip.tracks.filter(({ bone }) => bone === boneNamed(name));
+const drift = (take, name, metres) =>
+  fixture(take).shifted(boneNamed(name), (frame) => [metres * Math.sin((frame * Math.PI) / 48) ** 2, 0, 0]);
+const openSeam = (take) => fixture(take).rotated(boneNamed('head'), [0, 1, 0], (frame) => frame / 3);
+
+test('it can run every repair that a finding names', () => {
+  const ids = REPAIR_TOOLS.map(([{ id }]) => id);
+  expect(ids).toEqual(expect.arrayContaining(Object.values(CODES).flatMap(({ repair }) => repair ?? [])));
+});
+
+test('a clean clip gets no edit', () => {
+  expect(fix(clean, { warnings: true })).toMatchObject({ status: 'clean', edits: [], repairs: [], left: [] });
+});
+
+describe('with several faults', () => {
+  const broken = endOffFrame(fixture(openSeam(tiltRoot(fixture(parked)).take))).take;
+
+  test('errors alone are repaired unless more is asked for', () => {
+    const result = fix(broken);
+    expect([result.status, result.largestBodyChange]).toEqual(['repaired', undefined]);
+    expect(codesOf(result.take)).toEqual(codesOf(broken).filter((code) => code !== 'ik-parked'));
+    expect(new Set(result.left.map(({ why }) => why))).toEqual(new Set(['not-asked']));
+    expect(fix(broken, { only: ['root-tilt'] }).repairs.map(({ tool }) => tool)).toEqual(['root-motion']);
+  });
+
+  test('warnings too are repaired, and a second run changes nothing', () => {
+    const result = fix(broken, { warnings: true });
+    expect(result.repairs.map(({ tool }) => tool).sort()).toEqual([
+      'close-loop',
+      'resample',
+      'root-motion',
+      'sync-ik',
+    ]);
+    expect([result.status, result.left, codesOf(result.take)]).toEqual(['repaired', [], []]);
+    expect(fix(result.take, { warnings: true }).edits).toEqual([]);
+  });
+
+  test('a repair that the host cannot store is left, and the others stay', () => {
+    const { status, edits, left } = fix(broken, { warnings: true, stores: ['replace-tracks'] });
+    expect([status, edits.every(({ kind }) => kind === 'replace-tracks')]).toEqual(['partly-repaired', true]);
+    expect(left).toContainEqual(
+      expect.objectContaining({
+        why: 'refused',
+        finding: expect.objectContaining({ code: 'partial-frame' }),
+      }),
+    );
+  });
+});
+
+test('the largest change is that of the joint that was put back', () => {
+  const { largestChange } = fix(drift(clean, 'ik_foot_l', 0.2), { warnings: true });
+  expect(largestChange).toMatchObject({ bone: 'ik_foot_l', cm: expect.closeTo(20, 1) });
+});
+
+test('IK bones with an accepted fault, or an offset too small to be one, keep their keys', () => {
+  const take = drift(drift(drift(clean, 'ik_foot_l', 0.2), 'ik_foot_r', 0.2), 'ik_hand_l', 0.03);
+  const accepted = faults(take)
+    .filter(({ bone }) => bone === 'ik_foot_r')
+    .map(toAccepted);
+  const result = fix(take, { warnings: true, accepted });
+  expect(faults(result.take).map(({ bone }) => bone)).toEqual(['ik_foot_r']);
+  for (const name of ['ik_foot_r', 'ik_hand_l'])
+    expect(tracksOf(result.take, name)).toEqual(tracksOf(take, name));
+  expect(result.left).toMatchObject([{ why: 'accepted' }]);
+  for (const silenced of ['ignore', 'asNote'])
+    expect(fix(take, { warnings: true, [silenced]: ['ik-drift'] }).edits).toEqual([]);
+});
+
+test('a repair is not made if it would take an accepted finding with it', () => {
+  const take = openSeam(fixture(clean).rotated(boneNamed('hand_l'), [0, 1, 0], (frame) => frame / 3));
+  const seams = faults(take).filter(({ code }) => code === 'loop-seam');
+  const result = fix(take, { warnings: true, accepted: [toAccepted(seams[0])] });
+  expect([seams.length > 1, result.status, result.edits]).toEqual([true, 'unrepaired', []]);
+  expect(result.left[0].reason).toContain(`also change what is accepted: loop-seam of ${seams[0].bone}`);
+});
+
+test.each([
+  ['harmful', (take) => openSeam(synced(take)), 'would bring loop-seam of head'],
+  [
+    'ineffective',
+    (take) => fixture(take).rotated(boneNamed('head'), [0, 1, 0], () => 1),
+    'does not clear it',
+  ],
+])('a repair that is %s does not stay', (why, edit, reason) => {
+  const start = examine(new Analysis(parked), {});
+  const step: any = (take) => ({ edits: [{ kind: 'replace-tracks', tracks: edit(take).clip.tracks }] });
+  expect(attempt({ tool: SYNC_IK, targets: start.outstanding, step }, start, {})).toEqual({
+    why,
+    reason: expect.stringContaining(reason),
+  });
+});
