@@ -2,7 +2,7 @@ import type { Schema } from '../../schemas/schema.js';
 import { validate } from '../validate.js';
 import type { Pieces } from '../wire/pieces.js';
 
-/** One of the documented /v1 routes. What it returns is the JSON reply. */
+/** What `handle` returns is the JSON reply. */
 export interface Route {
   readonly method: 'get' | 'post';
   readonly path: string;

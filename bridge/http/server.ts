@@ -6,6 +6,7 @@ import { LIMITS } from '../../core/limits.js';
 import type { ServeGreeting } from '../../schemas/generated/serve-greeting.js';
 import { Pieces } from '../wire/pieces.js';
 import { COMMON_ROUTES, VERSIONS } from './common-routes.js';
+import { EDITOR_ROUTES } from './editor-routes.js';
 import { noSuchRoute, refuseForeigners, replyWithError, requireJson, requireToken } from './guards.js';
 import { TOOL_ROUTES } from './tool-routes.js';
 
@@ -29,11 +30,13 @@ export async function startBridge(extra?: ExtraRouters): Promise<Bridge> {
   const app = express().disable('x-powered-by').disable('etag');
   app.use(refuseForeigners, extra?.page ?? []);
   app.use(requireToken(token), requireJson, express.json({ limit: LIMITS.requestBytes, strict: false }));
-  for (const { method, path, handle } of [...COMMON_ROUTES, ...TOOL_ROUTES]) {
-    app[method](
-      `/v1${path}`,
-      async (request, response) => void response.json(await handle(request.body, pieces)),
-    );
+  const routes = { '/v1': [...COMMON_ROUTES, ...TOOL_ROUTES], '/editor': EDITOR_ROUTES };
+  for (const [prefix, list] of Object.entries(routes)) {
+    for (const { method, path, handle } of list)
+      app[method](
+        prefix + path,
+        async (request, response) => void response.json(await handle(request.body, pieces)),
+      );
   }
   app.use(extra?.api(pieces) ?? [], noSuchRoute, replyWithError);
 

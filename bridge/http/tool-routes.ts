@@ -30,10 +30,10 @@ const OLDER_ROUTES: Readonly<Record<string, readonly Edit['kind'][]>> = {
 
 export const TOOL_ROUTES: readonly Route[] = TOOLS.flatMap((tool) => [
   post(`/${tool.id}/bones`, toolBonesRequestSchema, (request) => listBones(tool, request)),
-  post(`/${tool.id}`, toolRequestSchema, (request, pieces) => run(tool, request, pieces)),
+  post(`/${tool.id}`, toolRequestSchema, (request, pieces) => runOnWire(tool, request, pieces)),
 ]);
 
-async function listBones(tool: Tool, request: ToolBonesRequest): Promise<BonesReply> {
+export async function listBones(tool: Tool, request: ToolBonesRequest): Promise<BonesReply> {
   const rig = {
     space: request.space ?? UNREAL_SPACE,
     skeleton: skeletonFromWire(request.skeleton, ['skeleton']),
@@ -49,7 +49,7 @@ async function listBones(tool: Tool, request: ToolBonesRequest): Promise<BonesRe
   return { reads: names(reads), writes: names(writes) };
 }
 
-async function run(tool: Tool, request: ToolRequest, pieces: Pieces): Promise<object> {
+export async function runOnWire(tool: Tool, request: ToolRequest, pieces: Pieces): Promise<object> {
   const take = takeFromWire(request.take, pieces);
   const rigOption = targetOption(tool);
   const target = rigOption === undefined ? undefined : readTarget(request);

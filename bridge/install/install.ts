@@ -1,37 +1,44 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { TakeForgeError } from '../../core/errors.js';
 import { writeAtomically } from '../workspace/atomic.js';
 import { isReadOnly } from '../workspace/paths.js';
 import { explained, naming } from '../workspace/system-errors.js';
-import { DESCRIPTOR, PLUGIN_NAME, pluginFiles, scriptsUnder } from './plugin-files.js';
+import { copyNode, type NodeCopy } from './node-copy.js';
+import { CORE, DESCRIPTOR, PLUGIN_NAME, pluginFiles, scriptsUnder } from './plugin-files.js';
 import { findProjectFile, withPluginsEnabled } from './uproject.js';
 
 export interface Installation {
   readonly project: string;
   readonly folder: string;
   readonly status: 'installed' | 'upgraded' | 'up-to-date';
+  readonly node?: NodeCopy;
 }
 
 /** A file to write, or with no bytes to remove. */
 interface Change {
   readonly path: string;
   readonly bytes?: Buffer;
+  readonly isProgram?: boolean;
 }
 
 /** Installs or upgrades the plugin. What a studio has added to its folder, such as a copy of Node, stays. */
-export async function installPlugin(projectPath: string): Promise<Installation> {
+export async function installPlugin(projectPath: string, withNode = false): Promise<Installation> {
   const project = await about(projectPath, () => findProjectFile(projectPath));
   const folder = join(dirname(project), 'Plugins', PLUGIN_NAME);
   const files = pluginFiles();
   const { Plugins } = JSON.parse(String(files.get(DESCRIPTOR))) as { Plugins: { Name: string }[] };
   const needed = [...Plugins.map(({ Name }) => Name), PLUGIN_NAME];
+  const node = withNode
+    ? await about(project, () => copyNode(files.get(CORE)!, dirname(project)))
+    : undefined;
 
   // The descriptor and the project file come last, so that a first install that is cut short is not loaded.
   const wanted: Change[] = [
     ...(await about(folder, () => scriptsUnder(folder)))
       .filter((path) => !files.has(path))
       .map((path) => ({ path: join(folder, path) })),
+    ...(node ? nodeFiles(node, folder) : []),
     ...[...files].map(([path, bytes]) => ({ path: join(folder, path), bytes })),
     await about(project, () => ({
       path: realpathSync(project),
@@ -46,12 +53,29 @@ export async function installPlugin(projectPath: string): Promise<Installation> 
   return {
     project,
     folder,
+    node,
     status: changes.length === 0 ? 'up-to-date' : wasThere ? 'upgraded' : 'installed',
   };
 }
 
-function isNeeded({ path, bytes }: Change): boolean {
-  return !bytes || !existsSync(path) || !bytes.equals(readFileSync(path));
+function nodeFiles(
+  { programPath, program, licencePath, licence, licenceUrl }: NodeCopy,
+  folder: string,
+): Change[] {
+  const licenceFile = join(folder, licencePath);
+  // A studio may have put the whole text there.
+  const standIn = existsSync(licenceFile)
+    ? readFileSync(licenceFile)
+    : Buffer.from(`Node.js is under the MIT licence, with the notices of its parts: ${licenceUrl}\n`);
+  return [
+    { path: licenceFile, bytes: licence ?? standIn },
+    { path: join(folder, programPath), bytes: program, isProgram: true },
+  ];
+}
+
+function isNeeded({ path, bytes, isProgram }: Change): boolean {
+  if (!bytes || !existsSync(path) || !bytes.equals(readFileSync(path))) return true;
+  return Boolean(isProgram) && process.platform !== 'win32' && (statSync(path).mode & 0o100) === 0;
 }
 
 function refuseReadOnly(changes: readonly Change[]): void {
@@ -71,10 +95,11 @@ function nearestThatExists(path: string): string {
   return existsSync(path) ? path : nearestThatExists(dirname(path));
 }
 
-function carryOut({ path, bytes }: Change): void {
+function carryOut({ path, bytes, isProgram }: Change): void {
   if (!bytes) return rmSync(path);
   mkdirSync(dirname(path), { recursive: true });
   writeAtomically(path, [bytes], { like: statSync(path, { throwIfNoEntry: false }) });
+  if (isProgram) chmodSync(path, 0o755);
 }
 
 function about<T>(path: string, action: () => T): Promise<T> {

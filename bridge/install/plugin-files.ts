@@ -5,10 +5,11 @@ import { packageRoot } from '../package.js';
 
 export const PLUGIN_NAME = 'TakeForge';
 export const DESCRIPTOR = `${PLUGIN_NAME}.uplugin`;
+export const CORE = 'Resources/core.cjs';
 
 /** Where in the plugin each file from elsewhere in the package goes. */
 const CARRIED = {
-  'Resources/core.cjs': 'dist/core.cjs',
+  [CORE]: 'dist/core.cjs',
   'Resources/tools.json': 'dist/tools.json',
   'THIRD_PARTY_NOTICES.txt': 'dist/THIRD_PARTY_NOTICES.txt',
   LICENSE: 'LICENSE',
@@ -28,7 +29,7 @@ export function pluginFiles(): Map<string, Buffer> {
   return files;
 }
 
-/** The plugin's own Python: the package, the headless script and the start-up script. */
+/** The plugin's own Python: the package, the headless scripts and the start-up script. */
 export function scriptsUnder(plugin: string): string[] {
   const within = (folder: string): string[] =>
     existsSync(join(plugin, folder))
@@ -40,6 +41,7 @@ export function scriptsUnder(plugin: string): string[] {
   return [
     ...within('Content/Python/takeforge').sort(),
     'Content/Python/takeforge_repair.py',
+    'Content/Python/takeforge_self_test.py',
     'Content/Python/init_unreal.py',
   ];
 }

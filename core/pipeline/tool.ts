@@ -43,6 +43,8 @@ export type Output =
       readonly fbxCopy?: 'glb';
       /** A file that needs no change gets no copy. */
       readonly onlyIfChanged?: boolean;
+      /** An editor edits the asset itself, as one undo step, where a file gets a copy. */
+      readonly inEditor?: 'in-place';
     };
 
 export interface Status {

@@ -31,11 +31,23 @@ def play(step):
     editor.progress.clear()
     editor.hooks = {"set_bone_track_keys": kill_core_at(step["killAtWrite"])} if "killAtWrite" in step else {}
     editor.cancel_when = lambda: len(editor.progress) == step.get("cancelAfter")
+    editor.depot = step.get("depot", editor.depot)
     if "undo" in step:
         return editor.undo()
     if "click" in step:
         menu, path = step["click"]
-        return stage.click(MENUS[menu], path, step["on"], map(to_answer, step.get("answers", ())))
+        return stage.click(MENUS[menu], path, step.get("on", ()), map(to_answer, step.get("answers", ())))
+    if "reimport" in step:
+        editor.uses_interchange = step.get("interchange", False)
+        for package in step["reimport"]:
+            sequence = editor.assets[package]
+            sequence._tracks = dict(imported[package])
+            file = step.get("file", "/Source/Take.fbx")
+            stage.land(sequence, file, is_reimport=True, is_async=editor.uses_interchange)
+        stage.finish_imports()
+        return stage.idle()
+    if "validate" in step:
+        return [stage.validate(unreal.load_asset(package)) for package in step["validate"]]
     if "commandLine" in step:
         try:
             return stage.run_script("takeforge_repair.py", step["commandLine"], *job["plugin"])
@@ -68,11 +80,18 @@ def run_tool(tool_id, package, options):
 
 def add_take(take, skeleton):
     sequence = stage.add_sequence(take["package"], skeleton, take["tracks"], take["rate"])
+    imported[take["package"]] = dict(sequence._tracks)
+    if "source" in take:
+        stage.set_source(sequence, take["source"])
     sequence._is_corrupt = take.get("isCorrupt", False)
     for curve in take.get("curves", ()):
         mode = {"step": "constant"}.get(curve["interpolation"], curve["interpolation"])
-        values = curve["values"][1::3] if mode == "cubic" else curve["values"]
-        stage.add_curve(sequence, curve["name"], curve["times"], values, mode)
+        times, values = curve["times"], curve["values"]
+        if mode == "cubic":
+            keys = zip(times, values[1::3], ["cubic"] * len(times), values[0::3], values[2::3])
+            sequence._set_curve(curve["name"], list(keys))
+        else:
+            stage.add_curve(sequence, curve["name"], times, values, mode)
     for marker in take.get("markers", ()):
         stage.add_marker(sequence, marker["name"], marker["seconds"])
     for notify in take.get("notifies", ()):
@@ -90,20 +109,20 @@ def add_take(take, skeleton):
         sequence._values["additive_anim_type"] = unreal.AdditiveAnimationType.AAT_LOCAL_SPACE_BASE
 
 
+def describe_curve(name, keys):
+    curve = {"name": name, "times": [key[0] for key in keys]}
+    if len(keys[0]) > 3:
+        return {**curve, "interpolation": "cubic", "values": [key[at] for key in keys for at in (3, 1, 4)]}
+    mode = {"constant": "step"}.get(keys[0][2], keys[0][2])
+    return {**curve, "interpolation": mode, "values": [key[1] for key in keys]}
+
+
 def describe(sequence):
     """All but the tracks, as on the wire."""
     return {
         "frameRate": float(sequence._rate),
         "keyCount": sequence._key_count,
-        "curves": [
-            {
-                "name": name,
-                "interpolation": {"constant": "step"}.get(keys[0][2], keys[0][2]),
-                "times": [key[0] for key in keys],
-                "values": [key[1] for key in keys],
-            }
-            for name, keys in sequence._curves.items()
-        ],
+        "curves": [describe_curve(*curve) for curve in sequence._curves.items()],
         "markers": [{"name": name, "seconds": seconds} for name, seconds, _ in sequence._markers],
         "notifies": [dict(zip(("id", "seconds", "duration"), each)) for each in stage.notifies_in(sequence)],
     }
@@ -120,6 +139,9 @@ def state(packages=None):
         "tracks": {package: dict(each._tracks) for package, each in sequences.items()},
         "clips": {package: describe(each) for package, each in sequences.items()},
         "dirty": sorted(editor.dirty),
+        "loaded": sorted(editor.loaded),
+        "selected": editor.selected_assets,
+        "checkedOut": list(editor.checked_out),
         "saved": list(editor.saved),
         "said": [*editor.dialogs, *editor.toasts],
         "warnings": editor.warnings,
@@ -127,6 +149,8 @@ def state(packages=None):
 
 
 job = json.load(sys.stdin)
+# Each take's tracks as its source file has them.
+imported = {}
 editor.reset(job["project"])
 for rig in job["rigs"]:
     skeleton = stage.add_skeleton(rig["package"], rig["bones"])

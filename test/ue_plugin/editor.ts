@@ -73,7 +73,7 @@ export async function importRig(path, folder) {
 export function playInEditor(
   rigs,
   steps,
-  { project = scratchFolder(), plugin = undefined, watch = undefined } = {},
+  { project = scratchFolder(), plugin = undefined, watch = undefined, env = {} } = {},
 ) {
   const { status, stdout, stderr } = spawnSync(
     PYTHON,
@@ -81,7 +81,7 @@ export function playInEditor(
     {
       input: JSON.stringify({ project, plugin: plugin ? [plugin] : [], rigs, steps, watch }),
       cwd: project,
-      env: { ...process.env, TAKEFORGE_NODE: process.execPath },
+      env: { ...process.env, TAKEFORGE_NODE: process.execPath, DOUBLE_NODE: process.execPath, ...env },
       encoding: 'utf8',
       maxBuffer: 2 ** 29,
     },

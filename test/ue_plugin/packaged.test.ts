@@ -1,7 +1,7 @@
 import { unzipSync } from 'fflate';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { validate } from '../../bridge/validate.js';
 import { editorReportSchema } from '../../schemas/generated/editor-report.js';
 import { scratchFolder, takeforge } from '../support/cli.js';
@@ -34,6 +34,26 @@ test('the zip holds the folder that install-plugin makes', () => {
   }));
   writeFileSync(join(project, 'Game.uproject'), JSON.stringify({ Plugins }));
   expect(takeforge(['install-plugin', project]).stdout).toContain('is up to date');
+});
+
+test('with its own Node, the plugin passes its self-test on a machine that has none', () => {
+  const { project, plugin } = projectWithPlugin();
+  writeFileSync(join(project, 'Game.uproject'), '{}');
+  const { status, stdout } = takeforge(['install-plugin', '.', '--with-node'], { cwd: project });
+  expect([status, stdout]).toEqual([0, expect.stringContaining('started by itself')]);
+  const [platform] = readdirSync(join(plugin, 'ThirdParty/node'));
+  const own = join(plugin, 'ThirdParty/node', platform);
+  expect(readFileSync(join(own, 'LICENSE'), 'utf8')).toContain('Node.js');
+  expect(readdirSync(project).sort()).toEqual(['Game.uproject', 'Plugins']);
+  // As a zip, or source control, may leave it.
+  const program = join(own, basename(process.execPath));
+  chmodSync(program, 0o444);
+
+  const env = { PATH: '', TAKEFORGE_NODE: '' };
+  const [, after] = playInEditor([], [{ click: ['main', 'Run Self-Test'] }], { project, plugin, env });
+  expect(after.said.join()).toMatch(/self-test: passed[^]*Node\.js [\d.]+, the plugin's own/);
+  expect(after.said.join()).not.toContain('Gäme');
+  expect(readdirSync(join(project, 'Content'))).toEqual([]);
 });
 
 describeWithData('the packaged plugin on a folder of real takes', () => {
@@ -110,13 +130,11 @@ describeWithData('the packaged plugin on a folder of real takes', () => {
 
   test('every other entry does its job', () => {
     const take = [parked[1].asset];
-    const { outcomes, reports } = play(
-      { click: ['main', 'Run Self-Test'], on: take },
+    const { reports } = play(
       { click: ['folder', 'Utilities > Check Takes'], on },
       { click: ['sequence', 'Utilities > Foot Lock'], on: take },
       { click: ['main', 'Review > Retarget'], on: take, answers: [{ target_skeleton: rigs[0].package }] },
     );
-    expect(outcomes[1].said[0].match(/^PASS/gm)).toHaveLength(8);
     expect(reports).toMatchObject([
       { tool: 'check', counts: { errors: 2, failed: 1 } },
       { tool: 'foot-lock', counts: { locked: 1 } },

@@ -20,6 +20,7 @@ SEQUENCE = "ContentBrowser.AssetContextMenu.AnimSequence"
 
 def start_plugin(folder=CHECKOUT / "ue_plugin" / "TakeForge"):
     """As the editor does."""
+    editor.installed["TakeForge"] = editor.plugins["TakeForge"] = str(folder)
     scripts = Path(folder) / "Content" / "Python"
     if str(scripts) not in sys.path:
         sys.path.append(str(scripts))
@@ -53,6 +54,32 @@ def add_sequence(package, skeleton, tracks, rate=30):
     sequence._target_rate = sequence._rate
     sequence._tracks = {bone.lower(): key_maths.stored(keys) for bone, keys in tracks.items()}
     return sequence
+
+
+def set_source(sequence, file):
+    unreal._import._set_source(sequence, file)
+
+
+def land(asset, file="/Source/Take.fbx", **how):
+    """As an importer leaves an asset. With `is_async`, Interchange goes on until `finish_imports`."""
+    unreal._import._land(asset, file, **how)
+
+
+def finish_imports():
+    while editor.unfinished_imports:
+        editor.unfinished_imports.pop()()
+
+
+def idle(seconds=3):
+    for _ in range(round(seconds * 10)):
+        editor.tick(0.1)
+
+
+def validate(asset, usecase="MANUAL"):
+    """The verdict's name, the errors and the warnings."""
+    subsystem = unreal.EditorValidatorSubsystem()
+    verdict, errors, warnings = subsystem.is_object_valid(asset, unreal.DataValidationUsecase[usecase])
+    return verdict.name, list(map(str, errors)), list(map(str, warnings))
 
 
 def add_pose_asset(sequence):

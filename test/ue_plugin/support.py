@@ -120,6 +120,10 @@ class EditorTest(unittest.TestCase):
         editor.undo_stack.clear()
         return sequence
 
+    def write_project_file(self, **stated):
+        (self.project / "Game.uproject").write_text("{}")
+        (self.project / "takeforge.json").write_text(json.dumps({"version": 1, **stated}))
+
     def reports(self):
         return [json.loads(path.read_bytes()) for path in sorted(self.project.glob("Saved/TakeForge/*"))]
 

@@ -1,4 +1,4 @@
-"""Start-up, the entries, the panel and the self-test."""
+"""Start-up, the entries and the panel."""
 
 import json
 import sys
@@ -6,7 +6,7 @@ from unittest import mock
 
 import stage
 from stage import FOLDER, MAIN, SEQUENCE, click, editor, unreal
-from support import CANCEL, NO, YES, EditorTest, gap, key, mannequin_bones
+from support import CANCEL, NO, YES, EditorTest, gap, key
 
 from takeforge import plugin
 from takeforge.core import client
@@ -34,7 +34,9 @@ class StartUp(EditorTest):
     def test_the_library_survives_an_engine_that_refuses_our_classes(self):
         del unreal.TakeForgeLibrary
         with mock.patch.dict(sys.modules), mock.patch.object(unreal, "uclass", side_effect=Exception("no")):
-            del sys.modules["takeforge.ui.menus"], sys.modules["takeforge.ui.blueprints"]
+            for name in ("menus", "tool_menus", "blueprints"):
+                del sys.modules[f"takeforge.ui.{name}"]
+            del sys.modules["takeforge.ui"].tool_menus
             stage.start_plugin()
         self.assertEqual(len(editor.warnings), 2)
         self.assertEqual(unreal.TakeForgeLibrary.sync_ik_bones(self.walk()), (True, ""))
@@ -131,29 +133,3 @@ class Panel(EditorTest):
 
         click(MAIN, PANEL, ["/Game/Takes"], [{"preview": True}, edit_and_agree])
         self.assertLess(gap(walk), 0.001)
-
-
-class SelfTest(EditorTest):
-    def verdicts(self, walk):
-        before, assets = dict(walk._tracks), set(editor.assets)
-        click(MAIN, "Run Self-Test", ["/Game/Takes/Walk"])
-        self.assertEqual((walk._tracks, set(editor.assets), editor.dirty), (before, assets, set()))
-        self.assertIn(editor.log[-1], editor.dialogs[-1])
-        return "".join(line[0] for line in editor.log[-1].splitlines()[2:])
-
-    def test_passes_with_versions(self):
-        self.assertEqual(self.verdicts(self.walk()), "PPPPPPPP")
-        self.assertRegex(editor.log[-1], r"(?s)passed.*TakeForge \d.*Unreal 5\.5.*Python 3.*Node\.js \d")
-
-    def test_an_undo_command_that_does_nothing_is_not_checked(self):
-        editor.hooks["execute_console_command"] = lambda *_: False
-        self.assertEqual(self.verdicts(self.walk()), "PPPPPnnP")
-
-    def test_never_undoes_unless_its_own_write_succeeded(self):
-        editor.hooks["set_bone_track_keys"] = lambda *_: editor.calls["set_bone_track_keys"] != 6 and None
-        self.assertEqual(self.verdicts(self.walk()), "PPPFnnnP")
-        self.assertEqual(editor.calls["execute_console_command"], 0)
-
-    def test_needs_ik_bones(self):
-        walk = self.walk(skeleton=stage.add_skeleton("/Game/SK", mannequin_bones(ik=False)))
-        self.assertEqual(self.verdicts(walk), "PPFnnnnP")

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import stage
-from stage import MAIN, click, editor, unreal
+from stage import MAIN, click, editor
 from support import EditorTest, gap, key, library
 
 from takeforge.core import client
@@ -56,12 +56,16 @@ class Review(EditorTest):
 
     def test_lists_the_takes_and_why_one_cannot_be_read(self):
         self.walk()
-        self.walk("/Game/Takes/Lean")._values["additive_anim_type"] = (
-            unreal.AdditiveAnimationType.AAT_LOCAL_SPACE_BASE
-        )
+        self.walk("/Game/Takes/Lean")._is_corrupt = True
         self.open()
         self.assertEqual(self.sources()[WALK]["takes"][0]["name"], "Walk")
-        self.assertIn("additive", self.sources()["/Game/Takes/Lean"]["failure"]["message"])
+        self.assertIn("not be loaded", self.sources()["/Game/Takes/Lean"]["failure"]["message"])
+
+    def test_leaves_out_what_the_project_file_excludes(self):
+        self.write_project_file(exclude="/Game/Takes/Old")
+        self.walk(), self.walk("/Game/Takes/Old")
+        self.open()
+        self.assertEqual(list(self.sources()), [WALK])
 
     def test_apply_is_one_undo_step_and_the_page_sees_the_result(self):
         walk = self.walk()

@@ -210,6 +210,7 @@ class Retarget(EditorTest):
 class Check(EditorTest):
     def test_finds_parked_bones_until_they_are_synced(self):
         walk = self.walk(key_count=31)
+        walk._values["enable_root_motion"] = True
         found = library.check(walk)
         parked = {finding["bone"] for finding in found["findings"] if finding["code"] == "ik-parked"}
         self.assertLessEqual({"ik_foot_l", "ik_foot_r"}, parked)
@@ -225,11 +226,9 @@ class Check(EditorTest):
 
     def test_entries_count_and_name_the_repair_even_in_engine_content(self):
         self.walk("/Engine/Takes/Walk")
-        additive = self.walk("/Engine/Takes/Lean")
-        additive._values["additive_anim_type"] = unreal.AdditiveAnimationType.AAT_LOCAL_SPACE_BASE
         click(MAIN, "Review > Check Takes", ["/Engine/Takes"], [{}])
         click(FOLDER, "Utilities > Check Takes", ["/Engine/Takes"])
-        for said in editor.dialogs[1:]:
-            self.assertRegex(said, "1 with errors.*1 skipped.*ik-parked in 1")
-        self.assertEqual(len(editor.dialogs), 3)
-        self.assertRegex("\n".join(editor.log), r"(?s)error +ik-parked +ik_foot_l .*Run Sync IK Bones")
+        for said in editor.toasts:
+            self.assertRegex(said, "1 with errors.*0 failed.*ik-parked in 1")
+        self.assertEqual(len(editor.toasts), 2)
+        self.assertRegex("\n".join(editor.log), r"(?s)error +ik-parked .*ik_foot_l.*Run Sync IK Bones")

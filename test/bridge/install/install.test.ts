@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { copyNode } from '../../../bridge/install/node-copy.js';
 import { withPluginsEnabled } from '../../../bridge/install/uproject.js';
 import { scratchFolder, takeforge } from '../../support/cli.js';
 
@@ -12,6 +13,14 @@ function newProject(text = UPROJECT) {
   writeFileSync(file, text);
   return { folder, file, inPlugin: (path) => join(folder, 'Plugins', 'TakeForge', path) };
 }
+
+test('a Node whose copy cannot start the core is refused, and leaves nothing behind', () => {
+  const [home, project] = [scratchFolder(), scratchFolder()];
+  const shim = join(home, 'node');
+  writeFileSync(shim, '#!/bin/sh\necho "libnode is missing" >&2\n');
+  expect(() => copyNode(Buffer.from(''), project, shim)).toThrow(/does not start by itself.*nodejs\.org/);
+  expect(readdirSync(project)).toEqual([]);
+});
 
 describe('install-plugin', () => {
   test('copies the plugin with its core and licences, and enables what it needs', () => {

@@ -1,8 +1,12 @@
 """The hidden side of the `unreal` double: what a test sets up, and what it then looks at."""
 
 import functools
+import os
+import shutil
+import weakref
 from collections import Counter
 from fractions import Fraction
+from pathlib import Path
 
 
 class EditorCrash(BaseException):
@@ -13,6 +17,12 @@ class Editor:
     def __init__(self):
         self.menus = {}
         self.shutdown_callbacks = []
+        self.delegates = weakref.WeakSet()
+        self.validators = []
+        # Those that the project has from the start, as below.
+        self.installed = {}
+        # For the importers, which use it even where the plugin is to find none.
+        self.node = os.environ.get("DOUBLE_NODE") or os.environ.get("TAKEFORGE_NODE") or shutil.which("node")
         self.reset()
 
     def reset(self, project=""):
@@ -20,12 +30,15 @@ class Editor:
         self.command_line = "Game.uproject"
         self.is_playing = False
         self.frame = 0
+        self.uses_interchange = False
+        # What Interchange has still to do for each asset that it has announced.
+        self.unfinished_imports = []
         self.default_rate = Fraction(30)
         # The rates that the project allows a new sequence. None allows all.
         self.supported_rates = None
         # The folders that a commandlet has scanned.
         self.scanned = set()
-        self.plugins = {}  # name: folder
+        self.plugins = dict(self.installed)  # name: folder
         self.assets = {}  # package: object
         self.loaded = set()
         self.dirty = set()
@@ -39,6 +52,8 @@ class Editor:
         self.transaction = None
         self.depth = 0
         self.log = []
+        # The lines of the log that would outlive a crash.
+        self.flushed = 0
         self.warnings = []
         self.selected_assets = []
         self.selected_folders = []
@@ -67,6 +82,12 @@ class Editor:
             if self.transaction and self.transaction[1]:
                 self.undo_stack.append(self.transaction)
             self.transaction = None
+
+    def write_package(self, asset):
+        """Into a folder that a test has made. The double has no package writer, so no tool can read it."""
+        file = Path(self.project, "Content", asset._package.removeprefix("/Game/") + ".uasset")
+        if file.parent.is_dir() and not file.exists():
+            file.write_text("saved by the double")
 
     def undo(self):
         for sequence, state in self.undo_stack.pop()[1].items():

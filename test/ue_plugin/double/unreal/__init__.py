@@ -7,5 +7,7 @@ It has only names that the real module has: `test_double.py` holds it to the eng
 from ._animation import *
 from ._clip_data import *
 from ._content import *
+from ._import import *
 from ._objects import *
 from ._ui import *
+from ._validation import *

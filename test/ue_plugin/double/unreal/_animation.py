@@ -9,6 +9,7 @@ from editor_state import EditorCrash, editor, watched
 from ._objects import FrameRate, Name, Object, Quat, Transform, Vector, _Enum, _expect, _key
 
 AdditiveAnimationType = _Enum("AdditiveAnimationType", "AAT_NONE AAT_LOCAL_SPACE_BASE")
+AdditiveBasePoseType = _Enum("AdditiveBasePoseType", "ABPT_NONE ABPT_REF_POSE")
 AnimDataEvalType = _Enum("AnimDataEvalType", "SOURCE RAW COMPRESSED")
 AnimPoseSpaces = _Enum("AnimPoseSpaces", "LOCAL WORLD")
 BoneTranslationRetargetingMode = _Enum(
@@ -45,7 +46,9 @@ class Skeleton(Object):
 class AnimSequence(Object):
     _editor_properties = {
         "skeleton": None,
+        "asset_import_data": None,
         "additive_anim_type": AdditiveAnimationType.AAT_NONE,
+        "ref_pose_type": AdditiveBasePoseType.ABPT_NONE,
         "enable_root_motion": False,
         "force_root_lock": False,
         "root_motion_root_lock": None,
@@ -66,7 +69,8 @@ class AnimSequence(Object):
         self._target_rate = Fraction(30)
         # Tracks and layers go by the bone's name in lower case. A layer is a key added to every key.
         self._tracks, self._layers = {}, {}
-        # A curve is a list of (time, value, interpolation), and a marker is (name, time, track).
+        # A curve is a list of (time, value, interpolation), with any arriving and leaving slope after that.
+        # A marker is (name, time, track).
         self._curves, self._markers, self._notifies, self._notify_tracks = {}, [], [], ["1"]
 
     def get_editor_property(self, name):
@@ -100,7 +104,8 @@ class AnimSequence(Object):
         if keys is None:
             self._curves.pop(name, None)
         else:
-            self._curves[name] = sorted(((_single(t), _single(v), m) for t, v, m in keys), key=lambda k: k[0])
+            stored = ((_single(t), _single(v), mode, *map(_single, slopes)) for t, v, mode, *slopes in keys)
+            self._curves[name] = sorted(stored, key=lambda key: key[0])
 
     @property
     def data_model_interface(self):
@@ -264,7 +269,9 @@ class AnimationDataController(_PartOfSequence):
     def set_curve_keys(self, curve_id, curve_keys, should_transact=True):
         exists = self._sequence._curve_name(curve_id._name) is not None
         if exists:
-            keys = [(key.time, key.value, key.interp_mode.name[5:].lower()) for key in curve_keys]
+            keys = [
+                (key.time, key.value, key.interp_mode.name[5:].lower(), *key._slopes) for key in curve_keys
+            ]
             self._sequence._set_curve(curve_id._name, keys)
         return exists
 
@@ -322,6 +329,10 @@ class AnimPoseExtensions:
             pose._locals.update(
                 {b: key_maths.compose(key, pose._local(b)) for b, key in sequence._layers.items()}
             )
+        is_additive = sequence._values["additive_anim_type"] is not AdditiveAnimationType.AAT_NONE
+        if is_additive and not options.retrieve_additive_as_full_pose:
+            # Only the difference from its base, which here is its own pose.
+            pose._locals = dict.fromkeys(pose._bones, key_maths.IDENTITY)
         for bone, node in sequence._values["skeleton"]._nodes.items() if options.should_retarget else ():
             if node._mode is BoneTranslationRetargetingMode.SKELETON:
                 pose._locals[bone] = (pose._bones[bone][2][0], *pose._local(bone)[1:])

@@ -11,7 +11,7 @@ RichCurveInterpMode = _Enum("RichCurveInterpMode", "RCIM_LINEAR RCIM_CONSTANT RC
 
 
 class RichCurveKey:
-    __slots__ = ("interp_mode", "time", "value")
+    __slots__ = ("_slopes", "interp_mode", "time", "value")
 
     def __init__(
         self,
@@ -21,7 +21,17 @@ class RichCurveKey:
         time=0.0,
         value=0.0,
     ):
-        self.interp_mode, self.time, self.value = interp_mode, time, value
+        self.interp_mode, self.time, self.value, self._slopes = interp_mode, time, value, ()
+
+    @watched
+    def import_text(self, content):
+        """The tangents are no properties. The engine works out its own, unless their mode is set."""
+        fields = dict(field.split("=") for field in content.strip("()").split(","))
+        self.interp_mode = RichCurveInterpMode[fields["InterpMode"].upper()]
+        self.time, self.value = float(fields["Time"]), float(fields["Value"])
+        if fields.get("TangentMode") == "RCTM_Break":
+            self._slopes = float(fields["ArriveTangent"]), float(fields["LeaveTangent"])
+        return True
 
 
 class AnimationCurveIdentifier:
@@ -51,6 +61,14 @@ class AnimNotify(Object):
 
 class AnimNotifyState(Object):
     _outer, _payload = None, None
+
+
+class AnimNotify_PlaySound(AnimNotify):
+    pass
+
+
+class AnimNotifyState_DisableRootMotion(AnimNotifyState):
+    pass
 
 
 class AnimNotifyEvent:
@@ -105,6 +123,14 @@ def _add_event(sequence, seconds, duration, instance, track):
         sequence._notifies.append(AnimNotifyEvent._of("None", seconds, duration, instance, track))
 
 
+def _add_of_class(sequence, seconds, duration, kind, track):
+    instance = kind()
+    instance._outer, instance._payload = sequence._package, kind.__name__
+    if _can_add(sequence, seconds, track):
+        sequence._notifies.append(AnimNotifyEvent._of(kind.__name__, seconds, duration, instance, track))
+    return instance
+
+
 def _remove_events(sequence, is_doomed):
     before, sequence._notifies = sequence._notifies, [e for e in sequence._notifies if not is_doomed(e)]
     return len(before) - len(sequence._notifies)
@@ -143,17 +169,19 @@ class AnimationLibrary:
     @staticmethod
     @watched
     def get_float_value_at_time(animation_sequence_base, curve_name, time):
-        """A cubic key has flat tangents here."""
+        """A cubic span is a Bezier curve, as in the engine. A key without slopes is flat."""
         keys, time = (
             animation_sequence_base._curves[animation_sequence_base._curve_name(curve_name)],
             _single(time),
         )
-        for (t0, v0, mode), (t1, v1, _) in zip(keys, keys[1:]):
+        for (t0, v0, mode, *slopes0), (t1, v1, _, *slopes1) in zip(keys, keys[1:]):
             if t0 <= time < t1:
-                s = (time - t0) / (t1 - t0)
-                return _single(
-                    v0 + (v1 - v0) * {"linear": s, "constant": 0, "cubic": s * s * (3 - 2 * s)}[mode]
-                )
+                s, third = (time - t0) / (t1 - t0), (t1 - t0) / 3
+                handles = v0 + (slopes0 or (0, 0))[1] * third, v1 - (slopes1 or (0, 0))[0] * third
+                points = {"linear": [v0, v1], "constant": [v0], "cubic": [v0, *handles, v1]}[mode]
+                while len(points) > 1:
+                    points = [a + (b - a) * s for a, b in zip(points, points[1:])]
+                return _single(points[0])
         return keys[0 if time < keys[0][0] else -1][1]
 
     @staticmethod
@@ -206,6 +234,18 @@ class AnimationLibrary:
     @staticmethod
     def get_anim_notify_event_duration(notify_event):
         return notify_event._duration
+
+    @staticmethod
+    def add_animation_notify_event(animation_sequence_base, notify_track_name, start_time, notify_class):
+        return _add_of_class(animation_sequence_base, start_time, 0, notify_class, notify_track_name)
+
+    @staticmethod
+    def add_animation_notify_state_event(
+        animation_sequence_base, notify_track_name, start_time, duration, notify_state_class
+    ):
+        return _add_of_class(
+            animation_sequence_base, start_time, duration, notify_state_class, notify_track_name
+        )
 
     @staticmethod
     @watched

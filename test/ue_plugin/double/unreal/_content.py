@@ -1,10 +1,12 @@
 import copy
 import functools
+import os
 import sys
 
 from editor_state import EditorCrash, editor, watched
 
 from ._animation import AnimSequence
+from ._import import _import
 from ._objects import Name, Object, Package, Text
 
 
@@ -119,6 +121,11 @@ class AssetTools:
             sequence._rate = sequence._target_rate = editor.default_rate
         return _add(sequence)
 
+    @watched
+    def import_asset_tasks(self, import_tasks):
+        for task in import_tasks:
+            _import(task)
+
 
 class AssetToolsHelpers:
     @staticmethod
@@ -139,9 +146,10 @@ class EditorAssetSubsystem:
     def duplicate_loaded_asset(self, source_asset, destination_asset_path):
         if destination_asset_path in editor.assets:
             return None
-        duplicate = AnimSequence._at(destination_asset_path)
+        duplicate = type(source_asset)._at(destination_asset_path)
         vars(duplicate).update({k: copy.copy(v) for k, v in vars(source_asset).items() if k != "_package"})
-        duplicate._notifies = [event._copy_to(duplicate) for event in source_asset._notifies]
+        if isinstance(duplicate, AnimSequence):
+            duplicate._notifies = [event._copy_to(duplicate) for event in source_asset._notifies]
         return _add(duplicate)
 
     @watched
@@ -160,6 +168,11 @@ class EditorAssetSubsystem:
 
     @watched
     @_in_play_gives(False)
+    def delete_directory(self, directory_path):
+        return all(self.delete_asset(package) for package in _under(directory_path))
+
+    @watched
+    @_in_play_gives(False)
     def save_loaded_asset(self, asset_to_save, only_if_is_dirty=True):
         package = asset_to_save._package
         if editor.depot is not None and SourceControl.query_file_state(package).can_check_out:
@@ -167,6 +180,7 @@ class EditorAssetSubsystem:
         if package in editor.dirty or not only_if_is_dirty:
             editor.dirty.discard(package)
             editor.saved.append(package)
+            editor.write_package(asset_to_save)
         return True
 
     @_in_play_gives([])
@@ -179,6 +193,13 @@ class EditorAssetSubsystem:
     def set_dirty_flag(self, object, dirty_state):
         (editor.dirty.add if dirty_state else editor.dirty.discard)(object._package)
         return True
+
+
+class EditorAssetLibrary:
+    @staticmethod
+    @watched
+    def sync_browser_to_objects(asset_paths):
+        editor.selected_assets, editor.selected_folders = [path.partition(".")[0] for path in asset_paths], []
 
 
 class LevelEditorSubsystem:
@@ -246,6 +267,8 @@ class SourceControl:
     def check_out_file(file, silent=False):
         can = SourceControl.query_file_state(file).can_check_out
         editor.checked_out += [file] * can
+        if can and os.path.isfile(file):
+            os.chmod(file, 0o644)
         return can
 
     @staticmethod
@@ -257,6 +280,10 @@ class Paths:
     @staticmethod
     def project_dir():
         return "../../../Game/"
+
+    @staticmethod
+    def project_content_dir():
+        return "../../../Game/Content/"
 
     @staticmethod
     def project_saved_dir():
@@ -275,3 +302,7 @@ class PluginBlueprintLibrary:
     @staticmethod
     def get_plugin_base_dir(plugin_name):
         return editor.plugins.get(plugin_name)
+
+    @staticmethod
+    def get_plugin_content_dir(plugin_name):
+        return f"{editor.plugins[plugin_name]}/Content" if plugin_name in editor.plugins else None

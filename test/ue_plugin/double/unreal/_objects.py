@@ -227,5 +227,9 @@ def log(arg):
     editor.log.append(str(arg))
 
 
+def log_flush():
+    editor.flushed = len(editor.log)
+
+
 def log_warning(arg):
     editor.warnings.append(str(arg))

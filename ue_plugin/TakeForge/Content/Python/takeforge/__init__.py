@@ -1,8 +1,8 @@
 """TakeForge in the Unreal editor: it reads takes, calls the core and applies the replies.
 
 `manifest` lists the core's tools, `core` talks to the Node process, `editor` reads and writes assets, `tools`
-joins the two, and `run` takes a tool over many takes. `library`, `headless` and `ui` are the ways in. Only
-`unreal.TakeForgeLibrary` is public.
+joins the two, and `run` takes a tool over many takes. `library`, `headless` and `ui` are the ways in, and
+`self_test` tries them all. Only `unreal.TakeForgeLibrary` is public.
 """
 
 from __future__ import annotations
@@ -33,3 +33,8 @@ def start() -> None:
     with host.optional("add its menus"):
         if not host.is_commandlet():
             import_module(".ui.menus", __name__).register()
+    with host.optional("listen for imports"):
+        import_module(".ui.on_import", __name__).watcher()
+    with host.optional("add its validator"):
+        if hasattr(unreal, "EditorValidatorBase"):  # A project may have turned Data Validation off.
+            import_module(".ui.validator", __name__).register()

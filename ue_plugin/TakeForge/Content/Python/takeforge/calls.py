@@ -14,6 +14,7 @@ from .editor import content, host
 from .errors import TakeForgeError, explain
 from .run import Item, Run
 from .tools.core_tool import CoreTool
+from .tools.scan import Scan
 
 
 def on_take(tool_id: str, sequence: unreal.AnimSequence, keywords: Json, dry_run: bool = False) -> Item:
@@ -54,6 +55,14 @@ def on_folder(tool_id: str, path: str | Iterable[str], keywords: Json, dry_run: 
     except Exception as error:
         unreal.log_warning(f"TakeForge {tool_id}: {explain(error)}")
         return report.describe_refusal(tool_id, explain(error))
+
+
+def scan() -> tuple[Run, Json]:
+    """The run over all of /Game, and its report."""
+    tool = Scan()
+    run = Run(tool, content.takes_among(content.assets_under(["/Game"])))
+    run.execute()
+    return run, report.publish(run, tool.declaration)
 
 
 def outcome(item: Item, mode: str) -> Any:

@@ -9,11 +9,16 @@ class Skipped(TakeForgeError):
     """The take is sound, but not one for this tool to change."""
 
 
+class Excluded(Skipped):
+    """The team has said that no run is to take it, so that needs nobody's attention."""
+
+
 class Refused(TakeForgeError):
     """The core refused a request."""
 
-    def __init__(self, message: str, field: str = "") -> None:
+    def __init__(self, message: str, code: str = "", field: str = "") -> None:
         super().__init__(message)
+        self.code = code
         # The part of the request that is at fault, if one is.
         self.field = field
 

@@ -31,6 +31,8 @@ class Declaration:
     suffix: str
     statuses: dict[str, Json]
     repairs: list[str]
+    # Where the core runs it on a take.
+    route: str
 
     @staticmethod
     def parse(tool: Json) -> Declaration:
@@ -43,10 +45,11 @@ class Declaration:
                 spec.get("python", snake_case(name)): {**spec, "name": name}
                 for name, spec in tool["options"].items()
             },
-            mode=tool["output"]["mode"],
+            mode=tool["output"].get("inEditor", tool["output"]["mode"]),
             suffix=tool["output"].get("suffix", ""),
             statuses=tool["statuses"],
             repairs=tool.get("repairs", []),
+            route=tool.get("route", f"/v1/{tool['id']}"),
         )
 
 

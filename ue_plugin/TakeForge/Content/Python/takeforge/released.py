@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from . import findings
 from .core.take import Json
 
 # The names under which a tool's panel has always saved these fields.
@@ -18,12 +19,8 @@ def totals(tool_id: str, takes: Sequence[Json]) -> tuple[Json, str]:
         baked = sorted({bone["bone"] for bone in bones if bone["action"] == "baked"})
         return {"bakedBones": baked}, f"Bones baked: {', '.join(baked)}." if baked else ""
     if tool_id == "check":
-        each_take = (take.get("report", {}).get("findings", ()) for take in takes)
-        codes = Counter(
-            code
-            for findings in each_take
-            for code in sorted({each["code"] for each in findings if each["severity"] != "note"})
-        )
+        each_take = (findings.faults(take.get("report")) for take in takes)
+        codes = Counter(code for faults in each_take for code in sorted({each["code"] for each in faults}))
         found = ", ".join(f"{code} in {count}" for code, count in codes.most_common())
         return {}, f"Found {found}. The Output Log has the details." if found else ""
     return {}, ""

@@ -64,6 +64,9 @@ def log(run: Run, tool: Declaration) -> None:
         if item.plan.status == "not-reached":
             continue
         heading = f"{prefix}: {item.asset.package}: {words[item.plan.status]}"
+        if item.is_excluded:
+            unreal.log(f"{heading}. {item.reason}")
+            continue
         if item.reason:
             # An error in the log would set a commandlet's exit status, which is for the script to decide.
             unreal.log_warning(f"{heading}. {item.reason}")
@@ -128,7 +131,9 @@ def _summarise(run: Run, tool: Declaration, counts: dict[str, int], tool_sentenc
     sentences = [f"{run.tool.label}{' (preview)' if run.is_preview else ''}: {', '.join(counted)}."]
     if run.stopped_at:
         sentences.append(f"{'Stopped' if run.error else 'Cancelled'} at {run.stopped_at}.")
-    reasons = [f"{item.asset.name}: {item.reason}" for item in run.items if item.reason]
+    reasons = [
+        f"{item.asset.name}: {item.reason}" for item in run.items if item.reason and not item.is_excluded
+    ]
     notes = [run.error] if run.error else reasons + _warnings(run)
     sentences += [tool_sentence, "See the Output Log for reasons and warnings." if len(notes) > 1 else ""]
     return " ".join(filter(None, sentences + (notes if len(notes) == 1 else [])))

@@ -11,9 +11,8 @@ import unreal
 
 from .core.take import Json
 from .editor import content, host, progress, source_control, writing
-from .editor.clip import Clip
 from .editor.content import Asset
-from .errors import EndsRun, Skipped, TakeForgeError, explain
+from .errors import EndsRun, Excluded, Skipped, TakeForgeError, explain
 from .tools.tool import Plan, Tool
 
 # Takes that are in memory at once in a run that saves.
@@ -35,13 +34,18 @@ class Item:
     # True until the take is known to need nothing more.
     is_pending: bool = True
     reason: str = ""
+    is_excluded: bool = False
     # The take, or its copy, once the plan is applied.
     result: Asset | None = None
     is_saved: bool = False
 
+    @property
+    def needs_attention(self) -> bool:
+        return bool(self.reason and not self.is_excluded) or bool(self.plan.warnings)
+
     def give_up(self, error: Exception) -> None:
         self.plan = Plan("skipped" if isinstance(error, Skipped) else "failed")
-        self.reason = explain(error)
+        self.reason, self.is_excluded = explain(error), isinstance(error, Excluded)
         self.is_pending = False
 
 
@@ -115,7 +119,7 @@ class Run:
             content.refuse_engine_content(item.asset.package)
         if self.tool.suffix and item.asset.name.endswith(self.tool.suffix) and self.tool.has_several_takes:
             raise Skipped(f"The take is a result of {self.tool.label} already.")
-        item.plan = self.tool.plan(Clip(item.asset.load(), self.tool.rigs))
+        item.plan = self.tool.plan_asset(item.asset)
         item.is_pending = item.plan.apply is not None
         # Each query is a round trip to the server, so only takes that would change are asked about.
         if item.is_pending and self.tool.mode == "in-place":
@@ -170,9 +174,12 @@ class Run:
         content.unload([asset for item in batch for asset in (item.asset, item.result) if asset])
 
 
+def shortlist(details: Sequence[str]) -> str:
+    """One on each line, and no more than a dialog holds."""
+    rest = len(details) - _MOST_DETAILS
+    return "\n".join([*details[:_MOST_DETAILS], *([f"and {rest} more"] if rest > 0 else [])])
+
+
 def _word_question(confirmations: Sequence[Json]) -> str:
-    details = [each["detail"] for each in confirmations]
-    if len(details) > _MOST_DETAILS:
-        details[_MOST_DETAILS:] = [f"and {len(details) - _MOST_DETAILS} more"]
-    first, listed = confirmations[0], "\n".join(details)
+    first, listed = confirmations[0], shortlist([each["detail"] for each in confirmations])
     return f"{first['question']}\n\n{listed}\n\nYes: {first['yes']}\nNo: {first['no']}\nCancel: stop here."

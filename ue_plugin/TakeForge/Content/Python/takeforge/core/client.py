@@ -73,7 +73,7 @@ def _key_ranges(key_count: int, track_count: int) -> list[range]:
 
 
 def _with_retry(exchange: Callable[[CoreProcess], Json], tries: int = 2) -> Json:
-    """The core changes nothing, so an exchange that it died in can be repeated with a new one."""
+    """No exchange does harm by being made twice, so one that the core died in is repeated with a new one."""
     try:
         return exchange(running())
     except (OSError, http.client.HTTPException) as error:

@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from .. import plugin
@@ -18,7 +19,8 @@ NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 _ADVICE = (
     f"Install Node.js {OLDEST_MAJOR} or later from https://nodejs.org, "
-    "or set the environment variable TAKEFORGE_NODE to its program."
+    "or set the environment variable TAKEFORGE_NODE to its program. To spare the whole team that, "
+    "have someone run `takeforge install-plugin --with-node` and submit the plugin."
 )
 _UNREAL_PLATFORMS = {"win32": "Win64", "darwin": "Mac"}
 
@@ -111,6 +113,10 @@ def _numbers_in(text: str) -> list[int]:
 
 
 def _read_version(program: Path) -> str | None:
+    # A zip or source control may have lost the mode of the plugin's own copy.
+    if plugin.FOLDER in program.parents and not os.access(program, os.X_OK):
+        with suppress(OSError):
+            program.chmod(program.stat().st_mode | 0o111)
     try:
         answer = subprocess.run(
             [str(program), "--version"],

@@ -26,6 +26,7 @@ class CoreProcess:
     def __init__(self) -> None:
         script = plugin.core_script()
         program, self.node_version = node.find()
+        self.is_own_node = plugin.FOLDER in program.parents
         try:
             self._process = subprocess.Popen(
                 [str(program), str(script), "serve", "--until-stdin-closes"],
@@ -71,7 +72,9 @@ class CoreProcess:
             message: str = reply["error"]["message"]
             field = reply["error"].get("field", "")
             is_word = message.partition(" ")[0].isalpha() and not field
-            raise Refused(message[0].upper() + message[1:] if is_word else message, field)
+            raise Refused(
+                message[0].upper() + message[1:] if is_word else message, reply["error"]["code"], field
+            )
         return reply
 
     def stop(self) -> None:

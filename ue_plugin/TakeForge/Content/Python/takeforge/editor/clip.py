@@ -15,16 +15,11 @@ from .rig import Rig, bone_pose, get_skeleton
 
 
 class Clip:
-    """A sequence that holds plain keys on a skeleton. Anything else is refused as this is made."""
+    """A sequence on a skeleton. One without is refused as this is made."""
 
     def __init__(self, sequence: unreal.AnimSequence, rigs: dict[str, Rig] | None = None) -> None:
         """`rigs` lets the takes of one run share the reading of their skeletons."""
         skeleton = get_skeleton(sequence).get_path_name()
-        if sequence.get_editor_property("additive_anim_type") != unreal.AdditiveAnimationType.AAT_NONE:
-            raise Skipped(
-                "The take is additive, so the editor does not give its stored keys. "
-                "Set Additive Anim Type to No additive, run this again, and set it back."
-            )
         rigs = {} if rigs is None else rigs
         if skeleton not in rigs:
             rigs[skeleton] = Rig(sequence)
@@ -40,6 +35,25 @@ class Clip:
     @property
     def frame_rate(self) -> Fraction:
         return frame_rates.key_rate(self.sequence)
+
+    @property
+    def source(self) -> Json:
+        """The field of a request by which the core finds the take's project file and baseline."""
+        file = content.package_file(content.get_package(self.sequence))
+        return {"source": str(file)} if file else {}
+
+    @property
+    def is_additive(self) -> bool:
+        kind = self.sequence.get_editor_property("additive_anim_type")
+        return kind != unreal.AdditiveAnimationType.AAT_NONE
+
+    def refuse_additive(self) -> None:
+        """Its poses are its base plus its difference from that: good to check, but not to write back."""
+        if self.is_additive:
+            raise Skipped(
+                "The take is additive, so the editor does not give its stored keys. "
+                "Set Additive Anim Type to No additive, run this again, and set it back."
+            )
 
     def tracked_bones(self) -> set[str]:
         """In lower case, as the engine's names ignore case."""
@@ -74,7 +88,11 @@ class Clip:
     def _read_settings(self) -> Json:
         get = self.sequence.get_editor_property
         # Loop is off by default, on most cycles too, so only True states anything.
-        stated = {"loops": get("loop"), "poseSource": content.is_pose_source(self.sequence)}
+        stated = {
+            "loops": get("loop"),
+            "additive": self.is_additive,
+            "poseSource": content.is_pose_source(self.sequence),
+        }
         return {
             "rootMotion": get("enable_root_motion"),
             "rootLocked": get("force_root_lock"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 import unreal
 
@@ -30,12 +31,16 @@ class Asset:
         asset._sequence, asset._was_loaded = sequence, not is_new
         return asset
 
+    def is_loaded(self) -> bool:
+        with suppress(Exception):
+            return self._sequence is not None or self._data.is_asset_loaded()
+        return False
+
     def load(self) -> unreal.AnimSequence:
         if self._sequence is None and self._data is None:
             raise TakeForgeError("The project has no animation sequence at this path.")
         if self._sequence is None:
-            with suppress(Exception):
-                self._was_loaded = self._data.is_asset_loaded()
+            self._was_loaded = self.is_loaded()
             self._sequence = self._data.get_asset()
         if self._sequence is None:
             raise TakeForgeError("The take could not be loaded. The Output Log may say why.")
@@ -56,6 +61,26 @@ def subsystem() -> unreal.EditorAssetSubsystem:
 
 def get_package(asset: unreal.Object) -> str:
     return asset.get_path_name().partition(".")[0]
+
+
+def package_file(package: str) -> Path | None:
+    """Where the package is, or will be once it is saved. None if it lies in no project or plugin."""
+    mount, _, below = package.lstrip("/").partition("/")
+    with suppress(Exception):
+        is_game = mount.lower() == "game"
+        plugins = unreal.PluginBlueprintLibrary
+        folder = unreal.Paths.project_content_dir() if is_game else plugins.get_plugin_content_dir(mount)
+        if folder:
+            return Path(unreal.Paths.convert_relative_path_to_full(folder)) / f"{below}.uasset"
+    return None
+
+
+def source_file(asset: unreal.Object) -> Path | None:
+    """The file that it was imported from, which need not be on this computer."""
+    with suppress(Exception):
+        name = asset.get_editor_property("asset_import_data").get_first_filename()
+        return Path(name) if name else None
+    return None
 
 
 def takes_among(assets: Iterable[unreal.AssetData]) -> list[Asset]:
@@ -137,6 +162,11 @@ def selection() -> list[unreal.AssetData]:
     library = unreal.EditorUtilityLibrary
     assets = list(library.get_selected_asset_data())
     return assets + assets_under(library.get_selected_folder_paths() if assets else selected_folders())
+
+
+def select(takes: Sequence[Asset]) -> None:
+    """In the Content Browser."""
+    unreal.EditorAssetLibrary.sync_browser_to_objects([f"{take.package}.{take.name}" for take in takes])
 
 
 def selected_folders() -> list[str]:

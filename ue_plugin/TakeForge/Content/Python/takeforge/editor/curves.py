@@ -5,15 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 
 import unreal
 
 from ..core.take import Json
 from ..errors import TakeForgeError
-from . import frame_rates
-
-# Keys are 32-bit floats.
-_TOLERANCE = 1e-4
+from . import curve_shapes, frame_rates
+from .curve_shapes import Key, is_close
 
 
 def names(sequence: unreal.AnimSequence) -> list[str]:
@@ -23,29 +22,42 @@ def names(sequence: unreal.AnimSequence) -> list[str]:
 
 def read(sequence: unreal.AnimSequence) -> list[Json]:
     """Leaves out a curve that has no keys, or a key that is not a number."""
-    curves = []
+    curves, rate = [], float(frame_rates.key_rate(sequence))
     for name in names(sequence):
         times, values = map(list, unreal.AnimationLibrary.get_float_keys(sequence, name))
         if times and all(map(math.isfinite, times + values)):
-            curves.append({"name": name, **_with_interpolation(sequence, name, times, values)})
+            shape = {"interpolation": "linear", "times": times, "values": values}
+            # An engine without the call gets linear curves.
+            with suppress(AttributeError):
+                probed = curve_shapes.probe(times, values, partial(value_at, sequence, name), rate)
+                shape = probed if all(map(math.isfinite, probed["values"])) else shape
+            curves.append({"name": name, **shape})
     return curves
+
+
+def value_at(sequence: unreal.AnimSequence, name: str, seconds: float) -> float:
+    return unreal.AnimationLibrary.get_float_value_at_time(sequence, name, seconds)
 
 
 def write(sequence: unreal.AnimSequence, curves: Iterable[Json]) -> None:
     """Each replaces any curve of its name."""
-    library = unreal.AnimationLibrary
     for curve in curves:
         name, times, values = curve["name"], curve["times"], curve["values"]
         if curve["interpolation"] == "cubic":
-            raise TakeForgeError(f"The curve {name} is cubic, and the editor's Python cannot set tangents.")
-        remove(sequence, [name])
-        library.add_curve(sequence, name)
+            keys = curve_shapes.cubic_keys(curve)
+            if _try_cubic(sequence, name, keys):
+                continue
+            times, values = zip(*_sample(keys, float(frame_rates.key_rate(sequence))))
+        _empty(sequence, name)
         if curve["interpolation"] == "step":
-            _set_stepped_keys(sequence, name, times, values)
+            constant = unreal.RichCurveInterpMode.RCIM_CONSTANT
+            held = [unreal.RichCurveKey(interp_mode=constant, time=t, value=v) for t, v in zip(times, values)]
+            if not _set_keys(sequence, name, held):
+                raise TakeForgeError(f"The editor refused the stepped keys of the curve {name}.")
         else:
-            library.add_float_curve_keys(sequence, name, times, values)
-        _, stored = library.get_float_keys(sequence, name)
-        if len(stored) != len(values) or not all(map(_is_close, stored, values)):
+            unreal.AnimationLibrary.add_float_curve_keys(sequence, name, list(times), list(values))
+        _, stored = unreal.AnimationLibrary.get_float_keys(sequence, name)
+        if len(stored) != len(values) or not all(map(is_close, stored, values)):
             raise TakeForgeError(f"The curve {name} did not read back as it was written.")
 
 
@@ -56,48 +68,48 @@ def remove(sequence: unreal.AnimSequence, doomed: Iterable[str]) -> None:
             unreal.AnimationLibrary.remove_curve(sequence, name)
 
 
-def _with_interpolation(
-    sequence: unreal.AnimSequence, name: str, times: Sequence[float], values: Sequence[float]
-) -> Json:
-    """Python cannot read a key's interpolation, so the engine is asked for values between the keys.
-
-    A curve that is neither linear nor stepped throughout is sampled on every frame, as well as on its keys.
-    """
-    rate = float(frame_rates.key_rate(sequence))
-
-    def value_at(seconds: float) -> float:
-        return unreal.AnimationLibrary.get_float_value_at_time(sequence, name, seconds)
-
-    spans = list(zip(times, times[1:], values, values[1:]))
-    # No frame falls between the keys of a baked curve, so one span tells whether it is stepped.
-    telling = [span for span in spans if (span[1] - span[0]) * rate > 1.01]
-    telling += [span for span in spans if not _is_close(span[2], span[3])][:1]
-    # An engine without the call gets linear curves.
-    with suppress(AttributeError):
-        # A quarter of the way, because an ease in and out passes through the middle.
-        probes = [(value_at(0.75 * t0 + 0.25 * t1), v0, v1) for t0, t1, v0, v1 in telling]
-        if all(_is_close(found, 0.75 * v0 + 0.25 * v1) for found, v0, v1 in probes):
-            return {"interpolation": "linear", "times": times, "values": values}
-        if all(_is_close(found, v0) for found, v0, _ in probes):
-            return {"interpolation": "step", "times": times, "values": values}
-        by_frame = {
-            frame: frame / rate for frame in range(sequence.data_model_interface.get_number_of_keys())
-        }
-        times = sorted({**by_frame, **{round(time * rate, 2): time for time in times}}.values())
-        values = [value_at(time) for time in times]
-    return {"interpolation": "linear", "times": times, "values": values}
+def _empty(sequence: unreal.AnimSequence, name: str) -> None:
+    remove(sequence, [name])
+    unreal.AnimationLibrary.add_curve(sequence, name)
 
 
-def _set_stepped_keys(
-    sequence: unreal.AnimSequence, name: str, times: Sequence[float], values: Sequence[float]
-) -> None:
+def _set_keys(sequence: unreal.AnimSequence, name: str, keys: Sequence[unreal.RichCurveKey]) -> bool:
     identifier = unreal.AnimationCurveIdentifier()
     identifier.set_curve_identifier(name, unreal.RawCurveTrackTypes.RCT_FLOAT)
-    constant = unreal.RichCurveInterpMode.RCIM_CONSTANT
-    keys = [unreal.RichCurveKey(interp_mode=constant, time=t, value=v) for t, v in zip(times, values)]
-    if not (identifier.is_valid() and sequence.controller.set_curve_keys(identifier, keys)):
-        raise TakeForgeError(f"The editor refused the stepped keys of the curve {name}.")
+    return identifier.is_valid() and sequence.controller.set_curve_keys(identifier, keys)
 
 
-def _is_close(a: float, b: float) -> bool:
-    return math.isclose(a, b, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE)
+def _try_cubic(sequence: unreal.AnimSequence, name: str, keys: Sequence[Key]) -> bool:
+    """Python has no property for a tangent, but a key's text does. False unless the shape reads back."""
+    with suppress(Exception):
+        made = []
+        for key, mode in curve_shapes.with_modes(keys):
+            made.append(unreal.RichCurveKey())
+            made[-1].import_text(
+                f"(InterpMode=RCIM_{mode},TangentMode=RCTM_Break,Time={key.seconds:.9f},Value={key.value:.9f},"
+                f"ArriveTangent={key.arriving:.9f},LeaveTangent={key.leaving:.9f})"
+            )
+        _empty(sequence, name)
+        margin = curve_shapes.margin([key.value for key in keys])
+        spans = (pair for pair in zip(keys, keys[1:]) if _is_longer_than_a_jump(*pair))
+        wanted = [(keys[-1].seconds, keys[-1].value), *(curve_shapes.between(*pair, 0.3) for pair in spans)]
+        return _set_keys(sequence, name, made) and all(
+            is_close(value_at(sequence, name, seconds), value, margin) for seconds, value in wanted
+        )
+    return False
+
+
+def _sample(keys: Sequence[Key], rate: float) -> list[tuple[float, float]]:
+    """Linear keys, at least one a frame. A jump is widened, or the engine would merge its two keys."""
+    samples = []
+    for start, end in zip(keys, keys[1:]):
+        if _is_longer_than_a_jump(start, end):
+            steps = math.ceil((end.seconds - start.seconds) * rate - 0.01) or 1
+            samples += [curve_shapes.between(start, end, step / steps) for step in range(steps)]
+        elif samples and start.seconds - samples[-1][0] > 0.002:
+            samples.append((start.seconds - 0.001, start.value))
+    return [*samples, (keys[-1].seconds, keys[-1].value)]
+
+
+def _is_longer_than_a_jump(start: Key, end: Key) -> bool:
+    return end.seconds - start.seconds >= 2 * curve_shapes.JUMP_SECONDS

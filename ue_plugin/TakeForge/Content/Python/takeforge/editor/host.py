@@ -18,19 +18,26 @@ def is_commandlet() -> bool:
 
 def refuse_play() -> None:
     """During Play In Editor the asset calls give their failure value, so an asset would seem not to exist."""
-    if _is_playing():
+    if is_playing():
         raise TakeForgeError(
             "The game is playing in the editor, which blocks changes to assets. Stop it and try again."
         )
 
 
-def _is_playing() -> bool:
+def is_playing() -> bool:
     if is_commandlet():
         return False
     with suppress(Exception):
         return unreal.get_editor_subsystem(unreal.LevelEditorSubsystem).is_in_play_in_editor()
     with suppress(Exception):
         return unreal.get_editor_subsystem(unreal.UnrealEditorSubsystem).get_game_world() is not None
+    return False
+
+
+def is_importing() -> bool:
+    """Whether Interchange has work in hand. Older engines do not say."""
+    with suppress(Exception):
+        return unreal.InterchangeManager.get_interchange_manager_scripted().is_interchange_active()
     return False
 
 

@@ -40,7 +40,7 @@ def create(skeleton: unreal.Skeleton, path: str, rate: Fraction, source: Clip) -
                 return sequence
             del sequence
             copies.delete(path)
-    return copies.created(_create(skeleton, path), path)
+    return copies.created(create_plain(skeleton, path), path)
 
 
 def fill(made: Clip, source: Clip, label: str, edits: Edits) -> list[str]:
@@ -82,14 +82,15 @@ def _create_at(skeleton: unreal.Skeleton, path: str, rate: Fraction) -> unreal.A
         with suppress(Exception):
             stack.enter_context(frame_rates.project_default(rate))
         with suppress(RuntimeError):
-            return _create(skeleton, path)
+            return create_plain(skeleton, path)
     # A call that raises may have created the asset all the same. `path` was free before it.
     if content.exists(path):
         copies.delete(path)
     return None
 
 
-def _create(skeleton: unreal.Skeleton, path: str) -> unreal.AnimSequence | None:
+def create_plain(skeleton: unreal.Skeleton, path: str) -> unreal.AnimSequence | None:
+    """At the project's default rate."""
     factory = unreal.AnimSequenceFactory()
     factory.set_editor_property("target_skeleton", skeleton)
     folder, _, name = path.rpartition("/")

@@ -8,7 +8,8 @@ from ..core.take import Json
 
 
 def lines(blocks: Iterable[Json]) -> Iterator[str]:
-    for block in blocks:
+    """The Output Log leaves out details, as the command line does without --verbose."""
+    for block in (each for each in blocks if not each.get("isDetail")):
         if block["kind"] == "table":
             yield from _table(block)
         elif block["kind"] == "section":

@@ -8,17 +8,16 @@ from contextlib import contextmanager
 
 import unreal
 
-from .. import manifest
+from .. import findings
 from ..core import client
 from ..core.edits import IN_PLACE, NEW_ASSET, Edits
 from ..core.take import SPACE, Json, Take
 from ..editor import content, copies, frame_rates
 from ..editor.clip import Clip
-from ..editor.rig import Rig
-from ..errors import Refused, TakeForgeError
+from ..errors import EndsRun, Excluded, Refused, TakeForgeError
 from ..manifest import Declaration
 from . import blocks, options
-from .tool import Plan, Tool
+from .tool import NEEDS_NEW_ASSET, Plan, Tool
 
 
 class CoreTool(Tool):
@@ -29,10 +28,9 @@ class CoreTool(Tool):
         self.target = options.target_skeleton(declaration, keywords)
         self.options = options.for_request(declaration, keywords)
         self._always_copies = always_copies and self.mode == "copy"
-        self._bones: dict[Rig, Json] = {}
 
     def plan(self, clip: Clip) -> Plan:
-        bones = self._find_bones(clip.rig)
+        bones = self._find_bones(clip)
         plan = Plan(next(iter(self.declaration.statuses)))
         path = self._copy_path(clip.sequence) if self.mode == "copy" else ""
         if self.target:
@@ -42,13 +40,15 @@ class CoreTool(Tool):
                 plan, clip, self.target, path, rate, lambda made: self._ask_for(plan, clip, made)
             )
             return plan
-        take = self._read(clip)
-        edits = self._ask(plan, take)
+        take = self._read(clip, bones)
+        edits = self._ask(plan, take, **clip.source)
         # A tool that bakes IK bones warns even if they need nothing, as the game would still hide them.
         if "ik-parked" in self.declaration.repairs:
             plan.warnings += clip.rig.retargeting_warnings(bones["writes"])
         elif not edits.timing:
             plan.warnings += clip.rig.retargeting_warnings(edits.ik_bones)
+        if self.mode == "in-place" and edits.ik_bones:
+            plan.parked_source = content.source_file(clip.sequence)
         if edits or self._always_copies:
             self.store(plan, clip, take, edits, path)
         return plan
@@ -59,10 +59,10 @@ class CoreTool(Tool):
 
     def _ask_for(self, plan: Plan, source: Clip, made: Clip) -> Edits:
         """The edits for a new clip: at its frame rate, and on its skeleton if that is the tool's target."""
-        fields: Json = {"frameRate": float(made.frame_rate)}
+        fields: Json = {"frameRate": float(made.frame_rate), **source.source}
         if self.target:
             fields["target"] = {"name": self.target.get_name(), "skeleton": made.rig.bones}
-        edits = self._ask(plan, self._read(source), **fields)
+        edits = self._ask(plan, self._read(source, self._find_bones(source)), **fields)
         if not edits.timing:
             raise TakeForgeError(f"{self.label} gave no clip to store in the new asset.")
         if self.target:
@@ -74,7 +74,7 @@ class CoreTool(Tool):
         accepts = IN_PLACE + (NEW_ASSET if self.mode == "copy" else ())
         with self._in_python_terms():
             reply = client.post_take(
-                f"/v1/{self.declaration.id}",
+                self.declaration.route,
                 take,
                 options=self.options,
                 accepts=accepts,
@@ -82,26 +82,30 @@ class CoreTool(Tool):
                 **fields,
             )
         description = reply.pop("description")
-        plan.status, plan.confirmation = description["status"], description.get("confirm")
+        self._note(plan, reply if self.mode == "none" else reply["report"], description)
+        return Edits([] if self.mode == "none" else reply["edits"])
+
+    def _note(self, plan: Plan, report: Json, description: Json) -> None:
+        plan.status, plan.confirmation, plan.report = (
+            description["status"],
+            description.get("confirm"),
+            report,
+        )
         plan.lines = [
             options.respell_flags(self.declaration, line) for line in blocks.lines(description["blocks"])
         ]
-        plan.report = reply if self.mode == "none" else reply["report"]
-        plan.lines += _name_repairs(plan.report or {})
-        return Edits([] if self.mode == "none" else reply["edits"])
+        if repairs := findings.repairs(findings.faults(report)):
+            plan.lines.append(f"Run {' and '.join(tool.label for tool in repairs)}.")
 
-    def _read(self, clip: Clip) -> Take:
-        bones = self._find_bones(clip.rig)
+    def _read(self, clip: Clip, bones: Json) -> Take:
         needed = {*bones["reads"], *bones["writes"]}
         return clip.read(name for name in clip.rig.names if name in needed)
 
-    def _find_bones(self, rig: Rig) -> Json:
-        """Which bones the core reads and may write. It is asked once for each skeleton."""
-        if rig not in self._bones:
-            request = {"space": SPACE, "skeleton": rig.bones, "options": self.options}
-            with self._in_python_terms():
-                self._bones[rig] = client.post(f"/v1/{self.declaration.id}/bones", request)
-        return self._bones[rig]
+    def _find_bones(self, clip: Clip) -> Json:
+        """Which bones the core reads and may write. The project file may give each take its own rules."""
+        request = {"space": SPACE, "skeleton": clip.rig.bones, "options": self.options, **clip.source}
+        with self._in_python_terms():
+            return client.post(f"{self.declaration.route}/bones", request)
 
     def _copy_path(self, sequence: unreal.AnimSequence) -> str:
         folder, _, name = content.get_package(sequence).rpartition("/")
@@ -118,17 +122,17 @@ class CoreTool(Tool):
         try:
             yield
         except Refused as error:
+            if error.code == "excluded":
+                raise Excluded("The project file, takeforge.json, excludes it.") from error
+            # The project file or the baseline is damaged.
+            if error.code == "invalid-file":
+                raise EndsRun(str(error)) from error
             if "add-bones" in str(error):
                 raise TakeForgeError(
                     f"{self.label} needs an add-bones edit, and the editor's Python cannot add bones to a "
                     "skeleton. Export the skeletal mesh and its takes as FBX, run "
                     f"`takeforge {self.declaration.command}` on them, and import the results."
                 ) from error
+            if error.code == "unsupported-edit" and '"retime"' in str(error):
+                raise TakeForgeError(NEEDS_NEW_ASSET) from error
             raise options.respell(self.declaration, error) from error
-
-
-def _name_repairs(report: Json) -> list[str]:
-    """A finding names its repair by the tool's id, and an animator looks for the menu entry."""
-    named = {finding.get("repair") for finding in report.get("findings", ())}
-    labels = [tool.label for tool in manifest.declarations().values() if tool.id in named]
-    return [f"Run {' and '.join(labels)}."] if labels else []

@@ -19,9 +19,8 @@ class ShowTake(Tool):
         self._route = review_route
 
     def plan(self, clip: Clip) -> Plan:
-        client.post_take(
-            f"{self._route}/take", clip.read(clip.rig.names), id=content.get_package(clip.sequence)
-        )
+        package = content.get_package(clip.sequence)
+        client.post_take(f"{self._route}/take", clip.read(clip.rig.names), id=package, **clip.source)
         return Plan("shown")
 
 

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Callable
 
 import unreal
@@ -10,8 +11,11 @@ from ..core.edits import Edits
 from ..core.take import Json, Take
 from ..editor import copies, frame_rates, new_clip, writing
 from ..editor.clip import Clip
+from ..editor.content import Asset
 from ..editor.rig import Rig, get_skeleton
 from ..errors import TakeForgeError
+
+NEEDS_NEW_ASSET = "A new length or frame rate needs a new asset, so it cannot be applied in place."
 
 
 @dataclass
@@ -25,6 +29,8 @@ class Plan:
     warnings: list[str] = field(default_factory=list)
     # What to ask before `apply`: a `Confirmation` of `core/pipeline/tool.ts`.
     confirmation: Json | None = None
+    # The file that the take was imported from, if the plan bakes IK bones that a reimport would park again.
+    parked_source: Path | None = None
     # None if there is nothing to change. It returns the asset that it changed or made.
     apply: Callable[[], unreal.AnimSequence] | None = None
 
@@ -45,6 +51,12 @@ class Tool(ABC):
         # The folders that the asset registry has been made to scan.
         self.scanned: set[str] = set()
 
+    def plan_asset(self, asset: Asset) -> Plan:
+        clip = Clip(asset.load(), self.rigs)
+        if self.mode != "none":
+            clip.refuse_additive()
+        return self.plan(clip)
+
     @abstractmethod
     def plan(self, clip: Clip) -> Plan: ...
 
@@ -52,9 +64,7 @@ class Tool(ABC):
         """Sets the plan's `apply`. `take` is the clip as it was read, and `path` is where a copy goes."""
         if self.mode == "in-place":
             if edits.timing:
-                raise TakeForgeError(
-                    "A new length or frame rate needs a new asset, so it cannot be applied in place."
-                )
+                raise TakeForgeError(NEEDS_NEW_ASSET)
             clip.refuse_layers_on(edits.tracks)
             plan.apply = lambda: writing.write_or_restore(clip, self.label, edits, take)
         elif edits.timing:

@@ -35,10 +35,19 @@ def edit(title: str, settings: unreal.Object) -> bool:
     return unreal.EditorDialog.show_object_details_view(title, settings, *options)
 
 
+class Toasts:
+    # How many have run to their end.
+    finished = 0
+
+
+def has_toasts() -> bool:
+    return hasattr(getattr(unreal, "EditorUtilityTask", None), "get_task_title_override")
+
+
 def notify(text: str) -> None:
     """A toast from 5.4 on, and a dialog before that."""
     with host.optional("show a notification"):
-        if hasattr(getattr(unreal, "EditorUtilityTask", None), "get_task_title_override"):
+        if has_toasts():
             toast = _toast_class()()
             toast.set_editor_property("text", text)
             unreal.get_editor_subsystem(unreal.EditorUtilitySubsystem).register_and_execute_task(toast)
@@ -65,5 +74,6 @@ def _toast_class() -> type:
                 self.finish_executing_task()
             except TypeError:
                 self.finish_executing_task(True)  # 5.7 added the argument.
+            Toasts.finished += 1
 
     return TakeForgeToast

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 import unreal
 
@@ -21,19 +21,11 @@ _PLAIN_TYPES = {"switch": bool, "number": float, "text": str, "choice": str}
 
 
 def show(name: str, title: str, fields: Sequence[Field]) -> Json | None:
-    """The chosen values, or None if the user cancelled."""
+    """As `edit`, from the values that this user chose last."""
     panels = _recall()
-    remembered = panels.get(name, {})
-    panel_class, drop_downs = _declare_panel(name, tuple(fields))
-    panel = panel_class()
-    for field in fields:
-        value = _first_value(field, remembered.get(field.name))
-        panel.set_editor_property(_property(field), drop_downs.get(field.name, {}).get(value, value))
-    if not dialogs.edit(title, panel):
+    values = edit(name, title, fields, panels.get(name, {}))
+    if values is None:
         return None
-    values = {field.name: panel.get_editor_property(_property(field)) for field in fields}
-    for key, members in drop_downs.items():
-        values[key] = next(choice for choice, member in members.items() if member == values[key])
     panels[name] = {
         key: value.get_path_name() if isinstance(value, unreal.Object) else value
         for key, value in values.items()
@@ -41,6 +33,27 @@ def show(name: str, title: str, fields: Sequence[Field]) -> Json | None:
     with host.optional("remember the settings"):
         _file().parent.mkdir(parents=True, exist_ok=True)
         _file().write_bytes(json.dumps({"version": 1, "panels": panels}, indent=2).encode())
+    return values
+
+
+def edit(
+    name: str,
+    title: str,
+    fields: Sequence[Field],
+    first: Json,
+    ask: Callable[[str, unreal.Object], bool] = dialogs.edit,
+) -> Json | None:
+    """The chosen values, or None if the user cancelled."""
+    panel_class, drop_downs = _declare_panel(name, tuple(fields))
+    panel = panel_class()
+    for field in fields:
+        value = _first_value(field, first.get(field.name))
+        panel.set_editor_property(_property(field), drop_downs.get(field.name, {}).get(value, value))
+    if not ask(title, panel):
+        return None
+    values = {field.name: panel.get_editor_property(_property(field)) for field in fields}
+    for key, members in drop_downs.items():
+        values[key] = next(choice for choice, member in members.items() if member == values[key])
     return values
 
 

@@ -10,6 +10,7 @@ import unreal
 from ..core import client
 from ..core.take import Json
 from ..editor.content import Asset
+from ..editor.ticker import Ticker
 from ..errors import TakeForgeError, explain
 from ..run import Run
 from ..tools.review import ApplyOrder, ShowTake
@@ -39,16 +40,14 @@ class _Review:
         self._stale: set[str] = set()
         self._seconds_idle = 0.0
         self._is_polling = False
-        self._frame: int | None = None
-        self._ticks_in_frame = 0
         unreal.SystemLibrary.launch_url(opened["url"])
         self._show(takes, shows_progress=True)
-        self._ticker: object = unreal.register_slate_post_tick_callback(self._tick)
+        self._ticker = Ticker(self._tick)
 
     def close(self) -> None:
-        if self._ticker is not None:
-            unreal.unregister_slate_post_tick_callback(self._ticker)
-            self._ticker, self._assets = None, {}
+        if self._ticker.is_running:
+            self._ticker.stop()
+            self._assets = {}
             with suppress(TakeForgeError):
                 client.post(f"{self._route}/close", {})
 
@@ -62,20 +61,20 @@ class _Review:
 
     def _tick(self, seconds: float) -> None:
         self._seconds_idle += seconds
-        self._count_tick()
+        ticks_in_frame = self._ticker.ticks_in_frame
         # A progress dialog ticks too, and an order must not land inside another run's undo step.
         if self._seconds_idle < POLL_SECONDS or self._is_polling or Run.is_under_way:
             return
-        if 1 < self._ticks_in_frame < MODAL_TICKS:
+        if 1 < ticks_in_frame < MODAL_TICKS:
             return
         self._seconds_idle, self._is_polling = 0.0, True
         try:
             reply = client.post(f"{self._route}/poll", {})
             for order in reply["orders"]:
-                answer = self._carry_out(order) if self._ticks_in_frame == 1 else {"error": _UNDER_A_DIALOG}
+                answer = self._carry_out(order) if ticks_in_frame == 1 else {"error": _UNDER_A_DIALOG}
                 client.post(f"{self._route}/answer", {"order": order["order"], **answer})
             self._stale.update(reply["resend"])
-            if self._stale and self._ticks_in_frame == 1:
+            if self._stale and ticks_in_frame == 1:
                 stale, self._stale = self._stale, set()
                 self._show([self._assets[package] for package in sorted(stale) if package in self._assets])
             if not reply["open"]:
@@ -85,14 +84,6 @@ class _Review:
             self.close()
         finally:
             self._is_polling = False
-
-    def _count_tick(self) -> None:
-        """No call tells of a modal dialog, but under one Slate ticks while the engine's frame stays."""
-        frame = None
-        with suppress(Exception):
-            frame = unreal.SystemLibrary.get_frame_count()
-        self._ticks_in_frame = self._ticks_in_frame + 1 if frame is not None and frame == self._frame else 1
-        self._frame = frame
 
     def _carry_out(self, order: Json) -> Json:
         try:
