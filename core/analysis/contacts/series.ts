@@ -36,7 +36,7 @@ export function nearbyMax(times: Float64Array, values: Float64Array, seconds: nu
 }
 
 /** The mean of the values within `seconds` of each sample. */
-function nearbyMean(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
+export function nearbyMean(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
   const out = new Float64Array(values.length);
   for (let i = 0, first = 0, end = 0, sum = 0; i < values.length; i++) {
     while (end < values.length && times[end] <= times[i] + seconds) sum += values[end++];

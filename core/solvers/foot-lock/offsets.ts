@@ -4,6 +4,7 @@ import { eitherPart } from '../../analysis/contacts/detect.js';
 import type { Gait } from '../../analysis/contacts/gait.js';
 import { emptyPath, type Path } from '../../analysis/contacts/paths.js';
 import { ease, minMax, findRuns, type Run } from '../../analysis/contacts/series.js';
+import { repeatCycle } from '../../analysis/contacts/timeline.js';
 import { chooseAnchor } from './anchor.js';
 import type { LegSpans } from './reach.js';
 import { findFlatRanges, measurePlantError, SETTLE_SECONDS, slipOnStep, STILL } from './slip.js';
@@ -23,9 +24,13 @@ export interface FootOffsets {
 const [FADE_SECONDS, MOMENTUM_SECONDS] = [0.35, 0.2];
 
 /** The offsets that hold each plant that slips, eased through the swings between them. */
-export function planFootOffsets(gait: Gait, side: Side, spans: LegSpans, keepsHeight: boolean): FootOffsets {
+export function planFootOffsets(gait: Gait, side: Side, spans: LegSpans, keepsHeight: boolean, rise?: Float64Array): FootOffsets {
   const { times } = gait.paths;
   const offset = emptyPath(times.length);
+  if (rise) {
+    offset[1].set(rise.subarray(Math.max(-gait.start, 0)), Math.max(gait.start, 0));
+    repeatCycle(offset[1], gait);
+  }
   const [held, gliding]: Run[][] = [[], []];
   const plants = findRuns(eitherPart(gait.planted[side]));
   let worstError = 0;
@@ -101,12 +106,14 @@ function innerFrame(times: Float64Array, { first, end }: Run, edge: number, sens
 function level(rise: Float64Array, gait: Gait, side: Side, plant: Run): void {
   const { times, [side]: leg } = gait.paths;
   for (const { first, end: last } of findFlatRanges(gait, side, plant)) {
-    const usual = median(leg.ball[1].subarray(first, last + 1));
-    const lowestAnkle = minMax(leg.ankle[1], first, last)[0];
+    const [balls, ankles] = [leg.ball, leg.ankle].map(([, heights]) =>
+      heights.slice(first, last + 1).map((height, at) => height + rise[first + at]),
+    );
+    const [usual, lowestAnkle] = [median(balls), minMax(ankles)[0]];
     for (let frame = first; frame <= last; frame++) {
       const inside = Math.min(times[frame] - times[first], times[last] - times[frame]);
-      const wanted = Math.max(usual - leg.ball[1][frame], lowestAnkle - leg.ankle[1][frame]);
-      rise[frame] = wanted * ease(inside / SETTLE_SECONDS);
+      const wanted = Math.max(usual - balls[frame - first], lowestAnkle - ankles[frame - first]);
+      rise[frame] += wanted * ease(inside / SETTLE_SECONDS);
     }
   }
 }

@@ -6,7 +6,7 @@ import { replacing } from '../../animation/transaction.js';
 import { SIDES } from '../../humanoid/body.js';
 import * as vec3 from '../../math/vec3.js';
 import { placeBones } from '../place-bones.js';
-import { planLock, type LockPlan } from './plan.js';
+import { planLock, type LockPlan, type Rises } from './plan.js';
 import { MAX_DROP } from './reach.js';
 import { measurePlantError } from './slip.js';
 import { solveLegs } from './solve.js';
@@ -14,6 +14,7 @@ import { solveLegs } from './solve.js';
 export interface LockSettings {
   readonly stretch: boolean;
   readonly speedCmPerSecond?: number;
+  readonly rises?: Rises;
 }
 
 /** One analysis of the contacts, and the plan for them. */
@@ -42,8 +43,9 @@ const MAX_PASSES = 12;
  * Locks until the result, analysed afresh, needs nothing more. One pass is not enough for that: once a foot is held,
  * its contact may be found longer, or the ground's speed a little different.
  */
-export function lockUntilStill(analysis: Analysis, settings: LockSettings): Lock {
-  const first = planPass(analysis, settings);
+export function lockUntilStill(analysis: Analysis, { rises, ...settings }: LockSettings): Lock {
+  const first = planPass(analysis, { ...settings, rises });
+  const mustRise = rises && SIDES.some((side) => rises[side].some((rise) => Math.abs(rise) > MIN_GAIN.first));
   let [last, tracks, dropped]: [Pass, readonly Track[], number] = [first, [], 0];
   // Contacts that were given, as by a retarget, do not change with the result.
   const maxPasses = first.gait.isKnown ? 1 : MAX_PASSES;
@@ -51,7 +53,7 @@ export function lockUntilStill(analysis: Analysis, settings: LockSettings): Lock
     dropped += minMax(last.plan.drop)[1];
     if (count > 0 && dropped > MAX_DROP) break;
     // A full pass decides whether to go on, since that is what the next run would try.
-    const full = solvePass(last, count === 0 ? MIN_GAIN.first : MIN_GAIN.later);
+    const full = solvePass(last, count > 0 ? MIN_GAIN.later : mustRise ? 0 : MIN_GAIN.first);
     if (!full) break;
     const touchUp =
       count > 0 ? solvePass(planPass(last.analysis, settings, true), MIN_GAIN.later) : undefined;
@@ -62,13 +64,13 @@ export function lockUntilStill(analysis: Analysis, settings: LockSettings): Lock
   return { tracks, first, last };
 }
 
-function planPass(analysis: Analysis, { stretch, speedCmPerSecond }: LockSettings, isTouchUp = false): Pass {
+function planPass(analysis: Analysis, { stretch, speedCmPerSecond, rises }: LockSettings, isTouchUp = false): Pass {
   let { gait } = analysis;
   if (speedCmPerSecond !== undefined) {
     const direction = vec3.normalize(gait.groundVelocity);
     gait = { ...gait, groundVelocity: vec3.scale(direction, speedCmPerSecond / analysis.legCm) };
   }
-  return { analysis, gait, plan: planLock(gait, analysis.body, { mayStretch: stretch, isTouchUp }) };
+  return { analysis, gait, plan: planLock(gait, analysis.body, { mayStretch: stretch, isTouchUp, rises }) };
 }
 
 /** The pass's tracks and the analysis of their result, or undefined if they gain too little. */

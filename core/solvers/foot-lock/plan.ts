@@ -17,18 +17,22 @@ export interface LockPlan extends Readonly<Record<Side, LegPlan>> {
   readonly drop: Float64Array;
 }
 
+/** How far to raise each foot on each frame of the legs, in leg lengths. */
+export type Rises = Readonly<Record<Side, Float64Array>>;
+
 interface PlanOptions {
   readonly mayStretch: boolean;
   /** The clip was just locked. Its feet are not levelled again, and its knees get no further allowance. */
   readonly isTouchUp: boolean;
+  readonly rises?: Rises;
 }
 
-export function planLock(gait: Gait, body: Body, { mayStretch, isTouchUp }: PlanOptions): LockPlan {
+export function planLock(gait: Gait, body: Body, { mayStretch, isTouchUp, rises }: PlanOptions): LockPlan {
   const { paths, period, rotation } = gait;
   const needed = new Float64Array(paths.times.length);
   const legs = SIDES.map((side) => {
     const spans = measureSpans(paths[side]);
-    const foot = planFootOffsets(gait, side, spans, isTouchUp);
+    const foot = planFootOffsets(gait, side, spans, isTouchUp, rises?.[side]);
     const maxStretch = limitStretch(spans, mayStretch ? MAX_STRETCH * measureLeg(body, side) : 0);
     addNeededDrop(needed, paths, side, spans, foot, maxStretch);
     return { side, foot, spans, maxStretch };

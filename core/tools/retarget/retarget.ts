@@ -1,6 +1,8 @@
 import type { Origin, Provenance } from '../../../schemas/generated/provenance.js';
 import type { RetargetReport, RootMotion, ThenStep } from '../../../schemas/generated/retarget-report.js';
 import { Analysis, type AnalysisOverrides } from '../../analysis/analysis.js';
+import type { Clip } from '../../animation/clip.js';
+import type { ClipSettings } from '../../animation/settings.js';
 import type { Rig, Take } from '../../animation/take.js';
 import type { AddClip, Transaction } from '../../animation/transaction.js';
 import { TakeForgeError } from '../../errors.js';
@@ -49,14 +51,14 @@ export function retarget(
   const transferred: Take = {
     ...target,
     fingerprint: given.fingerprint,
-    clip: { ...transfer(plan, source), name },
+    clip: { ...transfer(plan, source), name, settings: keepSettings(given.clip, rootMotion === 'keep' && body.root !== undefined) },
     contacts: source.contacts,
   };
   const { loop, thresholds } = options;
   const referenceFrame = source.keepsReferenceFrame ? 'yes' : 'no';
   const run = runPipeline(
     new Analysis(transferred, { loop, thresholds, referenceFrame }, body),
-    presetSteps(then, rootMotion, plan, source.analysis, options),
+    presetSteps(then, rootMotion, plan, source, options),
   );
   const { take } = run.analysis();
 
@@ -82,4 +84,13 @@ export function retarget(
   };
   const clip = provenance ? { ...take.clip, extras: { takeforge: provenance } } : take.clip;
   return { label: 'Retarget', fingerprint: given.fingerprint, report, edits: [{ kind: 'add-clip', clip }] };
+}
+
+/** The settings that say how the clip is played. The others are about the source's own skeleton and asset. */
+function keepSettings({ settings = {} }: Clip, keepsRoot: boolean): ClipSettings | undefined {
+  const { loops, additive, poseSource, rootMotion, rootLocked } = settings;
+  const kept = Object.entries({ loops, additive, poseSource, ...(keepsRoot && { rootMotion, rootLocked }) }).filter(
+    ([, value]) => value !== undefined,
+  );
+  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }

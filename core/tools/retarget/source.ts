@@ -1,7 +1,10 @@
 import type { ThenStep } from '../../../schemas/generated/retarget-report.js';
 import { Analysis } from '../../analysis/analysis.js';
+import { tracePaths, type Paths } from '../../analysis/contacts/paths.js';
 import type { Floor } from '../../analysis/floor.js';
 import { explainGrid } from '../../analysis/summary.js';
+import type { Numbers } from '../../animation/clip.js';
+import { Playback } from '../../animation/playback.js';
 import type { Contact } from '../../animation/take.js';
 import { dropFirstFrame } from './drop-frame.js';
 
@@ -28,6 +31,9 @@ export function prepareSource(
     ...(keepsReferenceFrame
       ? ['The first frame is a reference pose, not motion. It was kept; --drop-reference-pose leaves it out.']
       : []),
+    ...(take.clip.settings?.additive
+      ? ['The source is additive. Its whole poses were carried over: retarget its base pose too, and set both up again.']
+      : []),
     ...explainGrid(grid),
   ];
   if (!hasReferenceFrame || keepsReferenceFrame)
@@ -41,4 +47,19 @@ export function prepareSource(
     keepsReferenceFrame,
     notes,
   };
+}
+
+export interface Played {
+  readonly playback: Playback;
+  readonly paths: Paths;
+}
+
+/** The source at some times. As a rule they are those at which analysis has already played it. */
+export function playSource({ analysis }: Source, times: Numbers): Played {
+  const { legPlayback } = analysis;
+  const own = legPlayback.times;
+  if (own === times || (own.length === times.length && times.every((time, at) => time === own[at])))
+    return { playback: legPlayback, paths: analysis.paths };
+  const playback = Playback.of(analysis.take, times);
+  return { playback, paths: tracePaths(playback, analysis.body) };
 }

@@ -9,9 +9,12 @@ import { syncIk } from '../../solvers/follow/sync-ik.js';
 import { footLock } from '../../solvers/foot-lock/foot-lock.js';
 import { bendToes } from '../../solvers/toes.js';
 import { carryGrips, type CarryOptions } from '../../solvers/hand-lock/carry.js';
+import { measureRises } from './heights.js';
+import { keepsHeights } from './placing.js';
 import type { RetargetPlan } from './plan.js';
 import { holdProps } from './props.js';
 import { moveTravel } from './root-motion.js';
+import type { Source } from './source.js';
 
 /** What one step adds to the retarget's report. */
 export type StepReport = Partial<Pick<RetargetReport, 'footLock' | 'handLock' | 'syncIk' | 'notes'>>;
@@ -38,16 +41,16 @@ export function presetSteps(
   then: readonly ThenStep[],
   rootMotion: RootMotion,
   plan: RetargetPlan,
-  source: Analysis,
+  source: Source,
   options: CarryOptions,
 ): Step<StepReport>[] {
   return [
-    ...(then.includes('foot-lock') ? [lockFeet] : []),
+    ...(then.includes('foot-lock') ? [lockFeet(plan, source)] : []),
     ...(plan.isSameBuild ? [] : [editing('Bend Toes', bendToes)]),
     // Root motion may turn the body, and grips are carried along the axes that the transfer gave it.
-    ...(then.includes('hand-lock') ? [lockHands(source, options)] : []),
+    ...(then.includes('hand-lock') ? [lockHands(source.analysis, options)] : []),
     ...(rootMotion === 'keep' ? [] : [moveRootMotion(rootMotion)]),
-    editing('Hold Props', ({ take }) => holdProps(plan, source.take, take)),
+    editing('Hold Props', ({ take }) => holdProps(plan, source.analysis.take, take)),
     ...(then.includes('sync-ik') ? [syncIkBones] : []),
   ];
 }
@@ -62,10 +65,13 @@ function editing(label: string, work: (analysis: Analysis) => readonly Track[]):
   });
 }
 
-const lockFeet: Step<StepReport> = (take, analysis) => {
-  const locked = footLock(take, { syncIk: false }, analysis);
-  return { ...locked, report: { footLock: locked.report } };
-};
+function lockFeet(plan: RetargetPlan, source: Source): Step<StepReport> {
+  return (take, analysis) => {
+    const rises = keepsHeights(plan, source.floor) ? undefined : measureRises(source, analysis);
+    const locked = footLock(take, { syncIk: false, rises }, analysis);
+    return { ...locked, report: { footLock: locked.report } };
+  };
+}
 
 function lockHands(source: Analysis, options: CarryOptions): Step<StepReport> {
   return ({ fingerprint }, analysis) => {

@@ -1,38 +1,25 @@
 import { areStepped, isMoving, withTracks, type Clip, type Track } from '../../animation/clip.js';
 import { Playback } from '../../animation/playback.js';
 import { bakeTimes, keyTimes } from '../../animation/timeline.js';
-import { tracePaths } from '../../analysis/contacts/paths.js';
 import { keepsUnevenScale, pinSheared } from './shear.js';
 import { placeBody } from './placing.js';
 import type { RetargetPlan } from './plan.js';
 import { poseTracks } from './pose-tracks.js';
-import type { Source } from './source.js';
+import { playSource, type Source } from './source.js';
 
 /** The source's clip on the target, at the source's key times, with its range, curves and markers. */
-export function transfer(plan: RetargetPlan, { analysis, floor }: Source): Clip {
-  const { clip } = analysis.take;
+export function transfer(plan: RetargetPlan, source: Source): Clip {
+  const { clip } = source.analysis.take;
   // Linear keys cannot follow a curve between its keys, so a cubic clip gains its frames.
-  const times = clip.tracks.some(({ interpolation }) => interpolation === 'cubic')
-    ? bakeTimes(clip)
-    : keyTimes(clip.tracks);
-  // Analysis has already played the legs, as a rule at these very times.
-  const { legPlayback } = analysis;
-  const isPlayed =
-    legPlayback.times.length === times.length && times.every((time, at) => time === legPlayback.times[at]);
-  const source = isPlayed ? legPlayback : Playback.of(analysis.take, times);
+  const isCubic = clip.tracks.some(({ interpolation }) => interpolation === 'cubic');
+  const played = playSource(source, isCubic ? bakeTimes(clip) : keyTimes(clip.tracks));
+  const { playback } = played;
   const { name, frameRate, range, curves, markers } = clip;
-  // The other settings are about the source's own skeleton and asset.
-  const settings = clip.settings?.loops === undefined ? undefined : { loops: clip.settings.loops };
-  const rotated = { name, frameRate, range, curves, markers, settings, tracks: poseTracks(plan, source) };
-  const posed =
-    plan.isSameBuild && !keepsUnevenScale(plan)
-      ? withTracks(rotated, pinSheared(plan, source, rotated))
-      : rotated;
-  const paths = isPlayed ? analysis.paths : tracePaths(source, plan.source.body);
-  const placed = withTracks(
-    posed,
-    placeBody(plan, source, paths, floor, Playback.of({ ...plan.target, clip: posed }, times)),
-  );
+  const rotated = { name, frameRate, range, curves, markers, tracks: poseTracks(plan, playback) };
+  const needsPins = plan.isSameBuild && !keepsUnevenScale(plan);
+  const posed = needsPins ? withTracks(rotated, pinSheared(plan, playback, rotated)) : rotated;
+  const onTarget = Playback.of({ ...plan.target, clip: posed }, playback.times);
+  const placed = withTracks(posed, placeBody(plan, source, played, onTarget));
   return { ...placed, tracks: keepSteps(plan, clip, placed.tracks) };
 }
 
