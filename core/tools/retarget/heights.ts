@@ -15,10 +15,14 @@ import { playSource, type Source } from './source.js';
 const AIRBORNE = 0.25;
 /** The feet begin to set the hips' height when the hips are `from` above the lower sole, and fully do `over` higher. */
 const UPRIGHT = { from: 0.15, over: 0.25 };
-/** The hips' lift is averaged twice over this long to each side, which spreads a change over about one step. */
-const STEADY_SECONDS = 0.1;
-/** A lift that ends this near to how it began is smoothed as a cycle. */
-const SAME_LIFT = 0.005;
+/** A foot is given the source's height up to `from`. Over the next `over`, it is only kept clear of the floor. */
+const TOUCHING = { from: 0.03, over: 0.09 };
+/** How much deeper than the source's a foot may go, for a smoother path. */
+const SINK = 0.005;
+/** A change is spread over about one step in the hips, and over a few frames in a foot. Neither is a whole number of frames. */
+const STEADY_SECONDS = { hips: 0.102, foot: 0.035 };
+/** Values that end this near to how they began are smoothed as a cycle. */
+const SAME_ENDS = 0.005;
 
 /**
  * How much higher than the source's the target's hips must be. In the air that is the difference between their
@@ -49,41 +53,48 @@ function nearFloor(height: number): number {
 }
 
 /**
- * The lift without its quick changes. A longer foot that rolls off the ground would throw the hips up for a frame or
- * two, where a real leg would give at the knee. Only a leg that is solved afterwards can give, so this needs Foot Lock.
+ * The lift without its quick changes. A longer foot that rolls off the ground would jerk the hips for a frame or two,
+ * where a real leg would give at the knee. Only Foot Lock lets it give, so without that the hips are never lowered.
  */
 export function steadyLift(lift: Float64Array, times: Float64Array, source: Source): Float64Array {
-  const first = Number(source.keepsReferenceFrame);
-  const last = times.length - 1;
-  if (!source.contacts || last - first < 2 || areStepped(source.analysis.take.clip.tracks)) return lift;
-  const cycles = Math.abs(lift[last] - lift[first]) < SAME_LIFT ? [-1, 0, 1] : [0];
-  const [frames, seconds] = [last - first, times[last] - times[first]];
-  const [values, clock] = [lift, times].map(() => new Float64Array(cycles.length * frames + 1));
-  cycles.forEach((cycle, at) => {
-    values.set(lift.subarray(first), at * frames);
-    clock.set(
-      times.subarray(first).map((time) => time + cycle * seconds),
-      at * frames,
-    );
-  });
-  // A little over, so that the rounding of a time never decides whether a frame is in reach.
-  const reach = 1.02 * STEADY_SECONDS;
-  const start = cycles.indexOf(0) * frames;
-  const steady = lift.slice();
-  steady.set(nearbyMean(clock, nearbyMean(clock, values, reach), reach).subarray(start, start + frames + 1), first);
-  return steady;
+  const steady = smooth(lift, times, STEADY_SECONDS.hips, source);
+  return source.contacts ? steady : steady.map((value, frame) => Math.max(value, lift[frame]));
 }
 
 /** How far each foot must rise to be as far from the floor as the source's, while that is near it. */
 export function measureRises(source: Source, { paths: to, legPlayback }: Analysis): Rises {
   const from = playSource(source, legPlayback.times).paths;
   const floors = floorHeights(source.floor, from);
-  const soleAt = ({ heel, ball }: LegPaths, frame: number): number => Math.min(heel[1][frame], ball[1][frame]);
-  const [left, right] = SIDES.map((side) =>
-    floors.map((floor, frame) => {
-      const wanted = soleAt(from[side], frame) - floor;
-      return nearFloor(wanted) * (wanted - soleAt(to[side], frame));
-    }),
-  );
+  const traceSole = ({ heel, ball }: LegPaths): Float64Array =>
+    heel[1].map((height, frame) => Math.min(height, ball[1][frame]));
+  const [left, right] = SIDES.map((side) => {
+    const [wanted, own] = [traceSole(from[side]).map((height, frame) => height - floors[frame]), traceSole(to[side])];
+    const rises = wanted.map(
+      (height, frame) => (1 - ease((height - TOUCHING.from) / TOUCHING.over)) * (height - own[frame]),
+    );
+    return smooth(rises, to.times, STEADY_SECONDS.foot, source).map((rise, frame) =>
+      Math.max(rise, Math.min(wanted[frame], 0) - own[frame] - SINK),
+    );
+  });
   return { left, right };
+}
+
+/** The values averaged twice over `seconds` to each side. A reference pose and a stepped clip's poses are left alone. */
+function smooth(values: Float64Array, times: Float64Array, seconds: number, source: Source): Float64Array {
+  const [first, last] = [Number(source.keepsReferenceFrame), times.length - 1];
+  const frames = last - first;
+  if (frames < 2 || areStepped(source.analysis.take.clip.tracks)) return values;
+  const cycles = Math.abs(values[last] - values[first]) < SAME_ENDS ? [-1, 0, 1] : [0];
+  const [padded, clock] = [0, 1].map(() => new Float64Array(cycles.length * frames + 1));
+  cycles.forEach((cycle, at) => {
+    padded.set(values.subarray(first), at * frames);
+    clock.set(
+      times.subarray(first).map((time) => time + cycle * (times[last] - times[first])),
+      at * frames,
+    );
+  });
+  const start = cycles.indexOf(0) * frames;
+  const smoothed = values.slice();
+  smoothed.set(nearbyMean(clock, nearbyMean(clock, padded, seconds), seconds).subarray(start, start + frames + 1), first);
+  return smoothed;
 }
