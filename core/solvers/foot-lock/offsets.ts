@@ -24,7 +24,13 @@ export interface FootOffsets {
 const [FADE_SECONDS, MOMENTUM_SECONDS] = [0.35, 0.2];
 
 /** The offsets that hold each plant that slips, eased through the swings between them. */
-export function planFootOffsets(gait: Gait, side: Side, spans: LegSpans, keepsHeight: boolean, rise?: Float64Array): FootOffsets {
+export function planFootOffsets(
+  gait: Gait,
+  side: Side,
+  spans: LegSpans,
+  keepsHeight: boolean,
+  rise?: Float64Array,
+): FootOffsets {
   const { times } = gait.paths;
   const offset = emptyPath(times.length);
   if (rise) {

@@ -64,7 +64,11 @@ export function lockUntilStill(analysis: Analysis, { rises, ...settings }: LockS
   return { tracks, first, last };
 }
 
-function planPass(analysis: Analysis, { stretch, speedCmPerSecond, rises }: LockSettings, isTouchUp = false): Pass {
+function planPass(
+  analysis: Analysis,
+  { stretch, speedCmPerSecond, rises }: LockSettings,
+  isTouchUp = false,
+): Pass {
   let { gait } = analysis;
   if (speedCmPerSecond !== undefined) {
     const direction = vec3.normalize(gait.groundVelocity);

@@ -29,7 +29,12 @@ const SAME_ENDS = 0.005;
  * ankles' heights. On the ground it is whatever gives the lower sole the source's height, since a crouch or a
  * raised heel lifts each build differently.
  */
-export function measureLift({ source, target }: RetargetPlan, from: Paths, floor: number, to: Paths): Float64Array {
+export function measureLift(
+  { source, target }: RetargetPlan,
+  from: Paths,
+  floor: number,
+  to: Paths,
+): Float64Array {
   const inAir = ankleHeight(target.body) - ankleHeight(source.body);
   const [wanted, own] = [lowestSole(from), lowestSole(to)];
   return wanted.map((sole, frame) => {
@@ -68,7 +73,10 @@ export function measureRises(source: Source, { paths: to, legPlayback }: Analysi
   const traceSole = ({ heel, ball }: LegPaths): Float64Array =>
     heel[1].map((height, frame) => Math.min(height, ball[1][frame]));
   const [left, right] = SIDES.map((side) => {
-    const [wanted, own] = [traceSole(from[side]).map((height, frame) => height - floors[frame]), traceSole(to[side])];
+    const [wanted, own] = [
+      traceSole(from[side]).map((height, frame) => height - floors[frame]),
+      traceSole(to[side]),
+    ];
     const rises = wanted.map(
       (height, frame) => (1 - ease((height - TOUCHING.from) / TOUCHING.over)) * (height - own[frame]),
     );
@@ -95,6 +103,9 @@ function smooth(values: Float64Array, times: Float64Array, seconds: number, sour
   });
   const start = cycles.indexOf(0) * frames;
   const smoothed = values.slice();
-  smoothed.set(nearbyMean(clock, nearbyMean(clock, padded, seconds), seconds).subarray(start, start + frames + 1), first);
+  smoothed.set(
+    nearbyMean(clock, nearbyMean(clock, padded, seconds), seconds).subarray(start, start + frames + 1),
+    first,
+  );
   return smoothed;
 }

@@ -29,7 +29,9 @@ export function placeBody(
   const to = tracePaths(rooted, body);
   const [sourceHome, targetHome] = [plan.source, plan.target].map(findTravelOrigin);
   const floors = floorHeights(floor, from);
-  const lift = keepsHeights(plan, floor) ? undefined : steadyLift(measureLift(plan, from, floor.height, to), from.times, source);
+  const lift = keepsHeights(plan, floor)
+    ? undefined
+    : steadyLift(measureLift(plan, from, floor.height, to), from.times, source);
   const shift = from.hips.map((values, axis) =>
     values.map((value, frame) => {
       const offset = axis === 1 && lift ? lift[frame] - floors[frame] : targetHome[axis] - sourceHome[axis];
@@ -44,7 +46,8 @@ export function keepsHeights({ isSameBuild, source, target }: RetargetPlan, floo
   return (
     isSameBuild &&
     floor.source !== 'user' &&
-    (target.body.referencePoseFrom === 'rebuilt' || Math.abs(floor.height - findTravelOrigin(source)[1]) < ROOT_ON_FLOOR)
+    (target.body.referencePoseFrom === 'rebuilt' ||
+      Math.abs(floor.height - findTravelOrigin(source)[1]) < ROOT_ON_FLOOR)
   );
 }
 
@@ -70,4 +73,3 @@ function findTravelOrigin(rig: RetargetRig): Vec3 {
   );
   return [left, up - body.ground / body.legLength, forward];
 }
-

@@ -47,11 +47,20 @@ export function retarget(
   const asked = THEN_STEPS.filter((step) => (options.then ?? THEN_STEPS).includes(step));
   const { then, notes: skipped } = chooseSteps(asked, plan);
 
-  const source = prepareSource(new Analysis(planned, options, plan.source.body), dropReferencePose, then);
+  const source = prepareSource(
+    plan,
+    new Analysis(planned, options, plan.source.body),
+    dropReferencePose,
+    then,
+  );
   const transferred: Take = {
     ...target,
     fingerprint: given.fingerprint,
-    clip: { ...transfer(plan, source), name, settings: keepSettings(given.clip, rootMotion === 'keep' && body.root !== undefined) },
+    clip: {
+      ...transfer(plan, source),
+      name,
+      settings: keepSettings(given.clip, rootMotion === 'keep' && body.root !== undefined),
+    },
     contacts: source.contacts,
   };
   const { loop, thresholds } = options;
@@ -89,8 +98,11 @@ export function retarget(
 /** The settings that say how the clip is played. The others are about the source's own skeleton and asset. */
 function keepSettings({ settings = {} }: Clip, keepsRoot: boolean): ClipSettings | undefined {
   const { loops, additive, poseSource, rootMotion, rootLocked } = settings;
-  const kept = Object.entries({ loops, additive, poseSource, ...(keepsRoot && { rootMotion, rootLocked }) }).filter(
-    ([, value]) => value !== undefined,
-  );
+  const kept = Object.entries({
+    loops,
+    additive,
+    poseSource,
+    ...(keepsRoot && { rootMotion, rootLocked }),
+  }).filter(([, value]) => value !== undefined);
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }

@@ -1,16 +1,17 @@
-import { isMoving, type Numbers, type Track } from '../../animation/clip.js';
+import type { Numbers, Track } from '../../animation/clip.js';
 import { Playback } from '../../animation/playback.js';
+import { isWithin } from '../../animation/skeleton.js';
 import type { Take } from '../../animation/take.js';
 import { keyTimes } from '../../animation/timeline.js';
 import { TakeForgeError } from '../../errors.js';
 import type { Body } from '../../humanoid/body.js';
 import { lerp } from '../../math/scalar.js';
 import { measureExtent, type Path } from '../../analysis/contacts/paths.js';
-import { shiftedTrack, measureTravel } from './travel.js';
+import { isAnimated, shiftedTrack, measureTravel } from './travel.js';
 
 /** In leg lengths. Hips that stay this near a steady, straight trajectory are only swaying about it. */
 const SWAY = 0.2;
-/** Hips may stray this far from an authored root, or half as far as that goes, and still be carried by it. */
+/** Hips may stray this far from a root without leaving it behind, or half as far as the root itself goes. */
 const LEAN = 0.5;
 /** Hips that end this near where they began have not travelled. */
 const STILL = 0.03;
@@ -45,7 +46,7 @@ export function moveTravel(take: Take, body: Body, mode: 'extract' | 'remove', f
   // A root that already carries or turns the body was authored so, and its trajectory is better than any estimate.
   const isRootDriven =
     rootTravel !== undefined &&
-    (wanders(rootTravel, firstFrame) || turns(playback, root!)) &&
+    (wanders(rootTravel, firstFrame) || isAnimated(playback, root!, 'rotation')) &&
     !wanders(
       level((axis, frame) => trajectory[axis][frame] - rootTravel[axis][frame]),
       firstFrame,
@@ -57,11 +58,21 @@ export function moveTravel(take: Take, body: Body, mode: 'extract' | 'remove', f
     (mode === 'extract' ? travel[axis][frame] : 0) - (rootTravel?.[axis][frame] ?? 0);
   const rootTracks = root === undefined ? [] : [shiftedTrack(playback, body, root, level(rootShift))];
   const hipsShift = level((axis, frame) => (rootTravel?.[axis][frame] ?? 0) - travel[axis][frame]);
-  return [...rootTracks, shiftedTrack(playback.with(rootTracks), body, hips, hipsShift)];
+  const moved = playback.with(rootTracks);
+  return [
+    ...rootTracks,
+    ...[hips, ...listLooseBones(playback, body)].map((bone) => shiftedTrack(moved, body, bone, hipsShift)),
+  ];
 }
 
-function turns(playback: Playback, root: number): boolean {
-  return playback.tracksOn(root).some((track) => track.channel === 'rotation' && isMoving(track));
+/** The root's children that their own keys carry along with the body, such as a weapon. */
+function listLooseBones(playback: Playback, { root, hips }: Body): number[] {
+  const { skeleton } = playback.rig;
+  return skeleton.flatMap(({ parent }, bone) =>
+    parent === root && !isWithin(skeleton, hips, bone) && isAnimated(playback, bone, 'translation')
+      ? bone
+      : [],
+  );
 }
 
 function wanders([left, , forward]: Path, firstFrame: number, reach = STILL): boolean {
@@ -84,14 +95,19 @@ function fitTrajectory(times: Numbers, hips: Path, firstFrame: number): Path {
   const away = [left, up, forward].map((line, axis) =>
     line.map((value, frame) => (frame < firstFrame ? 0 : hips[axis][frame] - value)),
   );
-  if (wanders([away[0], away[1], away[2]], firstFrame, SWAY)) {
+  const strays = (reach: number): boolean => wanders([away[0], away[1], away[2]], firstFrame, reach);
+  if (
+    !wanders([left, up, forward], firstFrame) &&
+    !strays(LEAN) &&
+    Math.hypot(left[last], forward[last]) < 2 * SWAY
+  ) {
+    // A clip that is already in place keeps its lean, and a kick its lunge.
+    [left, up, forward].forEach((line) => line.fill(0));
+  } else if (strays(SWAY)) {
     [left, up, forward].forEach((line, axis) => {
       const bend = smoothed(times.subarray(firstFrame), away[axis].subarray(firstFrame));
       bend.forEach((value, frame) => (line[firstFrame + frame] += value));
     });
-  } else if (!wanders([left, up, forward], firstFrame) && Math.hypot(left[last], forward[last]) < 2 * SWAY) {
-    // A clip that is already in place keeps its lean.
-    [left, up, forward].forEach((line) => line.fill(0));
   }
   return [left, up, forward];
 }

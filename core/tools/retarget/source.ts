@@ -7,6 +7,8 @@ import type { Numbers } from '../../animation/clip.js';
 import { Playback } from '../../animation/playback.js';
 import type { Contact } from '../../animation/take.js';
 import { dropFirstFrame } from './drop-frame.js';
+import { levelSourceRoot } from './level-root.js';
+import type { RetargetPlan } from './plan.js';
 
 /** The clip to transfer, on the clock that the result will have, and what was found in it. */
 export interface Source {
@@ -19,10 +21,12 @@ export interface Source {
 }
 
 export function prepareSource(
-  analysis: Analysis,
+  plan: RetargetPlan,
+  given: Analysis,
   dropReferencePose: boolean,
   then: readonly ThenStep[],
 ): Source {
+  const { analysis, notes: rootNotes } = levelSourceRoot(plan, given);
   const { take, body, overrides, floor, grid, referenceFrame, legPlayback } = analysis;
   const contacts = then.includes('foot-lock') ? (take.contacts ?? analysis.contacts) : undefined;
   const hasReferenceFrame = referenceFrame.isPresent && legPlayback.times.length > 1;
@@ -32,8 +36,11 @@ export function prepareSource(
       ? ['The first frame is a reference pose, not motion. It was kept; --drop-reference-pose leaves it out.']
       : []),
     ...(take.clip.settings?.additive
-      ? ['The source is additive. Its whole poses were carried over: retarget its base pose too, and set both up again.']
+      ? [
+          'The source is additive. Its whole poses were carried over: retarget its base pose too, and set both up again.',
+        ]
       : []),
+    ...rootNotes,
     ...explainGrid(grid),
   ];
   if (!hasReferenceFrame || keepsReferenceFrame)

@@ -1,4 +1,4 @@
-import { emptyTrack, type Track } from '../../animation/clip.js';
+import { emptyTrack, isMoving, type Channel, type Track } from '../../animation/clip.js';
 import { storeKeys, STRIDE } from '../../animation/motion.js';
 import type { Playback } from '../../animation/playback.js';
 import type { Body } from '../../humanoid/body.js';
@@ -41,4 +41,8 @@ export function measureTravel(playback: Playback, body: Body, bone: number): Pat
     return values;
   });
   return [left, up, forward];
+}
+
+export function isAnimated(playback: Playback, bone: number, channel: Channel): boolean {
+  return playback.tracksOn(bone).some((track) => track.channel === channel && isMoving(track));
 }

@@ -166,6 +166,60 @@ test.each([
   expect(retarget(take, FAMILIES.UE5, { dropReferencePose: true }).report.keys).toBe(31);
 });
 
+describe("the target's root", () => {
+  const rocking = (time) => ({
+    translation: [0, 0.1 + 0.1 * time, 2 * time],
+    rotation: about(vec3.normalize([1, 1, 0]), 50 * time),
+  });
+  const onRoot = standing(1, { root: rocking });
+  const tilts = (take, bone = 'root') =>
+    play(take, bone).map(({ rotation }) => quat.angle(rotation, quat.IDENTITY));
+  const aboveRoot = mapTracks(underArmature(onRoot, [1, 1, 1]), ({ bone }) => ({
+    bone: bone === boneNamed('root') + 1 ? 0 : bone,
+  }));
+  const inCm = { ...aboveRoot, space: { ...aboveRoot.space, cmPerUnit: 1 } };
+
+  test.each(['keep', 'extract', 'remove'])(
+    "is level and on the floor with %s, if the hips' motion is above the source's",
+    (rootMotion) => {
+      const result = onto(inCm, FAMILIES.UE5, { rootMotion, then: [] });
+      const root = play(result, 'root').map(({ translation }) => translation);
+      expect(
+        Math.max(...tilts(result), ...tilts(result, 'ik_foot_root'), ...root.map(([, y]) => Math.abs(y))),
+      ).toBeLessThan(1e-4);
+      expect(root.at(-1)[2] > 1.5).toBe(rootMotion !== 'remove');
+      expect(quat.angle(play(result, 'pelvis').at(-1).rotation, rocking(1).rotation)).toBeLessThan(1e-3);
+    },
+  );
+
+  test("is upright if the source's lies on its side", () => {
+    const source = standing(1, {
+      root: () => ({ rotation: about(vec3.X, 90) }),
+      pelvis: () => ({ rotation: about(vec3.X, -90), translation: [0, 0, -0.93] }),
+    });
+    const result = onto(source, FAMILIES.UE5);
+    expect(Math.max(...tilts(result), ...tilts(result, 'pelvis'))).toBeLessThan(1e-4);
+  });
+
+  test('keeps the climb and the lean that an animator keyed', () => {
+    const climb = (time) => ({ translation: [0, 2 * time, time], rotation: about(vec3.X, 10 * time) });
+    const source = standing(1, { root: climb, pelvis: (time) => ({ rotation: about(vec3.Y, 20 * time) }) });
+    const { translation, rotation } = play(onto(source, FAMILIES.UE5, { rootMotion: 'extract' }), 'root').at(
+      -1,
+    );
+    expect(
+      vec3.distance(translation, climb(1).translation) + quat.angle(rotation, climb(1).rotation),
+    ).toBeLessThan(0.03);
+  });
+});
+
+test('extract finds no travel in a lunge that comes back', () => {
+  const lunge = standing(2, {
+    pelvis: (time) => ({ translation: [0, 0.93, 0.3 * Math.sin((Math.PI * time) / 2)] }),
+  });
+  expect(retarget(lunge, FAMILIES.UE5, { rootMotion: 'extract' }).report.travelCm).toBe(0);
+});
+
 test('extract leaves an authored turn in place, and says that nothing travels', () => {
   const turn = standing(1, {
     root: (time) => ({ rotation: about(vec3.Y, 180 * time) }),
@@ -240,6 +294,14 @@ describe('a prop under the root', () => {
     ]),
   );
 
+  test('is not carried off by an extracted root', () => {
+    const drifting = mapKeys(source, 'pelvis', 'translation', ([x, y, z], time) => [x, y, z + time]);
+    const [kept, extracted] = ['keep', 'extract'].map(
+      (rootMotion) => play(onto(drifting, target, { rootMotion }), 'sword').at(-1).translation,
+    );
+    expect(vec3.distance(kept, extracted)).toBeLessThan(1e-4);
+  });
+
   test('stays in the hand that it rides in, and leaves it when thrown', () => {
     const result = onto(source, target);
     const hands = play(result, 'hand_r');
@@ -283,4 +345,48 @@ test.each([
     1e-3,
   );
   expect(onto(whole, source).clip.tracks.every(({ values }) => values.every(Number.isFinite))).toBe(true);
+});
+
+test('a foot that is higher in a crouch on other proportions is set down, and the hips do not jerk', () => {
+  const longFooted = mapRest(
+    FAMILIES.UE5,
+    ({
+      name,
+      rest: {
+        translation: [x, y, z],
+      },
+    }) =>
+      name.startsWith('calf_') && !name.includes('twist')
+        ? { translation: [x, y + 0.15, z] }
+        : /^foot_/.test(name)
+          ? { translation: [x, y - 0.15, z] }
+          : /^ball_/.test(name)
+            ? { translation: [x, y, 2 * z] }
+            : {},
+  );
+  const source = runner({ rootMotion: true, seconds: 1.6 });
+  const [from, to] = [source, onto(source, longFooted)].map((take) => new Analysis(take));
+  const jerk = ({ paths: { hips } }) =>
+    Math.max(
+      ...hips[1].subarray(2).map((height, at) => Math.abs(height - 2 * hips[1][at + 1] + hips[1][at])),
+    );
+  expect(jerk(to)).toBeLessThan(2 * jerk(from));
+
+  const split = standing(1, {
+    thigh_l: () => ({ rotation: about(vec3.X, -60) }),
+    calf_l: () => ({ rotation: about(vec3.X, 60) }),
+    foot_l: () => ({ rotation: quat.IDENTITY }),
+    thigh_r: () => ({ rotation: quat.IDENTITY }),
+    calf_r: () => ({ rotation: about(vec3.X, 60) }),
+    foot_r: () => ({ rotation: about(vec3.X, -60) }),
+    pelvis: () => ({ translation: [0, 0.76, 0] }),
+  });
+  const [wanted, loose, locked] = [split, onto(split, longFooted, { then: [] }), onto(split, longFooted)].map(
+    (take) => {
+      const { paths, legCm } = new Analysis(take);
+      return (paths.left.ball[1][9] - paths.right.ball[1][9]) * legCm;
+    },
+  );
+  expect(Math.abs(loose - wanted)).toBeGreaterThan(10);
+  expect(Math.abs(locked - wanted)).toBeLessThan(0.5);
 });
