@@ -1,3 +1,5 @@
+import type { BoneMap } from '../../schemas/generated/bone-map.js';
+import { joinRig } from '../../core/humanoid/joined-rig.js';
 import { parse } from 'node:path';
 import { Analysis } from '../../core/analysis/analysis.js';
 import type { Space } from '../../core/animation/take.js';
@@ -41,7 +43,10 @@ export async function listBones(tool: Tool, request: ToolBonesRequest): Promise<
   const options = await readOptions(tool, request);
   const all = rig.skeleton.map((_, bone) => bone);
   const editsTake = tool.output.mode !== 'none' && targetOption(tool) === undefined;
-  const { reads, writes } = (await tool.load()).bones?.(rig, options) ?? {
+  const { bones } = await tool.load();
+  // Loose parts of a body go along with whatever a tool moves.
+  const some = bones && !joinRig(rig, options.map as BoneMap | undefined) ? bones(rig, options) : undefined;
+  const { reads, writes } = some ?? {
     reads: all,
     writes: editsTake ? all : [],
   };

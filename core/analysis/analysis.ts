@@ -11,6 +11,7 @@ import { applyEdits, type ClipEdit } from '../animation/transaction.js';
 import { TakeForgeError } from '../errors.js';
 import type { Axes, Body } from '../humanoid/body.js';
 import { describeBody } from '../humanoid/describe.js';
+import { explainUpAxis } from '../humanoid/up-axis.js';
 import type { Vec3 } from '../math/vec3.js';
 import { resolveNumbers } from '../options.js';
 import { analyseGait, listContacts, type Gait } from './contacts/gait.js';
@@ -78,6 +79,16 @@ export class Analysis {
   get refusal(): string | undefined {
     const body = this.findBody();
     return body instanceof TakeForgeError ? body.message : undefined;
+  }
+
+  /** What was guessed of the body on weak evidence, each with the way to overrule it. */
+  get doubts(): string[] {
+    const { take, humanoid, overrides } = this;
+    if (!humanoid) return [];
+    return [
+      ...humanoid.notes,
+      ...((overrides.up ?? 'auto') === 'auto' ? explainUpAxis(take, humanoid.up) : []),
+    ];
   }
 
   /** The body's own axes, or for any other rig those that its format declares. */
@@ -181,7 +192,7 @@ export class Analysis {
   }
 
   /** The analysis of the same take with more stated. */
-  stating(overrides: Omit<AnalysisOverrides, 'map'>): Analysis {
+  stating(overrides: Omit<AnalysisOverrides, 'map' | 'up'>): Analysis {
     const next = new Analysis(this.take, { ...this.overrides, ...overrides });
     const { body, sizeCm, playback, legPlayback, paths } = this.known;
     next.known = { body, sizeCm, playback, legPlayback, paths };
@@ -204,7 +215,7 @@ export class Analysis {
 
   private findBody(): Body | TakeForgeError {
     try {
-      return (this.known.body ??= describeBody(this.take, this.overrides.map));
+      return (this.known.body ??= describeBody(this.take, this.overrides.map, this.overrides.up));
     } catch (error) {
       if (!(error instanceof TakeForgeError && error.code === 'not-humanoid')) throw error;
       return (this.known.body = error);

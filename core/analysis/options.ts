@@ -1,4 +1,5 @@
 import type { BoneMap } from '../../schemas/generated/bone-map.js';
+import type { UpChoice } from '../humanoid/up-axis.js';
 import type { OptionSpecs } from '../options.js';
 import { THRESHOLDS, type Thresholds } from './thresholds.js';
 
@@ -43,6 +44,14 @@ export const ANALYSIS_OPTIONS = {
     help: 'Limits by which contacts, the floor, loops and reference poses are found.',
     advanced: true,
   },
+  up: {
+    type: 'choice',
+    choices: ['auto', 'x', 'y', 'z'],
+    default: 'auto',
+    label: 'Up axis',
+    help: "The clip's up axis. With auto it is the file's, unless the body stands along another.",
+    advanced: true,
+  },
 } as const satisfies OptionSpecs;
 
 /** The values of `ANALYSIS_OPTIONS`. */
@@ -53,6 +62,7 @@ export interface AnalysisOverrides {
   readonly loop?: Stated;
   readonly referenceFrame?: Stated;
   readonly thresholds?: Partial<Thresholds>;
+  readonly up?: UpChoice;
 }
 
 export type Stated = 'auto' | 'yes' | 'no';

@@ -21,11 +21,11 @@ export function summariseAnalysis(analysis: Analysis): AnalysisSummary {
       up: roundVector(axes.up, 4),
       forward: roundVector(axes.forward, 4),
       left: roundVector(axes.left, 4),
-      source: humanoid ? 'guess' : 'file',
+      source: !humanoid ? 'file' : (analysis.overrides.up ?? 'auto') === 'auto' ? 'guess' : 'user',
     },
     loop: { loops: loop.loops, closes: loop.gaps.length === 0, source: loop.source },
     ...(humanoid ? { body: summariseBody(analysis) } : { refusal }),
-    notes: explainGrid(grid),
+    notes: [...analysis.doubts, ...explainGrid(grid)],
   };
 }
 

@@ -52,9 +52,14 @@ export interface Body {
   readonly referencePoseFrom: 'rest' | 'bind' | 'rebuilt';
   /** Whether the rig itself stands on the origin, so that its clips can be trusted to use `ground` as their floor. */
   readonly isGrounded: boolean;
+  /** What was guessed on weak evidence, and how a user can overrule it. */
+  readonly notes: readonly string[];
 }
 
 /** A body's bones, before anything is measured. */
-export type BodyBones = Pick<Body, 'root' | 'hips' | 'spine' | 'neck' | 'head' | 'legs' | 'arms' | 'roles'>;
+export type BodyBones = Pick<
+  Body,
+  'root' | 'hips' | 'spine' | 'neck' | 'head' | 'legs' | 'arms' | 'roles' | 'notes'
+>;
 
 export type Axes = Pick<Body, 'up' | 'forward' | 'left'>;

@@ -2,177 +2,91 @@ import type { BoneMap } from '../../schemas/generated/bone-map.js';
 import type { Clip } from '../animation/clip.js';
 import { restPose } from '../animation/playback.js';
 import type { Skeleton } from '../animation/skeleton.js';
-import type { Rig } from '../animation/take.js';
-import { median, quantile } from '../math/scalar.js';
-import * as vec3 from '../math/vec3.js';
-import type { Vec3 } from '../math/vec3.js';
-import type { Axes, Body, BodyBones } from './body.js';
+import type { Rig, Space } from '../animation/take.js';
+import type { Body, BodyBones } from './body.js';
 import { findBodyBones } from './find-bones.js';
-import {
-  between,
-  measureLegLength,
-  midway,
-  nearestAxis,
-  samplePoses,
-  findTopBone,
-  type Pose,
-  type Sample,
-} from './pose.js';
-import { rebuildReferencePose } from './rebuild-pose.js';
+import { joinRig, restoreBody } from './joined-rig.js';
+import { measureBody, measureStandingBody } from './measure-body.js';
+import { measureLegLength, samplePoses, type Sample } from './pose.js';
+import { bindPose, isOnAllFours } from './reference-pose.js';
 import { notHumanoid } from './refusals.js';
-import { mappedRoles } from './roles.js';
-import {
-  measureAxes,
-  bindPose,
-  findGround,
-  isOnAllFours,
-  isUpright,
-  rotatePoseTo,
-  measureRise,
-  setDown,
-  stands,
-} from './reference-pose.js';
-
-/** In leg lengths: the hips of a body that lies on the floor are between these heights, and never above `most`. */
-const LYING_HIPS = { low: 0.05, high: 0.4, most: 1.5 };
-/** Poses stand along an axis if their mean direction has this cosine with it, with the feet this many leg lengths from 0. */
-const STANDS_ALONG = { cosine: 0.85, feet: 0.6 };
-/** Toes point backward if the cosine between them and forward is below this. */
-const TOES_BACK_COSINE = -0.3;
+import { givenRoles } from './roles.js';
+import { correctSides, showsSides } from './sides.js';
+import type { UpChoice } from './up-axis.js';
 
 type Describer = (clip: Clip | undefined) => Body;
 
-/** For each skeleton, by space and map. */
+/** For each skeleton, by space, map and up axis. */
 const describers = new WeakMap<Skeleton, Map<string, Describer>>();
 
 /**
- * Finds a humanoid's parts and measures it. The clip is read only where the rig has no standing pose of its own.
+ * Finds a humanoid's parts and measures it. The clip is read only where the rig itself leaves a doubt.
  * Throws `not-humanoid` with the cause, or `bone-map` where the map does not fit the rig.
+ * @param stated The axis that the user says is up.
  */
-export function describeBody(rig: Rig & { readonly clip?: Clip }, map?: BoneMap): Body {
+export function describeBody(
+  rig: Rig & { readonly clip?: Clip },
+  map?: BoneMap,
+  stated: UpChoice = 'auto',
+): Body {
+  const up = stated === 'auto' ? undefined : stated;
   const { skeleton, space } = rig;
   const known = describers.get(skeleton) ?? new Map<string, Describer>();
-  const key = JSON.stringify([space, map]);
-  const describer = known.get(key) ?? createDescriber({ skeleton, space }, map);
+  const key = JSON.stringify([space, map, up]);
+  const describer = known.get(key) ?? createDescriber({ skeleton, space }, map, up);
   describers.set(skeleton, known.set(key, describer));
   return describer(rig.clip);
 }
 
-function createDescriber(rig: Rig, map: BoneMap | undefined): Describer {
-  const bones = findBodyBones(rig.skeleton, mappedRoles(rig.skeleton, map));
+function createDescriber(rig: Rig, map: BoneMap | undefined, up: Space['up'] | undefined): Describer {
+  const joined = joinRig(rig, map);
+  const describer = createTreeDescriber(
+    joined?.rig ?? rig,
+    map,
+    up,
+    (clip) => joined?.convertClip(clip) ?? clip,
+  );
+  return joined ? (clip) => restoreBody(describer(clip), joined) : describer;
+}
+
+function createTreeDescriber(
+  rig: Rig,
+  map: BoneMap | undefined,
+  up: Space['up'] | undefined,
+  convert: (clip: Clip) => Clip,
+): Describer {
+  const given = givenRoles(rig.skeleton, map);
+  const named = findBodyBones(rig, given);
   const rest = restPose(rig);
-  const legLength = measureLegLength(rest, bones);
-  if (!(legLength > 0))
+  if (!(measureLegLength(rest, named) > 0))
     throw notHumanoid('its legs have no length. Check the scale that it was exported with');
-  const bind = bindPose(rig, rest, bones);
-  if (isOnAllFours(bind ?? rest, bones))
+  const bind = bindPose(rig, rest, named);
+  if (isOnAllFours(bind ?? rest, named) && !isCrawling(rig, named))
     throw notHumanoid('it stands on four legs, a quadruped. Only bodies that stand on two are handled');
 
-  const bodyIn = (
-    referencePose: Pose,
-    referencePoseFrom: Body['referencePoseFrom'],
-    axes: Axes,
-    isOwnFloor = true,
-  ): Body => {
-    const { ground, isGrounded } = findGround(referencePose, bones, axes.up);
-    const forward = toesPointBack(referencePose, bones, axes)
-      ? vec3.subtract(vec3.ZERO, axes.forward)
-      : axes.forward;
-    return {
-      ...bones,
-      ...axes,
-      forward,
-      referencePose,
-      referencePoseFrom,
-      legLength,
-      ground,
-      isGrounded: isGrounded && isOwnFloor,
-    };
-  };
-  const restStands = stands(rig, rest, bones);
-  const restAxes = restStands
-    ? measureAxes(rig, rest, bones, measureRise(rest, bones))
-    : squareAxes(rig, rest, bones, findUpAxis(rig, [(bone) => rest[bone]], bones, legLength));
-  if (bind && stands(rig, bind, bones)) {
-    const bindAxes = measureAxes(rig, bind, bones, measureRise(bind, bones));
-    // The heading of an action pose is the action's, so the bind pose's own is kept where it can be.
-    const axes = !restStands && vec3.dot(bindAxes.up, restAxes.up) > 0.5 ? bindAxes : restAxes;
-    const body = bodyIn(rotatePoseTo(rig, bind, bones, axes), 'bind', axes);
-    return () => body;
-  }
-  const atRest = restStands ? bodyIn(rest, 'rest', restAxes) : undefined;
-  if (atRest?.isGrounded) return () => atRest;
+  const own: Sample = (bone) => (bind ?? rest)[bone];
+  const areSidesSure = showsSides(rig, own, named);
+  const standing = areSidesSure ? measureStandingBody({ rig, rest, bind, bones: named, up }) : undefined;
+  if (standing) return () => standing;
 
-  const withClip = (samples: Sample[]): Body => {
-    const up = samples.length > 0 ? findUpAxis(rig, samples, bones, legLength, restAxes.up) : restAxes.up;
-    const axes = atRest && vec3.dot(up, atRest.up) > 0.5 ? restAxes : squareAxes(rig, rest, bones, up);
-    const onOrigin = (pose: Pose, from: Body['referencePoseFrom']): Body =>
-      bodyIn(setDown(rig, pose, bones, up), from, axes, false);
-    if (!atRest) return onOrigin(rebuildReferencePose(rig, bind ?? rest, bones, axes, samples), 'rebuilt');
-    // A BVH rests with its hips on the origin, while its clip walks on the origin's floor, maybe on another up axis.
-    if (axes !== restAxes) return onOrigin(rotatePoseTo(rig, rest, bones, axes), 'rebuilt');
-    const feet = median(samples.map((pose) => vec3.dot(midway(pose, bones, 'ankle'), up)));
-    const walksOnOrigin =
-      samples.length > 0 && Math.abs(feet) < Math.abs(feet - atRest.ground) - 0.5 * legLength;
-    return walksOnOrigin ? onOrigin(rest, 'rest') : atRest;
-  };
   const known = new WeakMap<object, Body>();
+  const standingBySides = new Map<string, Body | undefined>();
+  const describe = (samples: Sample[]): Body => {
+    const bones: BodyBones = areSidesSure
+      ? named
+      : correctSides(rig, samples.length > 0 ? samples : [own], named, given);
+    const sides = bones.notes.join();
+    if (!standingBySides.has(sides))
+      standingBySides.set(sides, measureStandingBody({ rig, rest, bind, bones, up }));
+    return standingBySides.get(sides) ?? measureBody({ rig, rest, bind, bones, up }, samples);
+  };
   return (clip) => {
-    if (!known.has(clip ?? rig)) known.set(clip ?? rig, withClip(samplePoses(rig, clip)));
+    if (!known.has(clip ?? rig)) known.set(clip ?? rig, describe(samplePoses(rig, clip && convert(clip))));
     return known.get(clip ?? rig)!;
   };
 }
 
-/** The axis that the poses stand along, with their feet near its floor. Where they lie or tumble, it is `usual`. */
-function findUpAxis(
-  { space }: Rig,
-  poses: readonly Sample[],
-  bones: BodyBones,
-  legLength: number,
-  usual: Vec3 = { x: vec3.X, y: vec3.Y, z: vec3.Z }[space.up],
-): Vec3 {
-  const measureHeights = (joint: 'hip' | 'ankle', axis: Vec3): number[] =>
-    poses.map((pose) => vec3.dot(midway(pose, bones, joint), axis) / legLength);
-  const rises = poses.map((pose) =>
-    vec3.normalize(vec3.subtract(pose(findTopBone(bones)).translation, midway(pose, bones, 'ankle'))),
-  );
-  const rise = vec3.scale(rises.reduce(vec3.add), 1 / poses.length);
-  const axis = nearestAxis(rise);
-  const hips = measureHeights('hip', usual);
-  const isLying =
-    median(hips) > LYING_HIPS.low &&
-    median(hips) < LYING_HIPS.high &&
-    Math.max(...hips) < LYING_HIPS.most &&
-    Math.min(...hips) > 0;
-  const isNearFloor = Math.abs(quantile(measureHeights('ankle', axis), 0.1)) < STANDS_ALONG.feet;
-  return vec3.dot(rise, axis) > STANDS_ALONG.cosine && isNearFloor && !isLying ? axis : usual;
-}
-
-/** On a rig whose sides are misnamed, only the feet tell the front from the back. */
-function toesPointBack(referencePose: Pose, { legs }: BodyBones, { forward }: Axes): boolean {
-  return Object.values(legs).every(
-    ({ ankle, ball }) =>
-      ball !== undefined &&
-      vec3.dot(vec3.normalize(between(referencePose, ankle, ball)), forward) < TOES_BACK_COSINE,
-  );
-}
-
-/**
- * Axes for a rig that does not stand at rest. A symmetric rest pose shows which way the rig faces. An action pose
- * faces wherever its clip began, so it gets the usual +X as its left, and all clips of a library agree.
- */
-function squareAxes(rig: Rig, rest: Pose, bones: BodyBones, up: Vec3): Axes {
-  const { left, right } = bones.legs;
-  const own = measureAxes(rig, rest, bones, up, 45);
-  const pairs = [
-    [left.knee, right.knee],
-    [left.ankle, right.ankle],
-    [bones.arms.left?.wrist, bones.arms.right?.wrist],
-  ];
-  if (isUpright(rest, bones, own, pairs)) return own;
-  const squared = rest.with(left.hip, {
-    ...rest[left.hip],
-    translation: vec3.add(rest[right.hip].translation, vec3.X),
-  });
-  return measureAxes(rig, squared, bones, up, 45);
+/** A person on hands and feet, in a file that has only the pose that it was saved in. No quadruped has thumbs and fingers. */
+function isCrawling({ skeleton }: Rig, { hips, roles }: BodyBones): boolean {
+  return !skeleton[hips].bind && [roles.leftThumb, roles.leftIndex].every((bones) => bones?.length);
 }

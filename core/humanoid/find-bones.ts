@@ -1,33 +1,47 @@
 import { isWithin, lineage, type Skeleton } from '../animation/skeleton.js';
+import type { Rig } from '../animation/take.js';
+import * as vec3 from '../math/vec3.js';
 import { SIDES, type ArmBones, type BodyBones, type LegBones, type Side } from './body.js';
 import { findFingers } from './fingers.js';
+import { guessUpperBody } from './guess-roles.js';
 import { ARMS, findLimbs, LEGS, meetingBone } from './limbs.js';
 import { labelBones, says, type Label } from './names.js';
-import { checkChains, checkLegCount, checkLegs, checkSpine, notHumanoid } from './refusals.js';
-import { declaredRoles, type Role, type Roles } from './roles.js';
+import { checkChains, checkLegCount, checkLegs, notHumanoid } from './refusals.js';
+import { listBones, type Role, type Roles } from './roles.js';
 
-/** Which bone plays which role. `mapped` comes first, then what the file declares, then names and hierarchy. */
-export function findBodyBones(skeleton: Skeleton, mapped: Roles): BodyBones {
+const GUESSED =
+  'The rig has names that are not known, so the roles above its hips were guessed from its shape. ' +
+  'Correct any that is wrong in the bone map (--map).';
+
+/** Which bone plays which role. What is `given` comes first, then names and hierarchy, then the rig's shape. */
+export function findBodyBones(rig: Rig, given: Roles): BodyBones {
+  const { skeleton } = rig;
   const labels = labelBones(skeleton);
-  const given = { ...declaredRoles(skeleton), ...mapped };
   const legs = findLimbs(skeleton, labels, LEGS, given);
-  checkLegs(skeleton, labels, legs);
+  checkLegs(skeleton, legs);
   const pelvis = meetingBone(skeleton, listBones(legs, 'leftUpperLeg', 'rightUpperLeg'));
-  const limbs = { ...legs, ...findLimbs(skeleton, labels, ARMS, given, pelvis) };
+  const named = { ...legs, ...findLimbs(skeleton, labels, ARMS, given, pelvis) };
+  const isUnnamed = !LEGS.partOf(labels[legs.leftUpperLeg![0]]);
+  const guessed = isUnnamed ? guessUpperBody(rig, named, given) : {};
+  const limbs = { ...named, ...guessed };
   if (!given.leftUpperLeg) checkLegCount(skeleton, labels, limbs);
   const roles: Partial<Record<Role, readonly number[]>> = {
     ...limbs,
-    ...findTorso(skeleton, labels, limbs, given),
+    ...findTorso(skeleton, labels, limbs, { ...guessed, ...given }),
   };
   for (const side of SIDES) {
     const [hand] = listBones(roles, `${side}Hand`);
     if (hand === undefined) continue;
-    for (const [finger, bones] of findFingers(skeleton, labels, hand)) roles[`${side}${finger}`] = bones;
+    for (const [finger, bones] of findFingers(rig, hand)) roles[`${side}${finger}`] = bones;
   }
   Object.assign(roles, given);
   checkChains(skeleton, roles);
-  if (!given.spine) checkSpine(skeleton, labels, roles);
+  return gatherBones(skeleton, roles, Object.keys(guessed).length > 0 ? [GUESSED] : []);
+}
 
+/** The roles as limbs. */
+export function gatherBones(skeleton: Skeleton, roles: Roles, notes: readonly string[]): BodyBones {
+  const labels = labelBones(skeleton);
   const one = (role: Role): number | undefined => roles[role]?.[0];
   const legOn = (side: Side): LegBones => {
     const [hip, knee, ankle] = listBones(roles, `${side}UpperLeg`, `${side}LowerLeg`, `${side}Foot`);
@@ -48,6 +62,7 @@ export function findBodyBones(skeleton: Skeleton, mapped: Roles): BodyBones {
   };
   return {
     roles,
+    notes,
     root: one('root'),
     hips: listBones(roles, 'hips')[0],
     spine: listBones(roles, 'spine'),
@@ -68,11 +83,17 @@ export function findEndBone(
     parent === bone && !labels[child].isHelper ? child : [],
   );
   const isOnlyLeaf = children.length === 1 && skeleton.every(({ parent }) => parent !== children[0]);
-  return isOnlyLeaf ? children[0] : children.find((child) => labels[child].isEnd);
+  const end = isOnlyLeaf ? children[0] : children.find((child) => labels[child].isEnd);
+  return end !== undefined && showsDirection(skeleton, end) ? end : undefined;
 }
 
-function listBones(roles: Roles, ...wanted: Role[]): number[] {
-  return wanted.flatMap((role) => roles[role] ?? []);
+/** A marker may have no length. Blender puts its own along Y, even on bones that it imported lying along X. */
+function showsDirection(skeleton: Skeleton, end: number): boolean {
+  const [own, ...above] = lineage(skeleton, end)
+    .slice(0, 3)
+    .map((bone) => vec3.normalize(skeleton[bone].rest.translation));
+  const isStrayLeaf = own[1] > 0.9999 && above.some(([x]) => Math.abs(x) > 0.95);
+  return vec3.length(own) > 0 && !isStrayLeaf;
 }
 
 /** The torso is whatever joins the limbs. Names only say where the spine ends and the neck begins. */
@@ -98,13 +119,14 @@ function findTorso(skeleton: Skeleton, labels: readonly Label[], limbs: Roles, g
   const top =
     given.head?.[0] ??
     central('head').find(isAboveChest) ??
+    central('hub').find(isAboveChest) ??
     central('neck', 'spine').findLast(isAboveChest) ??
     chest;
 
   const column = lineage(skeleton, top)
     .filter((bone) => bone > hips)
     .reverse();
-  // A Biped's arms hang from its neck, and Rigify calls its neck and head spine.
+  // A Biped's arms hang from its neck, Rigify calls its neck and head spine, and CAT calls its head a hub.
   const named = column.find((bone) => says(labels[bone], 'neck')) ?? Infinity;
   const neckStart = Math.min(
     named,

@@ -1,5 +1,7 @@
 import { isWithin, lineage, type Skeleton } from '../animation/skeleton.js';
-import { says, type Label } from './names.js';
+import type { Rig } from '../animation/take.js';
+import { guessFingers } from './guess-roles.js';
+import { labelBones, says, type Label } from './names.js';
 import { FINGERS, type Finger } from './roles.js';
 
 const PHALANGES = 3;
@@ -8,17 +10,15 @@ const PHALANGES = 3;
 const WORDS: [Finger, ...string[]][] = [
   ['Little', 'pinky', 'pinkie', 'little', 'small'],
   ['Thumb', 'thumb'],
-  ['Index', 'index', 'pointer'],
+  ['Index', 'index', 'pointer', 'fore'],
   ['Middle', 'middle', 'mid'],
-  ['Ring', 'ring'],
+  ['Ring', 'ring', 'third'],
 ];
 
 /** The bending bones of each finger of a hand. Metacarpals are left out, save the thumb's. */
-export function findFingers(
-  skeleton: Skeleton,
-  labels: readonly Label[],
-  hand: number,
-): Map<Finger, number[]> {
+export function findFingers(rig: Rig, hand: number): Map<Finger, number[]> {
+  const { skeleton } = rig;
+  const labels = labelBones(skeleton);
   const bones = skeleton
     .map((_, bone) => bone)
     .filter((bone) => bone !== hand && isWithin(skeleton, bone, hand))
@@ -26,11 +26,12 @@ export function findFingers(
   const named = new Map(
     bones.map((bone) => [bone, WORDS.find(([, ...words]) => says(labels[bone], ...words))?.[0]]),
   );
-  numberedFingers(
-    skeleton,
-    labels,
-    bones.filter((bone) => !named.get(bone)),
-  ).forEach((finger, bone) => named.set(bone, finger));
+  // CAT numbers its digits in the order in which they were made, so any of them may be the thumb.
+  const guessed = bones.some((bone) => named.get(bone) || says(labels[bone], 'finger'))
+    ? undefined
+    : guessFingers(rig, hand);
+  if (guessed) return guessed;
+  numberedFingers(skeleton, labels, named).forEach((finger, bone) => named.set(bone, finger));
 
   const fingers = new Map<Finger, number[]>();
   for (const finger of FINGERS) {
@@ -48,15 +49,23 @@ export function findFingers(
   return fingers;
 }
 
-/** `Finger0`, `Finger01`, `finger2-1`: the first digit counts the fingers, and the lowest is the thumb. */
-function numberedFingers(skeleton: Skeleton, labels: readonly Label[], bones: number[]): Map<number, Finger> {
+/**
+ * `Finger0`, `Finger01`, `finger2-1`, `Digit11`: the first digit counts the fingers, from the first that has no name of
+ * its own. Synty's one `Finger` chain, beside a thumb and an index, is therefore the middle finger.
+ */
+function numberedFingers(
+  skeleton: Skeleton,
+  labels: readonly Label[],
+  named: ReadonlyMap<number, Finger | undefined>,
+): Map<number, Finger> {
   const digits = new Map<number, number>();
-  for (const bone of bones) {
+  for (const [bone, finger] of named) {
     const { words } = labels[bone];
-    const digit = words.includes('finger') ? parseInt(words[words.indexOf('finger') + 1]?.[0]) : NaN;
+    const at = finger ? -1 : words.findIndex((word) => word === 'finger' || word === 'digit');
+    const digit = at < 0 ? NaN : parseInt(words[at + 1]?.[0]);
     if (digit >= 0) digits.set(bone, digits.get(skeleton[bone].parent) ?? digit);
   }
-  const hasNamedThumb = labels.some((label) => says(label, 'thumb'));
-  const thumbDigit = Math.min(...digits.values()) - (hasNamedThumb ? 1 : 0);
-  return new Map([...digits].map(([bone, digit]) => [bone, FINGERS[digit - thumbDigit]]));
+  const free = FINGERS.filter((finger) => ![...named.values()].includes(finger));
+  const first = Math.min(...digits.values());
+  return new Map([...digits].map(([bone, digit]) => [bone, free[digit - first]]));
 }

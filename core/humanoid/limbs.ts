@@ -11,7 +11,7 @@ type Part = 'clavicle' | 'girdle' | 'upper' | 'limb' | 'lower' | 'end' | 'ball';
 
 export type Limb = Partial<Record<Exclude<Part, 'girdle' | 'limb'>, number>>;
 
-interface LimbKind {
+export interface LimbKind {
   readonly roles: typeof LEG | typeof ARM;
   readonly parts: readonly (keyof Limb)[];
   partOf(label: Label): Part | undefined;
@@ -21,7 +21,7 @@ export const LEGS: LimbKind = {
   roles: LEG,
   parts: ['upper', 'lower', 'end', 'ball'],
   partOf(label) {
-    if (says(label, 'toe', 'toes', 'ball', 'toebase')) return 'ball';
+    if (says(label, 'toe', 'toes', 'ball', 'toebase', 'digit')) return 'ball';
     if (says(label, 'foot', 'ankle')) return 'end';
     if (says(label, 'calf', 'shin', 'knee', 'tibia', 'shank')) return 'lower';
     if (says(label, 'thigh', 'femur')) return 'upper';
@@ -34,7 +34,8 @@ export const ARMS: LimbKind = {
   roles: ARM,
   parts: ['clavicle', 'upper', 'lower', 'end'],
   partOf(label) {
-    if (says(label, 'hand', 'wrist')) return 'end';
+    if (says(label, 'digit')) return undefined;
+    if (says(label, 'hand', 'wrist') || label.words.at(-1) === 'palm') return 'end';
     if (says(label, 'elbow', 'radius')) return 'lower';
     if (says(label, 'clavicle', 'clav', 'collar', 'collarbone', 'scapula')) return 'clavicle';
     if (says(label, 'humerus', 'bicep')) return 'upper';
@@ -68,7 +69,13 @@ export function findLimbs(
         const isPinned = pinned[at]?.[0] === bone;
         const deforms = skeleton[bone].skin !== undefined && !says(labels[bone], 'org');
         const isNear = near >= 0 && isWithin(skeleton, bone, near);
-        return sum + (isPinned ? 100 : 10) + (isNear ? 2 : 0) + (deforms ? 1 : 0);
+        return (
+          sum +
+          (isPinned ? 100 : 10) +
+          (isNear ? 2 : 0) +
+          (deforms ? 1 : 0) +
+          (says(labels[bone], 'def') ? 0.5 : 0)
+        );
       }, 0);
     let best: Limb = {};
     for (const bone of parts.keys()) {
@@ -76,7 +83,7 @@ export function findLimbs(
       const limb = readChain(path.reverse(), parts, labels);
       if (score(limb) > score(best)) best = limb;
     }
-    if (kind === LEGS) best.ball ??= unnamedBall(skeleton, labels, best.end);
+    if (kind === LEGS) best.ball ??= unnamedBall(skeleton, labels, pinned[2]?.[0] ?? best.end);
     kind.roles.forEach((role, at) => {
       const bone = best[kind.parts[at]];
       roles[`${side}${role}`] = [...(pinned[at] ?? (bone === undefined ? [] : [bone]))];
@@ -105,7 +112,7 @@ export function partsOn(side: Side, labels: readonly Label[], kind: LimbKind): M
 function unnamedBall(skeleton: Skeleton, labels: readonly Label[], ankle?: number): number | undefined {
   const children = labels.flatMap((label, bone) =>
     skeleton[bone].parent === ankle &&
-    label.side &&
+    label.side === labels[ankle].side &&
     !label.isHelper &&
     !label.isEnd &&
     !says(label, 'heel', 'ankle')
@@ -113,6 +120,12 @@ function unnamedBall(skeleton: Skeleton, labels: readonly Label[], ankle?: numbe
       : [],
   );
   return children.length === 1 ? children[0] : undefined;
+}
+
+/** 3ds Max CAT splits the bone `Arm1` into the twist segments `Arm11` and `Arm12`. */
+function isNextSegment(first: Label, second: Label): boolean {
+  const [a, b] = [first, second].map(({ words }) => words.at(-1) ?? '');
+  return /^[1-9]1$/.test(a) && /^[1-9]\d$/.test(b) && a[0] === b[0] && a !== b;
 }
 
 /** Hands out the roles along one path from the body outward. Of several segments with one name, the first counts. */
@@ -128,8 +141,10 @@ function readChain(path: number[], parts: ReadonlyMap<number, Part>, labels: rea
   const upper = all('upper', -1, lower ?? end).at(0) ?? (isPlainUpper ? plain[0] : (girdle ?? plain.at(0)));
   if (upper === undefined) return { lower, end };
 
-  lower ??= all('limb', upper, end).at(0);
-  if (lower !== undefined) end ??= all('limb', lower).at(0);
+  const findNextLimb = (after: number, before?: number): number | undefined =>
+    all('limb', after, before).find((bone) => !isNextSegment(labels[after], labels[bone]));
+  lower ??= findNextLimb(upper, end);
+  if (lower !== undefined) end ??= findNextLimb(lower);
   const clavicle = all('clavicle', -1, upper).at(0) ?? all('girdle', -1, upper).at(0);
   if (end === undefined) return { clavicle, upper, lower };
 

@@ -1,5 +1,6 @@
 import type { Skeleton } from '../animation/skeleton.js';
 import type { Side } from './body.js';
+import { translateMmd } from './mmd.js';
 
 /** What a bone's name says about it. The hierarchy has the last word. */
 export interface Label {
@@ -15,7 +16,7 @@ export interface Label {
 
 const TWIST = /twist|^(roll|part|twst)$/;
 const HELPER =
-  /^(ik|fk|vb|mch|vis|wgt|ctrl|ctl|control|controller|pole|target|effector|tweak|helper|corrective|share|socket|slot|handslot|attach|weapon|prop|footsteps|adj|sec|pv)$/;
+  /^(ik|fk|vb|mch|vis|wgt|ctrl|ctl|control|controller|pole|target|effector|tweak|helper|corrective|share|socket|slot|handslot|attach|weapon|prop|footsteps|platform|adj|sec|pv)$/;
 const END = /^(end|nub|leaf|tip|top|site|endsite|null)$/;
 
 /** Words that names without capitals or separators run together with a side or with each other. */
@@ -38,16 +39,21 @@ function readLabels(skeleton: Skeleton): Label[] {
   const names = skeleton.map(({ name }) => splitWords(name));
   const prefix = sharedPrefix(names.filter((_, bone) => skeleton[bone].kind !== 'mesh'));
   const hasJoints = skeleton.some(({ kind }) => kind === 'joint');
+  // Of a whole Rigify rig only the `DEF-` bones are the body. Its controls have names as plain as `chest`.
+  const hasWord = (word: string): boolean => names.some((name) => name[0] === word);
+  const isControlRig =
+    hasWord('def') && hasWord('org') && names.some((name) => /^def,(thigh|shin)/.test(name.join()));
   return names.map((name, bone) => {
     const all = name[0] === prefix ? name.slice(1) : name;
     const words = all.filter((word) => !readSide(word));
     const isTwist = words.some((word) => TWIST.test(word));
     const { kind } = skeleton[bone];
     const isScenery = kind === 'object' || (kind === 'mesh' && hasJoints);
+    const isControl = isControlRig && name[0] !== 'def';
     return {
       words,
       side: all.map(readSide).findLast((side) => side),
-      isHelper: isTwist || isScenery || words.some((word) => HELPER.test(word)),
+      isHelper: isTwist || isScenery || isControl || words.some((word) => HELPER.test(word)),
       isTwist,
       isEnd: words.some((word) => END.test(word)),
     };
@@ -60,7 +66,7 @@ export function says(label: Label, ...words: string[]): boolean {
 
 function splitWords(name: string): string[] {
   const base = name.slice(Math.max(name.lastIndexOf('|'), name.lastIndexOf(':')) + 1);
-  return base
+  return translateMmd(base)
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .replace(/([A-Z])([A-Z][a-z])/g, '$1 $2')
     .toLowerCase()
@@ -74,7 +80,8 @@ function splitWords(name: string): string[] {
 /** A first word that nearly every bone has is the character's name, even if it is `Target` or `Hand`. */
 function sharedPrefix(names: readonly string[][]): string | undefined {
   const first = names[names.length >> 1]?.[0];
-  return names.filter((name) => name[0] === first).length > 0.8 * names.length ? first : undefined;
+  const isShared = names.filter((name) => name[0] === first).length > 0.8 * names.length;
+  return isShared && first !== 'def' ? first : undefined;
 }
 
 function readSide(word: string): Side | undefined {

@@ -1,3 +1,4 @@
+import { restPose } from '../animation/playback.js';
 import type { Rig } from '../animation/take.js';
 import * as quat from '../math/quat.js';
 import { toRadians } from '../math/scalar.js';
@@ -20,14 +21,19 @@ import {
 
 /** In leg lengths: how far two joints may be from mirroring each other. */
 const MIRROR_SLACK = 0.04;
-/** In degrees, for a pose that stands: the most that the trunk and a leg lean and a knee bends, and the least that a foot leans. */
-const STANDING = { trunk: 25, leg: 16, knee: 50, foot: 15 };
+/** In degrees, for a pose that stands: the most that the trunk and a leg lean and a knee bends. */
+const STANDING = { trunk: 25, leg: 16, knee: 50 };
+/** The most that the arms of an A pose hang below level. */
+const ARMS_OUT_DEGREES = 62;
 /** For a quadruped: the most degrees that legs, arms and trunk are off square, and the most leg lengths that its hands are raised. */
 const ALL_FOURS = { legs: 30, arms: 40, trunk: 35, hands: 0.4 };
 /** In leg lengths: how far a sole is below the foot's lowest joint, usually and at most, with a ball joint and without. */
 const SOLE_DEPTH = { belowBall: [0.015, 0.15], belowAnkle: [0.09, 0.45] };
 /** In leg lengths: how far that joint may be under the floor. */
 const JOINT_UNDER_FLOOR = 0.03;
+
+/** In leg lengths: how far two ankles on one floor may differ in height. */
+const LEVEL_FEET = 0.01;
 
 /** The axis along which a pose rises from its feet. */
 export function measureRise(pose: Pose, bones: BodyBones): Vec3 {
@@ -81,16 +87,24 @@ export function stands(rig: Rig, pose: Pose, bones: BodyBones): boolean {
   return (
     isUpright(pose, bones, axes, pairs) &&
     SIDES.every((side) => {
-      const { hip, knee, ankle, ball } = bones.legs[side];
-      const isOnToes =
-        ball !== undefined && vec3.angle(between(pose, ball, ankle), axes.up) < toRadians(STANDING.foot);
+      const { hip, knee, ankle } = bones.legs[side];
       return (
         vec3.angle(between(pose, ankle, hip), axes.up) < toRadians(STANDING.leg) &&
-        vec3.angle(between(pose, hip, knee), between(pose, knee, ankle)) < toRadians(STANDING.knee) &&
-        !isOnToes
+        vec3.angle(between(pose, hip, knee), between(pose, knee, ankle)) < toRadians(STANDING.knee)
       );
     })
   );
+}
+
+/** Whether both arms are held away from the body's sides, as in a T or an A pose. */
+export function hasArmsOut(pose: Pose, { legs, arms }: BodyBones): boolean {
+  const left = between(pose, legs.right.hip, legs.left.hip);
+  return SIDES.every((side) => {
+    const { shoulder, elbow, wrist = elbow } = arms[side] ?? {};
+    if (shoulder === undefined || wrist === undefined) return false;
+    const outward = vec3.scale(left, side === 'left' ? 1 : -1);
+    return vec3.angle(between(pose, shoulder, wrist), outward) < toRadians(ARMS_OUT_DEGREES);
+  });
 }
 
 /** Whether the trunk lies across four limbs that all reach down to one floor. */
@@ -171,13 +185,20 @@ export function rotatePoseTo(rig: Rig, standing: Pose, bones: BodyBones, axes: A
 }
 
 /** The pose moved to stand on the origin. */
-export function setDown({ skeleton }: Rig, standing: Pose, bones: BodyBones, up: Vec3): Pose {
-  const pose = [...standing];
+export function setDown(rig: Rig, standing: Pose, bones: BodyBones, up: Vec3): Pose {
+  const { skeleton } = rig;
+  const [pose, rest] = [[...standing], restPose(rig)];
+  // A rig without toes may have its ankle joints right on the soles, which shows if both rest on the floor.
+  const [own, atRest] = [pose, rest].map((each) => estimateSoleHeights(each, bones, up));
+  const ankles = between(rest, bones.legs.left.ankle, bones.legs.right.ankle);
+  const isOnFloor =
+    atRest.highest > 0 && Math.abs(vec3.dot(ankles, up)) < LEVEL_FEET * measureLegLength(pose, bones);
+  const sole = own.usual - (isOnFloor && bones.legs.left.ball === undefined ? Math.min(0, atRest.usual) : 0);
   const overhead = vec3.reject(
     midway((bone) => pose[bone], bones, 'hip'),
     up,
   );
-  const under = vec3.addScaled(overhead, up, estimateSoleHeights(pose, bones, up).usual);
+  const under = vec3.addScaled(overhead, up, sole);
   moveBranch(skeleton, pose, bones.hips, quat.IDENTITY, vec3.scale(under, -1));
   return pose;
 }

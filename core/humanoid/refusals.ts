@@ -2,7 +2,7 @@ import { isWithin, lineage, type Skeleton } from '../animation/skeleton.js';
 import { TakeForgeError } from '../errors.js';
 import { SIDES } from './body.js';
 import { LEGS, partsOn } from './limbs.js';
-import { says, type Label } from './names.js';
+import type { Label } from './names.js';
 import { ARM, FINGERS, LEG, ROLES, type Role, type Roles } from './roles.js';
 
 const REQUIRED: Role[] = SIDES.flatMap((side) => LEG.slice(0, 3).map((part) => `${side}${part}` as const));
@@ -19,7 +19,7 @@ export function notHumanoid(cause: string): TakeForgeError {
 }
 
 /** Refuses a rig without two whole legs, with the likeliest cause. */
-export function checkLegs(skeleton: Skeleton, labels: readonly Label[], roles: Roles): void {
+export function checkLegs(skeleton: Skeleton, roles: Roles): void {
   const missing = REQUIRED.filter((role) => !roles[role]?.length);
   if (missing.length === 0) return;
   const list = `missing roles: ${missing.join(', ')}`;
@@ -27,15 +27,6 @@ export function checkLegs(skeleton: Skeleton, labels: readonly Label[], roles: R
   const bones = skeleton.filter(({ kind }) => kind !== 'mesh');
   if (bones.length > 0 && bones.filter(({ name }) => name.trim() === '').length > bones.length / 2) {
     throw notHumanoid(`its bones have no names (${list}). Name them and export it again`);
-  }
-  for (const side of SIDES) {
-    const foot = [...partsOn(side, labels, LEGS)].find(([, part]) => part === 'end')?.[0];
-    if (has(`${side}LowerLeg`) && !has(`${side}Foot`) && foot !== undefined) {
-      throw notHumanoid(
-        `its feet are detached from its legs: "${skeleton[foot].name}" is not below the shin (${list}). ` +
-          'Parent each foot to its shin and export it again',
-      );
-    }
   }
   const isKneeless = SIDES.some((side) => has(`${side}UpperLeg`) && !has(`${side}LowerLeg`));
   throw notHumanoid(
@@ -59,25 +50,6 @@ export function checkLegCount(skeleton: Skeleton, labels: readonly Label[], role
     throw notHumanoid(
       `it has ${2 * legs.size} legs and no hands, as a quadruped has. Only bodies that stand on two are handled`,
     );
-}
-
-/** Refuses a rig whose skin has a spine that the limbs do not hang from, as Rigify's has when only constraints join them. */
-export function checkSpine(skeleton: Skeleton, labels: readonly Label[], roles: Roles): void {
-  const [hips] = roles.hips ?? [];
-  const { skin } = skeleton[roles.leftUpperLeg![0]];
-  const [arm] = roles.leftUpperArm ?? [];
-  const stray = skeleton.find((bone, at) => {
-    const label = labels[at];
-    if (skin === undefined || bone.skin !== skin || label.side || label.isHelper || !says(label, 'spine'))
-      return false;
-    const isApart = !isWithin(skeleton, at, hips) && !isWithin(skeleton, hips, at);
-    return isApart || (arm !== undefined && at > hips && !isWithin(skeleton, arm, roles.spine?.[0] ?? at));
-  });
-  if (!stray) return;
-  throw notHumanoid(
-    `its limbs are detached from its spine, "${stray.name}". ` +
-      'Parent the deforming bones into one hierarchy and export only those',
-  );
 }
 
 /** Refuses roles that contradict each other or the hierarchy, as a mistaken bone map's do. */

@@ -23,8 +23,18 @@ function isChain(role: Role): boolean {
   return role === 'spine' || role === 'neck' || FINGERS.some((finger) => role.endsWith(finger));
 }
 
+/** The bones of these roles, in their order. */
+export function listBones(roles: Roles, ...wanted: Role[]): number[] {
+  return wanted.flatMap((role) => roles[role] ?? []);
+}
+
+/** What need not be detected: the roles of the map, and else those that the file declares. */
+export function givenRoles(skeleton: Skeleton, map: BoneMap | undefined): Roles {
+  return { ...declaredRoles(skeleton), ...mappedRoles(skeleton, map) };
+}
+
 /** The roles that a map gives a lone rig: those of the first of its sections whose bones the rig has. */
-export function mappedRoles(skeleton: Skeleton, map: BoneMap | undefined): Roles {
+function mappedRoles(skeleton: Skeleton, map: BoneMap | undefined): Roles {
   const sections = [map?.bones, map?.target, map?.source].filter((names) => names !== undefined);
   const names = sections.find((section) => hasBones(skeleton, section)) ?? sections[0] ?? {};
   const roles: Partial<Record<Role, number[]>> = {};
@@ -53,7 +63,7 @@ export function roleNames(skeleton: Skeleton, roles: Roles): RoleNames {
 }
 
 /** The roles that a VRM file declares. Its spine and neck are left to the hierarchy, which knows every link. */
-export function declaredRoles(skeleton: Skeleton): Roles {
+function declaredRoles(skeleton: Skeleton): Roles {
   const roles: Partial<Record<Role, number[]>> = {};
   skeleton.forEach(({ declaredRole }, bone) => {
     const word = declaredRole

@@ -3,7 +3,15 @@ import { TakeForgeError } from '../../../core/errors.js';
 import { checkLimit } from '../../../core/limits.js';
 import { ZERO, type Vec3 } from '../../../core/math/vec3.js';
 import type { Scanner } from '../scanner.js';
-import { acceptKeyword, expectKeyword, readKeyword, readValue, skipToWord, unexpected } from './words.js';
+import {
+  acceptKeyword,
+  expectKeyword,
+  hasNumberNext,
+  readKeyword,
+  readValue,
+  skipToWord,
+  unexpected,
+} from './words.js';
 
 export interface Joint {
   readonly name: string;
@@ -58,6 +66,8 @@ function readJoint(text: Scanner, hierarchy: Hierarchy, name: string, parent: nu
     if (acceptKeyword(text, 'OFFSET')) {
       const coordinate = (): number => readValue(text, 'a number of the OFFSET');
       joints[joint].offset = [coordinate(), coordinate(), coordinate()];
+      // Some exporters add the joint's orientation, which the frames' rotations already include.
+      if (hasNumberNext(text)) [0, 1, 2].forEach(coordinate);
     } else if (!hasChannels && acceptKeyword(text, 'CHANNELS')) {
       columns.push(...readChannels(text, joint));
       hasChannels = true;

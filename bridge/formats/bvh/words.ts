@@ -49,6 +49,11 @@ export function readValue(text: Scanner, expected: string): number {
   throw unexpected(text, expected);
 }
 
+export function hasNumberNext(text: Scanner): boolean {
+  text.skipSpace();
+  return /[-+.\d]/.test(text.peek());
+}
+
 export function unexpected(text: Scanner, expected: string): TakeForgeError {
   skipToWord(text);
   const found = text.quote();

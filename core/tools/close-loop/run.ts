@@ -1,9 +1,10 @@
 import type { CloseLoopReport, SeamFigures } from '../../../schemas/generated/close-loop-report.js';
 import { Analysis } from '../../analysis/analysis.js';
+import { onJoinedRig } from '../../analysis/joined-run.js';
 import { measureSlide } from '../../analysis/contacts/slide.js';
 import { withTracks, type Track } from '../../animation/clip.js';
 import type { Take } from '../../animation/take.js';
-import { replacing, type Transaction } from '../../animation/transaction.js';
+import { replacing, type ClipEdit, type Transaction } from '../../animation/transaction.js';
 import { round } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import { notes, table, text, type Block } from '../../pipeline/blocks.js';
@@ -21,7 +22,9 @@ const NEW_SLIDE = 0.003;
 /** In degrees. Ends that differ by more were hardly meant to meet. */
 const LARGE_GAP = 45;
 
-export function run(take: Take, options: Options, analysis: Analysis): Transaction<CloseLoopReport> {
+export const run = onJoinedRig(closeLoop);
+
+function closeLoop(take: Take, options: Options, analysis: Analysis): Transaction<CloseLoopReport, ClipEdit> {
   const { clip, fingerprint } = take;
   const skipped = explainSkip(analysis, options);
   if (skipped) {

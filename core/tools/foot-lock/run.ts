@@ -1,7 +1,6 @@
 import type { FootLockReport } from '../../../schemas/generated/foot-lock-report.js';
-import type { Analysis } from '../../analysis/analysis.js';
-import type { Rig, Take } from '../../animation/take.js';
-import type { Transaction } from '../../animation/transaction.js';
+import { onJoinedRig } from '../../analysis/joined-run.js';
+import type { Rig } from '../../animation/take.js';
 import type { OptionValues } from '../../options.js';
 import { footLock, footLockBones } from '../../solvers/foot-lock/foot-lock.js';
 import type { OPTIONS } from './options.js';
@@ -14,10 +13,8 @@ export function bones(rig: Rig, options: Options): { reads: number[]; writes: nu
   return footLockBones(rig, options);
 }
 
-export function run(
-  take: Take,
-  { stretch, speed, rules }: Options,
-  analysis: Analysis,
-): Transaction<FootLockReport> {
-  return footLock(take, { stretch, speedCmPerSecond: speed, rules }, analysis);
-}
+export const run = onJoinedRig((take, { stretch, speed, rules }: Options, analysis) => {
+  const locked = footLock(take, { stretch, speedCmPerSecond: speed, rules }, analysis);
+  const report: FootLockReport = { ...locked.report, notes: [...analysis.doubts, ...locked.report.notes] };
+  return { ...locked, report };
+});

@@ -1,18 +1,21 @@
 import type { HandLockReport } from '../../../schemas/generated/hand-lock-report.js';
 import type { Analysis } from '../../analysis/analysis.js';
+import { onJoinedRig } from '../../analysis/joined-run.js';
 import type { Take } from '../../animation/take.js';
-import { replacing, type Transaction } from '../../animation/transaction.js';
+import { replacing, type ClipEdit, type Transaction } from '../../animation/transaction.js';
 import type { OptionValues } from '../../options.js';
 import { notes, table, text, type Block } from '../../pipeline/blocks.js';
 import { afterRepair } from '../../solvers/follow/resync.js';
 import { steadyGrips } from '../../solvers/hand-lock/steady.js';
 import type { OPTIONS } from './options.js';
 
-export function run(
+export const run = onJoinedRig(lockHands);
+
+function lockHands(
   take: Take,
   options: OptionValues<typeof OPTIONS>,
   analysis: Analysis,
-): Transaction<HandLockReport> {
+): Transaction<HandLockReport, ClipEdit> {
   const { tracks, report } = steadyGrips(analysis, options);
   const synced = afterRepair(analysis, tracks, options.rules);
   return {

@@ -1,8 +1,8 @@
 import type { LegBakeReport } from '../../../schemas/generated/leg-bake-report.js';
 import { Analysis } from '../../analysis/analysis.js';
+import { onJoinedRig } from '../../analysis/joined-run.js';
 import { toChanges } from '../../animation/revision.js';
-import type { Take } from '../../animation/take.js';
-import type { ReplaceTracks, Transaction } from '../../animation/transaction.js';
+import { editClip } from '../../animation/transaction.js';
 import type { OptionValues } from '../../options.js';
 import { counted, notes, text, type Block } from '../../pipeline/blocks.js';
 import { onlyTake } from '../../pipeline/scene.js';
@@ -12,13 +12,9 @@ import type { OPTIONS } from './options.js';
 
 type Options = OptionValues<typeof OPTIONS>;
 
-export function run(
-  take: Take,
-  { controls, rules }: Options,
-  analysis: Analysis,
-): Transaction<LegBakeReport, ReplaceTracks> {
-  return bakeControls(take, analysis.body, controls, { rules });
-}
+export const run = onJoinedRig((take, { controls, rules }: Options, analysis) =>
+  bakeControls(take, analysis.body, controls, { rules }),
+);
 
 export function runFile(file: FileContext, options: Options): FileRun<ClipReports<LegBakeReport>> {
   const { space, skeleton, clips } = file.scene;
@@ -33,7 +29,7 @@ export function runFile(file: FileContext, options: Options): FileRun<ClipReport
   const { report, edits } = run(take, options, new Analysis(take, options));
   return {
     result: { clips: [report] },
-    changes: edits.map(({ tracks }) => ({ kind: 'add-clip', clip: { ...take.clip, tracks } })),
+    changes: edits.length > 0 ? [{ kind: 'add-clip', clip: edits.reduce(editClip, take.clip) }] : [],
   };
 }
 

@@ -8,7 +8,7 @@ import type { AddClip, Transaction } from '../../animation/transaction.js';
 import { TakeForgeError } from '../../errors.js';
 import { runPipeline } from '../../pipeline/pipeline.js';
 import type { CarryOptions } from '../../solvers/hand-lock/carry.js';
-import { planTake } from './describe-rigs.js';
+import { joinRigs, nameRig, planTake } from './describe-rigs.js';
 import { onFrames } from './on-frames.js';
 import { buildReport } from './report.js';
 import { requireRoot } from './root-motion.js';
@@ -35,13 +35,26 @@ export function retarget(
   target: Rig,
   options: RetargetOptions = {},
 ): Transaction<RetargetReport, AddClip> {
+  const [from, to] = joinRigs(given, target, options.map);
+  const made = transferAndFinish(from?.convertTake(given) ?? given, to?.rig ?? target, options);
+  return to
+    ? { ...made, edits: made.edits.map((edit) => ({ ...edit, clip: to.restoreClip(edit.clip) })) }
+    : made;
+}
+
+/** Between two ordinary hierarchies. */
+function transferAndFinish(
+  given: Take,
+  target: Rig,
+  options: RetargetOptions,
+): Transaction<RetargetReport, AddClip> {
   const { name = given.clip.name, rootMotion = 'keep', dropReferencePose = false, origins } = options;
   if (given.clip.tracks.length === 0)
     throw new TakeForgeError(
       'empty-clip',
       `clip "${given.clip.name}" moves no bone. Export it again with its keys baked.`,
     );
-  const { plan, take: planned } = planTake(onFrames(given), target, options.map);
+  const { plan, take: planned } = planTake(onFrames(given), target, options.map, options.up);
   const { body } = plan.target;
   if (rootMotion === 'extract') requireRoot(body);
   const asked = THEN_STEPS.filter((step) => (options.then ?? THEN_STEPS).includes(step));
@@ -71,7 +84,13 @@ export function retarget(
   );
   const { take } = run.analysis();
 
-  const notes = [...source.notes, ...skipped, ...run.report.flatMap((step) => step.notes ?? [])];
+  const notes = [
+    ...source.analysis.doubts.map((note) => nameRig(note, 'source')),
+    ...body.notes.map((note) => nameRig(note, 'target')),
+    ...source.notes,
+    ...skipped,
+    ...run.report.flatMap((step) => step.notes ?? []),
+  ];
   const { footLock, handLock, syncIk } = run.report.reduce((all, step) => ({ ...all, ...step }), {});
   const report = {
     ...buildReport(plan, given.clip, take.clip, notes),

@@ -44,7 +44,7 @@ export function runFile(file: FileContext, options: Options): FileRun<ClipReport
 
 /** The roles that a run would use for this source and its target. */
 export function save(file: FileContext, options: Options): BoneMap {
-  const rigs = describeRigs(movingTakes(file)[0], options.target, options.map);
+  const rigs = describeRigs(movingTakes(file)[0], options.target, options.map, options.up);
   const [source, target] = rigs.map(({ skeleton, body }) => roleNames(skeleton, body.roles));
   return { version: 1, source, target };
 }

@@ -1,10 +1,17 @@
 import type { RootFigures, RootMotionReport } from '../../../schemas/generated/root-motion-report.js';
 import { Analysis } from '../../analysis/analysis.js';
+import { onJoinedRig } from '../../analysis/joined-run.js';
 import { minMax } from '../../analysis/contacts/series.js';
 import type { RootPath } from '../../analysis/root.js';
 import { allChanges, revise, toChanges, unrevised } from '../../animation/revision.js';
 import type { Scene, Take } from '../../animation/take.js';
-import { replacing, type AddBones, type Change, type Transaction } from '../../animation/transaction.js';
+import {
+  replacing,
+  type AddBones,
+  type Change,
+  type ClipEdit,
+  type Transaction,
+} from '../../animation/transaction.js';
 import { TakeForgeError } from '../../errors.js';
 import { describeBody } from '../../humanoid/describe.js';
 import { round, toDegrees, wrapAngle } from '../../math/scalar.js';
@@ -55,7 +62,7 @@ function runOnScene(scene: Scene, jobs: readonly Job[]): FileRun<ClipReports<Roo
     const take = { ...analysis.take, skeleton, clip: clips[index] };
     // A bone map may still say that the rig has no root.
     const body = {
-      ...describeBody(take, options.map),
+      ...describeBody(take, options.map, options.up),
       root: skeleton.findIndex((bone) => bone.name === name),
     };
     const rooted = new Analysis(take, options, body);
@@ -74,7 +81,20 @@ function moveRoot(
   index: number,
   earlier: readonly string[] = [],
 ): { report: RootMotionReport; changes: Change[] } {
-  const { take, body } = analysis;
+  const { report, edits } = onJoinedRig(placeTakeRoot)(analysis.take, options, analysis);
+  const status = earlier.length > 0 ? 'changed' : report.status;
+  return {
+    report: { ...report, status, notes: [...earlier, ...report.notes] },
+    changes: toChanges(index, edits),
+  };
+}
+
+function placeTakeRoot(
+  take: Take,
+  options: Options,
+  analysis: Analysis,
+): Transaction<RootMotionReport, ClipEdit> {
+  const { body } = analysis;
   const rootPath = analysis.rootPath!;
   if (options.speed !== undefined && options.mode !== 'add')
     throw new TakeForgeError(
@@ -87,17 +107,13 @@ function moveRoot(
   const after = tracks.length > 0 ? measureRoot(analysis, plan.to, 0) : before;
   const report: RootMotionReport = {
     clip: take.clip.name,
-    status: tracks.length + earlier.length > 0 ? 'changed' : 'unchanged',
+    status: tracks.length > 0 ? 'changed' : 'unchanged',
     root: take.skeleton[body.root!].name,
     before,
     after,
-    notes: [
-      ...earlier,
-      ...plan.notes,
-      ...(tracks.length > 0 ? explainChange(analysis, plan, options, after) : []),
-    ],
+    notes: [...plan.notes, ...(tracks.length > 0 ? explainChange(analysis, plan, options, after) : [])],
   };
-  return { report, changes: toChanges(index, replacing(tracks)) };
+  return { label: LABEL, fingerprint: take.fingerprint, report, edits: replacing(tracks) };
 }
 
 function explainChange(

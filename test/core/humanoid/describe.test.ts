@@ -99,13 +99,9 @@ describe('roles', () => {
     expect(() => describeBody(horse)).toThrow(refusal('not-humanoid', /4 legs/));
   });
 
-  test.each([
-    ['no names', () => ({ name: '' }), /no names/],
-    ['feet under the root', ({ name }) => (/^foot_/.test(name) ? { parent: 0 } : {}), /feet are detached/],
-    ['a leg beside the hips', ({ name }) => (name === 'thigh_l' ? { parent: -1 } : {}), /hips are missing/],
-  ])('a rig with %s is refused for that', (_, change, words) => {
-    const skeleton = FAMILIES.UE4.skeleton.map((bone) => ({ ...bone, ...change(bone) }));
-    expect(() => describeBody({ ...FAMILIES.UE4, skeleton })).toThrow(refusal('not-humanoid', words));
+  test('a rig with no names is refused for that', () => {
+    const skeleton = FAMILIES.UE4.skeleton.map((bone) => ({ ...bone, name: '' }));
+    expect(() => describeBody({ ...FAMILIES.UE4, skeleton })).toThrow(refusal('not-humanoid', /no names/));
   });
 
   test('a rig that rests on all fours is refused', () => {
@@ -119,16 +115,6 @@ describe('roles', () => {
       upperarm_r: armRight,
     });
     expect(() => describeBody(rig)).toThrow(refusal('not-humanoid', /four legs/));
-  });
-
-  test('limbs that only constraints join to the spine are refused', () => {
-    const flat = skeletonOf(
-      'L|R',
-      `root@root > DEF-spine@hips > DEF-spine.001@spine3 > DEF-spine.006@head
-      root > DEF-upper_arm.%@UpperArm > DEF-forearm.%@LowerArm > DEF-hand.%@Hand
-      root > DEF-thigh.%@UpperLeg > DEF-shin.%@LowerLeg > DEF-foot.%@Foot`,
-    );
-    expect(() => describeBody(flat)).toThrow(refusal('not-humanoid', /detached from its spine/));
   });
 });
 
@@ -291,7 +277,6 @@ describeWithData('real rigs', () => {
   test.each([
     ['rigs/CesiumMan.glb', /no names/],
     ['rigs/Fox.glb', /quadruped/],
-    ['rigs/RobotExpressive.glb', /feet are detached/],
     ['rigs/kenney-platformer/character.glb', /no knees.*leftLowerLeg/],
     [
       'mocap/fbx/maya_game_sausage_7500_binary_combined.fbx',

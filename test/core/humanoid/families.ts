@@ -30,7 +30,11 @@ const PLACES = {
   Index3: [0.88, 1.44, 0.03],
   fingertip: [0.9, 1.44, 0.03],
   Middle1: [0.81, 1.44, 0],
+  Middle2: [0.85, 1.44, 0],
+  Ring1: [0.81, 1.44, -0.015],
+  Ring2: [0.85, 1.44, -0.015],
   Little1: [0.81, 1.44, -0.03],
+  Little2: [0.84, 1.44, -0.03],
   UpperLeg: [0.1, 0.93, 0],
   midUpperLeg: [0.1, 0.72, 0.005],
   LowerLeg: [0.1, 0.51, 0.01],
@@ -192,6 +196,81 @@ export const FAMILIES = {
     chestUpper > %Collar=Clavicle > %ShldrBend=UpperArm > %ShldrTwist@midUpperArm > %ForearmBend=LowerArm > %ForearmTwist@midLowerArm
     %ForearmTwist > %Hand=Hand > %Carpal1@palm > %Index1=Index1 > %Index2=Index2
     hip > pelvis@hips > %ThighBend=UpperLeg > %ThighTwist@midUpperLeg > %Shin=LowerLeg > %Foot=Foot > %Metatarsals@Foot > %Toe=Toes`,
+  ),
+  'Rigify, as Blender exports it': skeletonOf(
+    'L|R',
+    `root=root > DEF-spine=hips > DEF-spine.001=spine1 > DEF-spine.003=spine5 > DEF-spine.004=neck1 > DEF-spine.006=head
+    root > torso@hips > hips@hips > ORG-spine@hips > ORG-thigh.%@UpperLeg > ORG-shin.%@LowerLeg > ORG-foot.%@Foot
+    ORG-spine > DEF-thigh.%=UpperLeg > DEF-thigh.%.001@midUpperLeg > DEF-shin.%=LowerLeg > DEF-foot.%=Foot > DEF-toe.%=Toes
+    torso > chest@spine3 > ORG-spine.003@spine5 > ORG-shoulder.%@Clavicle > DEF-shoulder.%=Clavicle
+    ORG-shoulder.% > DEF-upper_arm.%=UpperArm > DEF-forearm.%=LowerArm > DEF-hand.%=Hand
+    chest > neck@neck1 > head@head > ORG-spine.006@head > DEF-forehead.%@crown
+    root > foot_ik.%@Foot > toe.%@Toes`,
+  ),
+  'Rigify, deforming bones only': skeletonOf(
+    'L|R',
+    `DEF-spine=hips > DEF-spine.001=spine1 > DEF-spine.003=spine5 > DEF-spine.004=neck1 > DEF-spine.006=head
+    DEF-thigh.%=UpperLeg > DEF-shin.%=LowerLeg > DEF-shin.%.001@midLowerLeg > DEF-foot.%=Foot > DEF-toe.%=Toes
+    DEF-shoulder.%=Clavicle
+    DEF-upper_arm.%=UpperArm > DEF-forearm.%=LowerArm > DEF-hand.%=Hand
+    DEF-forehead.%@crown`,
+  ),
+  'feet and hands under the root': skeletonOf(
+    'L|R',
+    `Root=root > Foot.%=Foot > Toes.%=Toes
+    Root > Hand.%=Hand > Index1.%=Index1
+    Root > Hips=hips > Spine=spine3 > Head=head
+    Spine > UpperArm.%=UpperArm > LowerArm.%=LowerArm
+    Hips > UpperLeg.%=UpperLeg > LowerLeg.%=LowerLeg`,
+  ),
+  MikuMikuDance: skeletonOf(
+    '左|右',
+    `全ての親=root > センター@root > 下半身=hips > 腰キャンセル%@UpperLeg > %足@UpperLeg > %ひざ@LowerLeg > %足首@Foot > %つま先@toetip
+    腰キャンセル% > %足D=UpperLeg > %ひざD=LowerLeg > %足首D=Foot > %足先EX=Toes
+    センター > 上半身=spine1 > 上半身２=spine4 > 首=neck1 > 頭=head > 頭先@crown
+    上半身２ > %肩P@Clavicle > %肩=Clavicle > %肩C@UpperArm > %腕=UpperArm > %腕捩@midUpperArm > %ひじ=LowerArm > %手捩@midLowerArm > %手首=Hand
+    %手首 > %親指０=Thumb1 > %親指１=Thumb2
+    %手首 > %人指１=Index1 > %人指２=Index2 > %人指３=Index3 > %人指先@fingertip
+    %手首 > %小指１=Little1
+    全ての親 > %足ＩＫ@Foot > %つま先ＩＫ@toetip`,
+  ),
+  'MikuMikuDance, from Blender': skeletonOf(
+    'L|R',
+    `センター=hips > 下半身@hips > 足.%=UpperLeg > ひざ.%=LowerLeg > 足首.%=Foot > つま先.%=Toes
+    センター > 上半身=spine1 > 首=neck1 > 頭=head
+    上半身 > 肩.%=Clavicle > 腕.%=UpperArm > ひじ.%=LowerArm > 手首.%=Hand > 中指１.%=Middle1`,
+  ),
+  '3ds Max CAT': skeletonOf(
+    'L|R',
+    `#Hub001=hips > #Spine1=spine1 > #Spine2=spine3 > #Hub002=spine5 > #Spine=neck1 > #Hub003=head
+    #Hub002 > #%ArmCollarbone=Clavicle > #%Arm1=UpperArm > #%Arm21=LowerArm > #%Arm22@midLowerArm > #%ArmPalm=Hand
+    #%ArmPalm > #%ArmDigit11=Little1 > #%ArmDigit12=Little2
+    #%ArmPalm > #%ArmDigit21=Ring1 > #%ArmDigit22=Ring2
+    #%ArmPalm > #%ArmDigit31=Middle1 > #%ArmDigit32=Middle2
+    #%ArmPalm > #%ArmDigit41=Index1 > #%ArmDigit42=Index2
+    #%ArmPalm > #%ArmDigit51=Thumb1 > #%ArmDigit52=Thumb2
+    #Hub001 > #%Leg1=UpperLeg > #%Leg2=LowerLeg > #%LegAnkle=Foot > #%LegDigit11=Toes
+    #%LegPlatform@Toes`.replaceAll('#', 'CATRig'),
+  ),
+  "CAT's Base Human": skeletonOf(
+    'L|R',
+    `#Pelvis=hips > #Spine1=spine1 > #Ribcage=spine5 > #Neck1=neck1 > #Head=head
+    #Ribcage > #%Collarbone=Clavicle > #%Upperarm=UpperArm > #%Forearm=LowerArm > #%Palm=Hand
+    #%Palm > #%Digit11=Thumb1 > #%Digit12=Thumb2
+    #%Palm > #%Digit21=Index1 > #%Digit22=Index2
+    #Pelvis > #%Thigh=UpperLeg > #%Calf=LowerLeg > #%Foot=Foot > #%FootDigit11=Toes`.replaceAll(
+      '#',
+      'Base Human',
+    ),
+  ),
+  Synty: skeletonOf(
+    'L|R',
+    `Root=root > Hips=hips > Spine_01=spine1 > Spine_02=spine3 > Spine_03=spine5 > Neck=neck1 > Head=head > Eyes@crown
+    Spine_03 > Clavicle_%=Clavicle > Shoulder_%=UpperArm > Elbow_%=LowerArm > Hand_%=Hand
+    Hand_% > Thumb_01_%=Thumb1 > Thumb_02_%=Thumb2
+    Hand_% > IndexFinger_01_%=Index1 > IndexFinger_02_%=Index2
+    Hand_% > Finger_01_%=Middle1 > Finger_02_%=Middle2
+    Hips > UpperLeg_%=UpperLeg > LowerLeg_%=LowerLeg > Ankle_%=Foot > Ball_%=Toes > Toes_%@toetip`,
   ),
   'Auto-Rig Pro': skeletonOf(
     'l|r',

@@ -84,6 +84,7 @@ function stateTarget(stated: Options, options: Options): Options {
     ...stated,
     map: bones && { version: 1, bones },
     floor: undefined,
+    up: undefined,
     referenceFrame: undefined,
     projectSkeleton: undefined,
   };

@@ -1,0 +1,24 @@
+import type { Take } from '../animation/take.js';
+import type { ClipEdit, Transaction } from '../animation/transaction.js';
+import { joinRig } from '../humanoid/joined-rig.js';
+import { Analysis } from './analysis.js';
+
+type Run<Options, Report> = (
+  take: Take,
+  options: Options,
+  analysis: Analysis,
+) => Transaction<Report, ClipEdit>;
+
+/**
+ * Lets a tool that moves the body count on an ordinary hierarchy. Where feet hang from the root or limbs beside the
+ * spine, it runs on the take as it would be with those joined, and its edits are converted back.
+ */
+export function onJoinedRig<Options, Report>(run: Run<Options, Report>): Run<Options, Report> {
+  return (take, options, analysis) => {
+    const joined = joinRig(take, analysis.overrides.map);
+    if (!joined) return run(take, options, analysis);
+    const whole = joined.convertTake(take);
+    const transaction = run(whole, options, new Analysis(whole, analysis.overrides));
+    return { ...transaction, edits: joined.restoreEdits(take.clip, transaction.edits) };
+  };
+}

@@ -1,0 +1,150 @@
+import { transformAt, bakeTracks } from './motion.js';
+import { areStepped, CHANNELS, type Clip, type Track } from './clip.js';
+import { largestGap } from './gaps.js';
+import { Playback } from './playback.js';
+import { lineage, type Skeleton } from './skeleton.js';
+import type { Rig, Take } from './take.js';
+import { bakeTimes, keyTimes } from './timeline.js';
+import { editClip, replacing, type ClipEdit } from './transaction.js';
+
+/** A channel that would change by less than this keeps the keys that it has. */
+const SAME = { cm: 0.004, degrees: 0.001, scale: 1e-4 };
+
+/** One of the two hierarchies, with the number that each of its bones has in the other. */
+interface Hierarchy {
+  readonly rig: Rig;
+  readonly twins: readonly number[];
+}
+
+/** A rig with some bones under other parents, and the way there and back. No bone moves in component space. */
+export class Reparenting {
+  private readonly own: Hierarchy;
+  private readonly next: Hierarchy;
+  private readonly clips = new WeakMap<Clip, Clip>();
+
+  /** @param parents The new parent of each bone that gets one. They must make no cycle. */
+  constructor({ space, skeleton }: Rig, parents: ReadonlyMap<number, number>) {
+    const findParent = (bone: number): number => parents.get(bone) ?? skeleton[bone].parent;
+    const order = parentsFirst(skeleton, findParent);
+    const places = new Array<number>(skeleton.length);
+    order.forEach((bone, place) => (places[bone] = place));
+    const atRest = Playback.atRest({ space, skeleton });
+    const bones = order.map((bone) => ({
+      ...skeleton[bone],
+      parent: places[findParent(bone)] ?? -1,
+      rest: parents.has(bone)
+        ? transformAt(atRest.relativeTo(findParent(bone), atRest.component(bone)), 0)
+        : skeleton[bone].rest,
+    }));
+    this.own = { rig: { space, skeleton }, twins: places };
+    this.next = { rig: { space, skeleton: bones }, twins: order };
+  }
+
+  get original(): Rig {
+    return this.own.rig;
+  }
+
+  /** With the new parents. Its bones are numbered anew, so that parents still come first. */
+  get rig(): Rig {
+    return this.next.rig;
+  }
+
+  convertBone(bone: number): number {
+    return this.own.twins[bone];
+  }
+
+  restoreBone(bone: number): number {
+    return this.next.twins[bone];
+  }
+
+  /** A clip of the original rig, for the new one. */
+  convertClip(clip: Clip): Clip {
+    if (!this.clips.has(clip)) this.clips.set(clip, moveClip(clip, this.own, this.next));
+    return this.clips.get(clip)!;
+  }
+
+  convertTake(take: Take): Take {
+    return { ...take, ...this.rig, clip: this.convertClip(take.clip) };
+  }
+
+  /** A clip of the new rig, for the original. */
+  restoreClip(clip: Clip): Clip {
+    return moveClip(clip, this.next, this.own);
+  }
+
+  /** Edits of `convertClip(clip)`, as edits of `clip` itself. */
+  restoreEdits(clip: Clip, edits: readonly ClipEdit[]): ClipEdit[] {
+    if (!edits.some((edit) => 'tracks' in edit)) return [...edits];
+    const { own, next } = this;
+    const restored = edits.flatMap((edit): ClipEdit[] => {
+      if (edit.kind === 'replace-tracks') return replacing(renumber(edit.tracks, next, own));
+      return [edit.kind === 'remove-tracks' ? { ...edit, tracks: renumber(edit.tracks, next, own) } : edit];
+    });
+    const edited = edits.reduce(editClip, this.convertClip(clip));
+    return [...restored, ...replacing(bakeMoved(edited, next, own, restored.reduce(editClip, clip).tracks))];
+  }
+}
+
+function parentsFirst(skeleton: Skeleton, findParent: (bone: number) => number): number[] {
+  const order = new Set<number>();
+  const visit = (bone: number): void => {
+    if (bone < 0 || order.has(bone)) return;
+    visit(findParent(bone));
+    order.add(bone);
+  };
+  skeleton.forEach((_, bone) => visit(bone));
+  return [...order];
+}
+
+/** The bone of `from` that `bone` hangs from in `to`. */
+function findNewParent(bone: number, from: Hierarchy, to: Hierarchy): number {
+  return to.twins[to.rig.skeleton[from.twins[bone]].parent] ?? -1;
+}
+
+function moveClip(clip: Clip, from: Hierarchy, to: Hierarchy): Clip {
+  return { ...clip, tracks: [...renumber(clip.tracks, from, to), ...bakeMoved(clip, from, to, [])] };
+}
+
+/** The tracks of the bones that have the same parent in both. */
+function renumber<Keyed extends Pick<Track, 'bone'>>(
+  tracks: readonly Keyed[],
+  from: Hierarchy,
+  to: Hierarchy,
+): Keyed[] {
+  return tracks
+    .filter(({ bone }) => findNewParent(bone, from, to) === from.rig.skeleton[bone].parent)
+    .map((track) => ({ ...track, bone: from.twins[track.bone] }));
+}
+
+/** Tracks for the bones that change parents, on the channels where `existing` does not already give their motion. */
+function bakeMoved(clip: Clip, from: Hierarchy, to: Hierarchy, existing: readonly Track[]): Track[] {
+  const { skeleton, space } = from.rig;
+  const moved = [...skeleton.keys()].filter(
+    (bone) => findNewParent(bone, from, to) !== skeleton[bone].parent,
+  );
+  const involved = new Set(
+    moved.flatMap((bone) => [
+      ...lineage(skeleton, bone),
+      ...lineage(skeleton, findNewParent(bone, from, to)),
+    ]),
+  );
+  const keyed = clip.tracks.filter(({ bone }) => involved.has(bone));
+  if (keyed.length === 0) return [];
+  const interpolation = areStepped(keyed) ? 'step' : 'linear';
+  const times = interpolation === 'step' ? keyTimes(keyed) : bakeTimes(clip, keyed);
+  const playback = Playback.of({ ...from.rig, clip }, times);
+  const current = Playback.of({ ...to.rig, clip: { tracks: existing } }, times);
+  return moved.flatMap((bone) => {
+    const parent = findNewParent(bone, from, to);
+    const local = playback.relativeTo(parent, playback.component(bone));
+    const gap = largestGap(local, current.local(from.twins[bone]));
+    const cmPerLocalUnit = space.cmPerUnit * Math.abs(transformAt(playback.component(parent), 0).scale[0]);
+    const differs = {
+      translation: gap.distance * cmPerLocalUnit > SAME.cm,
+      rotation: gap.degrees > SAME.degrees,
+      scale: gap.scale > SAME.scale,
+    };
+    const channels = CHANNELS.filter((channel) => differs[channel]);
+    return bakeTracks(from.twins[bone], times, local, channels).map((track) => ({ ...track, interpolation }));
+  });
+}
