@@ -111,13 +111,14 @@ function listSkipped({ refusal }: RigContext, { ignore = [] }: CheckOptions): Sk
 }
 
 function toFinding(
-  { code, bone, measured, says, isMinor, needsArtist, repairOptions: own }: Fault,
+  { code, bone, measured, says, isMinor, needsArtist, repair: ownRepair, repairOptions: own }: Fault,
   { skeleton }: Rig,
   { asError, asWarning, asNote }: CheckOptions,
   place: Partial<Finding> = {},
 ): Finding {
   const name = bone === undefined ? undefined : skeleton[bone].name || `node ${bone}`;
-  const { severity: usual, repair, repairOptions: common } = CODES[code];
+  const { severity: usual, repair: usualRepair, repairOptions: common } = CODES[code];
+  const repair = ownRepair ?? usualRepair;
   const severity =
     isMinor || asNote?.includes(code)
       ? 'note'

@@ -14,6 +14,8 @@ export interface Fault {
   readonly says: string;
   /** It is too small to be seen, or probably meant, and so a note. */
   readonly isMinor?: boolean;
+  /** The tool for this case, where that is not its code's. */
+  readonly repair?: string;
   /** What the tool that repairs this code needs for this case. */
   readonly repairOptions?: Finding['repairOptions'];
   /** The tool that repairs this code would leave this case. */

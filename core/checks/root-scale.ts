@@ -53,9 +53,19 @@ export function findRootScale({ analysis, limits }: Humanoid<ClipContext>): Faul
       measured: { value: round(ratio, 3), unit: 'ratio' },
       says: `travels ${Number(ratio.toPrecision(3))} times as far as the legs stride.`,
       isMinor: Math.abs(ratio - 1) < limits.travelMisfit,
-      needsArtist: findMisfit(afterFootLock(analysis)) !== undefined,
+      ...chooseRepair(analysis, misfit),
     },
   ];
+}
+
+/** Foot Lock keeps the speed that the game moves at. Where the legs cannot reach that far, the travel has to give. */
+function chooseRepair(analysis: Analysis, { ratio, bone }: Misfit): Partial<Fault> {
+  if (findMisfit(afterFootLock(analysis)) === undefined) return {};
+  if (bone !== analysis.body.root) return { needsArtist: true };
+  return {
+    repair: 'root-motion',
+    repairOptions: { mode: 'level', scale: Number((1 / ratio).toPrecision(4)) },
+  };
 }
 
 function findMisfit(analysis: Analysis): Misfit | undefined {

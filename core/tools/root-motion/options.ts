@@ -30,6 +30,14 @@ export const OPTIONS = {
     label: 'Speed',
     help: "The speed to add, in place of that of the clip's feet.",
   },
+  scale: {
+    type: 'number',
+    unit: 'times',
+    above: 0,
+    label: 'Scale the travel',
+    help: "Multiply the root's travel over the ground, where a wrong unit or a retarget has left it too long or too short.",
+    advanced: true,
+  },
   facing: {
     type: 'choice',
     choices: ['auto', 'keep', 'body'],

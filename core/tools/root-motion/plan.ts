@@ -27,12 +27,15 @@ const LEAST_TURN_ON_ROOT = toRadians(30);
 const SPEED_TOLERANCE = 0.03;
 
 export function planRoot(analysis: Analysis, options: Options): RootPlan {
-  const { mode, turn, height } = options;
+  const { mode, turn, height, scale = 1 } = options;
   if (mode === 'add') return planAdding(analysis, options);
   const { root: from, notes } =
     mode === 'level' ? { root: findLevelRoot(analysis, options), notes: [] } : findRoot(analysis, options);
   const { path, yaws } = startAtOrigin(from);
-  if (mode !== 'remove') return { from, to: { path, yaws }, notes };
+  const scaled = mapAxes(path, (values, axis) =>
+    axis === 1 ? values : values.map((value) => value * scale),
+  );
+  if (mode !== 'remove') return { from, to: { path: scaled, yaws }, notes };
   const none = yaws.map(() => 0);
   return { from, to: { path: [none, height ? none : path[1], none], yaws: turn ? none : yaws }, notes };
 }

@@ -101,6 +101,11 @@ function placeTakeRoot(
       'usage',
       `--speed is the speed to add, and --mode ${options.mode} adds none. Use --mode add, or leave the speed out.`,
     );
+  if (options.scale !== undefined && (options.mode === 'add' || options.mode === 'remove'))
+    throw new TakeForgeError(
+      'usage',
+      '--scale is for travel that the clip keeps. Use --mode level or --mode extract.',
+    );
   const plan = planRoot(analysis, options);
   const tracks = take.clip.tracks.length > 0 ? placeRoot(analysis, { ...plan, rules: options.rules }) : [];
   const before = measureRoot(analysis, rootPath, minMax(rootPath.tilts)[1]);

@@ -12,6 +12,6 @@ export const ROOT_MOTION: Tool = {
     changed: { text: 'changed', preview: 'would be changed' },
     unchanged: { text: 'unchanged' },
   },
-  repairs: ['root-tilt', 'root-height', 'root-offset', 'root-sway', 'root-motion-setting'],
+  repairs: ['root-tilt', 'root-height', 'root-offset', 'root-sway', 'root-motion-setting', 'root-scale'],
   load: () => import('./run.js'),
 };

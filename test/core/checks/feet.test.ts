@@ -42,10 +42,10 @@ describe.each(SPACES)('in %s', (_, hosted) => {
     },
   );
 
-  test.each([0.01, 100])('travel times %s is a wrong unit, which no tool here repairs', (factor) => {
+  test.each([0.01, 100])('travel times %s is a wrong unit, which is beyond Foot Lock', (factor) => {
     const [scale] = found(hosted(travelling(runner({ rootMotion: true }), factor)), 'root-scale');
     expect(scale.measured.value / factor).toBeCloseTo(1, 1);
-    expect(scale.repair).toBeUndefined();
+    expect(scale.repair).toBe('root-motion');
   });
 
   test('a slide in a long stand has its own frames', () => {

@@ -79,6 +79,20 @@ describe('with several faults', () => {
   });
 });
 
+test.each([0.01, 2.54, 100])('travel that is %d times too long gets its length back', (factor) => {
+  const [view, root] = [fixture(clean), boneNamed('root')];
+  const take = view.shifted(
+    root,
+    (frame) => view.position(root, frame).map((at) => at * (factor - 1)) as any,
+  );
+  const result = fix(take, { warnings: true });
+  expect([result.repairs[0].tool, codesOf(result.take)]).toEqual(['root-motion', []]);
+  expect(fixture(result.take).position(root, view.last)[2] / view.position(root, view.last)[2]).toBeCloseTo(
+    1,
+    1,
+  );
+});
+
 test('the largest change is that of the joint that was put back', () => {
   const { largestChange } = fix(drift(clean, 'ik_foot_l', 0.2), { warnings: true });
   expect(largestChange).toMatchObject({ bone: 'ik_foot_l', cm: expect.closeTo(20, 1) });
