@@ -34,16 +34,33 @@ export function runFile(file: FileContext, options: Options): FileRun<CheckResul
     }),
   );
   const withCommand = (finding: Finding): Finding => {
-    const { repair } = finding;
-    if (!repair) return finding;
-    const inNeed = reports.filter(({ findings }) =>
-      findings.some((other) => other.repair === repair && (isOutstanding(other) || !isOutstanding(finding))),
-    ).length;
-    const command = file.command(repair, repairScope(finding, file, inNeed)) ?? file.command(repair, {});
+    const command = adviseCommand(finding, reports, file);
     return command ? { ...finding, command } : finding;
   };
   const clips = reports.map((report) => ({ ...report, findings: report.findings.map(withCommand) }));
   return { result: { ...checkRig(scene, scene.clips, options), clips }, changes: [] };
+}
+
+function adviseCommand(
+  finding: Finding,
+  reports: readonly CheckReport[],
+  file: FileContext,
+): string | undefined {
+  const { code, repair, repairOptions } = finding;
+  if (!repair) return undefined;
+  const isAlike = (other: Finding): boolean =>
+    other.repair === repair &&
+    JSON.stringify(other.repairOptions) === JSON.stringify(repairOptions) &&
+    (isOutstanding(other) || !isOutstanding(finding));
+  const inNeed = reports.filter(({ findings }) => findings.some(isAlike)).length;
+  const isForAll = inNeed === file.scene.clips.length;
+  // These two leave a sound clip as it is. Any other tool must reach only the clips in need, which `fix` sees to.
+  if (['sync-ik', 'foot-lock'].includes(repair))
+    return file.command(repair, repairScope(finding, file, inNeed)) ?? file.command(repair, {});
+  if (isForAll) return file.command(repair, { ...repairOptions });
+  return isOutstanding(finding)
+    ? file.command('fix', { only: [code] })
+    : file.command(repair, { ...repairOptions, clip: finding.clip });
 }
 
 /** The options that make a file's repairs few, and keep them off the offsets that its other clips have on purpose. */
