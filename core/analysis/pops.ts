@@ -23,7 +23,8 @@ interface Jump {
   /** The first frame in the new place. */
   readonly frame: number;
   readonly size: number;
-  readonly returns: boolean;
+  /** How many frames pass before it is back on its path, or 0 for a step, which carries on from the new place. */
+  readonly lasts: number;
   /** How far the channel moves in a frame on the slower side of it. */
   readonly pace: number;
 }
@@ -46,7 +47,7 @@ export function findPops({ take, humanoid: body, playback: { times }, sizeCm }: 
         : LEAST.length * sizeCm;
     const holdsPoses = track.interpolation === 'step' && track.times.length < times.length / 2;
     for (const jump of jumpsIn(channel, times.length, least))
-      if (jump.returns || !holdsPoses) pops.push({ ...jump, track, excess: jump.size / least });
+      if (jump.lasts > 0 || !holdsPoses) pops.push({ ...jump, track, excess: jump.size / least });
   }
   return pops;
 }
@@ -64,22 +65,23 @@ function jumpsIn({ change }: SampledChannel, frames: number, least: number): Jum
   const standsOut = ({ size, roughness }: Departure): boolean =>
     size > least && size > Math.max(STANDS_OUT.least * Math.sqrt(least / size), STANDS_OUT.large) * roughness;
   const jumps: Jump[] = [];
-  let moves: Moves = [-2, -1, 0, 1, 2, 3].map((offset) => moveTo(offset));
-  for (let frame = 1; frame < frames; frame++) {
-    moves = [...moves.slice(1), moveTo(frame + 3)];
+  let moves: Moves = [-2, -1, 0, 1, 2, 3, 4].map((offset) => moveTo(offset));
+  for (let frame = 1, back = 0; frame < frames; frame++) {
+    moves = [...moves.slice(1), moveTo(frame + 4)];
     const [, before, move, after] = moves;
-    const isWayBack = jumps.at(-1)?.returns && jumps.at(-1)?.frame === frame - 1;
     // Any jump changes the speed by at least its own size.
-    if (isWayBack || Math.max(apart(move!, before), apart(move!, after)) < least) continue;
-    const [spike, step] = [spikeIn(moves), stepIn(moves)];
+    if (frame <= back || Math.max(apart(move!, before), apart(move!, after)) < least) continue;
+    const departures = [stepIn(moves), spikeIn(moves), wideSpikeIn(moves)];
+    const lasts = [1, 2, 0].find((count) => standsOut(departures[count]));
+    if (lasts === undefined) continue;
     const pace = Math.min(...[before, after].flatMap((each) => (each ? vec3.length(each) : [])));
-    if (standsOut(spike)) jumps.push({ frame, size: spike.size, returns: true, pace });
-    else if (standsOut(step)) jumps.push({ frame, size: step.size, returns: false, pace });
+    jumps.push({ frame, size: departures[lasts].size, lasts, pace });
+    back = frame + lasts;
   }
   return jumps;
 }
 
-/** Two moves before a frame, the move to it, and three after. There are none past the clip's ends. */
+/** Two moves before a frame, the move to it, and four after. There are none past the clip's ends. */
 type Moves = readonly (Vec3 | undefined)[];
 
 /** How far a frame is from where its neighbours would put it, and how far they stray among themselves. */
@@ -101,6 +103,19 @@ function spikeIn(moves: Moves): Departure {
   const roughness =
     Math.max(vec3.length(vec3.add(there, home)) / 2, around / 2, apart(before, after) / 3) / 2;
   return { size: vec3.distance(there, home) / 2, roughness };
+}
+
+/** The frame and the next as two that go off the curve together, and come straight back. */
+function wideSpikeIn([earlier, before, out, across, back, after, later]: Moves): Departure {
+  if (!before || !out || !across || !back || !after) return NONE;
+  const [there, along, home] = [out, across, back].map((move, at) =>
+    vec3.subtract(move, vec3.lerp(before, after, (at + 1) / 4)),
+  );
+  const around = (apart(before, earlier) + apart(after, later)) / 2;
+  return {
+    size: Math.min(vec3.length(there), vec3.length(home)),
+    roughness: Math.max(vec3.length(vec3.add(vec3.add(there, along), home)) / 3, around, apart(before, after) / 4),
+  };
 }
 
 /** The frame as one that lands somewhere else and carries on from there. */

@@ -1,3 +1,4 @@
+import type { Analysis } from '../analysis/analysis.js';
 import { SIDES, type Side } from '../humanoid/body.js';
 import { floorHeights } from '../analysis/floor.js';
 import { eitherPart } from '../analysis/contacts/detect.js';
@@ -38,27 +39,41 @@ interface Sighting extends Episode {
   readonly visible: number;
 }
 
-export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {
-  const { floor, legCm } = context.analysis;
-  const standing = onStandingLevel(context.analysis);
+/** Where the feet stand, on each frame of `gait.paths` and for each of `SIDES`. Heights are in leg lengths. */
+export interface Plants {
+  readonly gait: Gait;
+  readonly floors: Float64Array;
+  /** The sole's lowest point, above the floor. */
+  readonly soles: readonly Float64Array[];
+  /** The least of those in a plant, and NaN where the foot is not planted. */
+  readonly heights: readonly Float64Array[];
+}
+
+/** Undefined with no plant, or only far above the floor: the body flies, swims or falls, and the game decides how high. */
+export function findPlants(analysis: Analysis): Plants | undefined {
+  const standing = onStandingLevel(analysis);
   const { gait } = standing;
-  const { first, end } = ownSteps(gait);
-  const times = gait.paths.times.subarray(first, end + 1);
-  const floors = floorHeights(floor, gait.paths);
+  const floors = floorHeights(analysis.floor, gait.paths);
   const soles = SIDES.map((side) =>
     soleHeights(gait.paths[side]).map((height, frame) => height - floors[frame]),
   );
-  const trustsContacts = standing === context.analysis || standsOrSteps(gait);
-  const plants = SIDES.map((side, i) =>
-    plantHeights(gait, side, soles[i], soles[1 - i], trustsContacts).subarray(first, end + 1),
-  );
+  const trustsContacts = standing === analysis || standsOrSteps(gait);
+  const heights = SIDES.map((side, i) => plantHeights(gait, side, soles[i], soles[1 - i], trustsContacts));
+  const { first, end } = ownSteps(gait);
+  const lowest = Math.min(...heights.map((each) => minMax(each, first, end)[0]));
+  if (lowest === Infinity || (lowest > AIRBORNE && !takesSteps(gait.planted))) return undefined;
+  return { gait, floors, soles, heights };
+}
+
+export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {
+  const { legCm } = context.analysis;
+  const found = findPlants(context.analysis);
+  if (!found) return [];
+  const { gait, floors, soles } = found;
+  const { first, end } = ownSteps(gait);
+  const times = gait.paths.times.subarray(first, end + 1);
+  const plants = found.heights.map((heights) => heights.subarray(first, end + 1));
   const limit = (HEIGHT * context.sizeCm) / legCm;
-  const lowestPlant = plants.reduce(
-    (low, heights) => heights.reduce((a, b) => (b < a ? b : a), low),
-    Infinity,
-  );
-  // With no plant, or only far above the floor, the body flies, swims or falls, and the game decides how high.
-  if (lowestPlant === Infinity || (lowestPlant > AIRBORNE && !takesSteps(gait.planted))) return [];
 
   const [below, above] = findRootLevels(context, limit);
   const { footHeight, toeDepth } = context.limits;

@@ -12,9 +12,15 @@ const SHORT_CLIP = 0.5;
 /** A twist bone that jumps by this many degrees has flipped, and wrings its limb. */
 const FLIP_DEGREES = 90;
 
+const DURATIONS = ['in one frame', 'for one frame, and back', 'for two frames, and back'];
+
 export function findPopFaults(context: ClipContext): Fault[] {
+  return judgePops(context, findPops(context.analysis));
+}
+
+export function judgePops(context: ClipContext, pops: readonly Pop[]): Fault[] {
   const byFrame = new Map<number, Pop[]>();
-  for (const pop of findPops(context.analysis))
+  for (const pop of pops)
     if (!byFrame.get(pop.frame)?.push(pop)) byFrame.set(pop.frame, [pop]);
   return [...byFrame]
     .sort(([a], [b]) => a - b)
@@ -45,26 +51,28 @@ function repeatsAnother(context: ClipContext, { track: { bone } }: Pop, all: rea
 
 function toFault(
   context: ClipContext,
-  { track, frame, size, returns, pace, excess }: Pop,
+  { track, frame, size, lasts, pace, excess }: Pop,
 ): Fault & { readonly excess: number } {
   const { playback, limits, sizeCm, skeleton } = context;
   const { times } = playback;
   const { bone, channel } = track;
   const measured = inChannelUnit(channel, size);
   const least = channel === 'rotation' ? limits.popDegrees : limits.popDistance * sizeCm;
-  const limit = returns ? least / 2 : least + pace;
+  const limit = lasts > 0 ? least / 2 : least + pace;
   const isSeen = isLimb(context, bone)
     ? size >= limit
     : labelBones(skeleton)[bone].isTwist && size >= FLIP_DEGREES;
   // Hits and shots begin with a snap.
-  const isOpening = frame === 1 && !context.analysis.referenceFrame.isPresent;
+  const leavesReferencePose = frame === 1 && context.analysis.referenceFrame.isPresent;
+  const isOpening = frame === 1 && !leavesReferencePose;
   return {
     code: 'pop',
     bone,
-    seconds: { first: times[returns ? frame : frame - 1], last: times[frame], worst: times[frame] },
+    seconds: { first: times[lasts > 0 ? frame : frame - 1], last: times[frame + Math.max(lasts - 1, 0)], worst: times[frame] },
     measured,
-    says: `jumps ${spoken(measured)} ${returns ? 'for one frame, and back' : 'in one frame'}`,
+    says: `jumps ${spoken(measured)} ${DURATIONS[lasts]}`,
     isMinor: !isSeen || isOpening || times[times.length - 1] - times[0] < SHORT_CLIP,
+    needsArtist: leavesReferencePose,
     excess,
   };
 }

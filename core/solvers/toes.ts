@@ -1,5 +1,5 @@
 import type { Analysis } from '../analysis/analysis.js';
-import { ease, easedCover } from '../analysis/contacts/series.js';
+import { ease, easedCover, minMax } from '../analysis/contacts/series.js';
 import { floorHeights } from '../analysis/floor.js';
 import type { Track } from '../animation/clip.js';
 import { emptyMotion, rotationAt } from '../animation/motion.js';
@@ -7,7 +7,7 @@ import type { Playback } from '../animation/playback.js';
 import { SIDES, type Body, type Side } from '../humanoid/body.js';
 import { estimateSole } from '../humanoid/sole.js';
 import * as quat from '../math/quat.js';
-import { clamp, toRadians } from '../math/scalar.js';
+import { clamp, median, toRadians } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import { place, placeBones } from './place-bones.js';
@@ -22,6 +22,9 @@ const INSTEP = { from: toRadians(110), over: toRadians(30) };
 const BELOW_FLOOR = { from: 0.08, over: 0.08 };
 /** The bend is widened by this much, so that toes do not snap straight as they leave the floor. */
 const EASE_SECONDS = 0.02;
+
+/** Toes are folded if they point down by this much while heel and ball are within `flat` leg lengths of the ground. */
+const FOLDED = { radians: toRadians(25), flat: 0.05 };
 
 /** A foot's toes, in the frame of its ball bone. */
 interface Toes {
@@ -47,6 +50,38 @@ export function bendToes(analysis: Analysis): Track[] {
     );
     return { ...toes, angles: easedCover(paths.times, angles, EASE_SECONDS) };
   });
+  return rotateToes(playback, bends);
+}
+
+/** Rotation tracks that straighten toes which point down even while their foot is flat, as after a bad retarget. */
+export function unfoldToes({ body, paths, legPlayback: playback }: Analysis): Track[] {
+  const bends = SIDES.flatMap((side) => {
+    const toes = findToes(body, side);
+    if (!toes) return [];
+    const { heel, ball } = paths[side];
+    const lowest = minMax(heel[1])[0];
+    const whileFlat: number[] = [];
+    for (const [window, firstFrame] of playback.windows()) {
+      for (let at = 0, frame = firstFrame; at < window.times.length; at++, frame++) {
+        if ([heel, ball].every(([, heights]) => Math.abs(heights[frame] - lowest) < FOLDED.flat))
+          whileFlat.push(measureBend(window, at, body, side, toes));
+      }
+    }
+    const fold = -median(whileFlat);
+    return fold > FOLDED.radians ? { ...toes, angles: paths.times.map(() => fold) } : [];
+  });
+  return rotateToes(playback, bends);
+}
+
+/** How far the toes are bent up from lying flat, in radians. */
+function measureBend(playback: Playback, frame: number, body: Body, side: Side, { ball, hinge }: Toes): number {
+  const { ankle } = body.legs[side];
+  const [foot, toes] = [ankle, ball].map((bone) => rotationAt(playback.component(bone), frame));
+  const flat = quat.multiply(quat.invert(body.referencePose[ankle].rotation), body.referencePose[ball].rotation);
+  return quat.twistAngle(quat.multiply(quat.invert(quat.multiply(foot, flat)), toes), hinge);
+}
+
+function rotateToes(playback: Playback, bends: readonly (Toes & { readonly angles: Float64Array })[]): Track[] {
   if (bends.length === 0) return [];
   return placeBones(
     playback,
@@ -85,15 +120,10 @@ function measureBends(
   toes: Toes,
   depths: Float64Array,
 ): Float64Array {
-  const { ankle } = body.legs[side];
-  const flat = quat.multiply(
-    quat.invert(body.referencePose[ankle].rotation),
-    body.referencePose[toes.ball].rotation,
-  );
   const [along, across] = [vec3.reject(toes.tip, toes.hinge), vec3.cross(toes.hinge, toes.tip)];
   const angles = new Float64Array(depths.length);
   for (const [window, firstFrame] of playback.windows()) {
-    const [foot, ball] = [window.component(ankle), window.component(toes.ball)];
+    const ball = window.component(toes.ball);
     for (let at = 0, frame = firstFrame; at < window.times.length; at++, frame++) {
       if (depths[frame] <= 0) continue;
       const rotation = rotationAt(ball, at);
@@ -102,8 +132,7 @@ function measureBends(
       const [height, rise] = [vec3.dot(along, up), vec3.dot(across, up)];
       const [reach, pitch] = [Math.hypot(height, rise), Math.atan2(-height, rise)];
       const wanted = pitch - Math.asin(clamp((-height - depths[frame] * body.legLength) / reach, -1, 1));
-      const unbent = quat.multiply(rotationAt(foot, at), flat);
-      const room = MOST_BEND - quat.twistAngle(quat.multiply(quat.invert(unbent), rotation), toes.hinge);
+      const room = MOST_BEND - measureBend(window, at, body, side, toes);
       angles[frame] =
         Math.max(0, Math.min(wanted, room)) * (1 - ease((pitch - INSTEP.from) / INSTEP.over)) || 0;
     }

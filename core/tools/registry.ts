@@ -13,3 +13,5 @@ export { ROOT_MOTION } from './root-motion/tool.js';
 export { CLOSE_LOOP } from './close-loop/tool.js';
 export { HAND_LOCK } from './hand-lock/tool.js';
 export { FIX } from './fix/tool.js';
+export { DESPIKE } from './despike/tool.js';
+export { GROUND } from './ground/tool.js';

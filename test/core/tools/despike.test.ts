@@ -1,0 +1,94 @@
+import { positionAt, rotationAt } from '../../../core/animation/motion.js';
+import { Playback } from '../../../core/animation/playback.js';
+import { frameTimes } from '../../../core/animation/timeline.js';
+import { applyEdits } from '../../../core/animation/transaction.js';
+import * as quat from '../../../core/math/quat.js';
+import * as vec3 from '../../../core/math/vec3.js';
+import { runTool } from '../../../core/pipeline/pipeline.js';
+import * as code from '../../../core/tools/despike/run.js';
+import { boneNamed, fixture, found, synced, turn, withBone } from '../checks/support.js';
+import { runner, standing } from '../solvers/takes.js';
+
+function despike(take, options = {}) {
+  const { edits, report }: any = runTool(code, take, { notes: false, ...options });
+  return { take: applyEdits(take, edits), edits, report };
+}
+
+/** Between two takes, on each frame. */
+function compare(a, b, bone, view = 'local') {
+  const times = frameTimes(a.clip);
+  const [first, second] = [a, b].map((take) => Playback.of(take, times)[view](bone));
+  return Array.from(times, (_, frame) => ({
+    degrees: (quat.angle(rotationAt(first, frame), rotationAt(second, frame)) * 180) / Math.PI,
+    cm: 100 * vec3.distance(positionAt(first, frame), positionAt(second, frame)),
+  }));
+}
+const changedFrames = (gaps) => gaps.flatMap(({ degrees, cm }, frame) => (degrees + cm > 1e-3 ? frame : []));
+const worst = (gaps, unit = 'degrees') => Math.max(...gaps.map((gap) => gap[unit]));
+const run = synced(runner({ seconds: 1.6 }));
+const arm = boneNamed('upperarm_l');
+const popped = (take, bone, first, last, degrees = 50, axis: any = [0.6, 0, 0.8]) =>
+  fixture(take).rotated(bone, axis, (frame) => (frame >= first && frame <= last ? degrees : 0));
+
+test.each([
+  ['one frame', 10, 10, 'spike'],
+  ['two frames', 10, 11, 'spike'],
+  ['six frames', 10, 15, 'offset'],
+  ['the last frame', 48, 48, 'spike'],
+  ['the rest of a cycle', 30, 48, 'offset'],
+])('a pop of %s comes back to the clean clip, once, and no other frame changes', (_, first, last, kind) => {
+  const broken = popped(run, arm, first, last);
+  expect(found(broken, 'pop')[0]).toMatchObject({ severity: 'warning', repair: 'despike' });
+  const { take, report } = despike(broken);
+  expect(report.pops).toMatchObject([{ bone: 'upperarm_l', kind, first, last }]);
+  expect(worst(compare(run, take, arm))).toBeLessThan(1);
+  expect(changedFrames(compare(broken, take, arm)).filter((frame) => frame < first || frame > last)).toEqual([]);
+  expect(found(take, 'pop')).toEqual([]);
+  expect(despike(take)).toMatchObject({ edits: [], report: { status: 'smooth' } });
+});
+
+test.each([
+  ['shared the pop', synced(popped(runner({ seconds: 1.6 }), arm, 10, 10))],
+  ['never had it', popped(run, arm, 10, 10)],
+])('an IK bone that %s ends on its clean path', (_, broken) => {
+  expect(worst(compare(run, despike(broken).take, boneNamed('ik_hand_l'), 'component'), 'cm')).toBeLessThan(0.5);
+});
+
+test('a pop in position is removed', () => {
+  const hips = boneNamed('pelvis');
+  const broken = fixture(run).shifted(hips, (frame) => [frame === 20 ? 0.2 : 0, 0, 0]);
+  expect(worst(compare(run, despike(broken).take, hips), 'cm')).toBeLessThan(0.1);
+});
+
+test('a snap to a new pose is spread over the frames around it, and both poses stay', () => {
+  const snap = standing(2, { upperarm_l: (time) => ({ rotation: turn([0, 0, 1], time < 1 ? 0 : -60) }) });
+  const { take, report } = despike(snap);
+  expect(report.pops).toMatchObject([{ kind: 'step', first: 25, last: 34 }]);
+  expect(changedFrames(compare(snap, take, arm))).toEqual([25, 26, 27, 28, 29, 30, 31, 32, 33, 34]);
+  expect(found(take, 'pop')).toEqual([]);
+});
+
+test.each([[10, 45], [0, 20], [20, 48]])('a twist bone that is flipped from frame %i to %i is turned back', (first, last) => {
+  const twist = run.skeleton.length;
+  const clean = fixture(withBone(run, 'lowerarm_twist_01_l', 'lowerarm_l')).rotated(twist, vec3.X, (frame) => frame);
+  const { take, report } = despike(popped(clean, twist, first, last, 180, vec3.X));
+  expect(report.pops).toMatchObject([{ kind: 'flip', first, last }]);
+  expect(worst(compare(clean, take, twist))).toBeLessThan(0.1);
+});
+
+test('a sparse track keeps its other keys', () => {
+  const times = Float32Array.from([0, 14, 15, 16, 60], (frame) => frame / 30);
+  const values = Float32Array.from([0, 7, 70, 8, 30].flatMap((degrees) => turn([0, 0, 1], degrees)));
+  const still = standing(2);
+  const track = { bone: arm, channel: 'rotation', interpolation: 'linear', times, values };
+  const [mended] = despike({ ...still, clip: { ...still.clip, tracks: [...still.clip.tracks, track] } }).edits[0].tracks;
+  expect(mended.times).toBe(times);
+  expect([...mended.values]).toEqual([0, 7, 7.5, 8, 30].flatMap((degrees) => turn([0, 0, 1], degrees)).map((value) => expect.closeTo(value, 4)));
+});
+
+test('a jump that check only notes is left unless it is asked for, as is one on other frames', () => {
+  const slight = standing(2, { upperarm_l: (time) => ({ rotation: turn([0, 0, 1], time < 1 ? 0 : -18) }) });
+  expect(despike(slight)).toMatchObject({ edits: [], report: { notes: [expect.stringContaining('--notes')] } });
+  expect(despike(slight, { notes: true }).report.status).toBe('despiked');
+  expect(despike(popped(run, arm, 10, 10), { frames: '20-' }).edits).toEqual([]);
+});
