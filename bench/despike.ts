@@ -36,7 +36,12 @@ export function measure(takes: readonly Take[]): Row[] {
     const fixture = new Fixture(take, random);
     for (const kind of KINDS) injectPop(fixture, kind, tally);
     const { take: broken, note } = jump(fixture)!;
-    tally.addRepair(DESPIKE, code, [take, broken, applyTool(DESPIKE, code, broken)], `${take.clip.name} ${note}`);
+    tally.addRepair(
+      DESPIKE,
+      code,
+      [take, broken, applyTool(DESPIKE, code, broken)],
+      `${take.clip.name} ${note}`,
+    );
   }
   return tally.rows();
 }
@@ -44,7 +49,10 @@ export function measure(takes: readonly Take[]): Row[] {
 function injectPop(fixture: Fixture, { name, frames, isFlip }: (typeof KINDS)[number], tally: Tally): void {
   const { take, body, playback, last } = fixture;
   const limbs = SIDES.flatMap((side) => {
-    const [{ hip, knee, ankle }, { shoulder, elbow, wrist } = body.arms.right!] = [body.legs[side], body.arms[side]];
+    const [{ hip, knee, ankle }, { shoulder, elbow, wrist } = body.arms.right!] = [
+      body.legs[side],
+      body.arms[side],
+    ];
     return [hip, knee, ankle, shoulder, elbow ?? shoulder, wrist ?? shoulder];
   });
   const twists = labelBones(take.skeleton).flatMap(({ isTwist }, bone) => (isTwist ? bone : []));
@@ -57,9 +65,15 @@ function injectPop(fixture: Fixture, { name, frames, isFlip }: (typeof KINDS)[nu
   const repaired = applyTool(DESPIKE, code, broken);
 
   const [clean, mended] = [playback, Playback.of(repaired, playback.times)].map((each) => each.local(bone));
-  const errors = Array.from(playback.times, (_, frame) => toDegrees(quat.angle(rotationAt(clean, frame), rotationAt(mended, frame))));
+  const errors = Array.from(playback.times, (_, frame) =>
+    toDegrees(quat.angle(rotationAt(clean, frame), rotationAt(mended, frame))),
+  );
   const worst = Math.max(...errors);
   const detail = `${take.clip.name} ${take.skeleton[bone].name} ${first} of ${last}, ${degrees.toFixed(0)}° to ${worst.toFixed(1)}°`;
   tally.add(`${name} comes back within 3°`, worst <= 3, detail);
-  tally.add('no other frame changes', errors.every((error, frame) => isPopped(frame) || error < 0.001), detail);
+  tally.add(
+    'no other frame changes',
+    errors.every((error, frame) => isPopped(frame) || error < 0.001),
+    detail,
+  );
 }

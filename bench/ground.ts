@@ -26,10 +26,22 @@ export function measure(takes: readonly Take[]): Row[] {
       const repaired = applyTool(GROUND, code, injected.take);
       const detail = `${take.clip.name} ${injected.note}`;
       tally.addRepair(GROUND, code, [take, injected.take, repaired], detail);
-      const { status, gapCm } = code.run(repaired, checkOptions(GROUND.options, {}) as never, new Analysis(repaired)).report;
-      tally.add('every plant is within 1 cm of the floor', status !== 'no-contacts' && gapCm.before <= 1, `${detail} ${status} ${gapCm.before}`);
+      const { status, gapCm } = code.run(
+        repaired,
+        checkOptions(GROUND.options, {}) as never,
+        new Analysis(repaired),
+      ).report;
+      tally.add(
+        'every plant is within 1 cm of the floor',
+        status !== 'no-contacts' && gapCm.before <= 1,
+        `${detail} ${status} ${gapCm.before}`,
+      );
       const apart = compareHeights(take, repaired);
-      tally.add("the hips are within 3 cm of the artist's height throughout", apart <= 3, `${detail} ${apart.toFixed(1)}`);
+      tally.add(
+        "the hips are within 3 cm of the artist's height throughout",
+        apart <= 3,
+        `${detail} ${apart.toFixed(1)}`,
+      );
     }
   }
   return tally.rows();
@@ -38,5 +50,7 @@ export function measure(takes: readonly Take[]): Row[] {
 /** In centimetres. */
 function compareHeights(first: Take, second: Take): number {
   const [a, b] = [first, second].map((take) => new Analysis(take));
-  return Math.max(...a.paths.hips[1].map((height, frame) => Math.abs(height - b.paths.hips[1][frame]))) * a.legCm;
+  return (
+    Math.max(...a.paths.hips[1].map((height, frame) => Math.abs(height - b.paths.hips[1][frame]))) * a.legCm
+  );
 }

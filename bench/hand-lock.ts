@@ -1,17 +1,13 @@
 // Rifle and pistol clips are retargeted onto other builds, and each result's grips are compared with its source's.
 import { Analysis } from '../core/analysis/analysis.js';
-import { inPathSpace } from '../core/analysis/contacts/paths.js';
 import { findGrips } from '../core/analysis/grips.js';
-import { findArms, measureOffset, traceArms, type ArmPoses } from '../core/analysis/hands.js';
+import { compareOffsets, findArms, measureOffset, traceArms, type ArmPoses } from '../core/analysis/hands.js';
 import { Playback } from '../core/animation/playback.js';
 import type { Rig, Take } from '../core/animation/take.js';
 import { check } from '../core/checks/check.js';
 import { SIDES } from '../core/humanoid/body.js';
-import * as quat from '../core/math/quat.js';
-import type { Quat } from '../core/math/quat.js';
-import { median, toDegrees } from '../core/math/scalar.js';
+import { median } from '../core/math/scalar.js';
 import * as vec3 from '../core/math/vec3.js';
-import type { Vec3 } from '../core/math/vec3.js';
 import { retarget } from '../core/tools/retarget/retarget.js';
 import { listWarnings, sampleTakes, Tally } from './repairs/judge.js';
 import type { Row } from './row.js';
@@ -26,60 +22,78 @@ const BUILDS = [
 ];
 
 export async function run(folder?: string): Promise<Row[]> {
-  if (folder === undefined) return [{ measure: 'hand-lock', value: 'skipped: give a folder of rifle and pistol clips' }];
+  if (folder === undefined)
+    return [{ measure: 'hand-lock', value: 'skipped: give a folder of rifle and pistol clips' }];
   return measure(await sampleTakes(folder, 60, ARMED), await sampleTakes(folder, 40, UNARMED));
 }
 
-export function measure(armed: readonly Take[], unarmed: readonly Take[], targets?: readonly Rig[]): Row[] {
+export function measure(armed: readonly Take[], unarmed: readonly Take[]): Row[] {
   const [tally, looseCm] = [new Tally(), [] as number[]];
   for (const take of unarmed)
-    tally.add('unarmed clips with no grip found', findGrips(new Analysis(take)).grips.length === 0, take.clip.name);
+    tally.add(
+      'unarmed clips with no grip found',
+      findGrips(new Analysis(take)).grips.length === 0,
+      take.clip.name,
+    );
   for (const take of armed) {
     const { name } = take.clip;
     const source = new Analysis(take);
     const holds = findGrips(source).grips.filter(({ kind }) => kind === 'hold');
     tally.add('armed clips with a hold found', holds.length > 0, name);
-    tally.add('armed clips that check does not flag', !check(take).findings.some(({ code }) => code === 'grip-drift'), name);
+    tally.add(
+      'armed clips that check does not flag',
+      !check(take).findings.some(({ code }) => code === 'grip-drift'),
+      name,
+    );
     if (holds.length === 0) continue;
-    const frames = holds.flatMap(({ first, end }) => Array.from({ length: end - first }, (_, at) => first + at));
+    const frames = holds.flatMap(({ first, end }) =>
+      Array.from({ length: end - first }, (_, at) => first + at),
+    );
     const trace = (made: Take): ArmPoses[] => {
       const { body } = new Analysis(made);
       return traceArms(Playback.of(made, source.playback.times), body, findArms(body)!);
     };
     const original = trace(take);
-    for (const target of targets ?? BUILDS.map((build) => rebuild(source, build))) {
+    for (const target of BUILDS.map((build) => rebuild(source, build))) {
       const [loose, locked] = [[], ['hand-lock'] as const].map((then) => ({
         ...target,
         fingerprint: '',
         clip: retarget(take, target, { then }).edits[0].clip,
       }));
       const [before, after] = [loose, locked].map(trace);
-      const [looseGap, gap] = [before, after].map((poses) =>
-        Math.max(...frames.map((at) => vec3.distance(locateOffHand(poses[at], loose), locateOffHand(original[at], take)))),
+      const [looseGaps, gaps] = [before, after].map((poses) =>
+        frames.map((at) =>
+          compareOffsets(measureOffset(poses[at], 'right'), measureOffset(original[at], 'right')),
+        ),
       );
-      // Two rigs' hands have axes of their own, so each turn is measured from the first held frame.
-      const turn = (poses: ArmPoses[], at: number): number =>
-        toDegrees(quat.angle(...([at, frames[0]].map((frame) => measureOffset(poses[frame], 'right').rotation) as [Quat, Quat])));
-      const degrees = Math.max(...frames.map((at) => Math.abs(turn(after, at) - turn(original, at))));
+      const [looseGap, gap] = [looseGaps, gaps].map(
+        (each) => Math.max(...each.map(({ distance }) => distance)) * take.space.cmPerUnit,
+      );
+      const degrees = Math.max(...gaps.map((each) => each.degrees));
       looseCm.push(looseGap);
-      tally.add("retargets whose holds are within 0.5 cm and 2° of the source's", gap <= 0.5 && degrees <= 2, `${name} ${gap} ${degrees}`);
+      tally.add(
+        "retargets whose holds are within 0.5 cm and 2° of the source's",
+        gap <= 0.5 && degrees <= 2,
+        `${name} ${gap} ${degrees}`,
+      );
       const known = listWarnings(loose);
-      const added = listWarnings(locked).filter((warning) => !known.includes(warning) && !warning.startsWith('ik-'));
-      tally.add('retargets with no new warning, such as a pop', added.length === 0, `${name} ${added.join()}`);
+      const added = listWarnings(locked).filter(
+        (warning) => !known.includes(warning) && !warning.startsWith('ik-'),
+      );
+      tally.add(
+        'retargets with no new warning, such as a pop',
+        added.length === 0,
+        `${name} ${added.join()}`,
+      );
     }
   }
-  return [...tally.rows(), { measure: 'without Hand Lock, the median clip is off by', value: `${median(looseCm).toFixed(1)} cm` }];
+  return [
+    ...tally.rows(),
+    { measure: 'without Hand Lock, the median clip is off by', value: `${median(looseCm).toFixed(1)} cm` },
+  ];
 }
 
-const analyses = new WeakMap<Take, Analysis>();
-
-/** From the right wrist to the left, in centimetres along the body's axes. */
-function locateOffHand({ left, right }: ArmPoses, take: Take): Vec3 {
-  if (!analyses.has(take)) analyses.set(take, new Analysis(take));
-  const { body, legCm } = analyses.get(take)!;
-  return vec3.scale(inPathSpace(body, vec3.subtract(left.wrist, right.wrist)), legCm);
-}
-
+/** The same bones and axes, so that a hand's space means the same on both rigs. */
 function rebuild({ take: { space, skeleton }, body }: Analysis, build: (typeof BUILDS)[number]): Rig {
   const arms = SIDES.map((side) => body.arms[side]!);
   const factorOf = (bone: number): number => {

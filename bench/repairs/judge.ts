@@ -13,7 +13,9 @@ import type { Row } from '../row.js';
 
 /** Up to `count` humanoid clips that are played as they stand, taken evenly from the files whose paths match. */
 export async function sampleTakes(folder: string, count: number, paths = /./): Promise<Take[]> {
-  const files = findInputs([{ path: folder }]).map(({ path }) => path).filter((path) => paths.test(path));
+  const files = findInputs([{ path: folder }])
+    .map(({ path }) => path)
+    .filter((path) => paths.test(path));
   const stride = Math.max(Math.floor(files.length / count), 1);
   const takes: Take[] = [];
   for (const path of files.filter((_, at) => at % stride === 0)) {
@@ -22,7 +24,10 @@ export async function sampleTakes(folder: string, count: number, paths = /./): P
       const { humanoid, grid } = new Analysis(take);
       const { additive, poseSource } = take.clip.settings ?? {};
       if (humanoid && !additive && !poseSource && grid.end - grid.start >= 0.5 && grid.frameCount <= 2000)
-        takes.push({ ...take, clip: { ...take.clip, name: `${path.split(/[\\/]/).at(-1)} ${take.clip.name}` } });
+        takes.push({
+          ...take,
+          clip: { ...take.clip, name: `${path.split(/[\\/]/).at(-1)} ${take.clip.name}` },
+        });
     }
   }
   return takes.slice(0, count);
@@ -35,7 +40,9 @@ export function applyTool(tool: Tool, code: AnyToolCode, take: Take): Take {
 
 /** Each warning and error, as its code and bone. */
 export function listWarnings(take: Take): string[] {
-  return check(take).findings.flatMap(({ severity, code, bone }) => (severity === 'note' ? [] : `${code} ${bone}`));
+  return check(take).findings.flatMap(({ severity, code, bone }) =>
+    severity === 'note' ? [] : `${code} ${bone}`,
+  );
 }
 
 /** Counts the trials that pass each test. With `VERBOSE` set, it prints those that fail. */

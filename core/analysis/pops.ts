@@ -114,7 +114,11 @@ function wideSpikeIn([earlier, before, out, across, back, after, later]: Moves):
   const around = (apart(before, earlier) + apart(after, later)) / 2;
   return {
     size: Math.min(vec3.length(there), vec3.length(home)),
-    roughness: Math.max(vec3.length(vec3.add(vec3.add(there, along), home)) / 3, around, apart(before, after) / 4),
+    roughness: Math.max(
+      vec3.length(vec3.add(vec3.add(there, along), home)) / 3,
+      around,
+      apart(before, after) / 4,
+    ),
   };
 }
 

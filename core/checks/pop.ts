@@ -20,8 +20,7 @@ export function findPopFaults(context: ClipContext): Fault[] {
 
 export function judgePops(context: ClipContext, pops: readonly Pop[]): Fault[] {
   const byFrame = new Map<number, Pop[]>();
-  for (const pop of pops)
-    if (!byFrame.get(pop.frame)?.push(pop)) byFrame.set(pop.frame, [pop]);
+  for (const pop of pops) if (!byFrame.get(pop.frame)?.push(pop)) byFrame.set(pop.frame, [pop]);
   return [...byFrame]
     .sort(([a], [b]) => a - b)
     .flatMap(([, all]) => {
@@ -68,7 +67,11 @@ function toFault(
   return {
     code: 'pop',
     bone,
-    seconds: { first: times[lasts > 0 ? frame : frame - 1], last: times[frame + Math.max(lasts - 1, 0)], worst: times[frame] },
+    seconds: {
+      first: times[lasts > 0 ? frame : frame - 1],
+      last: times[frame + Math.max(lasts - 1, 0)],
+      worst: times[frame],
+    },
     measured,
     says: `jumps ${spoken(measured)} ${DURATIONS[lasts]}`,
     isMinor: !isSeen || isOpening || times[times.length - 1] - times[0] < SHORT_CLIP,

@@ -74,14 +74,26 @@ export function unfoldToes({ body, paths, legPlayback: playback }: Analysis): Tr
 }
 
 /** How far the toes are bent up from lying flat, in radians. */
-function measureBend(playback: Playback, frame: number, body: Body, side: Side, { ball, hinge }: Toes): number {
+function measureBend(
+  playback: Playback,
+  frame: number,
+  body: Body,
+  side: Side,
+  { ball, hinge }: Toes,
+): number {
   const { ankle } = body.legs[side];
   const [foot, toes] = [ankle, ball].map((bone) => rotationAt(playback.component(bone), frame));
-  const flat = quat.multiply(quat.invert(body.referencePose[ankle].rotation), body.referencePose[ball].rotation);
+  const flat = quat.multiply(
+    quat.invert(body.referencePose[ankle].rotation),
+    body.referencePose[ball].rotation,
+  );
   return quat.twistAngle(quat.multiply(quat.invert(quat.multiply(foot, flat)), toes), hinge);
 }
 
-function rotateToes(playback: Playback, bends: readonly (Toes & { readonly angles: Float64Array })[]): Track[] {
+function rotateToes(
+  playback: Playback,
+  bends: readonly (Toes & { readonly angles: Float64Array })[],
+): Track[] {
   if (bends.length === 0) return [];
   return placeBones(
     playback,

@@ -26,7 +26,14 @@ const MAX_PASSES = 8;
 /** In leg lengths. A root that is this near to the height at which the feet stand has floated or sunk with them. */
 const ROOT_WITH_FEET = 0.03;
 
-const AT_STAKE: readonly CheckCode[] = ['foot-float', 'foot-sink', 'toe-sink', 'foot-slide', 'joint-range', 'pop'];
+const AT_STAKE: readonly CheckCode[] = [
+  'foot-float',
+  'foot-sink',
+  'toe-sink',
+  'foot-slide',
+  'joint-range',
+  'pop',
+];
 
 /** A clip on its way to the floor. */
 export interface Stage {
@@ -45,10 +52,7 @@ export interface Grounding {
 }
 
 /** Moves the body, then the legs, then the toes, until the result needs nothing more. Undefined if no foot is planted. */
-export function ground(
-  analysis: Analysis,
-  isFlat: boolean,
-): Grounding | undefined {
+export function ground(analysis: Analysis, isFlat: boolean): Grounding | undefined {
   const gaps = measureGaps(analysis, isFlat);
   if (!gaps) return undefined;
   const [held, moved] = [TOLERANCE.held, TOLERANCE.moved].map(
@@ -58,7 +62,8 @@ export function ground(
     if (tracks.length === 0) return stage;
     const edited = stage.analysis.after(replacing(tracks));
     // A reference pose that was rebuilt from the clip changes with it, and the next run will see the new one.
-    const after = analysis.body.referencePoseFrom === 'rebuilt' ? new Analysis(edited.take, edited.overrides) : edited;
+    const after =
+      analysis.body.referencePoseFrom === 'rebuilt' ? new Analysis(edited.take, edited.overrides) : edited;
     const measured = measureGaps(after, isFlat);
     return measured
       ? {
@@ -113,12 +118,16 @@ export function ground(
 function findHarms(...analyses: [before: Analysis, after: Analysis]): CheckCode[] {
   const ignore = ALL_CODES.filter((code) => !AT_STAKE.includes(code));
   const [before, after] = analyses.map((analysis) =>
-    checkClip(analysis.take, { ...analysis.overrides, ignore }, analysis).findings.filter(({ severity }) => severity !== 'note'),
+    checkClip(analysis.take, { ...analysis.overrides, ignore }, analysis).findings.filter(
+      ({ severity }) => severity !== 'note',
+    ),
   );
   const missingFrom = (others: readonly Finding[]) => (finding: Finding) =>
     !others.some(({ code, bone }) => code === finding.code && bone === finding.bone);
   const brought = after.filter(missingFrom(before));
-  return brought.length < before.filter(missingFrom(after)).length ? [] : [...new Set(brought.map(({ code }) => code))];
+  return brought.length < before.filter(missingFrom(after)).length
+    ? []
+    : [...new Set(brought.map(({ code }) => code))];
 }
 
 /** Lowering the hips alone would leave such a root off the floor. */

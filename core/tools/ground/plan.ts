@@ -54,8 +54,12 @@ export function planBody(gaps: Gaps, tolerance: number): LockPlan | undefined {
     const [before = 0, after = 0] = [body[first - 1], body[end]];
     const [low, high] = minMax(lowest, first, end - 1);
     const isLevelChange = Math.abs(before - after) > EXCURSION.least && high < Math.max(before, after) + HOP;
-    if (isLevelChange && low > Math.min(before, after) - HOP)
-      followed.set(lowest.subarray(first, end), first);
+    if (!isLevelChange || low < Math.min(before, after) - HOP) continue;
+    // The edges of the plants beside it are part of the same move.
+    let [from, to] = [first, end];
+    while (lowest[from - 1] - body[from - 1] > EXCURSION.edge) from--;
+    while (lowest[to] - body[to] > EXCURSION.edge) to++;
+    followed.set(lowest.subarray(from, to), from);
   }
   const excursions = findRuns(
     Uint8Array.from(followed, (gap) => Number(Math.abs(gap - drop[0]) > EXCURSION.edge)),
@@ -66,7 +70,6 @@ export function planBody(gaps: Gaps, tolerance: number): LockPlan | undefined {
   if (drop[0] === 0 && excursions.length === 0) return undefined;
   for (const { first, end } of excursions) drop.set(followed.subarray(first, end), first);
 
-  repeatCycle(drop, gait);
   const offset = emptyPath(times.length);
   offset[1].set(drop.map((depth) => -depth));
   const [stretch, unlocked] = [1, 0].map((value) => new Float64Array(times.length).fill(value));

@@ -55,7 +55,11 @@ export function run(
             'The feet stand on more than one level, as on stairs or a slope, and were left on them. --terrain flat puts every plant on the floor.',
           ]
         : []),
-      ...(harms.length > 0 ? [`On the floor it would get new warnings (${harms.join(', ')}), so it was left. --terrain flat grounds it even so.`] : []),
+      ...(harms.length > 0
+        ? [
+            `On the floor it would get new warnings (${harms.join(', ')}), so it was left. --terrain flat grounds it even so.`,
+          ]
+        : []),
       ...(isOnFloor || harms.length > 0
         ? []
         : [

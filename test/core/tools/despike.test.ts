@@ -42,7 +42,9 @@ test.each([
   const { take, report } = despike(broken);
   expect(report.pops).toMatchObject([{ bone: 'upperarm_l', kind, first, last }]);
   expect(worst(compare(run, take, arm))).toBeLessThan(1);
-  expect(changedFrames(compare(broken, take, arm)).filter((frame) => frame < first || frame > last)).toEqual([]);
+  expect(changedFrames(compare(broken, take, arm)).filter((frame) => frame < first || frame > last)).toEqual(
+    [],
+  );
   expect(found(take, 'pop')).toEqual([]);
   expect(despike(take)).toMatchObject({ edits: [], report: { status: 'smooth' } });
 });
@@ -51,7 +53,9 @@ test.each([
   ['shared the pop', synced(popped(runner({ seconds: 1.6 }), arm, 10, 10))],
   ['never had it', popped(run, arm, 10, 10)],
 ])('an IK bone that %s ends on its clean path', (_, broken) => {
-  expect(worst(compare(run, despike(broken).take, boneNamed('ik_hand_l'), 'component'), 'cm')).toBeLessThan(0.5);
+  expect(worst(compare(run, despike(broken).take, boneNamed('ik_hand_l'), 'component'), 'cm')).toBeLessThan(
+    0.5,
+  );
 });
 
 test('a pop in position is removed', () => {
@@ -68,9 +72,17 @@ test('a snap to a new pose is spread over the frames around it, and both poses s
   expect(found(take, 'pop')).toEqual([]);
 });
 
-test.each([[10, 45], [0, 20], [20, 48]])('a twist bone that is flipped from frame %i to %i is turned back', (first, last) => {
+test.each([
+  [10, 45],
+  [0, 20],
+  [20, 48],
+])('a twist bone that is flipped from frame %i to %i is turned back', (first, last) => {
   const twist = run.skeleton.length;
-  const clean = fixture(withBone(run, 'lowerarm_twist_01_l', 'lowerarm_l')).rotated(twist, vec3.X, (frame) => frame);
+  const clean = fixture(withBone(run, 'lowerarm_twist_01_l', 'lowerarm_l')).rotated(
+    twist,
+    vec3.X,
+    (frame) => frame,
+  );
   const { take, report } = despike(popped(clean, twist, first, last, 180, vec3.X));
   expect(report.pops).toMatchObject([{ kind: 'flip', first, last }]);
   expect(worst(compare(clean, take, twist))).toBeLessThan(0.1);
@@ -81,14 +93,22 @@ test('a sparse track keeps its other keys', () => {
   const values = Float32Array.from([0, 7, 70, 8, 30].flatMap((degrees) => turn([0, 0, 1], degrees)));
   const still = standing(2);
   const track = { bone: arm, channel: 'rotation', interpolation: 'linear', times, values };
-  const [mended] = despike({ ...still, clip: { ...still.clip, tracks: [...still.clip.tracks, track] } }).edits[0].tracks;
+  const [mended] = despike({ ...still, clip: { ...still.clip, tracks: [...still.clip.tracks, track] } })
+    .edits[0].tracks;
   expect(mended.times).toBe(times);
-  expect([...mended.values]).toEqual([0, 7, 7.5, 8, 30].flatMap((degrees) => turn([0, 0, 1], degrees)).map((value) => expect.closeTo(value, 4)));
+  expect([...mended.values]).toEqual(
+    [0, 7, 7.5, 8, 30]
+      .flatMap((degrees) => turn([0, 0, 1], degrees))
+      .map((value) => expect.closeTo(value, 4)),
+  );
 });
 
 test('a jump that check only notes is left unless it is asked for, as is one on other frames', () => {
   const slight = standing(2, { upperarm_l: (time) => ({ rotation: turn([0, 0, 1], time < 1 ? 0 : -18) }) });
-  expect(despike(slight)).toMatchObject({ edits: [], report: { notes: [expect.stringContaining('--notes')] } });
+  expect(despike(slight)).toMatchObject({
+    edits: [],
+    report: { notes: [expect.stringContaining('--notes')] },
+  });
   expect(despike(slight, { notes: true }).report.status).toBe('despiked');
   expect(despike(popped(run, arm, 10, 10), { frames: '20-' }).edits).toEqual([]);
 });

@@ -21,7 +21,8 @@ function path(take, name) {
 }
 const furthest = (a, b) => Math.max(...a.map((point, frame) => vec3.distance(point, b[frame])));
 const apart = (a, b, name) => furthest(path(a, name), path(b, name));
-const raised = (take, metresAt, bone = 'pelvis') => fixture(take).shifted(boneNamed(bone), (frame) => [0, metresAt(frame / 30), 0]);
+const raised = (take, metresAt, bone = 'pelvis') =>
+  fixture(take).shifted(boneNamed(bone), (frame) => [0, metresAt(frame / 30), 0]);
 const smooth = (u) => u * u * (3 - 2 * u);
 const run = runner({ seconds: 1.6, rootMotion: true });
 
@@ -47,7 +48,9 @@ test('a root that floats with the body comes down with it', () => {
 
 test.each([0.1, -0.1])('a body that drifts %d m from the floor for a while is held on it', (metres) => {
   const idle = standing(4);
-  const { take } = ground(raised(idle, (time) => metres * (smooth(rise(time, 1, 1.4)) - smooth(rise(time, 2.4, 2.8)))));
+  const { take } = ground(
+    raised(idle, (time) => metres * (smooth(rise(time, 1, 1.4)) - smooth(rise(time, 2.4, 2.8)))),
+  );
   expect(apart(take, idle, 'foot_l')).toBeLessThan(1);
   expect(ground(take).edits).toEqual([]);
 });
@@ -71,7 +74,10 @@ test('stairs are kept, unless the ground is said to be flat', () => {
   // The body rises by a step in each flight, from 0.28 s to 0.4 s of every half cycle.
   const climb = (time) => 0.12 * (Math.floor(time / 0.4) + smooth(rise(time % 0.4, 0.27, 0.4)));
   const stairs = raised(run, climb);
-  expect(ground(stairs)).toMatchObject({ edits: [], report: { status: 'kept', notes: [expect.stringContaining('--terrain flat')] } });
+  expect(ground(stairs)).toMatchObject({
+    edits: [],
+    report: { status: 'kept', notes: [expect.stringContaining('--terrain flat')] },
+  });
   expect(apart(ground(raised(stairs, () => 0.06)).take, stairs, 'pelvis')).toBeLessThan(1);
   expect(Math.abs(path(ground(stairs, { terrain: 'flat' }).take, 'ball_l')[26][1] - 2.5)).toBeLessThan(1);
 });
@@ -88,5 +94,8 @@ test('folded toes are straightened, and roll as they did', () => {
 });
 
 test('a body high in the air is left there', () => {
-  expect(ground(raised(standing(1), () => 1))).toMatchObject({ edits: [], report: { status: 'no-contacts' } });
+  expect(ground(raised(standing(1), () => 1))).toMatchObject({
+    edits: [],
+    report: { status: 'no-contacts' },
+  });
 });
