@@ -3,8 +3,8 @@ import { findRuns } from './contacts/series.js';
 import type { Grip, Grips } from './grips.js';
 import { compareOffsets, measureOffset, usualOffset, type HandOffset } from './hands.js';
 
-/** The off hand keeps its grasp while it stays within this angle of its usual rotation, for this long or the whole clip. */
-const GRASP = { degrees: 15, seconds: 0.7 };
+/** The off hand keeps its grasp while it stays within this angle of its usual rotation, for this long, or less if that is the whole clip. */
+const GRASP = { degrees: 15, seconds: 0.7, ifWhole: 0.4 };
 /**
  * In body sizes. An animator's off hand shifts as it turns, by up to `perDegree`. One that goes `least` further without
  * turning is no longer on the thing that it holds: that is what other proportions do to a grip.
@@ -34,7 +34,8 @@ export function findGripDrift(
       );
       return findRuns(grasps).flatMap((run): GripDrift[] => {
         const [first, end] = [grip.first + run.first, grip.first + run.end];
-        if (times[end - 1] - times[first] < GRASP.seconds && end - first < times.length) return [];
+        if (times[end - 1] - times[first] < (end - first < times.length ? GRASP.seconds : GRASP.ifWhole))
+          return [];
         const own = offsets.slice(run.first, run.end);
         const usual = usualOffset(own);
         const gaps = own.map((offset) => compareOffsets(offset, usual));

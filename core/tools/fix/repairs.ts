@@ -10,8 +10,12 @@ import * as closeLoop from '../close-loop/run.js';
 import { CLOSE_LOOP } from '../close-loop/tool.js';
 import * as curves from '../curves/run.js';
 import { CURVES } from '../curves/tool.js';
+import * as despike from '../despike/run.js';
+import { DESPIKE } from '../despike/tool.js';
 import * as footLock from '../foot-lock/run.js';
 import { FOOT_LOCK } from '../foot-lock/tool.js';
+import * as ground from '../ground/run.js';
+import { GROUND } from '../ground/tool.js';
 import * as handLock from '../hand-lock/run.js';
 import { HAND_LOCK } from '../hand-lock/tool.js';
 import * as resample from '../resample/run.js';
@@ -26,7 +30,9 @@ import type { Examined, FixOptions } from './examine.js';
 export const REPAIR_TOOLS: readonly (readonly [Tool, AnyToolCode])[] = [
   [RESAMPLE, resample],
   [ROOT_MOTION, rootMotion],
+  [DESPIKE, despike],
   [CLOSE_LOOP, closeLoop],
+  [GROUND, ground],
   [FOOT_LOCK, footLock],
   [HAND_LOCK, handLock],
   [SYNC_IK, syncIk],
