@@ -1,5 +1,8 @@
 import type { CheckCode, Finding } from '../../schemas/generated/check-report.js';
 
+/** A repair of the root does not turn the body, whose stance may be at an angle on purpose. */
+export const LEVEL = { mode: 'level', facing: 'keep' };
+
 /**
  * An error is broken whatever the artist meant. A warning would be seen, but may be the point of the clip: a skid, a snap.
  * A note is measured, but seldom seen or probably meant. A small case of any warning is a note too.
@@ -20,10 +23,10 @@ export const CODES: Readonly<Record<CheckCode, Pick<Finding, 'severity' | 'repai
   'attachment-drift': { severity: 'warning' },
   'grip-drift': { severity: 'warning', repair: 'hand-lock' },
   'root-scale': { severity: 'warning', repair: 'foot-lock' },
-  'root-tilt': { severity: 'warning', repair: 'root-motion', repairOptions: { mode: 'level' } },
-  'root-height': { severity: 'warning', repair: 'root-motion', repairOptions: { mode: 'level' } },
-  'root-offset': { severity: 'warning', repair: 'root-motion', repairOptions: { mode: 'level' } },
-  'root-sway': { severity: 'warning', repair: 'root-motion', repairOptions: { mode: 'level' } },
+  'root-tilt': { severity: 'warning', repair: 'root-motion', repairOptions: LEVEL },
+  'root-height': { severity: 'warning', repair: 'root-motion', repairOptions: LEVEL },
+  'root-offset': { severity: 'warning', repair: 'root-motion', repairOptions: LEVEL },
+  'root-sway': { severity: 'warning', repair: 'root-motion', repairOptions: LEVEL },
   'root-motion-setting': { severity: 'warning', repair: 'root-motion' },
   'partial-frame': { severity: 'warning', repair: 'resample' },
   'bone-scale': { severity: 'warning' },

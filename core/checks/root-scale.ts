@@ -15,6 +15,7 @@ import {
   type Paths,
 } from '../analysis/contacts/paths.js';
 import { minMax, differentiate } from '../analysis/contacts/series.js';
+import { LEVEL } from './codes.js';
 import type { Fault } from './fault.js';
 import { afterFootLock, onStandingLevel } from './footing.js';
 import type { ClipContext, Humanoid } from './context.js';
@@ -64,7 +65,7 @@ function chooseRepair(analysis: Analysis, { ratio, bone }: Misfit): Partial<Faul
   if (bone !== analysis.body.root) return { needsArtist: true };
   return {
     repair: 'root-motion',
-    repairOptions: { mode: 'level', scale: Number((1 / ratio).toPrecision(4)) },
+    repairOptions: { ...LEVEL, scale: Number((1 / ratio).toPrecision(4)) },
   };
 }
 

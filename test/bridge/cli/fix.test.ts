@@ -36,7 +36,7 @@ test("the command that check advises has the repair's options, and reaches only 
     takeforge(['check', 'take.glb', '--json'], { cwd: dirname(tilted) }).json.files[0].clips[0].findings.find(
       ({ code }) => code === 'root-tilt',
     ).command;
-  expect(advised()).toBe('takeforge root-motion take.glb --mode level');
+  expect(advised()).toBe('takeforge root-motion take.glb --mode level --facing keep');
   editGlb(tilted, ({ animations }) =>
     animations.push({
       ...animations[0],
