@@ -23,6 +23,14 @@ function mainBones({ body }: Fixture): number[] {
   return [body.hips, ...body.spine, ...body.neck, body.head, ...limbs].filter((bone) => bone !== undefined);
 }
 
+/** Whether the body ends in the pose that it began in. */
+export function isClosed(fixture: Fixture): boolean {
+  return mainBones(fixture).every((bone) => {
+    const local = fixture.playback.local(bone);
+    return quat.angle(rotationAt(local, 0), rotationAt(local, fixture.last)) < toRadians(0.5);
+  });
+}
+
 /** A joint is forced, for a while, into a pose that no body can take. */
 export const overbend: Injector = (fixture) => {
   const { referencePose, legs, arms, left, forward } = fixture.body;
@@ -119,7 +127,7 @@ export const openLoop: Injector = (fixture) => {
       playback.tracksOn(bone).some(isMoving) &&
       largestGap(playback.local(bone), playback.window(0, 1).local(bone)).degrees > 3,
   );
-  if (ONE_SHOT.test(take.clip.name) || moving.length < 4 || bones.some((bone) => degreesAt(bone, last) > 0.5))
+  if (ONE_SHOT.test(take.clip.name) || moving.length < 4 || !isClosed(fixture))
     return undefined;
 
   if (/loop|walk|run/i.test(take.clip.name) && fixture.random() < 0.5) {
@@ -147,12 +155,10 @@ export const openLoop: Injector = (fixture) => {
 export const kinkLoop: Injector = (fixture) => {
   const { take, playback, last, frameRate } = fixture;
   const bones = mainBones(fixture);
-  const isClosed = (bone: number): boolean =>
-    quat.angle(rotationAt(playback.local(bone), 0), rotationAt(playback.local(bone), last)) < toRadians(0.5);
   const isCycle =
     take.clip.settings?.loops ??
     (/loop|walk|run|jog/i.test(take.clip.name) && !ONE_SHOT.test(take.clip.name));
-  if (!isCycle || !bones.every(isClosed)) return undefined;
+  if (!isCycle || !isClosed(fixture)) return undefined;
   const [bone, speed, reach] = [
     fixture.pick(bones),
     fixture.between(400, 900),

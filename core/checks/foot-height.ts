@@ -9,7 +9,8 @@ import { toDegrees } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import { findEpisodes, inCm, spoken, type Episode, type Fault } from './fault.js';
-import { AIRBORNE, onStandingLevel, standsOrSteps, takesFloorAlong } from './footing.js';
+import { AIRBORNE, onStandingLevel, standsOrSteps } from './footing.js';
+import { findLevels } from './levels.js';
 import type { ClipContext, Humanoid } from './context.js';
 
 /** How far from the ground a planted sole may be, in body sizes. */
@@ -75,13 +76,13 @@ export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {
   const plants = found.heights.map((heights) => heights.subarray(first, end + 1));
   const limit = (HEIGHT * context.sizeCm) / legCm;
 
-  const [below, above] = findRootLevels(context, limit);
+  const { below, above, climbs } = findLevels(context, gait, limit);
   const { footHeight, toeDepth } = context.limits;
   const sightings = SIDES.flatMap((side, i): Sighting[] => {
     const { heel, ball, tip } = gait.paths[side];
     const { ankle, ball: toes } = context.body.legs[side];
     const depthsOf = (heightAt: (frame: number) => number): Float64Array =>
-      times.map((_, frame) => floors[first + frame] + below - heightAt(first + frame));
+      times.map((_, frame) => floors[first + frame] + below[frame] - heightAt(first + frame));
     const sinks = findEpisodes(
       times,
       depthsOf((frame) => Math.min(heel[1][frame], ball[1][frame])),
@@ -94,11 +95,11 @@ export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {
     const toeDips = findEpisodes(
       times,
       depthsOf((frame) => tip[1][frame]),
-      limit / 2,
-    ).filter((episode) => episode.peak - sunk > (isFolded(episode) ? limit / 2 : limit));
+      limit / 4,
+    ).filter((episode) => episode.peak - sunk > (isFolded(episode) ? limit / 4 : limit));
     const floats = findEpisodes(
       times,
-      plants[i].map((height) => height - above),
+      plants[i].map((height, frame) => height - above[frame]),
       limit,
     ).map((episode) => {
       // A plant has one height, that of its lowest frame.
@@ -130,32 +131,28 @@ export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {
     ];
   });
 
+  const [lowest] = minMax(below);
   const visibles = sightings.filter(({ peak, visible }) => peak * legCm >= visible * context.sizeCm);
   const plantTimes = times.filter((_, frame) => plants.some((heights) => !Number.isNaN(heights[frame])));
-  return sightings.map(({ code, bone, seconds, peak, visible }) => {
+  return sightings.map(({ code, bone, seconds, peak, at, visible }) => {
     const measured = inCm(peak * legCm);
     const isLoneDip =
       code !== 'foot-float' && visibles.length === 1 && seconds.last - seconds.first < LONE_DIP.seconds;
     // A foot that dangles through the floor at one end of a clip is in a jump or a fall.
     const dangles = seconds.last < plantTimes[0] || seconds.first > plantTimes[plantTimes.length - 1];
     const isSmall = measured.value < visible * context.sizeCm * (isLoneDip ? LONE_DIP.times : 1);
+    // A foot that swings below a raised level hangs beside a ledge.
+    const isBesideLedge = below[at] > lowest && plants.every((heights) => Number.isNaN(heights[at]));
+    const isOnOtherLevel = climbs && (peak > AIRBORNE || below[at] < above[at] || isBesideLedge);
     return {
       code,
       bone,
       seconds,
       measured,
       says: SENTENCES[code](spoken(measured)),
-      isMinor: isSmall || dangles || above - below > AIRBORNE,
+      isMinor: isSmall || dangles || isOnOtherLevel,
     };
   });
-}
-
-/** The feet may be on any level that the root takes the floor to. */
-function findRootLevels(context: ClipContext, least: number): [below: number, above: number] {
-  if (!takesFloorAlong(context, least)) return [0, 0];
-  const { rootPath, floor } = context.analysis;
-  const [low, high] = minMax(rootPath!.path[1]).map((height) => height - floor.height);
-  return [low < -least ? low : 0, high > least ? high : 0];
 }
 
 /** How many degrees the toe is bent from its foot's line, if that is downward. */

@@ -1,0 +1,39 @@
+import { ownSteps, type Gait } from '../analysis/contacts/gait.js';
+import { differentiate, minMax, nearbyMax } from '../analysis/contacts/series.js';
+import { lowestSole } from '../analysis/floor.js';
+import type { ClipContext } from './context.js';
+import { AIRBORNE, takesFloorAlong } from './footing.js';
+
+/** A root rests on a level while it rises or falls by less than `speed` leg lengths a second, for `seconds` either way. */
+const RESTING = { speed: 0.1, seconds: 0.04 };
+
+/** On each of the clip's own frames, the lowest and the highest level that a foot may stand on, in leg lengths above the floor. */
+export interface Levels {
+  readonly below: Float64Array;
+  readonly above: Float64Array;
+  readonly climbs: boolean;
+}
+
+/**
+ * While the root climbs or drops, the feet may be on any level that it passes. While it rests they are on its level, or
+ * still on the first, or already on the last. A root that is within `least` of the floor is on it.
+ */
+export function findLevels(context: ClipContext, gait: Gait, least: number): Levels {
+  const { first, end } = ownSteps(gait);
+  const [below, above] = [0, 1].map(() => new Float64Array(end - first + 1));
+  if (!takesFloorAlong(context, least)) return { below, above, climbs: false };
+  const { rootPath, floor, paths } = context.analysis;
+  const heights = rootPath!.path[1].map((height) => (Math.abs(height - floor.height) > least ? height - floor.height : 0));
+  const [low, high] = minMax(heights);
+  const speeds = nearbyMax(paths.times, differentiate(paths.times, rootPath!.path[1], 0).map(Math.abs), RESTING.seconds);
+  const soles = lowestSole(paths);
+  for (let frame = 0; frame < below.length; frame++) {
+    // The gait's frames are the clip's, less a reference pose.
+    const at = Math.min(frame + heights.length - below.length, heights.length - 1);
+    const gap = (level: number): number => Math.abs(soles[at] - floor.height - level);
+    const nearest = [heights[at], heights[0], heights[heights.length - 1]].reduce((a, b) => (gap(b) < gap(a) ? b : a));
+    const rests = speeds[Math.min(at, speeds.length - 1)] < RESTING.speed;
+    [below[frame], above[frame]] = rests ? [nearest, nearest] : [Math.min(low, 0), Math.max(high, 0)];
+  }
+  return { below, above, climbs: high - low > AIRBORNE };
+}
