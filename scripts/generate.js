@@ -1,10 +1,10 @@
 // Makes what follows from the schemas and the tools' declarations: the published schemas, their types, the API's
-// functions, the editor's manifest and the reference page.
+// functions, the editor's manifest and the reference pages.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { apiSource } from './generate/api.js';
 import { loadDeclarations } from './generate/declarations.js';
-import { referencePage } from './generate/reference.js';
+import { codesPage, toolsPage } from './generate/reference.js';
 import { publishSchemas, readSchemas, schemaModule } from './generate/schemas.js';
 import { toolSchemas } from './generate/tool-schemas.js';
 
@@ -20,4 +20,5 @@ for (const name of Object.keys(schemas).filter((name) => !name.startsWith('mcp-'
   writeFileSync(`schemas/generated/${name}.ts`, await schemaModule(name, schemas));
 writeFileSync('schemas/generated/api.ts', apiSource(declarations, written));
 writeFileSync('schemas/generated/tools.json', JSON.stringify({ version: 1, tools: declarations.TOOLS }));
-writeFileSync('docs/tools.md', await referencePage(declarations));
+writeFileSync('docs/tools.md', await toolsPage(declarations));
+writeFileSync('docs/codes.md', await codesPage(declarations));

@@ -9,7 +9,12 @@ const CYCLE = /^(?!.*(start|stop|pivot|turn|enter|exit|_to_)).*(walk|run|jog|spr
 /** A cycle's own markers, or else one in the middle of each plant. Undefined unless they alternate. */
 function findSteps(fixture: Fixture): Marker[] | undefined {
   const { take, playback, last } = fixture;
-  if (!CYCLE.test(take.clip.name) || !isClosed(fixture) || take.clip.settings?.additive || last > 3 * fixture.frameRate)
+  if (
+    !CYCLE.test(take.clip.name) ||
+    !isClosed(fixture) ||
+    take.clip.settings?.additive ||
+    last > 3 * fixture.frameRate
+  )
     return undefined;
   const own = take.clip.markers?.filter(({ name }) => /^[LR]$/.test(name)) ?? [];
   const made = SIDES.flatMap((side) =>

@@ -127,8 +127,7 @@ export const openLoop: Injector = (fixture) => {
       playback.tracksOn(bone).some(isMoving) &&
       largestGap(playback.local(bone), playback.window(0, 1).local(bone)).degrees > 3,
   );
-  if (ONE_SHOT.test(take.clip.name) || moving.length < 4 || !isClosed(fixture))
-    return undefined;
+  if (ONE_SHOT.test(take.clip.name) || moving.length < 4 || !isClosed(fixture)) return undefined;
 
   if (/loop|walk|run/i.test(take.clip.name) && fixture.random() < 0.5) {
     const end = last - fixture.pick([3, 4]);

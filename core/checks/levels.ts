@@ -23,15 +23,23 @@ export function findLevels(context: ClipContext, gait: Gait, least: number): Lev
   const [below, above] = [0, 1].map(() => new Float64Array(end - first + 1));
   if (!takesFloorAlong(context, least)) return { below, above, climbs: false };
   const { rootPath, floor, paths } = context.analysis;
-  const heights = rootPath!.path[1].map((height) => (Math.abs(height - floor.height) > least ? height - floor.height : 0));
+  const heights = rootPath!.path[1].map((height) =>
+    Math.abs(height - floor.height) > least ? height - floor.height : 0,
+  );
   const [low, high] = minMax(heights);
-  const speeds = nearbyMax(paths.times, differentiate(paths.times, rootPath!.path[1], 0).map(Math.abs), RESTING.seconds);
+  const speeds = nearbyMax(
+    paths.times,
+    differentiate(paths.times, rootPath!.path[1], 0).map(Math.abs),
+    RESTING.seconds,
+  );
   const soles = lowestSole(paths);
   for (let frame = 0; frame < below.length; frame++) {
     // The gait's frames are the clip's, less a reference pose.
     const at = Math.min(frame + heights.length - below.length, heights.length - 1);
     const gap = (level: number): number => Math.abs(soles[at] - floor.height - level);
-    const nearest = [heights[at], heights[0], heights[heights.length - 1]].reduce((a, b) => (gap(b) < gap(a) ? b : a));
+    const nearest = [heights[at], heights[0], heights[heights.length - 1]].reduce((a, b) =>
+      gap(b) < gap(a) ? b : a,
+    );
     const rests = speeds[Math.min(at, speeds.length - 1)] < RESTING.speed;
     [below[frame], above[frame]] = rests ? [nearest, nearest] : [Math.min(low, 0), Math.max(high, 0)];
   }

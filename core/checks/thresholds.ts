@@ -21,7 +21,7 @@ export const CHECK_THRESHOLDS = {
     unit: 'body sizes',
     help: 'A planted sole this far above or below the floor leaves a gap, or is buried.',
   },
-  toeDepth: { value: 0.055, unit: 'body sizes', help: 'A toe tip this far under the floor is lost in it.' },
+  toeDepth: { value: 0.065, unit: 'body sizes', help: 'A toe tip this far under the floor is lost in it.' },
   travelMisfit: {
     value: 0.13,
     unit: 'share',

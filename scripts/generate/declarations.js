@@ -2,6 +2,8 @@ import { build } from 'esbuild';
 
 const EXPORTS = [
   'core/tools/index',
+  'core/checks/codes',
+  'core/checks/thresholds',
   'core/names',
   'core/pipeline/tool',
   'bridge/operations/arguments',

@@ -1,7 +1,7 @@
 import { format, resolveConfig } from 'prettier';
 
 /** docs/tools.md: every tool with its options, at each door. */
-export async function referencePage(declarations) {
+export function toolsPage(declarations) {
   const { FILE_TOOLS, TOOLS, FILE_OPTIONS, camelCase, snakeCase } = declarations;
   const shared = sharedOptions(TOOLS);
   const overview = FILE_TOOLS.map((tool) => [
@@ -43,7 +43,37 @@ export async function referencePage(declarations) {
     'The command line and MCP have these, where they apply. [The command line](command-line.md) explains them.',
     optionTable(Object.entries(FILE_OPTIONS), declarations),
   ];
-  return format(page.filter(Boolean).join('\n\n'), {
+  return toMarkdown(page);
+}
+
+/** docs/codes.md: what `check` can find, and the sizes at which it warns. */
+export function codesPage({ CODES, CHECK_THRESHOLDS }) {
+  const findings = Object.entries(CODES).map(([code, { summary, severity, repair }]) => [
+    codes([code]),
+    summary,
+    severity,
+    repair ? codes([repair]) : 'none',
+  ]);
+  const thresholds = Object.entries(CHECK_THRESHOLDS).map(([name, { value, unit, help }]) => [
+    codes([name]),
+    `${value} ${unit}`,
+    help,
+  ]);
+  return toMarkdown([
+    '# Codes',
+    "<!-- The build writes this page from the checks' declarations. -->",
+    'A small case of a warning is a note. A finding may name another repair than its code does, or none. ' +
+      '[Check](check.md) says how each is measured.',
+    table(['Code', 'Means', 'Severity', 'Repair'], findings),
+    '## Thresholds',
+    'Below these sizes a finding is a note. Set one with `--threshold name=value`, or in the [project file](project-file.md). ' +
+      "A body size is an adult's leg, 85 cm, at the rig's scale.",
+    table(['Name', 'Default', 'Why'], thresholds),
+  ]);
+}
+
+async function toMarkdown(parts) {
+  return format(parts.filter(Boolean).join('\n\n'), {
     ...(await resolveConfig('docs/tools.md')),
     parser: 'markdown',
   });
