@@ -92,6 +92,7 @@ export class BaselineAudit {
       // It brings in the schema validator, which a run without a baseline should not wait for.
       const { editBaseline, loadBaseline } = await import('../workspace/project/baseline.js');
       const before = await loadBaseline(path);
+      if (!before.file && seen.length === 0) continue;
       const { entries, unneeded, added } = this.compare(before, seen);
       const file = relative('.', path).startsWith('..') ? path : relative('.', path);
       if (!this.options.updateBaseline) {

@@ -34,7 +34,9 @@ export function repairCommand(
       ? `${file.slice(0, file.length - extname(file).length)}.glb`
       : undefined;
   const values: Options = {
-    ...Object.fromEntries(Object.keys(tool.options).map((name) => [name, inherited[name]])),
+    ...Object.fromEntries(
+      Object.keys({ ...tool.options, ...tool.runOptions }).map((name) => [name, inherited[name]]),
+    ),
     out,
     ...own,
   };

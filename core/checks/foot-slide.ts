@@ -7,7 +7,7 @@ import { ownSteps, type Gait } from '../analysis/contacts/gait.js';
 import { soleHeights, type Path } from '../analysis/contacts/paths.js';
 import { findRuns, type Run } from '../analysis/contacts/series.js';
 import { inCm, spoken, type Fault } from './fault.js';
-import { afterFootLock } from './footing.js';
+import { afterFirmLock, afterFootLock, FIRM_LOCK } from './footing.js';
 import type { ClipContext, Humanoid } from './context.js';
 
 /** How far a planted foot may go: in body sizes, plus a share of how far the body passes over it meanwhile. */
@@ -37,11 +37,18 @@ interface Slide {
 export function findSlides(context: Humanoid<ClipContext>): Fault[] {
   return SIDES.flatMap((side) => {
     const slides = findFootSlides(context.analysis, side);
-    const locked = slides.length > 0 ? findFootSlides(afterFootLock(context.analysis), side) : [];
-    let next = 0;
+    const remainsAfter = (lock: (analysis: Analysis) => Analysis): ((seconds: Span) => boolean) => {
+      let locked: Slide[] | undefined;
+      return ({ first, last }) =>
+        (locked ??= findFootSlides(lock(context.analysis), side)).some(
+          ({ seconds }) => seconds.last > first && seconds.first < last,
+        );
+    };
+    const [outlastsLock, outlastsFirmLock] = [afterFootLock, afterFirmLock].map(remainsAfter);
     return slides.map(({ seconds, cm, cmPerSecond }): Fault => {
-      while (next < locked.length && locked[next].seconds.last <= seconds.first) next++;
-      const remains = next < locked.length && locked[next].seconds.first < seconds.last;
+      const isMinor = cm < context.limits.footSlide * context.sizeCm + BLUR_SECONDS * cmPerSecond;
+      const isDragged = outlastsLock(seconds);
+      const remains = isDragged && (isMinor || outlastsFirmLock(seconds));
       const measured = inCm(cm);
       const says = `slides ${spoken(measured)} while it is planted${remains ? ', in a way that Foot Lock does not repair' : ''}.`;
       return {
@@ -51,7 +58,8 @@ export function findSlides(context: Humanoid<ClipContext>): Fault[] {
         measured,
         says,
         needsArtist: remains,
-        isMinor: cm < context.limits.footSlide * context.sizeCm + BLUR_SECONDS * cmPerSecond,
+        repairOptions: isDragged ? { thresholds: FIRM_LOCK } : undefined,
+        isMinor,
       };
     });
   });

@@ -46,6 +46,14 @@ export const afterFootLock = oncePerClip((analysis) =>
   analysis.after(footLock(analysis.take, { syncIk: false }, analysis).edits),
 );
 
+/** Thresholds with which Foot Lock also takes a dragged foot for a planted one. */
+export const FIRM_LOCK = { contactSpeed: 1, contactSureSpeed: 0.9 };
+
+export const afterFirmLock = oncePerClip((analysis) => {
+  const firm = analysis.stating({ thresholds: { ...analysis.overrides.thresholds, ...FIRM_LOCK } });
+  return analysis.after(footLock(firm.take, { syncIk: false }, firm).edits);
+});
+
 function oncePerClip(derive: (analysis: Analysis) => Analysis): (analysis: Analysis) => Analysis {
   const known = new WeakMap<Analysis, Analysis>();
   return (analysis) => {

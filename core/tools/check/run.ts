@@ -55,7 +55,7 @@ function adviseCommand(
   const inNeed = reports.filter(({ findings }) => findings.some(isAlike)).length;
   const isForAll = inNeed === file.scene.clips.length;
   // These two leave a sound clip as it is. Any other tool must reach only the clips in need, which `fix` sees to.
-  if (['sync-ik', 'foot-lock'].includes(repair))
+  if (['sync-ik', 'foot-lock'].includes(repair) && !repairOptions)
     return file.command(repair, repairScope(finding, file, inNeed)) ?? file.command(repair, {});
   if (isForAll) return file.command(repair, { ...repairOptions });
   return isOutstanding(finding)

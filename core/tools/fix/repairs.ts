@@ -51,10 +51,10 @@ export interface Repair {
 export function chooseRepairs(findings: readonly Finding[], state: Examined, options: FixOptions): Repair[] {
   return REPAIR_TOOLS.flatMap(([tool, code]) => {
     const named = findings.filter(({ repair }) => repair === tool.id);
-    const variants = new Set(named.map(({ repairOptions }) => JSON.stringify(repairOptions)));
+    const variants = new Set(named.map((finding) => JSON.stringify(chooseOptions(finding, state))));
     return [...variants].map((variant): Repair => {
-      const targets = named.filter(({ repairOptions }) => JSON.stringify(repairOptions) === variant);
-      const own = targets[0].repairOptions;
+      const targets = named.filter((finding) => JSON.stringify(chooseOptions(finding, state)) === variant);
+      const own = chooseOptions(targets[0], state);
       // What the user states of the clip, such as its floor, holds for each tool.
       const stated = withSettings(tool.options, checkOptions(tool.options, own ?? {}), { ...options });
       const scoped = {
@@ -62,9 +62,26 @@ export function chooseRepairs(findings: readonly Finding[], state: Examined, opt
         stores: options.stores,
         ...scopeIkBones(tool, targets, state, options.rules),
       };
-      return { tool, options: own, targets, step: (take, analysis) => code.run(take, scoped, analysis) };
+      const step: Step = (take, analysis) =>
+        code.run(
+          take,
+          scoped,
+          own?.thresholds
+            ? analysis.stating({ thresholds: { ...options.thresholds, ...own.thresholds } })
+            : analysis,
+        );
+      return { tool, options: own, targets, step };
     });
   });
+}
+
+/** Beside an accepted pop, each other one is removed by itself. */
+function chooseOptions(
+  { repair, repairOptions, frames }: Finding,
+  { accepted }: Examined,
+): Finding['repairOptions'] {
+  const isNarrowed = repair === DESPIKE.id && frames && accepted.some((each) => each.repair === repair);
+  return isNarrowed ? { ...repairOptions, frames: `${frames.first}-${frames.last}` } : repairOptions;
 }
 
 /** Sync IK Bones gets only the bones at fault and those that they carry. No tool gets one whose fault is accepted. */

@@ -1,4 +1,4 @@
-import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { check, read } from '../../../bridge/api/index.js';
 import { startBridge } from '../../../bridge/http/server.js';
@@ -98,6 +98,14 @@ test('it is found without a project file, or named by one, or by a flag', () => 
   bare.check('lib', '--update-baseline');
   expect(filesOf(bare.entries('lib/takeforge-baseline.json'))).toEqual(['deep/run.glb']);
   expect([bare.check('lib/deep').status, bare.check('lib', '--no-project').status]).toEqual([0, 1]);
+
+  const nested = library(runner, ['game/run.glb'], false);
+  takeforge(['init', 'game'], { cwd: nested.cwd });
+  nested.check('.', '--update-baseline');
+  expect([readdirSync(nested.cwd), nested.entries('game/takeforge-baseline.json').length]).toEqual([
+    ['game'],
+    5,
+  ]);
 
   const { check, entries } = library(runner, ['run.glb'], { baseline: 'ci/accepted.json' });
   check('.', '--update-baseline');

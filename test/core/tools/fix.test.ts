@@ -13,7 +13,7 @@ import * as code from '../../../core/tools/fix/run.js';
 import { SYNC_IK } from '../../../core/tools/sync-ik/tool.js';
 import { endOffFrame } from '../../../bench/check/motion-faults.js';
 import { tiltRoot } from '../../../bench/check/root-faults.js';
-import { fixture, synced } from '../checks/support.js';
+import { fixture, rise, synced } from '../checks/support.js';
 
 const space = { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' };
 const parked: any = {
@@ -110,6 +110,29 @@ test('IK bones with an accepted fault, or an offset too small to be one, keep th
   expect(result.left).toMatchObject([{ why: 'accepted' }]);
   for (const silenced of ['ignore', 'asNote'])
     expect(fix(take, { warnings: true, [silenced]: ['ik-drift'] }).edits).toEqual([]);
+});
+
+test('a foot that is dragged too fast to seem planted is locked with wider thresholds', () => {
+  const standing = fixture({
+    ...clean,
+    clip: { name: 'Stand', tracks: [], frameRate: 30, range: { start: 0, end: 2 } },
+  });
+  const keyed = fixture(standing.rotated(boneNamed('head'), [0, 1, 0], (frame) => frame / 6));
+  const take = synced(keyed.shifted(boneNamed('thigh_l'), (frame) => [0, 0, 0.2 * rise(frame, 20, 34)]));
+  const { repairs, take: fixed } = fix(take, { warnings: true });
+  expect([codesOf(take), codesOf(fixed)]).toEqual([['foot-slide'], []]);
+  expect(repairs).toMatchObject([{ tool: 'foot-lock', options: { thresholds: { contactSpeed: 1 } } }]);
+});
+
+test('a new pop goes, and an accepted one on the same bone stays', () => {
+  const take = fixture(clean).rotated(
+    boneNamed('head'),
+    [0, 1, 0],
+    (frame) => ({ 10: 40, 30: 70 })[frame] ?? 0,
+  );
+  const [meant] = faults(take).filter(({ frames }) => frames.worst === 10);
+  const result = fix(take, { warnings: true, accepted: [toAccepted(meant)] });
+  expect([faults(take).length, faults(result.take)]).toEqual([2, [meant]]);
 });
 
 test('a repair is not made if it would take an accepted finding with it', () => {
