@@ -1,5 +1,13 @@
 import { isMoving, type Numbers, type Track } from '../animation/clip.js';
-import { emptyMotion, positionAt, rotationAt, scaleAt, type Motion } from '../animation/motion.js';
+import {
+  emptyMotion,
+  OFFSET,
+  positionAt,
+  rotationAt,
+  scaleAt,
+  STRIDE,
+  type Motion,
+} from '../animation/motion.js';
 import { Playback } from '../animation/playback.js';
 import { sampleTrack } from '../animation/sampling.js';
 import type { Skeleton } from '../animation/skeleton.js';
@@ -7,7 +15,7 @@ import type { Take } from '../animation/take.js';
 import type { Body } from '../humanoid/body.js';
 import { findBodyChain, findControls } from '../humanoid/parts.js';
 import * as quat from '../math/quat.js';
-import { toDegrees } from '../math/scalar.js';
+import { toDegrees, toRadians } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 
@@ -16,6 +24,8 @@ export interface SampledChannel {
   readonly track: Track;
   /** From one sample to another, along the parent's axes: in degrees, or in centimetres. */
   readonly change: (from: number, to: number) => Vec3;
+  /** The samples that are at least `size` from the one before. It is far cheaper than asking each `change`. */
+  readonly findSteps: (size: number) => number[];
 }
 
 /** The moving rotations and translations of the bones that show. They come one at a time, to bound memory. */
@@ -34,14 +44,28 @@ export function* sampleVisibleChannels(
     const motion = emptyMotion(times.length);
     sampleTrack(motion, track, times);
     if (track.channel === 'rotation') {
-      yield { track, change: (from, to) => rotationVector(motion, from, to) };
+      const change = (from: number, to: number): Vec3 => rotationVector(motion, from, to);
+      yield { track, change, findSteps: (degrees) => findTurns(motion, degrees) };
     } else {
       const cm = vec3.scale(scaleAt(rest.component(skeleton[track.bone].parent), 0), space.cmPerUnit);
       const change = (from: number, to: number): Vec3 =>
         vec3.multiply(vec3.subtract(positionAt(motion, to), positionAt(motion, from)), cm);
-      yield { track, change };
+      const findSteps = (size: number): number[] =>
+        [...times.keys()].filter((at) => at > 0 && vec3.length(change(at - 1, at)) >= size);
+      yield { track, change, findSteps };
     }
   }
+}
+
+function findTurns(motion: Motion, degrees: number): number[] {
+  const cosine = Math.cos(toRadians(degrees) / 2);
+  const frames: number[] = [];
+  for (let frame = 1, at = STRIDE + OFFSET.rotation; at < motion.length; frame++, at += STRIDE) {
+    let dot = 0;
+    for (let i = at; i < at + 4; i++) dot += motion[i] * motion[i - STRIDE];
+    if (Math.abs(dot) <= cosine) frames.push(frame);
+  }
+  return frames;
 }
 
 /** Nobody sees a control, a camera, or a marker beside a skeleton. An IK bone would only repeat its driver's faults. */

@@ -58,19 +58,21 @@ function isDigit(skeleton: Skeleton, body: Body | undefined, bone: number): bool
   return ends.some((end) => isWithin(skeleton, skeleton[bone].parent, findHand(skeleton, end)));
 }
 
-function jumpsIn({ change }: SampledChannel, frames: number, least: number): Jump[] {
+function jumpsIn({ change, findSteps }: SampledChannel, frames: number, least: number): Jump[] {
   if (frames < 4) return [];
   const moveTo = (frame: number): Vec3 | undefined =>
     frame > 0 && frame < frames ? change(frame - 1, frame) : undefined;
   const standsOut = ({ size, roughness }: Departure): boolean =>
     size > least && size > Math.max(STANDS_OUT.least * Math.sqrt(least / size), STANDS_OUT.large) * roughness;
   const jumps: Jump[] = [];
-  let moves: Moves = [-2, -1, 0, 1, 2, 3, 4].map((offset) => moveTo(offset));
-  for (let frame = 1, back = 0; frame < frames; frame++) {
-    moves = [...moves.slice(1), moveTo(frame + 4)];
+  // Any jump changes the speed by at least its own size, so one of the moves beside it is half as large.
+  const suspects = new Set(findSteps(least / 2).flatMap((frame) => [frame - 1, frame, frame + 1]));
+  let back = 0;
+  for (const frame of suspects) {
+    if (frame <= back || frame >= frames) continue;
+    const moves: Moves = [-2, -1, 0, 1, 2, 3, 4].map((offset) => moveTo(frame + offset));
     const [, before, move, after] = moves;
-    // Any jump changes the speed by at least its own size.
-    if (frame <= back || Math.max(apart(move!, before), apart(move!, after)) < least) continue;
+    if (Math.max(apart(move!, before), apart(move!, after)) < least) continue;
     const departures = [stepIn(moves), spikeIn(moves), wideSpikeIn(moves)];
     const lasts = [1, 2, 0].find((count) => standsOut(departures[count]));
     if (lasts === undefined) continue;

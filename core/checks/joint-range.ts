@@ -1,4 +1,6 @@
+import { minMax } from '../analysis/contacts/series.js';
 import { positionAt, rotationAt } from '../animation/motion.js';
+import type { Playback } from '../animation/playback.js';
 import { SIDES, type Body, type Side } from '../humanoid/body.js';
 import { findHand } from '../humanoid/parts.js';
 import { between } from '../humanoid/pose.js';
@@ -29,7 +31,7 @@ const BACKWARD_SHARE = 0.7;
 /** The sine of the least bend of an elbow that shows which way it folds. */
 const VISIBLE_BEND = 0.2;
 
-type Limit = readonly [degrees: number, verb: string, measure: (rotation: Quat) => number];
+type Limit = readonly [degrees: number, verb: string, measure: (rotation: Quat) => number, atRest?: number];
 
 export function findJointFaults(context: Humanoid<ClipContext>): Fault[] {
   return SIDES.flatMap((side) => [...legFaults(context, side), ...armFaults(context, side)]);
@@ -79,6 +81,7 @@ function armFaults(context: Humanoid<ClipContext>, side: Side): Fault[] {
           LIMITS.wrist.twist,
           'twists from neutral',
           (rotation) => Math.abs(quat.twistAngle(quat.multiply(rotation, toNeutral), forearm)),
+          WRIST_NEUTRAL,
         ],
       ],
       2,
@@ -137,15 +140,24 @@ function socketFaults(
     playback,
   } = context;
   const fromReference = quat.invert(referencePose[joint].rotation);
-  return limits.flatMap(([limit, verb, measure]) => {
+  const rotationsIn = (window: Playback): ((frame: number) => Quat) => {
+    const [parent, child] = [window.component(above), window.component(joint)];
+    return (frame) => {
+      const local = quat.multiply(quat.invert(rotationAt(parent, frame)), rotationAt(child, frame));
+      return quat.multiply(quat.multiply(referencePose[above].rotation, local), fromReference);
+    };
+  };
+  const cosines = measureFrames(playback, (window) => {
+    const rotation = rotationsIn(window);
+    return (frame) => Math.abs(rotation(frame)[3]);
+  });
+  // No part of a rotation is larger than the whole, and most joints never come near a limit.
+  const largest = toDegrees(2 * Math.acos(Math.min(minMax(cosines)[0], 1)));
+  return limits.flatMap(([limit, verb, measure, atRest = 0]) => {
+    if (largest + atRest < limit) return [];
     const degrees = measureFrames(playback, (window) => {
-      const [parent, child] = [window.component(above), window.component(joint)];
-      return (frame) => {
-        const local = quat.multiply(quat.invert(rotationAt(parent, frame)), rotationAt(child, frame));
-        return toDegrees(
-          measure(quat.multiply(quat.multiply(referencePose[above].rotation, local), fromReference)),
-        );
-      };
+      const rotation = rotationsIn(window);
+      return (frame) => toDegrees(measure(rotation(frame)));
     });
     return faultsPast(context, joint, degrees, limit, verb, leeway);
   });
@@ -160,18 +172,14 @@ function faultsPast(
   leeway = 1,
 ): Fault[] {
   return findEpisodes(playback.times, degrees, limit).map(({ seconds, peak }) => {
+    const isGlimpse = leeway > 1 && seconds.last - seconds.first < GLIMPSE.seconds;
     const measured = inDegrees(peak);
     return {
       code: 'joint-range',
       bone,
       seconds,
       measured,
-      isMinor:
-        peak <
-        limit +
-          leeway *
-            limits.jointExcess *
-            (seconds.last - seconds.first < GLIMPSE.seconds && leeway > 1 ? GLIMPSE.times : 1),
+      isMinor: peak < limit + leeway * limits.jointExcess * (isGlimpse ? GLIMPSE.times : 1),
       says: `${verb} by ${spoken(measured)}, past the limit of ${limit}°.`,
     };
   });

@@ -81,10 +81,12 @@ export function twistAngle(q: Quat, axis: Vec3): number {
 /** Interpolates at a steady speed along the shorter arc. */
 export function slerp(from: Quat, to: Quat, weight: number): Quat {
   const cosine = dot(from, to);
-  let [a, b] = [1 - weight, weight];
+  let a = 1 - weight;
+  let b = weight;
   if (Math.abs(cosine) < 1 - 1e-9) {
     const arc = Math.acos(Math.abs(cosine));
-    [a, b] = [Math.sin(a * arc), Math.sin(b * arc)];
+    a = Math.sin(a * arc);
+    b = Math.sin(b * arc);
   }
   if (cosine < 0) b = -b;
   return normalize([
@@ -116,10 +118,10 @@ export function storeKey(
 }
 
 /** The shortest way to make the rotation, as its axis scaled by its angle in radians. */
-export function toVector([x, y, z, w]: Quat): Vec3 {
-  const sine = Math.sqrt(x * x + y * y + z * z);
-  const factor = sine > 0 ? ((w < 0 ? -2 : 2) * Math.atan2(sine, Math.abs(w))) / sine : 0;
-  return [x * factor, y * factor, z * factor];
+export function toVector(q: Quat): Vec3 {
+  const sine = Math.sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2]);
+  const factor = sine > 0 ? ((q[3] < 0 ? -2 : 2) * Math.atan2(sine, Math.abs(q[3]))) / sine : 0;
+  return [q[0] * factor, q[1] * factor, q[2] * factor];
 }
 
 export function fromVector(v: Vec3): Quat {

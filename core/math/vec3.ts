@@ -41,7 +41,7 @@ export function length(v: Vec3): number {
 }
 
 export function distance(a: Vec3, b: Vec3): number {
-  return length(subtract(a, b));
+  return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
 }
 
 /** `v` at unit length, or `fallback` when it has no direction. */

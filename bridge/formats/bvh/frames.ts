@@ -107,7 +107,9 @@ function groupColumns({ joints, columns }: Hierarchy): Source[] {
 /** A frame may be wrapped over several lines, but must end with one: else a lost number would shift the rest. */
 function readRow(text: Scanner, row: Float64Array): void {
   const start = text.at;
-  let [count, onFirstLine, endedLine] = [0, 0, false];
+  let count = 0;
+  let onFirstLine = 0;
+  let endedLine = false;
   while (!text.isAtEnd && (count < row.length || !endedLine)) {
     const value = readValue(text, 'a number');
     if (count < row.length) row[count] = value;
