@@ -19,6 +19,7 @@ from . import dialogs, fields, panel
 MOST_TAKES_AT_ONCE = 500
 # It chooses its repairs itself, so it shows them first.
 _FIX = "fix"
+_FAULT_LEFT = ("partly-repaired", "unrepaired")
 
 _PREVIEW = fields.Field(
     "preview", "Preview", "Count what would change, and ask before changing it.", "switch", False
@@ -53,7 +54,7 @@ def scan_project() -> None:
         content.select(broken)
         heading += ", and now selected in the Content Browser"
     if dialogs.confirm(f"{outcome['summary']}\n\n{heading}:\n{names}\n\nFix them? A preview comes first."):
-        _run(manifest.declarations().get(_FIX) or manifest.find("sync-ik"), broken, {}, wants_preview=True)
+        _run(manifest.find(_FIX), broken, {}, wants_preview=True)
 
 
 def _run(tool: Declaration, takes: Sequence[Asset], keywords: Json, wants_preview: bool) -> None:
@@ -75,7 +76,8 @@ def _run(tool: Declaration, takes: Sequence[Asset], keywords: Json, wants_previe
     summary = report.publish(run, tool)["summary"]
     # The offer comes first, because dialogs answer themselves while a notification starts.
     sentences = _offer_source_files(run, summary, keywords)
-    _close(run, " ".join([summary, *sentences]), needs_attention=len(sentences) > 1)
+    is_fault_left = any(item.plan.status in _FAULT_LEFT for item in run.items)
+    _close(run, " ".join([summary, *sentences]), needs_attention=is_fault_left or len(sentences) > 1)
 
 
 def _close(run: Run, summary: str, needs_attention: bool = False) -> None:
