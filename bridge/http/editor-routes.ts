@@ -10,7 +10,7 @@ import { editorSampleRequestSchema } from '../../schemas/generated/editor-sample
 import { toolBonesRequestSchema } from '../../schemas/generated/tool-bones-request.js';
 import { toolRequestSchema } from '../../schemas/generated/tool-request.js';
 import { loadFormat } from '../formats/index.js';
-import { fileArguments } from '../operations/arguments.js';
+import { FILE_OPTIONS, fileArguments } from '../operations/arguments.js';
 import { hasFailed, type Outcome } from '../operations/operation.js';
 import { execute } from '../operations/run.js';
 import type { ToolResult } from '../operations/tool-operation.js';
@@ -44,7 +44,8 @@ async function runOnFile({ tool: id, path, options = {} }: EditorFileRequest): P
     id,
     TOOLS.filter(({ output }) => output.mode !== 'copy'),
   );
-  const run = await prepareToolRun(tool, [path], checkOptions(fileArguments(tool), options, ['options']));
+  const given = checkOptions({ ...tool.options, dryRun: FILE_OPTIONS.dryRun }, options, ['options']);
+  const run = await prepareToolRun(tool, [path], { ...checkOptions(fileArguments(tool), {}), ...given });
   let outcome = undefined as Outcome<ToolResult> | undefined;
   const { passedOver, undo } = await execute(run, { threads: 1, onOutcome: (each) => (outcome = each) });
   if (!outcome) {

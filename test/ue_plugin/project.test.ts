@@ -60,7 +60,7 @@ describe('Scan Project', () => {
     });
     const [scanned] = play({ ...SCAN, answers: ['NO'] });
     expect(scanned).toMatchObject({ selected: [WALK], loaded: [WALK] });
-    expect(scanned.said[0]).toContain('1 skipped, 0 failed');
+    expect(scanned.said[0]).toContain('1 skipped, 0 failed. Loaded 1 whose');
   });
 });
 

@@ -85,6 +85,15 @@ class RightClick(EditorTest):
                     self.assertEqual(gap(walk, {"ik_foot_l": "foot_l"}) < 0.001, has_feet)
                     self.assertEqual(gap(walk, {"ik_hand_gun": "hand_r"}) < 0.001, has_gun)
 
+    def test_fix_takes_shows_its_repairs_first_and_is_one_undo_step(self):
+        walks = [self.walk(f"/Game/Takes/{name}") for name in "AB"]
+        click(FOLDER, "Utilities > Fix Takes", ["/Game/Takes"], [NO])
+        self.assertRegex(*editor.dialogs, "(?s)2 would be repaired.*A: Sync IK Bones.*Nothing has changed")
+        self.assertEqual(editor.dirty, set())
+        click(FOLDER, "Utilities > Fix Takes", ["/Game/Takes"], [YES])
+        self.assertLess(max(map(gap, walks)), 0.001)
+        self.assertEqual([label for label, _ in editor.undo_stack], ["Fix Takes"])
+
     def test_a_large_library_is_offered_batches(self):
         for answer, saved, dirty in ((CANCEL, 0, 0), (NO, 0, 3), (YES, 3, 0)):
             self.setUp()

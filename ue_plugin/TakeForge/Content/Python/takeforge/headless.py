@@ -47,7 +47,9 @@ def _keywords(tool: manifest.Declaration, options: str) -> Json:
         if specs.get(name, {}).get("type") == "choices":
             keywords[name] = [item for item in text.split(",") if item]
         else:
-            keywords[name] = json.loads(text) if re.fullmatch(r"true|false|-?(0|[1-9]\d*)(\.\d+)?", text) else text
+            keywords[name] = (
+                json.loads(text) if re.fullmatch(r"true|false|-?(0|[1-9]\d*)(\.\d+)?", text) else text
+            )
     return keywords
 
 

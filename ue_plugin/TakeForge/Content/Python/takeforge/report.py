@@ -129,6 +129,7 @@ def _summarise(run: Run, tool: Declaration, counts: dict[str, int], tool_sentenc
         f"{n} {words[status]}" for status, n in counts.items() if n or status in (*tool.statuses, "failed")
     )
     sentences = [f"{run.tool.label}{' (preview)' if run.is_preview else ''}: {', '.join(counted)}."]
+    sentences.append(run.tool.remark())
     if run.stopped_at:
         sentences.append(f"{'Stopped' if run.error else 'Cancelled'} at {run.stopped_at}.")
     reasons = [

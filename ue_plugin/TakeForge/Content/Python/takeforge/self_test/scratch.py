@@ -9,6 +9,7 @@ import math
 import shutil
 import tempfile
 from array import array
+from contextlib import suppress
 from pathlib import Path
 
 import unreal
@@ -18,6 +19,7 @@ from ..core.take import Json, Track
 from ..editor import content, copies, frame_rates, keys, new_clip
 from ..editor.clip import Clip
 from ..editor.rig import Rig
+from ..errors import TakeForgeError
 from .verdicts import NotChecked, expect
 
 PAIRS = {"ik_foot_l": "foot_l", "ik_foot_r": "foot_r", "ik_hand_l": "hand_l", "ik_hand_gun": "hand_r"}
@@ -106,7 +108,8 @@ class Scratch:
         try:
             # Takes go before the skeleton that they refer to.
             for take in content.takes_among(_assets_in(folder)):
-                copies.delete(take.package)
+                with suppress(TakeForgeError):
+                    copies.delete(take.package)
             content.subsystem().delete_directory(folder)
             expect(
                 not _assets_in(folder), "some assets remain. Delete TakeForgeSelfTest in the Content Browser"

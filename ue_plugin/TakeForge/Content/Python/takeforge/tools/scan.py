@@ -21,6 +21,9 @@ class Scan(CoreTool):
         # Why each of these packages had to be loaded.
         self.unreadable: dict[str, str] = {}
 
+    def remark(self) -> str:
+        return f"Loaded {len(self.unreadable)} whose packages could not be read." if self.unreadable else ""
+
     def plan_asset(self, asset: Asset) -> Plan:
         file = content.package_file(asset.package)
         is_unsaved = asset.is_loaded() if self._dirty is None else asset.package in self._dirty

@@ -60,6 +60,10 @@ class Tool(ABC):
     @abstractmethod
     def plan(self, clip: Clip) -> Plan: ...
 
+    def remark(self) -> str:
+        """A sentence for the run's summary."""
+        return ""
+
     def store(self, plan: Plan, clip: Clip, take: Take, edits: Edits, path: str) -> None:
         """Sets the plan's `apply`. `take` is the clip as it was read, and `path` is where a copy goes."""
         if self.mode == "in-place":
