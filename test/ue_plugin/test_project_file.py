@@ -49,3 +49,10 @@ class Checking(EditorTest):
     def test_a_note_or_an_accepted_finding_is_no_fault(self):
         found = [{"severity": "note"}, {"severity": "error", "accepted": True}, {"severity": "warning"}]
         self.assertEqual(findings.faults({"findings": found}), found[2:])
+
+    def test_a_repair_that_needs_options_is_left_to_fix_takes(self):
+        tilt = {"repair": "root-motion", "repairOptions": {"mode": "level"}, "severity": "warning"}
+        found = [{"repair": "sync-ik"}, {"repair": "sync-ik"}, {}, tilt, {**tilt, "severity": "error"}]
+        self.assertEqual(
+            findings.repairs(found), ["Sync IK Bones", "Fix Takes with warnings on", "Fix Takes"]
+        )

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from . import manifest
 from .core.take import Json
-from .manifest import Declaration
 
 
 def faults(report: Json | None) -> list[Json]:
@@ -19,7 +18,15 @@ def errors(report: Json | None) -> list[Json]:
     return [each for each in faults(report) if each["severity"] == "error"]
 
 
-def repairs(findings: Sequence[Json]) -> list[Declaration]:
+def repairs(findings: Sequence[Json]) -> list[str]:
     """A finding names its repair by the tool's id, and an animator looks for the menu entry."""
-    named = {finding.get("repair") for finding in findings}
-    return [tool for tool in manifest.declarations().values() if tool.id in named]
+    tools, entries = manifest.declarations(), []
+    for finding in (each for each in findings if each.get("repair") in tools):
+        if not finding.get("repairOptions"):
+            entries.append(tools[finding["repair"]].label)
+        else:
+            # The tool's own entry would run it with other options.
+            entries.append(
+                tools["fix"].label + ("" if finding["severity"] == "error" else " with warnings on")
+            )
+    return list(dict.fromkeys(entries))

@@ -95,7 +95,7 @@ class CoreTool(Tool):
             options.respell_flags(self.declaration, line) for line in blocks.lines(description["blocks"])
         ]
         if repairs := findings.repairs(findings.faults(report)):
-            plan.lines.append(f"Run {' and '.join(tool.label for tool in repairs)}.")
+            plan.lines.append(f"Run {' and '.join(repairs)}.")
 
     def _read(self, clip: Clip, bones: Json) -> Take:
         needed = {*bones["reads"], *bones["writes"]}

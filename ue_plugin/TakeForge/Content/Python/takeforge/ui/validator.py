@@ -47,9 +47,7 @@ verdicts = Verdicts()
 
 
 def _word(finding: Json) -> str:
-    repairs = [
-        f"Right-click it: TakeForge > Utilities > {each.label}." for each in findings.repairs([finding])
-    ]
+    repairs = [f"Right-click it: TakeForge > Utilities > {each}." for each in findings.repairs([finding])]
     return f"TakeForge {finding['code']}: {finding['message']} {' '.join(repairs) or 'No tool repairs it.'}"
 
 
