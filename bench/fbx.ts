@@ -78,34 +78,48 @@ function layOut(paths: readonly string[]): string[] {
   });
 }
 
-/** Processor seconds of a program with all its threads, which a busy machine disturbs less than it does the clock. */
-function measureCpuSeconds(program: string, args: readonly string[]): number {
-  const { sideChannel } = timed('bash', ['-c', '"$@" && times >&3', 'bash', program, ...args]);
+interface Seconds {
+  readonly clock: number;
+  /** Of all threads. */
+  readonly cpu: number;
+}
+
+function measureSeconds(program: string, args: readonly string[]): Seconds {
+  const { ms, sideChannel } = timed('bash', ['-c', '"$@" && times >&3', 'bash', program, ...args]);
   const ofChildren = [...sideChannel.matchAll(/(\d+)m([\d.,]+)s/g)].slice(2);
-  return ofChildren.reduce(
+  const cpu = ofChildren.reduce(
     (sum, [, minutes, seconds]) => sum + 60 * Number(minutes) + Number(seconds.replace(',', '.')),
     0,
   );
+  return { clock: ms / 1000, cpu };
 }
 
 function measureFolder(clips: readonly string[]): Row[] {
   const countBytes = (paths: readonly string[]): number =>
     paths.reduce((sum, path) => sum + statSync(path).size, 0);
   const copies = layOut(clips);
-  const ours = measureCpuSeconds(process.execPath, [...SYNC_IK, FOLDER, '--jobs', '1']);
-  const beside = (peer: string, count: number, factor: number, measure: (paths: string[]) => number): Row => {
+  const ours = measureSeconds(process.execPath, [...SYNC_IK, FOLDER]);
+  const beside = (
+    peer: string,
+    count: number,
+    factor: number,
+    measure: (paths: string[]) => Seconds[],
+  ): Row => {
     const paths = spread(clips, count);
-    const theirs = (measure(paths) * countBytes(clips)) / countBytes(paths);
+    const runs = measure(paths);
+    const [clock, cpu] = (['clock', 'cpu'] as const).map(
+      (kind) => (runs.reduce((sum, run) => sum + run[kind], 0) * countBytes(clips)) / countBytes(paths),
+    );
     return {
-      measure: `${clips.length} clips, ${(countBytes(clips) / 1e6).toFixed(0)} MB, CPU`,
-      value: `${ours.toFixed(1)} s`,
-      beside: `${peer} ${theirs.toFixed(0)} s, from ${paths.length} files: ${(theirs / ours).toFixed(1)}x`,
-      target: { text: `${factor}x faster`, met: theirs >= factor * ours },
+      measure: `${clips.length} clips, ${(countBytes(clips) / 1e6).toFixed(0)} MB`,
+      value: `${ours.clock.toFixed(1)} s, CPU ${ours.cpu.toFixed(1)} s`,
+      beside: `${peer} ${clock.toFixed(0)} s, from ${paths.length} files: ${(clock / ours.clock).toFixed(0)}x, CPU ${(cpu / ours.cpu).toFixed(0)}x`,
+      target: { text: `${factor}x faster`, met: clock >= factor * ours.clock },
     };
   };
   const output = join(SCRATCH, 'peer');
-  const convert = (path: string): number =>
-    measureCpuSeconds(findSdk(), ['--binary', '--anim-framerate', 'bake30', '-i', path, '-o', output]);
+  const convert = (path: string): Seconds =>
+    measureSeconds(findSdk(), ['--binary', '--anim-framerate', 'bake30', '-i', path, '-o', output]);
   const script = [
     '-b',
     '--factory-startup',
@@ -117,9 +131,9 @@ function measureFolder(clips: readonly string[]): Row[] {
     `${output}.fbx`,
   ];
   return [
-    beside('SDK converts', SAMPLE.sdk, 10, (paths) => paths.reduce((sum, path) => sum + convert(path), 0)),
+    beside('SDK converts', SAMPLE.sdk, 10, (paths) => paths.map(convert)),
     spawnSync('blender', ['--version']).status === 0
-      ? beside('Blender', SAMPLE.blender, 50, (paths) => measureCpuSeconds('blender', [...script, ...paths]))
+      ? beside('Blender', SAMPLE.blender, 50, (paths) => [measureSeconds('blender', [...script, ...paths])])
       : { measure: 'beside Blender', value: 'skipped: Blender is not on the PATH' },
     ...judge(
       spread(
