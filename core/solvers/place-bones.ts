@@ -32,7 +32,7 @@ export function place(motion: Motion, frame: number, position: Vec3, rotation: Q
 
 /**
  * The tracks that put bones where `placementsIn` says, for one window of the playback after another. Bones that
- * lie between them, such as twist bones, ride along with their own keys. Only channels that change are rerotated.
+ * lie between them, such as twist bones, ride along with their own keys. Only channels that change are returned.
  *
  * @param rotatedOnly Bones that take only the rotation of their placement.
  */
