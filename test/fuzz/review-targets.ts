@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FileReview } from '../../bridge/review/server/file-review.js';
 import { FileSources } from '../../bridge/review/server/file-sources.js';
+import { checkTake, identifyFinding } from '../../bridge/review/shared/findings.js';
 import { unpack } from '../../bridge/review/shared/packing.js';
 import { readAsset } from '../../bridge/workspace/read.js';
 import { targetOption } from '../../core/pipeline/tool.js';
@@ -60,13 +61,17 @@ export async function reviewTargets(reviews, { send, runCase }) {
 
   return {
     'review-page': (folder, random?) =>
-      reviewing(folder, sound, (base, sources) => {
+      reviewing(folder, sound, async (base, sources) => {
         const { id: source, fingerprint } = sources[random?.pick(['take.glb', 'take.fbx']) ?? 'take.glb'];
         const calls = listCalls(TOOLS).map((call) => ({ source, fingerprint, takes: [TAKE], ...call }));
         const writes = calls.map((call) => [`${base}/apply`, call]);
+        const reviewed = await send(`${base}/take?${new URLSearchParams({ source, take: TAKE })}`);
+        const findings = checkTake(unpack(reviewed)).findings.slice(0, 2).map(identifyFinding);
+        const acceptance = { source, fingerprint, take: TAKE, findings, accepted: true, reason: 'It is meant.' };
         const samples = [
           ...calls.map((call) => [`${base}/forecast`, call]),
-          ...(random ? writes : writes.slice(0, 1)),
+          // Each of these outdates the fingerprint, so a sound run makes only one.
+          ...(random ? [...writes, ...Array(4).fill([`${base}/accept`, acceptance])] : writes.slice(0, 1)),
           [`${base}/undo`, { write: 0 }],
           [`${base}/unit`, { source: 'take.bvh', cmPerUnit: 2 }],
           [

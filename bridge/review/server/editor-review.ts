@@ -1,16 +1,20 @@
+import { dirname } from 'node:path';
 import { checkRig } from '../../../core/checks/check.js';
 import { TakeForgeError } from '../../../core/errors.js';
-import type { FileSettings } from '../../../core/pipeline/settings.js';
 import { targetOption, type Tool } from '../../../core/pipeline/tool.js';
 import { findTool } from '../../../core/tools/index.js';
+import type { ReviewAcceptRequest } from '../../../schemas/generated/review-accept-request.js';
 import type { ReviewAnswerRequest } from '../../../schemas/generated/review-answer-request.js';
 import type { ReviewApplyRequest } from '../../../schemas/generated/review-apply-request.js';
 import type { ReviewOrder, ReviewPollReply } from '../../../schemas/generated/review-poll-reply.js';
 import { transactionToWire } from '../../wire/edits.js';
 import type { FramedTake } from '../../wire/takes.js';
+import { findSettings } from '../../workspace/project/find.js';
+import { findProject } from '../../workspace/unreal/project.js';
 import { toCheckOptions } from '../shared/findings.js';
-import type { Applied, Forecast, Model, ReviewTake } from '../shared/messages.js';
+import type { Accepted, Applied, Forecast, Model, ReviewTake } from '../shared/messages.js';
 import { resolveOptions, tryTool } from '../shared/tool-call.js';
+import { changeBaseline, fingerprintEntries } from './accepting.js';
 import { summariseFaults } from './listed-takes.js';
 import { Listing } from './listing.js';
 import { changedSincePreview, notListed, type Review } from './review.js';
@@ -20,7 +24,17 @@ const [OPENING_MS, RELOADING_MS] = [120_000, 5_000];
 /** An order that the editor has not collected by now is withdrawn, so that it is not carried out long after. */
 const COLLECTING_MS = 60_000;
 
-type EditorTake = ReviewTake & { readonly take: FramedTake };
+/** What the plugin can do to an asset as one undo step. Any other edit needs a new asset. */
+const STORED_IN_PLACE = ['replace-tracks', 'remove-tracks', 'set-curves', 'set-markers'] as const;
+
+interface EditorTake extends ReviewTake {
+  /** Its fingerprint changes with its entries in the baseline too, so that the page loads it again. */
+  readonly take: FramedTake;
+  readonly asSent: FramedTake;
+  /** The path of its package. */
+  readonly file?: string;
+}
+
 type Answer = Omit<ReviewAnswerRequest, 'order'>;
 
 /** Takes that an editor has sent. Only the editor can write them, so an Apply waits for its next poll. */
@@ -43,12 +57,19 @@ export class EditorReview implements Review {
     this.listing = new Listing({ title, host: 'editor' });
   }
 
-  add(id: string, take: FramedTake, settings?: FileSettings): void {
-    if (settings?.isExcluded(take.clip.name)) return this.listing.remove(id);
-    const stated = settings?.optionsFor(take.clip.name) ?? {};
+  async add(id: string, asSent: FramedTake, file?: string): Promise<void> {
+    const settings = file === undefined ? undefined : await findSettings(file);
+    if (settings?.isExcluded(asSent.clip.name)) return this.listing.remove(id);
+    const stated = settings?.optionsFor(asSent.clip.name) ?? {};
+    const take = stated.accepted
+      ? { ...asSent, fingerprint: `${asSent.fingerprint};${fingerprintEntries(stated.accepted)}` }
+      : asSent;
     const reviewed = {
       take,
+      asSent,
+      file,
       stated,
+      storesInPlace: STORED_IN_PLACE,
       rigReport: checkRig(take, [take.clip], toCheckOptions(stated)),
       isRestPose: false,
       notes: [],
@@ -123,9 +144,10 @@ export class EditorReview implements Review {
   }
 
   async apply(request: ReviewApplyRequest): Promise<Applied> {
-    const { source: id, fingerprint } = request;
+    const { source: id } = request;
+    const { asSent } = this.find(id);
     const tool = findTool(request.tool);
-    const { edits } = transactionToWire(this.find(id).take, await this.run(tool, request));
+    const { edits } = transactionToWire(asSent, await this.run(tool, request));
     if (edits.length === 0) return { changed: 0, warnings: [] };
     const suffix = tool.output.mode === 'copy' ? tool.output.suffix : undefined;
     const answer = await this.send({
@@ -134,7 +156,7 @@ export class EditorReview implements Review {
       tool: tool.id,
       suffix,
       label: tool.label,
-      fingerprint,
+      fingerprint: asSent.fingerprint,
       edits,
     });
     if (answer.error !== undefined) throw new TakeForgeError('editor', answer.error);
@@ -145,6 +167,16 @@ export class EditorReview implements Review {
 
   undo(): void {
     throw new TakeForgeError('no-undo', 'the editor keeps the undo history. Undo it there.');
+  }
+
+  async accept(request: ReviewAcceptRequest): Promise<Accepted> {
+    const reviewed = this.find(request.source);
+    const { asSent, file } = reviewed;
+    if (file === undefined)
+      throw new TakeForgeError('usage', 'the asset has no package on disk. Save it, and open Review again.');
+    const accepted = await changeBaseline(request, reviewed, file, findProject(file)?.root ?? dirname(file));
+    await this.add(request.source, asSent, file);
+    return accepted;
   }
 
   setUnit(): void {

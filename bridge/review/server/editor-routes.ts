@@ -8,7 +8,6 @@ import { reviewTakeRequestSchema } from '../../../schemas/generated/review-take-
 import type { Pieces } from '../../wire/pieces.js';
 import { takeFromWire } from '../../wire/takes.js';
 import { validate } from '../../validate.js';
-import { findSettings } from '../../workspace/project/find.js';
 import { EditorReview } from './editor-review.js';
 import { pageUrl, type Reviews } from './reviews.js';
 
@@ -40,8 +39,7 @@ export function editorRoutes(reviews: Reviews, pieces: Pieces): Router {
     })
     .post('/:review/take', async ({ params, body }, response) => {
       const { id, take, source, error } = validate(reviewTakeRequestSchema, body);
-      const settings = source === undefined ? undefined : await findSettings(source);
-      if (take) get(params.review).add(id, takeFromWire(take, pieces), settings);
+      if (take) await get(params.review).add(id, takeFromWire(take, pieces), source);
       else if (error !== undefined) get(params.review).addUnreadable(id, error);
       else throw new FieldError(['take'], 'is missing');
       response.json({});

@@ -7,6 +7,7 @@ import { runToolOnFile } from '../../../core/pipeline/pipeline.js';
 import { createFileContext, requireClips } from '../../../core/pipeline/scene.js';
 import type { Tool } from '../../../core/pipeline/tool.js';
 import { findTool } from '../../../core/tools/index.js';
+import type { ReviewAcceptRequest } from '../../../schemas/generated/review-accept-request.js';
 import type { ReviewApplyRequest } from '../../../schemas/generated/review-apply-request.js';
 import { targetFiles, targetRig } from '../../operations/save.js';
 import { identify, type Asset } from '../../workspace/asset.js';
@@ -14,8 +15,9 @@ import { outputPath } from '../../workspace/output-names.js';
 import { newRunId, trimUndoStore } from '../../workspace/undo-store.js';
 import { indexUndoCopies, undoFile } from '../../workspace/undo.js';
 import { isEditable, notEditable, writeCopy, writeInPlace } from '../../workspace/write-asset.js';
-import type { Applied, Forecast, Model, ReviewTake } from '../shared/messages.js';
+import type { Accepted, Applied, Forecast, Model, ReviewTake } from '../shared/messages.js';
 import { findTargetSource, resolveOptions, tryTool } from '../shared/tool-call.js';
+import { changeBaseline } from './accepting.js';
 import type { FileSources } from './file-sources.js';
 import type { NamedTake } from './listed-takes.js';
 import type { Listing } from './listing.js';
@@ -110,9 +112,19 @@ export class FileReview implements Review {
 
   undo(write: number): void {
     const { path, run } = this.writes[write] ?? {};
+    // A refusal means that another has written the file, and the page should see that too.
+    if (path !== undefined) this.sources.noteWritten(path);
     if (path === undefined || !undoFile(path, indexUndoCopies(run)))
       throw new TakeForgeError('no-undo', 'that write has been undone already, or its undo copy is gone.');
     this.sources.noteWritten(path);
+  }
+
+  async accept(request: ReviewAcceptRequest): Promise<Accepted> {
+    const file = await this.sources.open(request.source);
+    const take = findTake(file, request.take);
+    const accepted = await changeBaseline(request, take, file.asset.path, this.sources.folder);
+    await this.sources.open(request.source);
+    return accepted;
   }
 
   private async prepare({ source, fingerprint, takes, tool: id, options }: ReviewApplyRequest): Promise<Job> {

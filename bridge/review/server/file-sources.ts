@@ -14,7 +14,7 @@ import { isEditable } from '../../workspace/write-asset.js';
 import { summariseFaults } from './listed-takes.js';
 import { Listing } from './listing.js';
 import { hasMesh } from './model.js';
-import { fingerprintProject, openFile, type OpenFile } from './open-file.js';
+import { findSettingsFingerprint, openFile, type OpenFile } from './open-file.js';
 import { notListed } from './review.js';
 
 /** A source, its target and the one before. */
@@ -29,7 +29,7 @@ export class FileSources {
   private readonly copies = new Set<string>();
   /** For each source, its file and side buffers as they were when it was last queued or checked. */
   private readonly seen = new Map<string, readonly Omit<ReadFile, 'bytes'>[]>();
-  /** For each source, the fingerprint of its takeforge.json. */
+  /** For each source, the fingerprint of its takeforge.json and its entries in the baseline. */
   private readonly projects = new Map<string, string>();
   /** The centimetres per unit that the user has stated. */
   private readonly units = new Map<string, number>();
@@ -98,12 +98,12 @@ export class FileSources {
     return openFile(this.inputs.get(id)!, { map: this.map, cmPerUnit: this.units.get(id) });
   }
 
-  /** Forgets what is known of each file, or of `only` one, whose takeforge.json has changed. */
+  /** Forgets what is known of each file, or of `only` one, whose settings have changed. */
   private async noticeProjects(only?: string): Promise<void> {
-    const byFolder = new Map<string, string>();
+    const byFolder = new Map<string, (file: string) => string>();
     for (const [id, { path }] of [...this.inputs].filter(([id]) => only === undefined || id === only)) {
-      if (!byFolder.has(dirname(path))) byFolder.set(dirname(path), await fingerprintProject(path));
-      const project = byFolder.get(dirname(path))!;
+      if (!byFolder.has(dirname(path))) byFolder.set(dirname(path), await findSettingsFingerprint(path));
+      const project = byFolder.get(dirname(path))!(path);
       if ((this.projects.get(id) ?? project) !== project) this.forget(id);
       this.projects.set(id, project);
     }

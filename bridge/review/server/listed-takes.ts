@@ -1,5 +1,6 @@
 import { parse } from 'node:path';
 import { displayName } from '../../../core/animation/clip-names.js';
+import { isOutstanding } from '../../../core/checks/accepted.js';
 import { checkRig } from '../../../core/checks/check.js';
 import type { ListedFault, ListedTake } from '../../../schemas/generated/review-listing.js';
 import { toFailure } from '../../failure.js';
@@ -37,6 +38,9 @@ export function toReviewTakes(asset: Asset, stores: ReviewTake['stores']): Named
       stated: settings?.optionsFor(clip.name) ?? {},
       stores,
       rigReport,
+      get neighbours() {
+        return asset.neighbours?.() ?? clips.map(({ name, markers }) => ({ name, markers }));
+      },
       isRestPose,
       notes,
     };
@@ -47,12 +51,14 @@ export function toReviewTakes(asset: Asset, stores: ReviewTake['stores']): Named
 export function summariseFaults(reviewed: ReviewTake): ListedFault[] {
   try {
     const faults = new Map<string, ListedFault>();
-    for (const { code, severity, measured } of checkTake(reviewed)) {
+    const { findings } = checkTake(reviewed);
+    for (const { code, severity, measured, repair } of findings.filter(isOutstanding)) {
       const fault = faults.get(code) ?? { code, severity };
       if (measured.unit === 'cm' && severity === fault.severity)
         fault.cm = Math.max(measured.value, fault.cm ?? 0);
-      faults.set(code, fault);
+      faults.set(code, { ...fault, repair: fault.repair ?? repair });
     }
+    for (const { code } of findings) if (!faults.has(code)) faults.set(code, { code, severity: 'note' });
     return [...faults.values()];
   } catch (error) {
     return [{ code: toFailure(error).code, severity: 'error' }];

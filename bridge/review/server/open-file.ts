@@ -5,8 +5,10 @@ import type { BoneMap } from '../../../schemas/generated/bone-map.js';
 import { loadFormat } from '../../formats/index.js';
 import type { Asset } from '../../workspace/asset.js';
 import type { Input } from '../../workspace/inputs.js';
-import { findProjectFile } from '../../workspace/project/find.js';
+import { loadBaseline } from '../../workspace/project/baseline.js';
+import { findBaselinePath, findProjectFile } from '../../workspace/project/find.js';
 import { readAsset } from '../../workspace/read.js';
+import { fingerprintEntries } from './accepting.js';
 import { toReviewTakes, type NamedTake } from './listed-takes.js';
 
 export interface OpenFile {
@@ -26,7 +28,7 @@ export async function openFile(
   { map, cmPerUnit }: Stated,
 ): Promise<OpenFile> {
   if (failure) throw new TakeForgeError(failure.code, failure.message);
-  const project = await fingerprintProject(path);
+  const project = (await findSettingsFingerprint(path))(path);
   const read = await readAsset(path, { skeletons: !isFound });
   const asset: Asset = {
     ...read,
@@ -41,13 +43,20 @@ export async function openFile(
   return { asset, takes: toReviewTakes(asset, stores) };
 }
 
-/** It changes when the takeforge.json that governs this file does, or a file that it names. */
-export function fingerprintProject(path: string): Promise<string> {
-  return findProjectFile(dirname(path)).then(
-    (project) => project?.files.map(({ fingerprint }) => fingerprint).join() ?? '',
-    // Reading the file itself reports a broken project file.
-    String,
-  );
+/**
+ * Gives each file beside this one a fingerprint. It changes with their takeforge.json, a file that it names, or that
+ * file's entries in the baseline.
+ */
+export async function findSettingsFingerprint(path: string): Promise<(file: string) => string> {
+  try {
+    const [project, baselinePath] = [await findProjectFile(dirname(path)), await findBaselinePath(path)];
+    const baseline = baselinePath === undefined ? undefined : await loadBaseline(baselinePath);
+    const shared = project?.files.map(({ fingerprint }) => fingerprint) ?? [];
+    return (file) => [...shared, fingerprintEntries(baseline?.entriesFor(file))].join();
+  } catch (error) {
+    // Reading the file itself reports a broken project file or baseline.
+    return () => String(error);
+  }
 }
 
 function withMap(settings: FileSettings | undefined, map: BoneMap): FileSettings {

@@ -1,5 +1,6 @@
 import { Router, type Response } from 'express';
 import { findTool } from '../../../core/tools/index.js';
+import { reviewAcceptRequestSchema } from '../../../schemas/generated/review-accept-request.js';
 import {
   reviewApplyRequestSchema,
   type ReviewApplyRequest,
@@ -52,6 +53,9 @@ export function pageRoutes(reviews: Reviews): Router {
     .post('/:review/undo', ({ params, body }, response) => {
       reviews.get(params.review).undo(validate(reviewUndoRequestSchema, body).write);
       response.json({});
+    })
+    .post('/:review/accept', async ({ params, body }, response) => {
+      response.json(await reviews.get(params.review).accept(validate(reviewAcceptRequestSchema, body)));
     })
     .post('/:review/unit', ({ params, body }, response) => {
       const { source, cmPerUnit } = validate(reviewUnitRequestSchema, body);

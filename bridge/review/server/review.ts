@@ -1,7 +1,8 @@
 import { TakeForgeError } from '../../../core/errors.js';
 import type { TargetRig } from '../../../core/options.js';
+import type { ReviewAcceptRequest } from '../../../schemas/generated/review-accept-request.js';
 import type { ReviewApplyRequest } from '../../../schemas/generated/review-apply-request.js';
-import type { Applied, Forecast, Model, ReviewTake } from '../shared/messages.js';
+import type { Accepted, Applied, Forecast, Model, ReviewTake } from '../shared/messages.js';
 import type { Listing } from './listing.js';
 
 /** The takes that one page shows: those of some files, or those that an editor has sent. */
@@ -18,6 +19,7 @@ export interface Review {
   apply(request: ReviewApplyRequest): Promise<Applied>;
   /** Takes back that very write, or refuses. */
   undo(write: number): void;
+  accept(request: ReviewAcceptRequest): Promise<Accepted>;
   /** For a source whose format states no unit. Without a length, the unit is guessed again. */
   setUnit(source: string, cmPerUnit?: number): void;
 }

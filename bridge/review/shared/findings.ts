@@ -3,7 +3,7 @@ import { checkClip, errorsFirst, type CheckOptions } from '../../../core/checks/
 import { checkOptions, type Options } from '../../../core/options.js';
 import { withSettings } from '../../../core/pipeline/settings.js';
 import { CHECK } from '../../../core/tools/check/tool.js';
-import type { Finding } from '../../../schemas/generated/check-report.js';
+import type { CheckReport, Finding } from '../../../schemas/generated/check-report.js';
 import type { ReviewTake } from './messages.js';
 
 /** The options with which `takeforge check` would look at a take of which this is stated. */
@@ -11,11 +11,22 @@ export function toCheckOptions(stated: Options): CheckOptions {
   return withSettings(CHECK.options, checkOptions(CHECK.options, {}), stated);
 }
 
-/** What `takeforge check` finds in a take and in its rig, errors first. */
+/** What `takeforge check` says of a take and of its rig. Errors come first. */
 export function checkTake(
-  { take, stated, rigReport, isRestPose }: ReviewTake,
+  reviewed: ReviewTake,
   analysis?: Analysis,
-): Finding[] {
-  const inClip = isRestPose ? [] : checkClip(take, toCheckOptions(stated), analysis).findings;
-  return errorsFirst([...inClip, ...rigReport.findings]);
+): Pick<CheckReport, 'findings' | 'skipped'> {
+  const { take, stated, rigReport, isRestPose } = reviewed;
+  if (isRestPose) return rigReport;
+  const options = { ...toCheckOptions(stated), neighbours: () => reviewed.neighbours ?? [] };
+  const { findings, skipped } = checkClip(take, options, analysis);
+  return {
+    findings: errorsFirst([...findings, ...rigReport.findings]),
+    skipped: [...rigReport.skipped, ...skipped],
+  };
+}
+
+/** What the page and the server both call a finding of a take. */
+export function identifyFinding({ code, bone, frames, measured }: Finding): string {
+  return JSON.stringify([code, bone, frames?.first, measured.unit]);
 }

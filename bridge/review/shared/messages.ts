@@ -1,5 +1,5 @@
 // What the server sends the page, apart from the listing. Requests are validated, so they are in schemas/review/.
-import type { Rig, Take } from '../../../core/animation/take.js';
+import type { Neighbour, Rig, Take } from '../../../core/animation/take.js';
 import type { Options } from '../../../core/options.js';
 import type { HostOptions } from '../../../core/pipeline/settings.js';
 import type { Confirmation } from '../../../core/pipeline/tool.js';
@@ -12,8 +12,12 @@ export interface ReviewTake {
   readonly stated: Options;
   /** The kinds of edit that its file can store, where that is not all of them. */
   readonly stores?: HostOptions['stores'];
+  /** The same for an edit in place, where that is fewer still. */
+  readonly storesInPlace?: HostOptions['stores'];
   /** The rig is checked against all the clips of its source, which the page does not have. */
   readonly rigReport: Pick<CheckReport, 'findings' | 'skipped'>;
+  /** The clips of its set, against which its markers are checked. On the server they are read when asked for. */
+  readonly neighbours?: readonly Neighbour[];
   /** The source has no clips, and this take shows its rest pose. */
   readonly isRestPose: boolean;
   /** What the reader guessed, or did not apply. */
@@ -61,6 +65,11 @@ export interface Forecast {
   /** The tool's own words: `already in sync`. */
   readonly status: string;
   readonly confirmation?: Confirmation;
+}
+
+export interface Accepted {
+  /** The path of the baseline that took the findings. */
+  readonly baseline?: string;
 }
 
 /** What an Apply wrote. */

@@ -21,21 +21,25 @@ export function findTargetSource(tool: Tool, options: Options): string | undefin
 export function resolveOptions(
   tool: Tool,
   given: Options,
-  { stores }: ReviewTake,
+  { stores: inCopy, storesInPlace = inCopy }: ReviewTake,
   target?: TargetRig,
 ): Options {
   const name = targetOption(tool);
+  const stores = tool.output.mode === 'in-place' ? storesInPlace : inCopy;
   return { ...checkOptions(tool.options, given), ...(name === undefined ? { stores } : { [name]: target }) };
 }
 
 /** Runs a tool on one take in memory. The preview, a forecast and an editor's Apply all come from here. */
 export async function tryTool(
   tool: Tool,
-  { take, stated }: ReviewTake,
+  reviewed: ReviewTake,
   options: Options,
 ): Promise<Transaction<object> & { forecast: Forecast }> {
   const code = await tool.load();
-  const transaction = runTool(code, take, withSettings(tool.options, options, stated));
+  const transaction = runTool(code, reviewed.take, {
+    ...withSettings(tool.options, options, reviewed.stated),
+    neighbours: () => reviewed.neighbours ?? [],
+  });
   const { report, edits } = transaction;
   const { text, preview = text } = tool.statuses[statusOf(tool, code, report)];
   return {

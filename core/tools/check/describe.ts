@@ -54,6 +54,7 @@ function findingRows(findings: readonly Finding[]): Cell[][] {
 }
 
 export interface FindingGroup {
+  readonly findings: readonly Finding[];
   readonly worst: Finding;
   /** Its message, with the frames and the bones of them all. */
   readonly sentences: string;
@@ -78,7 +79,7 @@ export function groupFindings(findings: readonly Finding[]): FindingGroup[] {
       ...(spans.length > 0 ? [framesText(spans)] : []),
       ...(others.length > 0 ? [`Also ${shortList(others)}.`] : []),
     ];
-    return { worst, sentences: sentences.join(' ') };
+    return { findings: group, worst, sentences: sentences.join(' ') };
   });
 }
 

@@ -3,6 +3,7 @@ import { transformAt } from '../../../../core/animation/motion.js';
 import { Playback } from '../../../../core/animation/playback.js';
 import type { Take } from '../../../../core/animation/take.js';
 import { timeRange } from '../../../../core/animation/timeline.js';
+import { isOutstanding } from '../../../../core/checks/accepted.js';
 import * as quat from '../../../../core/math/quat.js';
 import { lerp, toDegrees } from '../../../../core/math/scalar.js';
 import * as vec3 from '../../../../core/math/vec3.js';
@@ -43,11 +44,13 @@ export function compareFindings(
   };
   const whole = timeRange(original.clip);
   const isCut = span.start > whole.start || span.end < whole.end;
+  // A fault that shrinks to a note is repaired, and a note that grows into a fault is new.
+  const isAsBad = (finding: Finding, as: Finding): boolean => isOutstanding(finding) || !isOutstanding(as);
   const isRepaired = (old: Finding): boolean =>
-    !after.some((now) => isSame(old, now)) && (isCut || hasMoved(old, original, result, span));
+    !after.some((now) => isSame(old, now) && isAsBad(now, old)) && (isCut || hasMoved(old, original, result, span));
   return {
     repaired: before.flatMap((old, index) => (isRepaired(old) ? index : [])),
-    added: after.filter((now) => !before.some((old) => isSame(old, now))),
+    added: after.filter((now) => !before.some((old) => isSame(old, now) && isAsBad(old, now))),
   };
 }
 

@@ -8,7 +8,7 @@ import { SIDES, type Body, type Side } from '../../../../core/humanoid/body.js';
 import * as quat from '../../../../core/math/quat.js';
 import * as vec3 from '../../../../core/math/vec3.js';
 import type { Vec3 } from '../../../../core/math/vec3.js';
-import type { Finding } from '../../../../schemas/generated/check-report.js';
+import type { Finding, SkippedChecks } from '../../../../schemas/generated/check-report.js';
 import { checkTake, toCheckOptions } from '../../shared/findings.js';
 import type { ReviewTake } from '../../shared/messages.js';
 import type { Clock } from './clock.js';
@@ -20,6 +20,7 @@ export type Series = Partial<Record<Part, Float64Array>>;
 /** All that the page shows of a take over time. Positions and directions are in component space. */
 export interface Metrics extends Clock {
   readonly findings: readonly Finding[];
+  readonly skipped: readonly SkippedChecks[];
   readonly contacts: readonly Contact[];
   /** In units a second, for a clip that walks in place. */
   readonly groundVelocity: Vec3;
@@ -49,7 +50,7 @@ export function measureTake(reviewed: ReviewTake): Omit<MeasuredTake, 'take'> {
   const common = {
     grid: { start, end, rate, frameCount },
     times: Float64Array.from(playback.times),
-    findings: checkTake(reviewed, analysis),
+    ...checkTake(reviewed, analysis),
     gaps: measureGaps(playback, rig.ikBones),
   };
   if (!body) return { rig, metrics: { ...common, contacts: [], groundVelocity: vec3.ZERO, heights: {} } };

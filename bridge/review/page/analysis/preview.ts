@@ -83,6 +83,7 @@ function stateTarget(stated: Options, options: Options): Options {
   return {
     ...stated,
     map: bones && { version: 1, bones },
+    accepted: undefined,
     floor: undefined,
     up: undefined,
     referenceFrame: undefined,

@@ -21,7 +21,7 @@ export interface Row {
   readonly rank: readonly number[];
   /** The name and the path, as a search compares them. */
   readonly text: string;
-  /** Of every finding, notes included. */
+  /** Of every finding, notes and accepted ones included. */
   readonly codes: readonly string[];
 }
 
@@ -41,11 +41,6 @@ const BEST_FIRST: readonly Status[] = ['clean', 'checking', 'warning', 'error'];
 
 export const compareNames = new Intl.Collator('en', { numeric: true }).compare;
 
-/** A note is measured, but seldom seen or probably meant. It is no fault. */
-export function isNote({ severity }: { readonly severity: string }): boolean {
-  return severity === 'note';
-}
-
 export function rowKey(source: string, take: string): string {
   return `${source}\n${take}`;
 }
@@ -54,7 +49,7 @@ export function toRows(source: ListedSource): Row[] {
   const unreadable: ListedTake = { id: '', name: '', faults: [{ code: 'unreadable', severity: 'error' }] };
   const path = source.assetPath ?? source.id;
   return (source.failure ? [unreadable] : source.takes).map((take) => {
-    const faults = take.faults?.filter((fault) => !isNote(fault)) ?? [];
+    const faults = take.faults?.filter(({ severity }) => severity !== 'note') ?? [];
     const name = take.isRestPose || source.failure ? baseName(source.id) : take.name;
     const status = take.faults ? ((faults[0]?.severity as Status | undefined) ?? 'clean') : 'checking';
     const worst = faults.filter(({ severity }) => severity === status);

@@ -1,8 +1,9 @@
 import type { DocumentFormat, TargetRig } from '../../../../core/options.js';
 import type { ErrorReply } from '../../../../schemas/generated/error-reply.js';
+import type { ReviewAcceptRequest } from '../../../../schemas/generated/review-accept-request.js';
 import type { ReviewApplyRequest } from '../../../../schemas/generated/review-apply-request.js';
 import type { ReviewListing } from '../../../../schemas/generated/review-listing.js';
-import type { Applied, Forecast, Model, ReviewTake } from '../../shared/messages.js';
+import type { Accepted, Applied, Forecast, Model, ReviewTake } from '../../shared/messages.js';
 import { unpack } from '../../shared/packing.js';
 
 const [review, token] = takeTicket().split('-');
@@ -71,6 +72,10 @@ export async function parseDocument(format: DocumentFormat, file: File): Promise
 
 export function sendApply(request: ReviewApplyRequest): Promise<Applied> {
   return post('apply', request);
+}
+
+export function sendAccept(request: ReviewAcceptRequest): Promise<Accepted> {
+  return post('accept', request);
 }
 
 export function sendUndo(write: number): Promise<unknown> {

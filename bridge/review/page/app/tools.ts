@@ -23,18 +23,15 @@ export const TOOL_GROUPS: readonly (readonly [title: string, tools: readonly Too
 export const PAGE_TOOLS = TOOL_GROUPS.flatMap(([, tools]) => tools);
 
 /** A finding, or the list's summary of one. */
-interface Coded {
-  readonly code: string;
+interface Repairable {
+  readonly repair?: string;
 }
 
-export function isRepairedBy({ repairs }: Tool, { code }: Coded): boolean {
-  return repairs?.some((each) => each === code) ?? false;
+export function isRepairedBy({ id }: Tool, { repair }: Repairable): boolean {
+  return repair === id;
 }
 
-/** The tool that the finding names, or else the most specific one that is declared for its code. */
-export function findRepair(finding: Coded & { readonly repair?: string }): Tool | undefined {
-  const offered = REPAIRS.filter((tool) => isRepairedBy(tool, finding)).sort(
-    (a, b) => a.repairs!.length - b.repairs!.length,
-  );
-  return offered.find(({ id }) => id === finding.repair) ?? offered[0];
+/** The tool that the finding names. It names none where only an artist can mend it. */
+export function findRepair({ repair }: Repairable): Tool | undefined {
+  return TOOLS.find(({ id }) => id === repair);
 }

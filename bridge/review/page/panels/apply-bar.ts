@@ -1,3 +1,4 @@
+import { isOutstanding } from '../../../../core/checks/accepted.js';
 import { targetOption } from '../../../../core/pipeline/tool.js';
 import { findTargetSource } from '../../shared/tool-call.js';
 import { findCandidates, stopApplying } from '../app/applying-to-many.js';
@@ -67,7 +68,7 @@ function explainApply(state: State): Child[] {
     return [`TakeForge never writes a package. In Unreal, choose TakeForge → ${tool.label}.`];
   if (!preview) return ['Nothing is edited yet.'];
   if (!preview.result) {
-    const left = shown.metrics.findings.filter((finding) => isRepairedBy(tool, finding)).length;
+    const left = shown.metrics.findings.filter((finding) => isOutstanding(finding) && isRepairedBy(tool, finding)).length;
     return [
       left > 0
         ? `With these options nothing changes, and it keeps ${counted(left, 'finding')}.`

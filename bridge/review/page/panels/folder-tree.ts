@@ -4,6 +4,8 @@ import { button, el, fill, pathLabel } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { wholeNumber } from '../ui/words.js';
 
+const SEVERITIES = ['error', 'warning'] as const;
+
 interface Folder {
   /** With its closing slash. The top folder's is empty. */
   readonly path: string;
@@ -40,7 +42,7 @@ export function folderTree(): HTMLElement {
       choose,
       icon(children.size === 0 ? 'folder' : isOpen ? 'more' : 'forward'),
       pathLabel('name', path.slice(parentPath.length, -1) || 'All folders'),
-      ...(['error', 'warning'] as const).map(
+      ...SEVERITIES.map(
         (severity) => counts[severity] > 0 && el('b', severity, wholeNumber(counts[severity])),
       ),
       el('span', 'dim', wholeNumber(counts.takes)),
@@ -71,7 +73,7 @@ function newFolder(path: string): Folder {
 
 function buildTree(rows: readonly Row[]): Folder {
   const top = newFolder('');
-  for (const { path, status } of rows) {
+  for (const { path, faults } of rows) {
     const lineage = [top];
     for (const [name] of path.matchAll(/\/?[^/]+\//g)) {
       const { path: above, children } = lineage.at(-1)!;
@@ -80,7 +82,7 @@ function buildTree(rows: readonly Row[]): Folder {
     }
     for (const { counts } of lineage) {
       counts.takes++;
-      if (status === 'error' || status === 'warning') counts[status]++;
+      for (const kind of SEVERITIES) if (faults.some(({ severity }) => severity === kind)) counts[kind]++;
     }
   }
   return top;

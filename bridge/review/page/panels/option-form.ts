@@ -18,6 +18,9 @@ interface Binding<Value> {
   watch(react: () => void): void;
 }
 
+/** A longer list of choices starts folded. */
+const MOST_OPEN_CHOICES = 8;
+
 type Spec<Type> = Extract<OptionSpec, { type: Type }>;
 
 /** A tool's form, made from its declared options. */
@@ -41,6 +44,7 @@ export function optionForm(tool: Tool): HTMLElement {
     'form',
     ...fields(false),
     isMapping && mapEditor,
+    statedOptions(tool),
     advanced.length > 0 &&
       el(
         'details',
@@ -49,6 +53,23 @@ export function optionForm(tool: Tool): HTMLElement {
         el('div', 'form', ...advanced, !isMapping && mapEditor),
       ),
   );
+}
+
+/** Names what is stated for the take on screen, which counts wherever a field is left at its default. */
+function statedOptions({ options }: Tool): HTMLElement {
+  const remark = el('p', 'remark stated');
+  store.watch(['shown'], ({ shown }) => {
+    const phrases = Object.entries(options).flatMap(([name, { label, type }]) => {
+      const value = shown?.stated[name];
+      if (value === undefined || (typeof value === 'object' && Object.keys(value!).length === 0)) return [];
+      if (type === 'document') return label;
+      const parts = type === 'numbers' ? Object.entries(value!).map((pair) => pair.join(' ')) : [value].flat();
+      return `${label}: ${parts.join(', ')}`;
+    });
+    remark.hidden = phrases.length === 0;
+    remark.textContent = `From takeforge.json or --map. ${phrases.join('. ')}.`;
+  });
+  return remark;
 }
 
 function bindOption<Value>({ id }: Tool, name: string): Binding<Value> {
@@ -160,6 +181,16 @@ function choicesField(
     };
     return checkbox({ label: choice, help: spec.help }, binding, false);
   });
+  if (boxes.length > MOST_OPEN_CHOICES) {
+    const count = el('span', 'dim');
+    watch(() => (count.textContent = String(chosen().length || '')));
+    return el(
+      'details',
+      { class: 'fold', role: 'group', 'aria-label': spec.label },
+      el('summary', { title: spec.help }, el('span', {}, spec.label), count),
+      el('div', 'boxes columns', ...boxes),
+    );
+  }
   return el(
     'div',
     { class: 'field', role: 'group', 'aria-label': spec.label },

@@ -1,5 +1,5 @@
+import { isOutstanding } from '../../../../core/checks/accepted.js';
 import type { Tool } from '../../../../core/pipeline/tool.js';
-import { isNote } from '../app/rows.js';
 import { store, type State } from '../app/state.js';
 import { isRepairedBy, PAGE_TOOLS, TOOL_GROUPS } from '../app/tools.js';
 import { button, el, fill } from '../ui/dom.js';
@@ -53,7 +53,7 @@ function chooseTabs(state: State): Tool[] {
 }
 
 function isNeeded(tool: Tool, { shown }: State): boolean {
-  return shown?.metrics.findings.some((finding) => !isNote(finding) && isRepairedBy(tool, finding)) ?? false;
+  return shown?.metrics.findings.some((finding) => isOutstanding(finding) && isRepairedBy(tool, finding)) ?? false;
 }
 
 function tab(tool: Tool, state: State): HTMLElement {

@@ -1,9 +1,9 @@
+import { isOutstanding } from '../../../../core/checks/accepted.js';
 import type { Side } from '../../../../core/humanoid/body.js';
 import { clamp } from '../../../../core/math/scalar.js';
 import type { Finding } from '../../../../schemas/generated/check-report.js';
 import { timeToFrame, type Clock } from '../analysis/clock.js';
 import { goTo } from '../app/player.js';
-import { isNote } from '../app/rows.js';
 import type { Metrics } from '../analysis/metrics.js';
 import { button, el } from '../ui/dom.js';
 import type { Layer } from './layers.js';
@@ -61,7 +61,7 @@ export function keyMarks(metrics: Metrics, side: Side, times: readonly number[])
 export function findingMarks(metrics: Metrics): HTMLElement[] {
   const groups: { first: number; last: number; findings: Finding[] }[] = [];
   for (const finding of metrics.findings.toSorted((a, b) => b.measured.value - a.measured.value)) {
-    if (!finding.frames || isNote(finding)) continue;
+    if (!finding.frames || !isOutstanding(finding)) continue;
     const { first, last } = finding.frames;
     const group = groups.find(
       (each) => each.findings[0].code === finding.code && each.first <= last && first <= each.last,

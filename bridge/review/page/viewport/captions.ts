@@ -1,3 +1,4 @@
+import { isOutstanding } from '../../../../core/checks/accepted.js';
 import { hasIkFeet, hasIkHands } from '../analysis/rig-info.js';
 import { isPosingLegs } from '../app/leg-editing.js';
 import type { ShownTake, State } from '../app/state.js';
@@ -22,7 +23,7 @@ export function caption(kind: PaneKind, state: State, shown: ShownTake): HTMLEle
     );
   const result = state.preview?.result;
   const { metrics, rig } = (isPreview && result) || shown;
-  const has = (code: string): boolean => metrics.findings.some((finding) => finding.code === code);
+  const has = (code: string): boolean => metrics.findings.some((finding) => finding.code === code && isOutstanding(finding));
   const [status, words]: [IconName, string] = has('ik-parked')
     ? ['error', 'IK bones parked']
     : has('ik-drift')
