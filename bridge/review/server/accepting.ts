@@ -18,7 +18,7 @@ export async function changeBaseline(
 ): Promise<Accepted> {
   if (fingerprint !== reviewed.take.fingerprint) throw changedSincePreview();
   const findings = checkTake(reviewed).findings.filter((finding) => ids.includes(identifyFinding(finding)));
-  if (findings.length < ids.length) throw changedSincePreview();
+  if (new Set(findings.map(identifyFinding)).size < ids.length) throw changedSincePreview();
   let baseline: string | undefined;
   for (const finding of findings) {
     if (accepted) baseline = await acceptFinding(file, finding, { folder, reason });

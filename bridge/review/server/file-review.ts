@@ -112,11 +112,13 @@ export class FileReview implements Review {
 
   undo(write: number): void {
     const { path, run } = this.writes[write] ?? {};
-    // A refusal means that another has written the file, and the page should see that too.
-    if (path !== undefined) this.sources.noteWritten(path);
-    if (path === undefined || !undoFile(path, indexUndoCopies(run)))
-      throw new TakeForgeError('no-undo', 'that write has been undone already, or its undo copy is gone.');
-    this.sources.noteWritten(path);
+    try {
+      if (path === undefined || !undoFile(path, indexUndoCopies(run)))
+        throw new TakeForgeError('no-undo', 'that write has been undone already, or its undo copy is gone.');
+    } finally {
+      // A refusal means that another has written the file, and the page should see that too.
+      if (path !== undefined && existsSync(path)) this.sources.noteWritten(path);
+    }
   }
 
   async accept(request: ReviewAcceptRequest): Promise<Accepted> {

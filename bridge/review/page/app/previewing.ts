@@ -101,8 +101,8 @@ function explainRefusal(state: State, { isRestPose, rig }: ShownTake): State['re
 async function runPreview(state: State, shown: ShownTake): Promise<Preview> {
   const call = currentCall(state);
   checkOptions(state.tool.options, call.options);
-  // The worker gets only what the server sent.
-  const { row, rig: _rig, mesh: _mesh, meshNotes: _meshNotes, metrics, ...original } = shown;
+  const { take, stated, stores, storesInPlace, rigReport, neighbours, isRestPose, notes, metrics } = shown;
+  const original = { take, stated, stores, storesInPlace, rigReport, neighbours, isRestPose, notes };
   const target = await loadTarget(state);
   const { result, ...preview } = await inWorker('previewTool', {
     original,
@@ -112,7 +112,7 @@ async function runPreview(state: State, shown: ShownTake): Promise<Preview> {
   });
   if (!result) return { ...preview, call };
   const { mesh } = await findMesh(
-    findTargetSource(state.tool, call.options) ?? row.source.id,
+    findTargetSource(state.tool, call.options) ?? shown.row.source.id,
     result.take.skeleton,
   );
   return { ...preview, call, result: { ...result, mesh } };

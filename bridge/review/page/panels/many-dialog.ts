@@ -9,7 +9,7 @@ import { button, el, fill, pathLabel, type Child } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { counted, sentence, wholeNumber } from '../ui/words.js';
 
-/** Tries the chosen tool on each listed take, shows what it would do, and applies it to those that would change. */
+/** Tries the chosen tool on each listed take, shows what it would do, and applies it to those that stay ticked. */
 export async function askToApplyToMany(): Promise<void> {
   const { state } = store;
   const [rows, call] = [findCandidates(state), currentCall(state)];
@@ -23,7 +23,7 @@ export async function askToApplyToMany(): Promise<void> {
   let isOpen = true;
   void dialog.closed.then(() => (isOpen = false));
 
-  const changing: Row[] = [];
+  const choices = new Map<Row, HTMLInputElement>();
   const confirmations: Confirmation[] = [];
   const showProgress = (): void =>
     fill(
@@ -33,14 +33,15 @@ export async function askToApplyToMany(): Promise<void> {
   showProgress();
   for await (const [row, { isChanged, status, confirmation }] of forecastTakes(rows, call)) {
     if (!isOpen) return;
-    if (isChanged) changing.push(row);
+    const box = el('input', { type: 'checkbox', checked: isChanged ? '' : undefined, disabled: isChanged ? undefined : '' });
+    if (isChanged) choices.set(row, box);
     if (confirmation) confirmations.push(confirmation);
     const tone = confirmation ? 'toned warning' : isChanged ? '' : 'dim';
     list.append(
       el(
         'li',
         {},
-        el('span', 'clipped', row.name),
+        el('label', 'checkbox', box, el('span', 'clipped', row.name)),
         pathLabel('dim', row.path),
         el('span', { class: tone, title: confirmation?.detail }, status),
       ),
@@ -49,35 +50,41 @@ export async function askToApplyToMany(): Promise<void> {
   }
 
   const [asked] = confirmations;
-  fill(
-    summary,
-    ...explainWrites(rows.length, changing),
-    asked &&
-      el(
-        'div',
-        'note warning question',
-        el('p', {}, `In ${counted(confirmations.length, 'take')}, marked above: ${asked.question}`),
-        button('secondary', () => dialog.close('yes'), sentence(asked.yes)),
-      ),
-  );
-  apply.textContent = `Apply to ${counted(changing.length, 'take')}`;
-  apply.disabled = changing.length === 0;
+  const listChosen = (): Row[] => [...choices].flatMap(([row, { checked }]) => (checked ? row : []));
+  const showChoice = (): void => {
+    const chosen = listChosen();
+    fill(
+      summary,
+      ...explainWrites(rows.length, choices.size, chosen),
+      asked &&
+        el(
+          'div',
+          'note warning question',
+          el('p', {}, `In ${counted(confirmations.length, 'take')}, marked above: ${asked.question}`),
+          button('secondary', () => dialog.close('yes'), sentence(asked.yes)),
+        ),
+    );
+    apply.textContent = `Apply to ${counted(chosen.length, 'take')}`;
+    apply.disabled = chosen.length === 0;
+  };
+  showChoice();
+  list.addEventListener('change', showChoice);
   const answer = await dialog.closed;
-  if (answer === 'apply') await applyToMany(changing, call);
+  if (answer === 'apply') await applyToMany(listChosen(), call);
   if (answer !== 'yes') return;
   setOptions(asked.optionsIfYes);
   await askToApplyToMany();
 }
 
-function explainWrites(tried: number, changing: readonly Row[]): Child[] {
+function explainWrites(tried: number, changing: number, chosen: readonly Row[]): Child[] {
   const { tool, listing } = store.state;
-  if (changing.length === 0) return [el('p', {}, 'With these options none of them would change.')];
-  const sources = [...new Set(changing.map(({ source }) => source))];
+  if (changing === 0) return [el('p', {}, 'With these options none of them would change.')];
+  const sources = [...new Set(chosen.map(({ source }) => source))];
   const inPlace = sources.filter((source) => isInPlace(tool, source)).length;
   const [noun, undo] = listing?.host === 'editor' ? ['asset', EDITOR_UNDO] : ['file', 'History can undo it.'];
   return [
-    changing.length < tried &&
-      el('p', {}, `${wholeNumber(tried - changing.length)} of them would not change.`),
+    changing < tried &&
+      el('p', {}, `${wholeNumber(tried - changing)} of them would not change.`),
     inPlace > 0 && el('p', {}, `This changes ${counted(inPlace, noun)} in place. ${undo}`),
     inPlace < sources.length &&
       el(
