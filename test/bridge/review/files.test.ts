@@ -1,7 +1,8 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { checkTake } from '../../../bridge/review/shared/findings.js';
 import { scratchCopy, takeforge } from '../../support/cli.js';
-import { editedRunner, folderWith, runnerNamed } from './folders.js';
+import { editedRunner, folderWith, runnerNamed, runnerWithClips } from './folders.js';
 import { reviewClient } from './page-client.js';
 
 const FOOT_LOCK = { tool: 'foot-lock', options: { speed: 240 } };
@@ -40,6 +41,18 @@ test('the list has each fault, broken file and file without clips, and follows t
     ['cut.glb', 'Run'],
     ['run.glb', 'Run'],
   ]);
+});
+
+test('the list and the page find what check finds by comparing the clips of a set', async () => {
+  const folder = folderWith({ 'bare.glb': await runnerWithClips('Jog', 'Run') });
+  const set = join(folder, 'set.glb');
+  takeforge(['curves', 'bare.glb', '--clip', 'Jog', '--markers', 'L,R', '--out', set], { cwd: folder });
+  const { findings } = takeforge(['check', set, '--clip', 'Run', '--json']).json.files[0].clips[0];
+  const { listed, get } = await reviewOf(set);
+  const toCodes = (some) => new Set(some.map(({ code }) => code));
+  expect(toCodes(findings)).toContain('markers-missing');
+  expect(toCodes((await listed())['set.glb'].takes[1].faults)).toEqual(toCodes(findings));
+  expect(toCodes(checkTake(await get('take', 'set.glb')).findings)).toEqual(toCodes(findings));
 });
 
 test('Apply writes the bytes that the command line writes, and Undo restores the file', async () => {

@@ -1,8 +1,11 @@
 import { readFileSync } from 'node:fs';
+import { Fixture } from '../../../bench/check/fixture.js';
+import { INJECTORS, seeded } from '../../../bench/check/trials.js';
 import { FIGURE, boneNamed } from '../../../bridge/demo/figure.js';
 import { runCycle } from '../../../bridge/demo/run-cycle.js';
 import { runnerGlb } from '../../../bridge/demo/runner.js';
 import { packGlb } from '../../../bridge/formats/gltf/container.js';
+import { GLTF_SPACE } from '../../../bridge/formats/gltf/read.js';
 import { scratchFolder } from '../../support/cli.js';
 import { writeTake } from '../../support/rigs.js';
 import { writeTree } from '../../support/uasset-file.js';
@@ -31,6 +34,14 @@ export async function bareRunner({ name = 'Run', liftCm = 0 } = {}) {
   );
   for (let at = 1; at < values.length; at += 3) values[at] += liftCm / 100;
   return readFileSync(await writeTake({ skeleton: FIGURE, clip }));
+}
+
+/** The runner with no mesh, and a fault of each code besides its parked IK bones. */
+export async function runnerWithFaults(...codes) {
+  const sound = { space: GLTF_SPACE, skeleton: FIGURE, clip: runCycle(), fingerprint: '' };
+  const random = seeded(1);
+  const take = codes.reduce((take, code) => INJECTORS[code](new Fixture(take, random)).take, sound);
+  return readFileSync(await writeTake(take));
 }
 
 /** The runner's skeleton without its IK bones, standing still, as a BVH in metres. */

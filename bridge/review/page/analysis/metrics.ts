@@ -4,8 +4,11 @@ import { floorHeights } from '../../../../core/analysis/floor.js';
 import { positionAt, rotationAt } from '../../../../core/animation/motion.js';
 import type { Playback } from '../../../../core/animation/playback.js';
 import type { Contact, Take } from '../../../../core/animation/take.js';
+import { createClipContext, type ClipContext } from '../../../../core/checks/context.js';
+import { findRootLevels } from '../../../../core/checks/foot-height.js';
 import { SIDES, type Body, type Side } from '../../../../core/humanoid/body.js';
 import * as quat from '../../../../core/math/quat.js';
+import { clamp, round } from '../../../../core/math/scalar.js';
 import * as vec3 from '../../../../core/math/vec3.js';
 import type { Vec3 } from '../../../../core/math/vec3.js';
 import type { Finding, SkippedChecks } from '../../../../schemas/generated/check-report.js';
@@ -47,10 +50,11 @@ export function measureTake(reviewed: ReviewTake): Omit<MeasuredTake, 'take'> {
   const { playback, humanoid: body } = analysis;
   const { start, end, rate, frameCount } = analysis.grid;
   const rig = describeRig(analysis, options.rules);
+  const report = checkTake(reviewed, analysis);
   const common = {
     grid: { start, end, rate, frameCount },
     times: Float64Array.from(playback.times),
-    ...checkTake(reviewed, analysis),
+    ...report,
     gaps: measureGaps(playback, rig.ikBones),
   };
   if (!body) return { rig, metrics: { ...common, contacts: [], groundVelocity: vec3.ZERO, heights: {} } };
@@ -60,7 +64,7 @@ export function measureTake(reviewed: ReviewTake): Omit<MeasuredTake, 'take'> {
     ...common,
     contacts: analysis.contacts,
     groundVelocity: analysis.groundVelocity,
-    heights: measureHeights(analysis),
+    heights: measureHeights(createClipContext(reviewed.take, options, analysis), report.findings),
     paths: { left, right, hips: traceBone(playback, body.hips) },
     trajectory: traceRoot(playback, body),
   };
@@ -98,14 +102,26 @@ function measureGaps(playback: Playback, ikBones: readonly IkBone[]): Series {
   return gaps;
 }
 
-/** As the checks judge them: the tip of the toes is only an estimate, so it counts above the floor and not under it. */
-function measureHeights({ playback, body, floor, legCm }: Analysis): Series {
+/**
+ * As the checks judge them. A root that climbs or drops takes the floor along. The tip of the toes is only an estimate,
+ * so under the floor it counts only where a finding is about it.
+ */
+function measureHeights(context: ClipContext, findings: readonly Finding[]): Series {
+  const { playback, body, floor, legCm, rootPath, take } = context.analysis;
   const paths = tracePaths(playback, body);
-  const floors = floorHeights(floor, paths);
+  const [below, above] = findRootLevels(context);
+  const floors = floorHeights(floor, paths).map(
+    (height, frame) => height + (rootPath ? clamp(rootPath.path[1][frame] - floor.height, below, above) : 0),
+  );
   const [left, right] = SIDES.map((side) => {
     const { heel, ball } = paths[side];
+    const toes = take.skeleton[body.legs[side].ball ?? -1]?.name;
+    const dips = findings.flatMap(({ code, bone, seconds }) => (code === 'toe-sink' && bone === toes && seconds) || []);
     return soleHeights(paths[side]).map((lowest, frame) => {
-      const height = Math.max(lowest, Math.min(heel[1][frame], ball[1][frame], floors[frame]));
+      const time = round(playback.times[frame], 4);
+      const height = dips.some(({ first, last }) => first <= time && time <= last)
+        ? lowest
+        : Math.max(lowest, Math.min(heel[1][frame], ball[1][frame], floors[frame]));
       return (height - floors[frame]) * legCm;
     });
   });

@@ -62,7 +62,7 @@ export function basics() {
     expect(await page.locator('.placeholder').textContent()).toContain('truncated');
 
     await pick(page, 'run.glb');
-    const [finding] = ikFaultsIn(join(folder, 'run.glb'));
+    const [finding] = ikFaultsIn(join(folder, 'run.glb')).sort((a, b) => b.measured.value - a.measured.value);
     await page.locator('.finding', { hasText: finding.bone }).click();
     expect(await page.getByLabel('Frame', { exact: true }).inputValue()).toBe(String(finding.frames.worst));
     for (const layer of ['IK', 'Trails']) await press(page, layer);

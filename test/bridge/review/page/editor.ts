@@ -1,16 +1,19 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { settled } from '../browser.js';
 import { afterOrder, pollUntil, startCore, unrealRunner } from '../editor-client.js';
-import { afterTest, button, comeBack, field, opened, openTool, press, sees, texts, type } from './session.js';
+import { folderWith } from '../folders.js';
+import { accept, afterTest, button, comeBack, field, opened, openTool, press, sees, texts, type } from './session.js';
 
 const ID = '/Game/Run';
 
-async function editorWith(take) {
+async function editorWith(take, source?) {
   const core = await startCore();
   afterTest(core.stop);
   const openReview = async () => {
     const { review, url } = await core.post('/review/editor', { title: '/Game' });
     const tell = (route, body?) => core.post(`/review/editor/${review}/${route}`, body);
-    await tell('take', { id: ID, take });
+    await tell('take', { id: ID, take, source });
     return { url, tell, poll: (isDone) => pollUntil(core, review, isDone) };
   };
   const first = await openReview();
@@ -39,6 +42,18 @@ export function editor() {
     await tell('close');
     expect(await page.getByRole('alert').textContent()).toContain('has ended');
     expect(noise).toEqual([]);
+  });
+
+  test("a finding is accepted into the baseline of the asset's project, and the asset can still be changed", async () => {
+    const [take, folder] = [unrealRunner(), folderWith({ 'Game.uproject': '{}', 'Content/Run.uasset': '' })];
+    const { page, poll, tell } = await editorWith(take, join(folder, 'Content/Run.uasset'));
+    await accept(page, 'ik-parked');
+    expect(readFileSync(join(folder, 'takeforge-baseline.json'), 'utf8')).toContain('"Content/Run.uasset"');
+    await press(page, 'Apply');
+    const [order] = (await poll(({ orders }) => orders.length > 0)).orders;
+    expect(order.fingerprint).toBe(take.fingerprint);
+    await tell('answer', { order: order.order });
+    await sees(page, '.notice', 'applied');
   });
 
   test('the page follows the worst take until the user acts, and leg edits reach a second review', async () => {

@@ -46,6 +46,9 @@ export function list() {
     await press(page, /^Warnings/);
     expect(await names(page)).toContain('Hover');
     expect(await names(page)).not.toContain('c');
+    await page.locator('.folders summary').click();
+    await sees(page, '.tree', 'All folders');
+    expect(await texts(page, '.tree > :first-child .warning')).toEqual(await texts(page, '.segments .warning'));
     await press(page, /^All \d/);
     await search(page, 'float');
     expect(await names(page)).toEqual([]);
@@ -90,6 +93,7 @@ export function list() {
     await page.locator('.finding', { hasText: 'foot-float' }).first().waitFor({ state: 'detached' });
     await settled(page);
     expect(await names(page)).toEqual(['High']);
+    await sees(page, '.stated', 'Follow rules');
     expect(await texts(page, '.tool-report summary > :first-child')).toEqual(['ik_foot_l']);
   });
 

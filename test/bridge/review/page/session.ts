@@ -82,6 +82,15 @@ export async function openTool(page, label) {
   await settled(page);
 }
 
+/** Accepts the first finding of this code, and waits until the page shows that. */
+export async function accept(page, code, reason = '') {
+  await press(page.locator('.finding-row', { hasText: code }).first(), 'Accept…');
+  await field(page, 'Reason').fill(reason);
+  await page.keyboard.press('Enter');
+  await sees(page, '.accepted summary', 'accepted');
+  await settled(page);
+}
+
 export async function reload(page) {
   await page.reload();
   await settled(page);

@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { readAsset } from '../../../../bridge/workspace/read.js';
 import { writeCopy } from '../../../../bridge/workspace/write-asset.js';
 import { pick } from '../browser.js';
-import { bareRunner, folderWith, runnerNamed, standingBvh } from '../folders.js';
+import { bareRunner, folderWith, runnerNamed, runnerWithFaults, standingBvh } from '../folders.js';
 import { button, choose, field, openTool, press, reviewing, sees, texts, type } from './session.js';
 
 /** Clicks each finding of these codes, and compares its figure with the timeline's. */
-async function expectHeightsToAgree(page) {
-  const findings = await page.locator('.finding', { hasText: /foot-(float|sink)/ }).all();
+async function expectHeightsToAgree(page, hasText = /^foot-(float|sink)/) {
+  const findings = await page.locator('.finding', { hasText }).all();
   expect(findings.length).toBeGreaterThan(0);
   for (const finding of findings) {
     await finding.dispatchEvent('click');
@@ -23,6 +23,7 @@ export function views() {
     const folder = folderWith({
       'high.glb': await bareRunner({ liftCm: 12 }),
       'low.glb': await bareRunner({ liftCm: -8 }),
+      'toes.glb': await runnerWithFaults('toe-sink'),
     });
     const { page } = await reviewing(folder, { viewport: { width: 1366, height: 620 } });
     const scroller = page.locator('.findings-panel .scrolling');
@@ -33,6 +34,8 @@ export function views() {
     await pick(page, 'low');
     expect(await scroller.evaluate((element) => element.scrollTop)).toBe(0);
     await expectHeightsToAgree(page);
+    await pick(page, 'toes');
+    await expectHeightsToAgree(page, /^toe-sink/);
   });
 
   test("a BVH's guessed unit is shown, and one that is typed reaches the copy", async () => {

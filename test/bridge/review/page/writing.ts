@@ -47,6 +47,7 @@ export function writing() {
     await press(page, 'Undo');
     await sees(page, '.notice.error', 'Nothing was undone');
     expect(read().equals(theirs)).toBe(true);
+    await button(page, 'Errors 0').waitFor();
 
     takeforge(['undo', 'set.glb'], { cwd: folder });
     await reload(page);
@@ -56,23 +57,26 @@ export function writing() {
     expect(read().equals(parked)).toBe(true);
   });
 
-  test('Apply to many lists each take, and counts only those that change', async () => {
-    const run = await runnerNamed('Run');
-    const folder = folderWith({ 'feet.glb': await runnerNamed('Feet'), 'run.glb': run });
+  test('Apply to many lists each take, and counts only those that change and stay ticked', async () => {
+    const [run, jog] = [await runnerNamed('Run'), await runnerNamed('Jog')];
+    const folder = folderWith({ 'feet.glb': await runnerNamed('Feet'), 'run.glb': run, 'jog.glb': jog });
     takeforge(['sync-ik', 'feet.glb', '--no-hands'], { cwd: folder });
     const { page } = await reviewing(folder);
     await pick(page, 'feet');
     await field(page, 'Include hands').uncheck();
     await sees(page, '.outcome', /With these options nothing changes, and it keeps \d findings?/);
 
-    await press(page, 'Apply to 2 takes…');
+    await press(page, 'Apply to 3 takes…');
     await sees(page, 'dialog', '1 of them would not change');
     expect((await texts(page, '.forecasts li')).sort()).toEqual([
       'Feetfeet.glbalready in sync',
+      'Jogjog.glbwould be repaired',
       'Runrun.glbwould be repaired',
     ]);
+    await field(page, 'Jog').uncheck();
     await press(page, 'Apply to 1 take');
     await sees(page, '.notice.clean', 'changed 1 of 1 take');
+    expect(readFileSync(join(folder, 'jog.glb')).equals(jog)).toBe(true);
     await press(page, 'Dismiss');
     await settled(page);
     await press(page, 'History');
