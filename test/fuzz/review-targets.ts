@@ -67,7 +67,14 @@ export async function reviewTargets(reviews, { send, runCase }) {
         const writes = calls.map((call) => [`${base}/apply`, call]);
         const reviewed = await send(`${base}/take?${new URLSearchParams({ source, take: TAKE })}`);
         const findings = checkTake(unpack(reviewed)).findings.slice(0, 2).map(identifyFinding);
-        const acceptance = { source, fingerprint, take: TAKE, findings, accepted: true, reason: 'It is meant.' };
+        const acceptance = {
+          source,
+          fingerprint,
+          take: TAKE,
+          findings,
+          accepted: true,
+          reason: 'It is meant.',
+        };
         const samples = [
           ...calls.map((call) => [`${base}/forecast`, call]),
           // Each of these outdates the fingerprint, so a sound run makes only one.

@@ -149,7 +149,7 @@ export class EditorReview implements Review {
     const tool = findTool(request.tool);
     const { edits } = transactionToWire(asSent, await this.run(tool, request));
     if (edits.length === 0) return { changed: 0, warnings: [] };
-    const suffix = tool.output.mode === 'copy' ? tool.output.suffix : undefined;
+    const suffix = tool.output.mode === 'copy' && !tool.output.inEditor ? tool.output.suffix : undefined;
     const answer = await this.send({
       order: ++this.lastOrder,
       id,

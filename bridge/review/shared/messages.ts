@@ -64,6 +64,8 @@ export interface Forecast {
   readonly isChanged: boolean;
   /** The tool's own words: `already in sync`. */
   readonly status: string;
+  /** Of Fix: the ids of the tools whose repairs would stay, in their order. */
+  readonly repairs?: readonly string[];
   readonly confirmation?: Confirmation;
 }
 

@@ -3,6 +3,8 @@ import { checkOptions, type Options, type TargetRig } from '../../../core/option
 import { runTool } from '../../../core/pipeline/pipeline.js';
 import { withSettings } from '../../../core/pipeline/settings.js';
 import { statusOf, targetOption, type Tool } from '../../../core/pipeline/tool.js';
+import { FIX } from '../../../core/tools/fix/tool.js';
+import type { FixReport } from '../../../schemas/generated/fix-report.js';
 import type { Forecast, ReviewTake } from './messages.js';
 
 /** A tool's id, and its options as the form holds them: a `rig` option is the id of a source. */
@@ -44,6 +46,11 @@ export async function tryTool(
   const { text, preview = text } = tool.statuses[statusOf(tool, code, report)];
   return {
     ...transaction,
-    forecast: { isChanged: edits.length > 0, status: preview, confirmation: code.confirm?.(report) },
+    forecast: {
+      isChanged: edits.length > 0,
+      status: preview,
+      repairs: tool === FIX ? (report as FixReport).repairs.map((repair) => repair.tool) : undefined,
+      confirmation: code.confirm?.(report),
+    },
   };
 }

@@ -1,3 +1,6 @@
+import { unpack } from '../../../bridge/review/shared/packing.js';
+import { resolveOptions } from '../../../bridge/review/shared/tool-call.js';
+import { FIX } from '../../../core/tools/fix/tool.js';
 import { afterOrder, pollUntil, startCore, unrealRunner } from './editor-client.js';
 
 const ID = '/Game/Anims/Run';
@@ -53,6 +56,21 @@ test('a leg bake asks for a duplicate, and a refusal reaches the page', async ()
   expect(suffix).toMatch(/^_\w+$/);
   await tell('answer', { order, error: 'Kim has it locked.' });
   expect((await applied).error).toEqual({ code: 'editor', message: 'Kim has it locked.' });
+});
+
+test('curves are set on the asset itself, and Fix makes no edit that needs a new one', async () => {
+  const { review, apply, nextOrder, tell } = await opened();
+  const applied = apply({ tool: 'curves', options: {} });
+  const { order, suffix } = await nextOrder();
+  await tell('answer', { order });
+  expect([suffix, (await applied).written]).toEqual([undefined, ID]);
+
+  const reply = await fetch(`${core.url}/review/api/${review}/take?source=${ID}`, {
+    headers: { authorization: `Bearer ${core.token}` },
+  });
+  const { stores } = resolveOptions(FIX, {}, unpack(await reply.arrayBuffer()));
+  expect(stores).toContain('replace-tracks');
+  expect(stores).not.toContain('retime');
 });
 
 test('an order carries any edit, with the label and suffix of its tool', async () => {

@@ -41,7 +41,12 @@ export async function runnerWithFaults(...codes) {
   const sound = { space: GLTF_SPACE, skeleton: FIGURE, clip: runCycle(), fingerprint: '' };
   const random = seeded(1);
   const take = codes.reduce((take, code) => INJECTORS[code](new Fixture(take, random)).take, sound);
-  return readFileSync(await writeTake(take));
+  const tracks = take.clip.tracks.map(({ times, values, ...track }) => ({
+    ...track,
+    times: Float32Array.from(times),
+    values: Float32Array.from(values),
+  }));
+  return readFileSync(await writeTake({ ...take, clip: { ...take.clip, tracks } }));
 }
 
 /** The runner's skeleton without its IK bones, standing still, as a BVH in metres. */

@@ -13,5 +13,6 @@ import { writing } from './page/writing.js';
 // One file runs them all, so that they share one browser.
 describeUnless(NO_BROWSER, 'the Review page in a browser', () => {
   shareBrowser();
-  for (const suite of [basics, list, findings, tools, writing, legs, views, editor]) describe(suite.name, suite);
+  for (const suite of [basics, list, findings, tools, writing, legs, views, editor])
+    describe(suite.name, suite);
 });

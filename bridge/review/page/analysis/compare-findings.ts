@@ -47,7 +47,8 @@ export function compareFindings(
   // A fault that shrinks to a note is repaired, and a note that grows into a fault is new.
   const isAsBad = (finding: Finding, as: Finding): boolean => isOutstanding(finding) || !isOutstanding(as);
   const isRepaired = (old: Finding): boolean =>
-    !after.some((now) => isSame(old, now) && isAsBad(now, old)) && (isCut || hasMoved(old, original, result, span));
+    !after.some((now) => isSame(old, now) && isAsBad(now, old)) &&
+    (isCut || hasMoved(old, original, result, span));
   return {
     repaired: before.flatMap((old, index) => (isRepaired(old) ? index : [])),
     added: after.filter((now) => !before.some((old) => isSame(old, now) && isAsBad(old, now))),

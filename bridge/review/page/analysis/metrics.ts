@@ -116,7 +116,9 @@ function measureHeights(context: ClipContext, findings: readonly Finding[]): Ser
   const [left, right] = SIDES.map((side) => {
     const { heel, ball } = paths[side];
     const toes = take.skeleton[body.legs[side].ball ?? -1]?.name;
-    const dips = findings.flatMap(({ code, bone, seconds }) => (code === 'toe-sink' && bone === toes && seconds) || []);
+    const dips = findings.flatMap(
+      ({ code, bone, seconds }) => (code === 'toe-sink' && bone === toes && seconds) || [],
+    );
     return soleHeights(paths[side]).map((lowest, frame) => {
       const time = round(playback.times[frame], 4);
       const height = dips.some(({ first, last }) => first <= time && time <= last)

@@ -27,7 +27,8 @@ export interface RigInfo extends Axes {
   readonly drawn: readonly number[];
 }
 
-const HELPER_NAMES = /^(ik_|vb )|twist|corrective|footsteps$|_(out|scap|pec|latissimus|inner|outer|bck|fwd)_[lr]$/;
+const HELPER_NAMES =
+  /^(ik_|vb )|twist|corrective|footsteps$|_(out|scap|pec|latissimus|inner|outer|bck|fwd)_[lr]$/;
 const FOOT_SIDES: Partial<Record<string, Side>> = { ik_foot_l: 'left', ik_foot_r: 'right' };
 
 export function describeRig(analysis: Analysis, rules = MANNEQUIN_RULES): RigInfo {

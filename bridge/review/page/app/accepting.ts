@@ -11,7 +11,12 @@ import { store, type ShownTake } from './state.js';
 /** Asks for a reason, and puts these findings of the take on screen into the baseline. */
 export async function askToAccept({ findings, worst, sentences }: FindingGroup): Promise<void> {
   const shown = store.state.shown!;
-  const reason = el('input', { type: 'text', autofocus: '', placeholder: 'Why it is meant (optional)', 'aria-label': 'Reason' });
+  const reason = el('input', {
+    type: 'text',
+    autofocus: '',
+    placeholder: 'Why it is meant (optional)',
+    'aria-label': 'Reason',
+  });
   const scope = worst.clip === undefined ? `every take of ${shown.row.path}` : shown.row.name;
   const dialog = openDialog(
     `Accept ${worst.code} in ${scope}?`,
@@ -19,7 +24,11 @@ export async function askToAccept({ findings, worst, sentences }: FindingGroup):
       'div',
       'acceptance',
       el('p', {}, sentences),
-      el('p', 'dim', 'It goes into the baseline. It then fails no check, and Fix leaves it alone, until it gets clearly worse.'),
+      el(
+        'p',
+        'dim',
+        'It goes into the baseline. It then fails no check, and Fix leaves it alone, until it gets clearly worse.',
+      ),
       reason,
     ),
     button('primary', () => dialog.close('accept'), 'Accept'),
@@ -30,14 +39,20 @@ export async function askToAccept({ findings, worst, sentences }: FindingGroup):
     event.preventDefault();
     dialog.close('accept');
   });
-  if ((await dialog.closed) === 'accept') await changeBaseline(shown, findings, true, reason.value.trim() || undefined);
+  if ((await dialog.closed) === 'accept')
+    await changeBaseline(shown, findings, true, reason.value.trim() || undefined);
 }
 
 export function withdraw(findings: readonly Finding[]): Promise<void> {
   return changeBaseline(store.state.shown!, findings, false);
 }
 
-async function changeBaseline({ row, take }: ShownTake, findings: readonly Finding[], accepted: boolean, reason?: string): Promise<void> {
+async function changeBaseline(
+  { row, take }: ShownTake,
+  findings: readonly Finding[],
+  accepted: boolean,
+  reason?: string,
+): Promise<void> {
   try {
     const { baseline } = await sendAccept({
       source: row.source.id,
@@ -47,7 +62,11 @@ async function changeBaseline({ row, take }: ShownTake, findings: readonly Findi
       accepted,
       reason,
     });
-    notify('clean', `${accepted ? 'Accepted' : 'Withdrew'} ${findings[0].code}`, baseline ? [`Wrote ${baseline}.`] : []);
+    notify(
+      'clean',
+      `${accepted ? 'Accepted' : 'Withdrew'} ${findings[0].code}`,
+      baseline ? [`Wrote ${baseline}.`] : [],
+    );
   } catch (error) {
     notify('error', 'The baseline was not changed', [`${row.name}: ${errorMessage(error)}`]);
   }

@@ -8,7 +8,7 @@ import { recordApply } from './history.js';
 import { listedRows, type Row } from './rows.js';
 import { fetchForecasts, sendApply } from './server.js';
 import { chosenOptions, store, type State, type Write } from './state.js';
-import { isRepairedBy, LEG_TOOL } from './tools.js';
+import { isRepair, isRepairedBy, LEG_TOOL } from './tools.js';
 
 let isStopAsked = false;
 
@@ -23,7 +23,7 @@ export function findCandidates(state: State): Row[] {
       !source.failure &&
       !source.takes[0].isRestPose &&
       source.id !== target &&
-      (!tool.repairs || faults.some((fault) => isRepairedBy(tool, fault))),
+      (!isRepair(tool) || faults.some((fault) => isRepairedBy(tool, fault))),
   );
 }
 

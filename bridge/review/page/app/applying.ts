@@ -13,7 +13,10 @@ import { LEG_TOOL } from './tools.js';
 export const EDITOR_UNDO = 'Each take is one undo step in the editor, and is left for you to save.';
 
 export function isInPlace({ output }: Tool, { access }: ListedSource): boolean {
-  return output.mode === 'in-place' && access === 'edit';
+  if (output.mode === 'none' || access !== 'edit') return false;
+  return (
+    output.mode === 'in-place' || (output.inEditor === 'in-place' && store.state.listing?.host === 'editor')
+  );
 }
 
 /** An Unreal package is never written. It can only be the source of a new clip for another rig. */

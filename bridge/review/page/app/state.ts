@@ -11,7 +11,7 @@ import type { ToolPreview, ToolResult } from '../analysis/preview.js';
 import type { CharacterMesh } from '../mesh/character-mesh.js';
 import type { ListView, Row } from './rows.js';
 import { Store } from './store.js';
-import { PAGE_TOOLS } from './tools.js';
+import { FIRST_TOOL } from './tools.js';
 
 /** What one pane of the viewport draws. */
 export interface DrawnTake extends MeasuredTake {
@@ -110,7 +110,7 @@ export const store = new Store<State>({
   filter: 'all',
   folder: '',
   isLoading: false,
-  tool: PAGE_TOOLS[0],
+  tool: FIRST_TOOL,
   options: {},
   isTyping: false,
   mappedRig: 'source',

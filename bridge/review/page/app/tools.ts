@@ -1,21 +1,22 @@
 import type { Tool } from '../../../../core/pipeline/tool.js';
+import { FIX } from '../../../../core/tools/fix/tool.js';
 import { TOOLS } from '../../../../core/tools/index.js';
+import { SYNC_IK } from '../../../../core/tools/sync-ik/tool.js';
+import type { ListedFault } from '../../../../schemas/generated/review-listing.js';
 
 /** The one tool with a panel of its own: its option is a document of leg controls, which the user poses. */
 export const LEG_TOOL = TOOLS.find(({ options }) =>
   Object.values(options).some((spec) => spec.type === 'document' && spec.format === 'leg-controls'),
 )!;
 
-/** Those that edit in place come first, and among them those that are for fewer findings. */
-const REPAIRS = TOOLS.filter(({ repairs }) => repairs).sort(
-  (a, b) =>
-    Number(b.output.mode === 'in-place') - Number(a.output.mode === 'in-place') ||
-    (a.output.mode === 'in-place' ? a.repairs!.length - b.repairs!.length : 0),
-);
+/** The page opens with it: its fault is the commonest, and its preview the quickest. */
+export const FIRST_TOOL = SYNC_IK;
+
+const REPAIRS = [...new Set([FIX, FIRST_TOOL, ...TOOLS.filter(({ repairs }) => repairs), LEG_TOOL])];
 
 export const TOOL_GROUPS: readonly (readonly [title: string, tools: readonly Tool[]])[] = [
-  ['Repair', [...REPAIRS, LEG_TOOL]],
-  ['Edit', TOOLS.filter((tool) => !tool.repairs && tool !== LEG_TOOL && tool.output.mode !== 'none')],
+  ['Repair', REPAIRS],
+  ['Edit', TOOLS.filter((tool) => !REPAIRS.includes(tool) && tool.output.mode !== 'none')],
   ['Report', TOOLS.filter(({ output }) => output.mode === 'none')],
 ];
 
@@ -23,15 +24,19 @@ export const TOOL_GROUPS: readonly (readonly [title: string, tools: readonly Too
 export const PAGE_TOOLS = TOOL_GROUPS.flatMap(([, tools]) => tools);
 
 /** A finding, or the list's summary of one. */
-interface Repairable {
-  readonly repair?: string;
+export type Fault = Omit<ListedFault, 'cm'>;
+
+/** Fix repairs whatever names a tool. */
+export function isRepairedBy(tool: Tool, { repair }: Fault): boolean {
+  return repair !== undefined && (tool === FIX || repair === tool.id);
 }
 
-export function isRepairedBy({ id }: Tool, { repair }: Repairable): boolean {
-  return repair === id;
+/** Whether it is meant for the takes that have certain faults, and not for any. */
+export function isRepair(tool: Tool): boolean {
+  return tool === FIX || tool.repairs !== undefined;
 }
 
 /** The tool that the finding names. It names none where only an artist can mend it. */
-export function findRepair({ repair }: Repairable): Tool | undefined {
+export function findRepair({ repair }: Fault): Tool | undefined {
   return TOOLS.find(({ id }) => id === repair);
 }

@@ -5,7 +5,7 @@ import { findCandidates, stopApplying } from '../app/applying-to-many.js';
 import { applyPreview, canApply, canWriteFrom, isInPlace } from '../app/applying.js';
 import { isHidden, LIST_VIEW } from '../app/rows.js';
 import { store, type State } from '../app/state.js';
-import { isRepairedBy, LEG_TOOL } from '../app/tools.js';
+import { isRepair, isRepairedBy, LEG_TOOL } from '../app/tools.js';
 import { button, el, fill, type Child } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { baseName, counted, sentence } from '../ui/words.js';
@@ -46,7 +46,9 @@ export function applyBar(): HTMLElement {
     many.hidden =
       Boolean(applying || lost) || lacksOptions || candidates.every(({ key }) => key === shown?.row.key);
     many.textContent = `Apply to ${counted(candidates.length, 'take')}…`;
-    many.title = tool.repairs ? 'Every listed take with a fault that this tool repairs' : 'Every listed take';
+    many.title = isRepair(tool)
+      ? 'Every listed take with a fault that this tool repairs'
+      : 'Every listed take';
     stop.hidden = !applying || applying.total === 1;
     fill(outcome, ...explainApply(state));
   });
@@ -68,7 +70,9 @@ function explainApply(state: State): Child[] {
     return [`TakeForge never writes a package. In Unreal, choose TakeForge → ${tool.label}.`];
   if (!preview) return ['Nothing is edited yet.'];
   if (!preview.result) {
-    const left = shown.metrics.findings.filter((finding) => isOutstanding(finding) && isRepairedBy(tool, finding)).length;
+    const left = shown.metrics.findings.filter(
+      (finding) => isOutstanding(finding) && isRepairedBy(tool, finding),
+    ).length;
     return [
       left > 0
         ? `With these options nothing changes, and it keeps ${counted(left, 'finding')}.`

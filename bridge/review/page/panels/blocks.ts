@@ -16,8 +16,12 @@ type Table = Extract<Block, { kind: 'table' }>;
 
 /** A tool's report, from the blocks that the terminal and the editor's log also lay out. */
 export function renderBlocks(blocks: readonly Block[]): HTMLElement[] {
-  const [shown, details] = [false, true].map((wanted) => renderEach(blocks.filter(({ isDetail = false }) => isDetail === wanted)));
-  return details.length > 0 ? [...shown, el('details', 'fold', el('summary', {}, 'Details'), ...details)] : shown;
+  const [shown, details] = [false, true].map((wanted) =>
+    renderEach(blocks.filter(({ isDetail = false }) => isDetail === wanted)),
+  );
+  return details.length > 0
+    ? [...shown, el('details', 'fold', el('summary', {}, 'Details'), ...details)]
+    : shown;
 }
 
 function renderEach(blocks: readonly Block[]): HTMLElement[] {

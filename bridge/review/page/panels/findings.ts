@@ -29,7 +29,12 @@ export function findingsPanel(): HTMLElement {
       ...groupFindings(added.filter(isWanted)).map((group) => addedRow(group, state)),
       ...groupFindings(found.filter(isWanted)).map((group) => originalRow(group, repaired)),
     ];
-    const fold = (element: HTMLElement, isWanted: (finding: Finding) => boolean, title: string, name: (count: number) => string): void => {
+    const fold = (
+      element: HTMLElement,
+      isWanted: (finding: Finding) => boolean,
+      title: string,
+      name: (count: number) => string,
+    ): void => {
       const count = [...added, ...found].filter(isWanted).length;
       element.hidden = count === 0;
       fill(element, el('summary', { title }, name(count)), ...render(isWanted));
@@ -37,9 +42,14 @@ export function findingsPanel(): HTMLElement {
 
     const faults = found.filter(isOutstanding);
     const gone = faults.filter((finding) => repaired.has(finding)).length;
-    tally.textContent = gone > 0 ? `The preview repairs ${gone} of ${faults.length}` : String(faults.length || '');
+    tally.textContent =
+      gone > 0 ? `The preview repairs ${gone} of ${faults.length}` : String(faults.length || '');
     const allClear = found.some(isAccepted) ? 'No new faults.' : 'No faults found.';
-    fill(list, ...render(isOutstanding), state.shown && faults.length === 0 && el('p', 'all-clear clean', icon('clean'), allClear));
+    fill(
+      list,
+      ...render(isOutstanding),
+      state.shown && faults.length === 0 && el('p', 'all-clear clean', icon('clean'), allClear),
+    );
     fold(accepted, isAccepted, 'The baseline has them', (count) => `${count} accepted`);
     fold(notes, isNote, 'Measured, but seldom seen or probably meant', (count) => counted(count, 'note'));
     fill(remarks, ...listRemarks(state));
@@ -62,17 +72,34 @@ function originalRow(group: FindingGroup, repaired: ReadonlySet<Finding>): HTMLE
   const tool = repairable && findRepair(repairable);
   const tag =
     gone > 0
-      ? el('span', { class: 'tag clean', title: 'The preview repairs it' }, gone < findings.length ? `${gone} of ${findings.length}` : icon('clean'))
+      ? el(
+          'span',
+          { class: 'tag clean', title: 'The preview repairs it' },
+          gone < findings.length ? `${gone} of ${findings.length}` : icon('clean'),
+        )
       : tool
-        ? el('span', { class: 'tag repair', title: `Preview ${tool.label}` }, el('span', 'clipped', tool.label), icon('forward'))
+        ? el(
+            'span',
+            { class: 'tag repair', title: `Preview ${tool.label}` },
+            el('span', 'clipped', tool.label),
+            icon('forward'),
+          )
         : el('span', 'tag dim', 'No repair');
   const show = (): void => {
     if (worst.frames) goTo(worst.frames.worst);
     if (repairable) openRepair(repairable);
   };
   const change = worst.accepted
-    ? button({ class: 'secondary', title: 'Take it out of the baseline' }, () => void withdraw(findings), 'Withdraw')
-    : button({ class: 'secondary', title: 'Accept it into the baseline' }, () => void askToAccept(group), 'Accept…');
+    ? button(
+        { class: 'secondary', title: 'Take it out of the baseline' },
+        () => void withdraw(findings),
+        'Withdraw',
+      )
+    : button(
+        { class: 'secondary', title: 'Accept it into the baseline' },
+        () => void askToAccept(group),
+        'Accept…',
+      );
   return el('div', 'finding-row', findingButton(group, tag, show), !isNote(worst) && change);
 }
 
@@ -80,18 +107,32 @@ function originalRow(group: FindingGroup, repaired: ReadonlySet<Finding>): HTMLE
 function addedRow(group: FindingGroup, { shown, preview }: State): HTMLElement {
   const { metrics, span, isOnTarget } = preview!.result!;
   const { seconds } = group.worst;
-  return findingButton(group, el('span', 'tag warning', isOnTarget ? 'In the result' : 'New in preview'), () => {
-    if (seconds) goTo(timeToFrame(shown!.metrics, mapTime(seconds.worst, metrics.grid, span)));
-  });
+  return findingButton(
+    group,
+    el('span', 'tag warning', isOnTarget ? 'In the result' : 'New in preview'),
+    () => {
+      if (seconds) goTo(timeToFrame(shown!.metrics, mapTime(seconds.worst, metrics.grid, span)));
+    },
+  );
 }
 
-function findingButton({ findings, worst, sentences }: FindingGroup, tag: Child, act: () => void): HTMLElement {
+function findingButton(
+  { findings, worst, sentences }: FindingGroup,
+  tag: Child,
+  act: () => void,
+): HTMLElement {
   const { code, severity, frames } = worst;
   return button(
     { class: `finding is-${severity}`, title: frames && `Go to frame ${frames.worst}, where it is worst` },
     act,
     icon(isOutstanding(worst) ? severity : 'note'),
-    el('span', 'finding-head', el('strong', {}, code), findings.length > 1 && el('span', 'dim', `×${findings.length}`), tag),
+    el(
+      'span',
+      'finding-head',
+      el('strong', {}, code),
+      findings.length > 1 && el('span', 'dim', `×${findings.length}`),
+      tag,
+    ),
     el('span', 'finding-text', sentences),
   );
 }

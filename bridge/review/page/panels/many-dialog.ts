@@ -1,27 +1,49 @@
 import type { Confirmation } from '../../../../core/pipeline/tool.js';
+import { FIX } from '../../../../core/tools/fix/tool.js';
+import { findTool } from '../../../../core/tools/index.js';
 import { applyToMany, findCandidates, forecastTakes } from '../app/applying-to-many.js';
 import { EDITOR_UNDO, isInPlace } from '../app/applying.js';
 import { currentCall } from '../app/previewing.js';
+import { isChosen } from '../app/repairing.js';
 import type { Row } from '../app/rows.js';
 import { setOptions, store } from '../app/state.js';
+import { findRepair } from '../app/tools.js';
 import { openDialog } from '../ui/dialog.js';
 import { button, el, fill, pathLabel, type Child } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { counted, sentence, wholeNumber } from '../ui/words.js';
+import { repairPicker } from './repair-picker.js';
 
 /** Tries the chosen tool on each listed take, shows what it would do, and applies it to those that stay ticked. */
 export async function askToApplyToMany(): Promise<void> {
   const { state } = store;
-  const [rows, call] = [findCandidates(state), currentCall(state)];
+  const [candidates, call] = [findCandidates(state), currentCall(state)];
+  const isFix = state.tool === FIX;
+  const rows = isFix
+    ? candidates.filter(({ faults }) => faults.some((fault) => findRepair(fault) && isChosen(state, fault)))
+    : candidates;
+  const repairs =
+    isFix &&
+    el(
+      'div',
+      'repair-choices',
+      ...repairPicker(
+        candidates.map(({ faults }) => faults),
+        () => dialog.close('again'),
+      ),
+    );
   const [list, summary] = [el('ul', 'forecasts'), el('div')];
   const apply = button({ class: 'primary', disabled: '' }, () => dialog.close('apply'), 'Apply');
   const dialog = openDialog(
     `Apply ${state.tool.label} to ${counted(rows.length, 'take')}?`,
-    el('div', {}, list, summary),
+    el('div', {}, repairs, list, summary),
     apply,
   );
   let isOpen = true;
-  void dialog.closed.then(() => (isOpen = false));
+  void dialog.closed.then((answer) => {
+    isOpen = false;
+    if (answer === 'again') void askToApplyToMany();
+  });
 
   const choices = new Map<Row, HTMLInputElement>();
   const confirmations: Confirmation[] = [];
@@ -31,9 +53,16 @@ export async function askToApplyToMany(): Promise<void> {
       el('p', 'outcome', icon('checking'), `Trying them, ${list.childElementCount} of ${rows.length} done…`),
     );
   showProgress();
-  for await (const [row, { isChanged, status, confirmation }] of forecastTakes(rows, call)) {
+  for await (const [row, { isChanged, status, repairs: tools = [], confirmation }] of forecastTakes(
+    rows,
+    call,
+  )) {
     if (!isOpen) return;
-    const box = el('input', { type: 'checkbox', checked: isChanged ? '' : undefined, disabled: isChanged ? undefined : '' });
+    const box = el('input', {
+      type: 'checkbox',
+      checked: isChanged ? '' : undefined,
+      disabled: isChanged ? undefined : '',
+    });
     if (isChanged) choices.set(row, box);
     if (confirmation) confirmations.push(confirmation);
     const tone = confirmation ? 'toned warning' : isChanged ? '' : 'dim';
@@ -43,7 +72,13 @@ export async function askToApplyToMany(): Promise<void> {
         {},
         el('label', 'checkbox', box, el('span', 'clipped', row.name)),
         pathLabel('dim', row.path),
-        el('span', { class: tone, title: confirmation?.detail }, status),
+        el(
+          'span',
+          { class: tone, title: confirmation?.detail },
+          status,
+          tools.length > 0 &&
+            el('div', 'dim', [...new Set(tools)].map((id) => findTool(id).label).join(', ')),
+        ),
       ),
     );
     showProgress();
@@ -83,8 +118,7 @@ function explainWrites(tried: number, changing: number, chosen: readonly Row[]):
   const inPlace = sources.filter((source) => isInPlace(tool, source)).length;
   const [noun, undo] = listing?.host === 'editor' ? ['asset', EDITOR_UNDO] : ['file', 'History can undo it.'];
   return [
-    changing < tried &&
-      el('p', {}, `${wholeNumber(tried - changing)} of them would not change.`),
+    changing < tried && el('p', {}, `${wholeNumber(tried - changing)} of them would not change.`),
     inPlace > 0 && el('p', {}, `This changes ${counted(inPlace, noun)} in place. ${undo}`),
     inPlace < sources.length &&
       el(

@@ -1,5 +1,6 @@
 import type { DocumentFormat, OptionSpec } from '../../../../core/options.js';
 import { targetOption, type Tool } from '../../../../core/pipeline/tool.js';
+import { FIX } from '../../../../core/tools/fix/tool.js';
 import { bindField } from '../app/controls.js';
 import { parseDocument } from '../app/server.js';
 import { sourceSelect } from '../app/source-select.js';
@@ -9,6 +10,7 @@ import { icon } from '../ui/icons.js';
 import { notify } from '../ui/notices.js';
 import { errorMessage } from '../ui/words.js';
 import { boneMapEditor } from './bone-map-editor.js';
+import { shownRepairs } from './repair-picker.js';
 
 /** One option of one tool, as a field reads and writes it. */
 interface Binding<Value> {
@@ -25,7 +27,8 @@ type Spec<Type> = Extract<OptionSpec, { type: Type }>;
 
 /** A tool's form, made from its declared options. */
 export function optionForm(tool: Tool): HTMLElement {
-  const entries = Object.entries(tool.options);
+  // Fix's codes are chosen by their repairs.
+  const entries = Object.entries(tool.options).filter(([name]) => tool !== FIX || name !== 'only');
   const fields = (isAdvanced: boolean): HTMLElement[] =>
     entries
       .filter(([, { advanced = false }]) => advanced === isAdvanced)
@@ -36,12 +39,15 @@ export function optionForm(tool: Tool): HTMLElement {
   const isMapping = targetOption(tool) !== undefined;
   const [advanced, changed] = [fields(true), el('span', 'toned warning')];
   store.watch(['options'], ({ options }) => {
-    const count = Object.keys(options[tool.id] ?? {}).filter((name) => tool.options[name].advanced).length;
+    const count = entries.filter(
+      ([name, { advanced }]) => advanced && name in (options[tool.id] ?? {}),
+    ).length;
     changed.textContent = count > 0 ? `${count} set` : '';
   });
   return el(
     'div',
     'form',
+    tool === FIX && shownRepairs(),
     ...fields(false),
     isMapping && mapEditor,
     statedOptions(tool),
@@ -63,7 +69,8 @@ function statedOptions({ options }: Tool): HTMLElement {
       const value = shown?.stated[name];
       if (value === undefined || (typeof value === 'object' && Object.keys(value!).length === 0)) return [];
       if (type === 'document') return label;
-      const parts = type === 'numbers' ? Object.entries(value!).map((pair) => pair.join(' ')) : [value].flat();
+      const parts =
+        type === 'numbers' ? Object.entries(value!).map((pair) => pair.join(' ')) : [value].flat();
       return `${label}: ${parts.join(', ')}`;
     });
     remark.hidden = phrases.length === 0;
@@ -72,10 +79,12 @@ function statedOptions({ options }: Tool): HTMLElement {
   return remark;
 }
 
-function bindOption<Value>({ id }: Tool, name: string): Binding<Value> {
+function bindOption<Value>(tool: Tool, name: string): Binding<Value> {
+  // Codes that were ticked one by one would overrule it.
+  const outdated = tool === FIX && name === 'warnings' ? { only: undefined } : {};
   return {
-    read: () => store.state.options[id]?.[name] as Value | undefined,
-    write: (value) => setOptions({ [name]: value }),
+    read: () => store.state.options[tool.id]?.[name] as Value | undefined,
+    write: (value) => setOptions({ ...outdated, [name]: value }),
     watch: (react) => store.watch(['options'], react),
   };
 }

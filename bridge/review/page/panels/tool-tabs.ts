@@ -1,5 +1,6 @@
 import { isOutstanding } from '../../../../core/checks/accepted.js';
 import type { Tool } from '../../../../core/pipeline/tool.js';
+import { FIX } from '../../../../core/tools/fix/tool.js';
 import { store, type State } from '../app/state.js';
 import { isRepairedBy, PAGE_TOOLS, TOOL_GROUPS } from '../app/tools.js';
 import { button, el, fill } from '../ui/dom.js';
@@ -44,16 +45,18 @@ export function toolTabs(): { element: HTMLElement; openMenu(): void } {
   return { element: el('div', 'tab-bar', tabs, more, menu), openMenu: () => menu.showPopover() };
 }
 
-/** The chosen tool, then those that repair the take's findings, then the first of the rest. */
+/** Fix and the chosen tool, then those that repair the take's findings, then the first of the rest. */
 function chooseTabs(state: State): Tool[] {
   const wanted = [
-    ...new Set([state.tool, ...PAGE_TOOLS.filter((tool) => isNeeded(tool, state)), ...PAGE_TOOLS]),
+    ...new Set([FIX, state.tool, ...PAGE_TOOLS.filter((tool) => isNeeded(tool, state)), ...PAGE_TOOLS]),
   ].slice(0, MOST_TABS);
   return PAGE_TOOLS.filter((tool) => wanted.includes(tool));
 }
 
 function isNeeded(tool: Tool, { shown }: State): boolean {
-  return shown?.metrics.findings.some((finding) => isOutstanding(finding) && isRepairedBy(tool, finding)) ?? false;
+  return (
+    shown?.metrics.findings.some((finding) => isOutstanding(finding) && isRepairedBy(tool, finding)) ?? false
+  );
 }
 
 function tab(tool: Tool, state: State): HTMLElement {

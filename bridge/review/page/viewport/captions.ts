@@ -23,7 +23,8 @@ export function caption(kind: PaneKind, state: State, shown: ShownTake): HTMLEle
     );
   const result = state.preview?.result;
   const { metrics, rig } = (isPreview && result) || shown;
-  const has = (code: string): boolean => metrics.findings.some((finding) => finding.code === code && isOutstanding(finding));
+  const has = (code: string): boolean =>
+    metrics.findings.some((finding) => finding.code === code && isOutstanding(finding));
   const [status, words]: [IconName, string] = has('ik-parked')
     ? ['error', 'IK bones parked']
     : has('ik-drift')

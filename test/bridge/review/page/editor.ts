@@ -3,7 +3,19 @@ import { join } from 'node:path';
 import { settled } from '../browser.js';
 import { afterOrder, pollUntil, startCore, unrealRunner } from '../editor-client.js';
 import { folderWith } from '../folders.js';
-import { accept, afterTest, button, comeBack, field, opened, openTool, press, sees, texts, type } from './session.js';
+import {
+  accept,
+  afterTest,
+  button,
+  comeBack,
+  field,
+  opened,
+  openTool,
+  press,
+  sees,
+  texts,
+  type,
+} from './session.js';
 
 const ID = '/Game/Run';
 

@@ -48,7 +48,9 @@ export function list() {
     expect(await names(page)).not.toContain('c');
     await page.locator('.folders summary').click();
     await sees(page, '.tree', 'All folders');
-    expect(await texts(page, '.tree > :first-child .warning')).toEqual(await texts(page, '.segments .warning'));
+    expect(await texts(page, '.tree > :first-child .warning')).toEqual(
+      await texts(page, '.segments .warning'),
+    );
     await press(page, /^All \d/);
     await search(page, 'float');
     expect(await names(page)).toEqual([]);

@@ -17,8 +17,11 @@ export function tools() {
       expect([id, await page.locator('.apply').isVisible()]).toEqual([id, output.mode !== 'none']);
       if (id === 'leg-bake') continue;
       const [form, report] = await texts(page, '.tools .scrolling > div');
-      for (const spec of Object.values(options)) expect(form).toContain(spec.label);
-      expect([id, report]).toEqual([id, expect.stringMatching(/\w/)]);
+      // Fix's codes are chosen by their repairs.
+      for (const [name, spec] of Object.entries(options))
+        if (`${id} ${name}` !== 'fix only') expect(form).toContain(spec.label);
+      const outcome = await texts(page, '.apply .outcome');
+      expect([id, report + outcome]).toEqual([id, expect.stringMatching(/\w/)]);
       expect(await texts(page, '.tool-report .note.warning')).toEqual([]);
     }
     await page.locator('.finding', { hasText: 'ik-parked' }).first().click();
