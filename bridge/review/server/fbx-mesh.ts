@@ -62,8 +62,11 @@ export function readSurfaces(document: FbxDocument): SkinnedSurface[] {
   });
 }
 
+/** An animation-only export may keep a mesh that has no polygons. */
 function findGeometry(model: FbxObject): FbxObject | undefined {
-  return findSources(model, 'Geometry').find(({ subtype }) => subtype === 'Mesh');
+  return findSources(model, 'Geometry').find(
+    ({ subtype, record }) => subtype === 'Mesh' && listOf(record!.children(), 'PolygonVertexIndex')?.length,
+  );
 }
 
 function findClusters(geometry: FbxObject): FbxObject[] {

@@ -11,7 +11,10 @@ import { findMeshNodes, readSurfaces } from './fbx-mesh.js';
 
 export function hasMesh({ format, document }: Asset): boolean {
   if (format === 'fbx') return findMeshNodes(document as FbxDocument).length > 0;
-  return format === 'gltf' && Boolean((document as Gltf).container.json.meshes?.length);
+  return (
+    format === 'gltf' &&
+    Boolean((document as Gltf).container.json.nodes?.some(({ mesh }) => mesh !== undefined))
+  );
 }
 
 /**

@@ -43,6 +43,7 @@ function armFile() {
   addMesh('badge', elbow);
   addMesh('UCX_sleeve');
   addMesh('proxy', 0n, { Visibility: 0 });
+  fbx.connect(fbx.object('Geometry', '', 'Mesh'), fbx.model('stripped', 0n, {}, 'Mesh'));
   return readFbx(fbx.binary());
 }
 
@@ -94,7 +95,7 @@ const BENT_ARM = [
   ],
 ];
 
-test("an FBX's skinned and rigid meshes follow its bones, and hidden and collision meshes are left out", async () => {
+test("an FBX's skinned and rigid meshes follow its bones, and hidden, empty and collision meshes are left out", async () => {
   const arm = armFile();
   expect(rounded(skin(await load(arm), bent(arm, [0, 0, HALF, HALF])))).toEqual(
     expect.arrayContaining(BENT_ARM),

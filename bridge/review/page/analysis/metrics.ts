@@ -1,14 +1,14 @@
 import { Analysis } from '../../../../core/analysis/analysis.js';
 import { soleHeights, tracePaths } from '../../../../core/analysis/contacts/paths.js';
+import { minMax } from '../../../../core/analysis/contacts/series.js';
 import { floorHeights } from '../../../../core/analysis/floor.js';
 import { positionAt, rotationAt } from '../../../../core/animation/motion.js';
 import type { Playback } from '../../../../core/animation/playback.js';
 import type { Contact, Take } from '../../../../core/animation/take.js';
-import { createClipContext, type ClipContext } from '../../../../core/checks/context.js';
-import { findRootLevels } from '../../../../core/checks/foot-height.js';
+import { AIRBORNE } from '../../../../core/checks/footing.js';
 import { SIDES, type Body, type Side } from '../../../../core/humanoid/body.js';
 import * as quat from '../../../../core/math/quat.js';
-import { clamp, round } from '../../../../core/math/scalar.js';
+import { round } from '../../../../core/math/scalar.js';
 import * as vec3 from '../../../../core/math/vec3.js';
 import type { Vec3 } from '../../../../core/math/vec3.js';
 import type { Finding, SkippedChecks } from '../../../../schemas/generated/check-report.js';
@@ -64,7 +64,7 @@ export function measureTake(reviewed: ReviewTake): Omit<MeasuredTake, 'take'> {
     ...common,
     contacts: analysis.contacts,
     groundVelocity: analysis.groundVelocity,
-    heights: measureHeights(createClipContext(reviewed.take, options, analysis), report.findings),
+    heights: measureHeights(analysis, report.findings),
     paths: { left, right, hips: traceBone(playback, body.hips) },
     trajectory: traceRoot(playback, body),
   };
@@ -103,15 +103,15 @@ function measureGaps(playback: Playback, ikBones: readonly IkBone[]): Series {
 }
 
 /**
- * As the checks judge them. A root that climbs or drops takes the floor along. The tip of the toes is only an estimate,
+ * As the checks judge them. A root that climbs or drops far takes the floor along. The tip of the toes is only an estimate,
  * so under the floor it counts only where a finding is about it.
  */
-function measureHeights(context: ClipContext, findings: readonly Finding[]): Series {
-  const { playback, body, floor, legCm, rootPath, take } = context.analysis;
+function measureHeights(analysis: Analysis, findings: readonly Finding[]): Series {
+  const { playback, body, floor, legCm, rootPath, take } = analysis;
   const paths = tracePaths(playback, body);
-  const [below, above] = findRootLevels(context);
-  const floors = floorHeights(floor, paths).map(
-    (height, frame) => height + (rootPath ? clamp(rootPath.path[1][frame] - floor.height, below, above) : 0),
+  const [low, high] = rootPath ? minMax(rootPath.path[1]) : [0, 0];
+  const floors = floorHeights(floor, paths).map((height, frame) =>
+    high - low > AIRBORNE ? height + rootPath!.path[1][frame] - floor.height : height,
   );
   const [left, right] = SIDES.map((side) => {
     const { heel, ball } = paths[side];

@@ -53,6 +53,8 @@ function renderEach(blocks: readonly Block[]): HTMLElement[] {
 function renderTable({ header, rows, firstNumeric = Infinity }: Table): HTMLElement {
   if (header && header.length > MOST_COLUMNS)
     return el('div', 'records', ...rows.map((row) => renderRecord(header, row)));
+  if (!header && rows[0].length > 2 && firstNumeric === Infinity)
+    return el('div', 'entries', ...rows.map(renderEntry));
   const line = (tag: 'th' | 'td', cells: readonly Cell[]): HTMLElement =>
     el(
       'tr',
@@ -65,6 +67,11 @@ function renderTable({ header, rows, firstNumeric = Infinity }: Table): HTMLElem
     header && el('thead', {}, line('th', header)),
     el('tbody', {}, ...rows.map((row) => line('td', row))),
   );
+}
+
+/** The panel is too narrow for a sentence beside other columns, so it goes under them. */
+function renderEntry(row: readonly Cell[]): HTMLElement {
+  return el('div', {}, el('div', 'entry', ...row.slice(0, -1).map(renderCell)), renderCell(row.at(-1)!));
 }
 
 /** Folded, it shows the row's first cell and those that have a tone. */

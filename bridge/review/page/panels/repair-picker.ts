@@ -20,7 +20,7 @@ export function repairPicker(
     });
     return el(
       'label',
-      'checkbox repair-choice',
+      `checkbox repair-choice is-${fault.severity}`,
       box,
       icon(fault.severity),
       el('span', {}, fault.code),

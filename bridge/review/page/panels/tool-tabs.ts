@@ -19,11 +19,11 @@ export function toolTabs(): { element: HTMLElement; openMenu(): void } {
       store.set({ tool });
     };
     return button(
-      { 'aria-label': tool.label },
+      { 'aria-label': tool.label, title: tool.summary },
       choose,
       el('strong', {}, tool.label),
+      el('span', 'dim clipped', tool.summary),
       number <= 9 && el('kbd', {}, String(number)),
-      el('span', 'dim', tool.summary),
     );
   };
   fill(
