@@ -25,6 +25,9 @@ export const loosenGrip: Injector = (fixture) => {
     leadShare: 0,
     firmness: 1,
   }));
-  const clip = withTracks(take.clip, solveArms(playback, body, arms, goals));
+  const clip = withTracks(
+    take.clip,
+    solveArms(playback, body, arms, (frame) => goals[frame]),
+  );
   return { take: { ...take, clip }, bones: [arms.left.wrist], note: `${cm.toFixed(0)} cm` };
 };

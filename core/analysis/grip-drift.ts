@@ -20,10 +20,7 @@ export interface GripDrift extends Grip {
   readonly cm: number;
 }
 
-export function findGripDrift(
-  { playback: { times }, sizeCm, take }: Analysis,
-  { grips, poses }: Grips,
-): GripDrift[] {
+export function findGripDrift({ sizeCm, take }: Analysis, { grips, times, poses }: Grips): GripDrift[] {
   return grips
     .filter(({ kind }) => kind === 'hold')
     .flatMap((grip) => {

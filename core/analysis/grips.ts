@@ -1,3 +1,5 @@
+import type { Numbers } from '../animation/clip.js';
+import { Playback } from '../animation/playback.js';
 import { SIDES, type Body, type Side } from '../humanoid/body.js';
 import * as quat from '../math/quat.js';
 import { toDegrees, toRadians } from '../math/scalar.js';
@@ -17,6 +19,9 @@ import {
 } from './hands.js';
 
 // Lengths here are body sizes, of about 90 cm on an adult.
+
+/** Samples a second. More show nothing new of a grip, and cost a long capture much memory. */
+const SAMPLE_RATE = 24;
 
 interface Limit {
   readonly distance: number;
@@ -48,7 +53,7 @@ const CARRIED = { distance: 0.8, travel: 0.06, degrees: 5, ratio: 8 };
 /** An arm within this many degrees of straight down hangs. */
 const HANGING_DEGREES = 25;
 
-/** A range of the frames of `analysis.playback` in which the hands belong together. */
+/** A range of the samples of `Grips` in which the hands belong together. */
 export interface Grip extends Run {
   /** In a `hold` both hands are on one thing. In a `touch` they only meet, as in a clap. */
   readonly kind: 'hold' | 'touch';
@@ -64,18 +69,21 @@ export interface GripOverrides {
 
 export interface Grips {
   readonly grips: readonly Grip[];
-  /** On the same frames. Empty for a body that lacks an arm. */
+  /** The clip's frames, or some of them where it has many to the second. Empty for a body that lacks an arm. */
+  readonly times: Numbers;
   readonly poses: readonly ArmPoses[];
 }
 
 /** Where the hands hold one thing or touch, in order of time. Grips never overlap. */
 export function findGrips(analysis: Analysis, { grip, leadHand = 'auto' }: GripOverrides = {}): Grips {
-  const { body, playback, sizeCm, take } = analysis;
+  const { body, sizeCm, take } = analysis;
   const arms = findArms(body);
-  if (!arms) return { grips: [], poses: [] };
+  if (!arms) return { grips: [], times: new Float64Array(0), poses: [] };
+  const { playback, rate } = thinOut(analysis);
   const poses = traceArms(playback, body, arms);
   const size = sizeCm / take.space.cmPerUnit;
-  const held = grip === 'whole-clip' ? new Uint8Array(poses.length).fill(1) : findHeld(analysis, poses, size);
+  const held =
+    grip === 'whole-clip' ? new Uint8Array(poses.length).fill(1) : findHeld(poses, body, rate, size);
   const touching = Uint8Array.from(poses, (pose, frame) => Number(!held[frame] && isTouching(pose, size)));
   // Hands that never part have not let go.
   for (const { first, end } of findRuns(touching)) {
@@ -91,17 +99,27 @@ export function findGrips(analysis: Analysis, { grip, leadHand = 'auto' }: GripO
     ...findRuns(held).map((run): Grip => ({ ...run, kind: 'hold', lead })),
     ...findRuns(touching).map((run): Grip => ({ ...run, kind: 'touch', lead })),
   ];
-  return { grips: grips.sort((a, b) => a.first - b.first), poses };
+  return { grips: grips.sort((a, b) => a.first - b.first), times: playback.times, poses };
 }
 
-function findHeld({ body, grid }: Analysis, poses: readonly ArmPoses[], size: number): Uint8Array {
+/** The first two frames stay, since the first may be a reference pose, and so does the last. */
+function thinOut({ take, playback, grid }: Analysis): { playback: Playback; rate: number } {
+  const stride = Math.floor(grid.rate / SAMPLE_RATE);
+  if (stride < 2) return { playback, rate: grid.rate };
+  const times = playback.times.filter(
+    (_, frame, all) => frame === 0 || frame % stride === 1 || frame === all.length - 1,
+  );
+  return { playback: Playback.of(take, times), rate: grid.rate / stride };
+}
+
+function findHeld(poses: readonly ArmPoses[], body: Body, rate: number, size: number): Uint8Array {
   const offsets = poses.map((pose) => measureOffset(pose, 'right'));
   const isNear = (a: number, b: number, { distance, degrees }: Limit): boolean =>
     vec3.distance(offsets[a].position, offsets[b].position) <= distance * size &&
     compareOffsets(offsets[a], offsets[b]).degrees <= degrees;
   const still = new Uint8Array(poses.length);
   for (const limit of STILL) {
-    const length = Math.min(Math.round(limit.seconds * grid.rate) + 1, poses.length);
+    const length = Math.min(Math.round(limit.seconds * rate) + 1, poses.length);
     const last = poses.length - length;
     for (let first = 0; first <= last; first += limit.atEnds ? Math.max(last, 1) : 1) {
       const middle = first + (length >> 1);

@@ -6,8 +6,9 @@ import { inCm, spoken, type Fault } from './fault.js';
 
 export function findGripFaults(context: Humanoid<ClipContext>): Fault[] {
   const { analysis, body, skeleton, limits, sizeCm } = context;
-  const { times } = analysis.playback;
-  return findGripDrift(analysis, findGrips(analysis)).map(({ lead, first, end, worst, cm }) => {
+  const found = findGrips(analysis);
+  const { times } = found;
+  return findGripDrift(analysis, found).map(({ lead, first, end, worst, cm }) => {
     const [holder, bone] = [lead, OTHER_SIDE[lead]].map((side) => body.arms[side]!.wrist!);
     const measured = inCm(cm);
     return {

@@ -77,14 +77,14 @@ export function solveArms(
   playback: Playback,
   body: Body,
   arms: Arms,
-  goals: readonly (HandsGoal | undefined)[],
+  goalAt: (frame: number) => HandsGoal | undefined,
 ): Track[] {
   const bones = SIDES.map((side) => [arms[side].shoulder, arms[side].elbow, arms[side].wrist]);
   const placementsIn = (window: Playback, firstFrame: number): Map<number, Float64Array> => {
     const placements = new Map(bones.flat().map((bone) => [bone, window.component(bone).slice()]));
     const facings = SIDES.map((side) => findElbowFacing(body, arms[side]));
     traceArms(window, body, arms).forEach((pose, frame) => {
-      const goal = goals[firstFrame + frame];
+      const goal = goalAt(firstFrame + frame);
       if (!goal) return;
       const plan = planHands(pose, goal);
       SIDES.forEach((side, at) => {

@@ -7,7 +7,7 @@ import * as quat from '../../math/quat.js';
 import { lerp, round } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
-import { lockHands, type HandLock } from './hand-lock.js';
+import { lockHands, timeGrips, type HandLock } from './hand-lock.js';
 
 /** Bodies that differ in size by more than this factor cannot hold the same thing, or their files' units differ. */
 const SAME_PROPS = 1.8;
@@ -18,23 +18,17 @@ export interface CarryOptions extends GripOverrides {
 }
 
 /**
- * Gives a retargeted clip the grips of its source, which is on the same clock, frame by frame, so that the hands also shift as they did there. A
- * hold keeps its size, since both characters hold the same weapon. A touch is scaled with the body.
+ * Gives a retargeted clip the grips of its source, which is on the same clock. It goes frame by frame, so that the hands
+ * also shift as they did there. A hold keeps its size, since both characters hold the same weapon. A touch is
+ * scaled with the body.
  */
 export function carryGrips(source: Analysis, target: Analysis, options: CarryOptions = {}): HandLock {
-  const { grips } = findGrips(source, options);
-  const frames = source.playback.times;
-  const timed = grips.map(({ kind, lead, first, end }) => ({
-    kind,
-    lead,
-    start: frames[first],
-    end: frames[end - 1],
-  }));
+  const { grips, times: sampled } = findGrips(source, options);
   const bodyScale = target.sizeCm / source.sizeCm;
   const isOtherSize = Math.max(bodyScale, 1 / bodyScale) > SAME_PROPS;
   const { propScale = isOtherSize ? bodyScale : 1 } = options;
 
-  const lock = lockHands(target, timed, (times, poses, holding) => {
+  const lock = lockHands(target, timeGrips(grips, sampled), (times, poses, holding) => {
     const [{ lead }] = grips;
     const across = (pose: ArmPoses): Vec3 => vec3.subtract(pose[OTHER_SIDE[lead]].wrist, pose[lead].wrist);
     return traceArms(Playback.of(source.take, times), source.body, findArms(source.body)!).map(

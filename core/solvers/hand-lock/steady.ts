@@ -6,7 +6,7 @@ import { measureOffset, usualOffset, type ArmPoses, type HandOffset } from '../.
 import type { Side } from '../../humanoid/body.js';
 import * as quat from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
-import { lockHands, type Correction, type HandLock } from './hand-lock.js';
+import { lockHands, timeGrips, type Correction, type HandLock } from './hand-lock.js';
 import { carryProps } from './props.js';
 
 /**
@@ -15,7 +15,6 @@ import { carryProps } from './props.js';
  */
 export function steadyGrips(analysis: Analysis, overrides: GripOverrides): HandLock {
   const found = findGrips(analysis, overrides);
-  const { times: frames } = analysis.playback;
   const steadied =
     overrides.grip === 'whole-clip'
       ? found.grips.map((grip) => ({
@@ -25,12 +24,7 @@ export function steadyGrips(analysis: Analysis, overrides: GripOverrides): HandL
           ),
         }))
       : findGripDrift(analysis, found);
-  const grips = steadied.map(({ kind, lead, first, end }) => ({
-    kind,
-    lead,
-    start: frames[first],
-    end: frames[end - 1],
-  }));
+  const grips = timeGrips(steadied, found.times);
 
   const lock = lockHands(analysis, grips, (times, poses) => {
     const [{ lead }] = grips;

@@ -32,6 +32,7 @@ const AT_STAKE: readonly CheckCode[] = [
   'toe-sink',
   'foot-slide',
   'joint-range',
+  'root-height',
   'pop',
 ];
 

@@ -5,14 +5,13 @@ import { median } from '../../math/scalar.js';
 import { easeKnee } from '../../solvers/foot-lock/knees.js';
 import type { LockPlan } from '../../solvers/foot-lock/plan.js';
 import { addNeededDrop, measureSpans, smoothDrop } from '../../solvers/foot-lock/reach.js';
-import { bridge, findStandingRange, findUnknown, type FootGaps, type Gaps } from './gaps.js';
+import { followBody } from './body.js';
+import { bridge, findStandingRange, type FootGaps, type Gaps } from './gaps.js';
 
 // Lengths here are leg lengths, as in the paths.
 
 /** Where the body is this far from its usual gap, it is moved by more than that, for as long as it is `edge` from it. */
 const EXCURSION = { least: 0.035, edge: 0.004 };
-/** Feet that rise by less than this between two plants have made no jump. */
-const HOP = 0.01;
 /** On terrain the level nearest to the floor is put on it, unless it is this far off. */
 const NEAREST_LEVEL = 0.3;
 /** A foot is lifted clear of the floor over about twice this long. */
@@ -32,7 +31,7 @@ export function measureWorstGap(gaps: Gaps): number {
   if (gaps.isTerrain) return Math.abs(findUsualGap(gaps));
   const { first, end } = findStandingRange(gaps);
   return Math.max(
-    0,
+    ...minMax(followBody(gaps), first, end - 1).map(Math.abs),
     ...gaps.feet.flatMap((foot) => [
       minMax(foot.gaps, first, end - 1)[1],
       -minMax(foot.heights, first, end - 1)[0],
@@ -42,25 +41,11 @@ export function measureWorstGap(gaps: Gaps): number {
 
 /** Lowers or raises the body, which changes no pose. Through a jump its shift is eased from the takeoff's to the landing's. */
 export function planBody(gaps: Gaps, tolerance: number): LockPlan | undefined {
-  const { gait, feet, body, isTerrain } = gaps;
+  const { gait, isTerrain } = gaps;
   const { times } = gait.paths;
   const usual = findUsualGap(gaps);
   const drop = new Float64Array(times.length).fill(Math.abs(usual) > tolerance ? usual : 0);
-  const lowest = feet[0].heights.map((height, frame) => Math.min(height, feet[1].heights[frame]));
-  const followed = bridge(times, body);
-  for (const { first, end } of findUnknown(body)) {
-    // Contacts are lost while the body rises or sinks with its feet under it. There the soles show the gap.
-    // Past the first and the last plant, only a move toward the floor is one: any other is a jump.
-    const [before = 0, after = 0] = [body[first - 1], body[end]];
-    const [low, high] = minMax(lowest, first, end - 1);
-    const isLevelChange = Math.abs(before - after) > EXCURSION.least && high < Math.max(before, after) + HOP;
-    if (!isLevelChange || low < Math.min(before, after) - HOP) continue;
-    // The edges of the plants beside it are part of the same move.
-    let [from, to] = [first, end];
-    while (lowest[from - 1] - body[from - 1] > EXCURSION.edge) from--;
-    while (lowest[to] - body[to] > EXCURSION.edge) to++;
-    followed.set(lowest.subarray(from, to), from);
-  }
+  const followed = followBody(gaps);
   const excursions = findRuns(
     Uint8Array.from(followed, (gap) => Number(Math.abs(gap - drop[0]) > EXCURSION.edge)),
   ).filter(

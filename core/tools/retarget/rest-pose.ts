@@ -60,8 +60,11 @@ export function fitToKeys(
   offsets: readonly Vec3[],
 ): Skeleton | undefined {
   const chain = findBodyChain(skeleton, body);
+  // Hands are aimed by their knuckles, so another character's would turn the hand bone, and a weapon that hangs from it.
+  const wrists = Object.values(body.arms).flatMap(({ wrist }) => wrist ?? []);
+  const isBelow = (bone: number, above: number): boolean => isWithin(skeleton, skeleton[bone].parent, above);
   const isLink = (bone: number): boolean =>
-    chain.has(bone) && isWithin(skeleton, skeleton[bone].parent, body.hips);
+    chain.has(bone) && isBelow(bone, body.hips) && !wrists.some((wrist) => isBelow(bone, wrist));
   const differs = skeleton.some(
     ({ parent, rest }, bone) =>
       isLink(bone) &&

@@ -1,4 +1,5 @@
 // The generated figure with something in its hands. Places are in metres, from the middle of its chest.
+import { boneNamed } from '../../../bridge/demo/figure.js';
 import { restPose } from '../../../core/animation/playback.js';
 import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
@@ -6,7 +7,7 @@ import { solveTwoBone } from '../../../core/solvers/two-bone.js';
 import { runner, standing } from '../solvers/takes.js';
 
 const REST = restPose(runner());
-const at = (name) => REST[runner().skeleton.findIndex((bone) => bone.name === name)].translation;
+const at = (name) => REST[boneNamed(name)].translation;
 
 /** Local rotations that put a hand at `place`, pointing along `pointing`, with the pair turned by `sway`. */
 function reach(s, place, pointing, sway) {

@@ -64,6 +64,12 @@ test.each([0.55, 0.05])('one foot off the floor, with its thigh at %d, is moved 
   for (const bone of ['pelvis', 'foot_r']) expect(apart(take, broken, bone)).toBeLessThan(0.01);
 });
 
+test.each([0.15, -0.24])('a crouch that hovers at %d m is held on the floor too', (metres) => {
+  const crouch = standing(3, {}, 1);
+  const drift = (time) => metres * (smooth(rise(time, 0.4, 0.7)) - smooth(rise(time, 2, 2.3)));
+  expect(apart(ground(raised(crouch, drift)).take, crouch, 'pelvis')).toBeLessThan(1);
+});
+
 test('a jump keeps its height', () => {
   const jump = raised(standing(3), (time) => Math.max(0.45 - 5 * (time - 1.5) ** 2, 0));
   expect(ground(jump).edits).toEqual([]);
