@@ -390,3 +390,20 @@ test('a foot that is higher in a crouch on other proportions is set down, and th
   expect(Math.abs(loose - wanted)).toBeGreaterThan(10);
   expect(Math.abs(locked - wanted)).toBeLessThan(0.5);
 });
+
+test("a leaf that Blender's exporter put across the toes does not fold them", () => {
+  const walking = {
+    ...runner(),
+    ...posed(runner(), { thigh_l: about(vec3.X, -35), calf_l: about(vec3.X, 30) }),
+  };
+  const leaves = ['ball_l', 'ball_r'].map((name) => ({
+    name: `${name}_end`,
+    parent: boneNamed(name),
+    rest: {
+      ...IDENTITY,
+      translation: [0, vec3.length(walking.skeleton[boneNamed(name)].rest.translation), 0],
+    },
+  }));
+  const exported = { ...walking, skeleton: [...walking.skeleton, ...leaves] };
+  expect(compare(onto(exported, FAMILIES.Mixamo), onto(walking, FAMILIES.Mixamo))).toBeLessThan(0.01);
+});
