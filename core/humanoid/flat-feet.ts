@@ -4,7 +4,8 @@ import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import { SIDES, type LegBones } from './body.js';
 import { SNAP_DEGREES, type PoseEditor } from './pose-editor.js';
-import type { Sample } from './pose.js';
+import type { Pose, Sample } from './pose.js';
+import { findGround } from './reference-pose.js';
 
 /** How steeply a flat foot's ankle-to-ball line falls: usually, at least and at most. */
 const FOOT_PITCH = { usual: toRadians(28), least: toRadians(8), most: toRadians(55) };
@@ -81,6 +82,21 @@ export function correctFeet(editor: PoseEditor, samples: readonly Sample[]): voi
       layToes(editor, leg, undefined);
     }
   });
+}
+
+/**
+ * Legs that were spread have been brought together. A modelled stance had its feet flat, and they turn back. A
+ * capture's zero pose tilts them with the legs, and they stay. The clip tells which, or else whether it was on the floor.
+ */
+export function keepFlatFeet(editor: PoseEditor, spread: Pose, samples: readonly Sample[]): void {
+  const { pose, bones, axes } = editor;
+  for (const leg of Object.values(bones.legs)) {
+    const sole = observeSole(editor, leg, samples);
+    const [was, now] = [spread, pose].map((each) => each[leg.ankle].rotation);
+    const measureRoll = (rotation: quat.Quat): number => Math.abs(vec3.dot(quat.rotate(rotation, sole!.footUp), axes.left));
+    const wasFlat = sole ? measureRoll(was) < measureRoll(now) : findGround(spread, bones, axes.up).isGrounded;
+    if (wasFlat) editor.rotate(leg.ankle, quat.multiply(was, quat.invert(now)));
+  }
 }
 
 /** Whether each ball is ahead of and below its ankle, as on a flat foot. */

@@ -6,7 +6,7 @@ import type { Vec3 } from '../math/vec3.js';
 import { SIDES, type Axes, type BodyBones, type Side } from './body.js';
 import { correctClavicles, levelClavicles } from './clavicles.js';
 import { findEndBone } from './find-bones.js';
-import { correctFeet, flattenFeet } from './flat-feet.js';
+import { correctFeet, flattenFeet, keepFlatFeet } from './flat-feet.js';
 import { labelBones } from './names.js';
 import { PoseEditor, SNAP_DEGREES } from './pose-editor.js';
 import { between, midway, findTopBone, type Pose, type Sample } from './pose.js';
@@ -76,7 +76,10 @@ export function rebuildReferencePose(
     );
     (isTrunkNeutral ? rollArm : spreadArm)(editor, side, poses);
   }
-  if (isNeutral) correctFeet(editor, samples);
+  if (isNeutral) {
+    keepFlatFeet(editor, rest, samples);
+    correctFeet(editor, samples);
+  }
   const areSolesKnown = isNeutral || flattenFeet(editor, samples.length > 0 ? samples : poses);
   return { pose: editor.pose, areSolesKnown };
 }
