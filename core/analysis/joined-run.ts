@@ -9,6 +9,13 @@ type Run<Options, Report> = (
   analysis: Analysis,
 ) => Transaction<Report, ClipEdit>;
 
+/** The analysis of the take as one ordinary hierarchy. Its bones may have other numbers than the take's own. */
+export function analyseJoined(analysis: Analysis): Analysis {
+  const { take, overrides } = analysis;
+  const joined = joinRig(take, overrides.map);
+  return joined ? new Analysis(joined.convertTake(take), overrides) : analysis;
+}
+
 /**
  * Lets a tool that moves the body count on an ordinary hierarchy. Where feet hang from the root or limbs beside the
  * spine, it runs on the take as it would be with those joined, and its edits are converted back.
@@ -17,8 +24,8 @@ export function onJoinedRig<Options, Report>(run: Run<Options, Report>): Run<Opt
   return (take, options, analysis) => {
     const joined = joinRig(take, analysis.overrides.map);
     if (!joined) return run(take, options, analysis);
-    const whole = joined.convertTake(take);
-    const transaction = run(whole, options, new Analysis(whole, analysis.overrides));
+    const whole = analyseJoined(analysis);
+    const transaction = run(whole.take, options, whole);
     return { ...transaction, edits: joined.restoreEdits(take.clip, transaction.edits) };
   };
 }

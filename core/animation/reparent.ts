@@ -74,7 +74,7 @@ export class Reparenting {
 
   /** Edits of `convertClip(clip)`, as edits of `clip` itself. */
   restoreEdits(clip: Clip, edits: readonly ClipEdit[]): ClipEdit[] {
-    if (!edits.some((edit) => 'tracks' in edit)) return [...edits];
+    if (edits.length === 0) return [];
     const { own, next } = this;
     const restored = edits.flatMap((edit): ClipEdit[] => {
       if (edit.kind === 'replace-tracks') return replacing(renumber(edit.tracks, next, own));

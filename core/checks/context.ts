@@ -1,6 +1,7 @@
 import type { CheckCode } from '../../schemas/generated/check-report.js';
 import type { FollowRule } from '../../schemas/generated/follow-rules.js';
 import { Analysis, type AnalysisOverrides } from '../analysis/analysis.js';
+import { analyseJoined } from '../analysis/joined-run.js';
 import type { Thresholds } from '../analysis/thresholds.js';
 import type { Clip } from '../animation/clip.js';
 import type { Playback } from '../animation/playback.js';
@@ -55,10 +56,12 @@ export function createRigContext(
 export function createClipContext(
   take: ClipContext['take'],
   options: CheckOptions,
-  analysis = new Analysis({ fingerprint: '', ...take }, options),
+  given = new Analysis({ fingerprint: '', ...take }, options),
 ): ClipContext {
+  // A foot that hangs from the root moves with its leg all the same, and is judged against its shin.
+  const analysis = analyseJoined(given);
   const { grid, playback } = analysis;
-  return { ...describeRig(analysis, options), take, analysis, frameRate: grid.rate, playback };
+  return { ...describeRig(analysis, options), take: analysis.take, analysis, frameRate: grid.rate, playback };
 }
 
 function describeRig({ take, humanoid, refusal, sizeCm }: Analysis, options: CheckOptions): RigContext {

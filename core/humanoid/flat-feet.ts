@@ -86,7 +86,7 @@ export function correctFeet(editor: PoseEditor, samples: readonly Sample[]): voi
 
 /**
  * Legs that were spread have been brought together. A modelled stance had its feet flat, and they turn back. A
- * capture's zero pose tilts them with the legs, and they stay. The clip tells which, or else whether it was on the floor.
+ * capture's zero pose tilts them with the legs, and they stay. The clip tells which, or else the way that they now point.
  */
 export function keepFlatFeet(editor: PoseEditor, spread: Pose, samples: readonly Sample[]): void {
   const { pose, bones, axes } = editor;
@@ -94,7 +94,9 @@ export function keepFlatFeet(editor: PoseEditor, spread: Pose, samples: readonly
     const sole = observeSole(editor, leg, samples);
     const [was, now] = [spread, pose].map((each) => each[leg.ankle].rotation);
     const measureRoll = (rotation: quat.Quat): number => Math.abs(vec3.dot(quat.rotate(rotation, sole!.footUp), axes.left));
-    const wasFlat = sole ? measureRoll(was) < measureRoll(now) : findGround(spread, bones, axes.up).isGrounded;
+    const foot = vec3.normalize(editor.between(leg.ankle, leg.ball ?? leg.ankle));
+    const isAskew = Math.abs(vec3.dot(foot, axes.left)) > Math.sin(TILT.flat / 2);
+    const wasFlat = sole ? measureRoll(was) < measureRoll(now) : isAskew && findGround(spread, bones, axes.up).isGrounded;
     if (wasFlat) editor.rotate(leg.ankle, quat.multiply(was, quat.invert(now)));
   }
 }

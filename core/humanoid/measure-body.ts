@@ -1,5 +1,7 @@
+import { isWithin } from '../animation/skeleton.js';
 import type { Rig, Space } from '../animation/take.js';
-import { median } from '../math/scalar.js';
+import * as quat from '../math/quat.js';
+import { median, toRadians } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import type { Axes, Body, BodyBones } from './body.js';
@@ -7,7 +9,7 @@ import { correctClavicles } from './clavicles.js';
 import { correctFeet, hasBelievableFeet } from './flat-feet.js';
 import { openHands } from './open-hands.js';
 import { PoseEditor } from './pose-editor.js';
-import { between, measureLegLength, midway, type Pose, type Sample } from './pose.js';
+import { aim, between, measureLegLength, midway, moveBranch, nearestAxis, type Pose, type Sample } from './pose.js';
 import { rebuildReferencePose } from './rebuild-pose.js';
 import {
   findGround,
@@ -23,6 +25,11 @@ import { findUpAxis, UP_AXES } from './up-axis.js';
 
 /** Toes point backward if the cosine between them and forward is below this. */
 const TOES_BACK_COSINE = -0.3;
+
+/** In leg lengths. A root this near the hips was made to ride with them, and not on the floor. */
+const ROOT_AT_HIPS = 0.1;
+/** A root that begins within this angle of the axes is meant to lie along them. */
+const ROOT_SLACK = toRadians(15);
 
 const SOLES_ASSUMED =
   'The rig is never seen with a sole flat on the floor, so the angle of its feet was assumed. ' +
@@ -67,7 +74,7 @@ export function measureBody(posed: PosedRig, samples: readonly Sample[]): Body {
   // A body that lies straight was either built on another axis, or saved on the floor with its feet and arms in use.
   if (!isAlongUp && !(restStands && (isSkinned(posed) || hasArmsOut(rest, bones)))) {
     const { pose, areSolesKnown } = rebuildReferencePose(rig, bind ?? rest, bones, axes, samples);
-    const body = finishBody(posed, setDown(rig, pose, bones, up), 'rebuilt', axes);
+    const body = finishBody(posed, returnRoot(posed, setDown(rig, pose, bones, up), samples), 'rebuilt', axes);
     return { ...body, isGrounded: false, notes: [...body.notes, ...(areSolesKnown ? [] : [SOLES_ASSUMED])] };
   }
 
@@ -94,6 +101,21 @@ function walksOnOrigin({ rest, bones }: PosedRig, up: Vec3, samples: readonly Sa
   return (
     Math.abs(feet) < Math.abs(feet - findGround(rest, bones, up).ground) - 0.5 * measureLegLength(rest, bones)
   );
+}
+
+/** A root that was saved part of the way along its travel goes back under the body, turned as the clip begins. */
+function returnRoot({ rig: { skeleton }, bones, rest }: PosedRig, standing: Pose, samples: readonly Sample[]): Pose {
+  const { root, hips } = bones;
+  if (root === undefined) return standing;
+  if (vec3.length(between(rest, root, hips)) < ROOT_AT_HIPS * measureLegLength(rest, bones)) return standing;
+  const { translation, rotation } = standing[root];
+  const start = samples.at(0)?.(root).rotation ?? rotation;
+  const [x, y] = [vec3.X, vec3.Y].map((axis) => nearestAxis(quat.rotate(start, axis)));
+  const square = aim(vec3.X, x, vec3.Y, y);
+  const home = quat.angle(square, start) < ROOT_SLACK ? square : rotation;
+  const moved = [...standing];
+  moveBranch(skeleton, moved, root, quat.multiply(home, quat.invert(rotation)), vec3.scale(translation, -1));
+  return moved.map((own, bone) => (isWithin(skeleton, bone, hips) ? standing[bone] : own));
 }
 
 function fromBindPose(posed: PosedRig, bind: Pose, up: Vec3): Body {
@@ -137,7 +159,7 @@ function findAxes({ rig, rest, bones }: PosedRig, up: Vec3): Axes {
   if (stands(rig, rest, bones) && vec3.dot(measureRise(rest, bones), up) > 0.5)
     return measureAxes(rig, rest, bones, up);
   const { left, right } = bones.legs;
-  const own = measureAxes(rig, rest, bones, up, 45);
+  const own = measureAxes(rig, rest, bones, up, hasArmsOut(rest, bones) ? undefined : 45);
   const pairs = [
     [left.knee, right.knee],
     [left.ankle, right.ankle],

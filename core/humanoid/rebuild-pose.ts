@@ -10,7 +10,7 @@ import { correctFeet, flattenFeet, keepFlatFeet } from './flat-feet.js';
 import { labelBones } from './names.js';
 import { PoseEditor, SNAP_DEGREES } from './pose-editor.js';
 import { between, midway, findTopBone, type Pose, type Sample } from './pose.js';
-import { isUpright } from './reference-pose.js';
+import { hasArmsOut, isUpright } from './reference-pose.js';
 
 /** A joint that is bent less than this does not show its hinge. */
 const CLEAR_BEND = toRadians(20);
@@ -34,27 +34,22 @@ export function rebuildReferencePose(
 ): { pose: Pose; areSolesKnown: boolean } {
   const { left, right } = bones.legs;
   const { arms } = bones;
-  const isTrunkNeutral =
+  const areStraight = Object.values(bones.legs).every(({ hip, knee, ankle }) => !measureFold([(bone) => rest[bone]], hip, knee, ankle));
+  const isSquare =
     isUpright(rest, bones, axes, [
       [left.hip, right.hip],
       [arms.left?.shoulder, arms.right?.shoulder],
       [arms.left?.elbow, arms.right?.elbow],
     ]) && !foldsBack(rest, bones);
   const isNeutral =
-    isTrunkNeutral &&
+    isSquare &&
+    areStraight &&
     isUpright(rest, bones, axes, [
       [left.knee, right.knee],
       [left.ankle, right.ankle],
-    ]) &&
-    SIDES.every(
-      (side) =>
-        !measureFold(
-          [(bone) => rest[bone]],
-          bones.legs[side].hip,
-          bones.legs[side].knee,
-          bones.legs[side].ankle,
-        ),
-    );
+    ]);
+  // A runner's arms mirror each other too, as they pass.
+  const isTrunkNeutral = isNeutral || (isSquare && hasArmsOut(rest, bones));
   const poses: Sample[] = [(bone) => rest[bone], ...samples];
   // A rest pose that no body can take says nothing of how the trunk's bones are rolled. A frame of the clip does.
   const start = foldsBack(rest, bones) ? tallest(samples, bones, axes.up) : undefined;

@@ -1,19 +1,22 @@
 import type { ResampleReport, Timing } from '../../../schemas/generated/resample-report.js';
 import type { Analysis } from '../../analysis/analysis.js';
+import { onJoinedRig } from '../../analysis/joined-run.js';
 import { isFiltered } from '../../animation/retime.js';
 import type { Take } from '../../animation/take.js';
-import type { Transaction } from '../../animation/transaction.js';
+import type { ClipEdit, Transaction } from '../../animation/transaction.js';
 import { round } from '../../math/scalar.js';
 import type { OptionValues } from '../../options.js';
 import { counted, notes, text, type Block } from '../../pipeline/blocks.js';
 import { changeRate } from '../../solvers/frame-rate.js';
 import type { OPTIONS } from './options.js';
 
-export function run(
+export const run = onJoinedRig(resample);
+
+function resample(
   { clip, fingerprint }: Take,
   options: OptionValues<typeof OPTIONS>,
   analysis: Analysis,
-): Transaction<ResampleReport> {
+): Transaction<ResampleReport, ClipEdit> {
   const { start, end, rate, frameCount } = analysis.grid;
   const { retime, edits, ikBones, notes } = changeRate(analysis, exactRate(options.fps), options);
   const { frameRate, seconds } = retime;

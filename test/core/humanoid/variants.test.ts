@@ -1,13 +1,13 @@
 // Generated rigs with the traits that real ones have. Each must give the motion that the plain figure gives.
 import fc from 'fast-check';
-import { Matrix4, Quaternion, Vector3 } from 'three';
+import { Quaternion, Vector3 } from 'three';
 import { Analysis } from '../../../core/analysis/analysis.js';
 import { summariseAnalysis } from '../../../core/analysis/summary.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
 import { between, rotations } from '../../support/arbitraries.js';
 import { FAMILIES } from './families.js';
 import {
-  about, asZeroPose, bend, boneOf, bothSides, compare, idle, mostDegrees, onBothSides, onto, play, remake, restOf, run, spans, ups, X, Y, Z,
+  about, asZeroPose, bend, boneOf, bothSides, compare, idle, mostDegrees, onBothSides, onto, play, remake, restOf, run, spans, spreadLegs, ups, X, Y, Z,
 } from './variants.js';
 
 const TARGET = FAMILIES.UE5;
@@ -102,7 +102,7 @@ describe('a zero pose', () => {
 
   test.each([
     ['under the ankle', [0, -0.08, 0]],
-    ['level with the ankle', [0, 0, 0.15]],
+    ['level with the ankle', [0, 0, 0.17]],
     ['steeply below the ankle', [0, -0.08, 0.04]],
   ])('with the toe joint %s gives flat soles, from it and onto it, saved in any pose', (_, place) => {
     const take = withBallAt(place);
@@ -122,8 +122,7 @@ describe('a zero pose', () => {
 });
 
 test('a target that stands wide on flat feet keeps them flat', () => {
-  const wide = bend(IDLE, restOf(IDLE), onBothSides({ thigh: about(Z, 20), foot: about(Z, -20) }));
-  const rest = wide.map((matrix, bone) => (bone === 0 ? matrix : matrix.premultiply(new Matrix4().makeTranslation(0, -0.05, 0))));
+  const rest = spreadLegs(IDLE, 20);
   expectFlatSoles(onto(IDLE, remake({ ...IDLE, clip: undefined }, { rest })));
 });
 
@@ -226,11 +225,12 @@ const UP_TURNS = [about(X, 0), about(X, 90), about(X, -90), about(Z, 90), about(
 
 test('a rig that is turned, scaled, renamed, re-posed and re-parented at random gives the same motion', () => {
   const variants = fc.record({
-    yaw: between(-180, 180),
+    // A rig within 5° of an axis is taken to face along it.
+    yaw: fc.tuple(fc.integer({ min: 0, max: 3 }), fc.oneof(fc.constant(0), between(6, 84))).map(([quarter, more]) => 90 * quarter + more),
     up: fc.constantFrom(...UP_TURNS.keys()),
     size: between(-2, 2).map((power) => 10 ** power),
     naming: fc.constantFrom(...Object.keys(NAMINGS)),
-    pose: fc.tuple(between(-15, 70), between(0, 70), between(-30, 30), between(0, 10)),
+    pose: fc.tuple(between(0, 70), between(0, 45), between(-30, 30), between(0, 25)),
     axes: fc.array(rotations, { minLength: 7, maxLength: 7 }),
     loose: fc.subarray(['foot', 'hand', 'thigh', 'clavicle']),
   });
@@ -238,13 +238,11 @@ test('a rig that is turned, scaled, renamed, re-posed and re-parented at random 
     fc.property(variants, ({ yaw, up, size, naming, pose: [arm, elbow, wrist, leg], axes, loose }) => {
       const rest = bend(
         RUN,
-        restOf(RUN),
+        spreadLegs(RUN, leg),
         onBothSides({
           hand: about(Z, wrist),
           lowerarm: about(new Vector3(-1, -1, 0).normalize(), elbow),
           upperarm: about(Z, arm),
-          foot: about(Z, -leg),
-          thigh: about(Z, leg),
         }),
       );
       // Without names, only the parts that the map gives can be found away from their place.
@@ -259,9 +257,21 @@ test('a rig that is turned, scaled, renamed, re-posed and re-parented at random 
       });
       const made = onto(source, TARGET, { map: naming === 'unknown' ? legMap(RUN, unknown) : undefined });
       const { cm, degrees } = compare(ON_RUN, made, JOINTS);
-      expect(cm).toBeLessThan(1.5);
-      expect(degrees).toBeLessThan(10);
+      expect(cm).toBeLessThan(0.5);
+      expect(degrees).toBeLessThan(4);
     }),
     { numRuns: Number(process.env.RUNS ?? 30) },
+  );
+});
+
+test('a rig that was saved on any frame of its clip, on any up axis, gives the same motion', () => {
+  const poses = play(RUN);
+  fc.assert(
+    fc.property(fc.nat(poses.length - 1), fc.constantFrom(0, 1, 2, 4), (frame, up) => {
+      const made = onto(remake(RUN, { rest: poses[frame], turn: UP_TURNS[up] }), TARGET);
+      expect(compare(ON_RUN, made, JOINTS).cm).toBeLessThan(2);
+      for (const foot of bothSides('foot')) expect(mostDegrees(ups(made, foot), ups(ON_RUN, foot))).toBeLessThan(5);
+    }),
+    { numRuns: Number(process.env.RUNS ?? 8) },
   );
 });

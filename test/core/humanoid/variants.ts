@@ -49,6 +49,13 @@ export function bend({ skeleton }, start: Matrix4[], rotations: Record<string, Q
   return pose;
 }
 
+/** The figure at rest with its legs spread, on flat feet that are still on the floor. */
+export function spreadLegs(take, degrees): Matrix4[] {
+  const spread = bend(take, restOf(take), onBothSides({ foot: about(Z, -degrees), thigh: about(Z, degrees) }));
+  const drop = new Matrix4().makeTranslation(0, 0.85 * (Math.cos((degrees * Math.PI) / 180) - 1), 0);
+  return spread.map((matrix, bone) => (bone === boneOf(take, 'root') ? matrix : matrix.premultiply(drop)));
+}
+
 /** A rotation of a left bone, with its mirror image on the right one. */
 export const onBothSides = (rotations: Record<string, Quaternion>) =>
   Object.fromEntries(

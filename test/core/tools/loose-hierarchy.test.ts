@@ -30,8 +30,8 @@ const OPTIONS = {
   'close-loop': { loop: 'yes' },
   'hand-lock': { grip: 'whole-clip' },
   'leg-bake': { controls: { version: 1, pelvis: { offset: [0, -8, 0] }, left: { offset: [5, 5, 0] } } },
-  trim: { start: 0.1, end: 0.5 },
-  resample: { frameRate: 60 },
+  trim: { frames: '3-15' },
+  resample: { fps: 60 },
 };
 
 async function apply(tool, take) {
