@@ -1,6 +1,6 @@
-import { transformAt, bakeTracks } from './motion.js';
-import { areStepped, CHANNELS, type Clip, type Track } from './clip.js';
-import { largestGap } from './gaps.js';
+import { areStepped, CHANNELS, emptyTrack, type Clip, type Track } from './clip.js';
+import { largestGap, NO_GAP } from './gaps.js';
+import { scaleAt, storeKeys, transformAt } from './motion.js';
 import { Playback } from './playback.js';
 import { lineage, type Skeleton } from './skeleton.js';
 import type { Rig, Take } from './take.js';
@@ -134,17 +134,24 @@ function bakeMoved(clip: Clip, from: Hierarchy, to: Hierarchy, existing: readonl
   const times = interpolation === 'step' ? keyTimes(keyed) : bakeTimes(clip, keyed);
   const playback = Playback.of({ ...from.rig, clip }, times);
   const current = Playback.of({ ...to.rig, clip: { tracks: existing } }, times);
-  return moved.flatMap((bone) => {
-    const parent = findNewParent(bone, from, to);
-    const local = playback.relativeTo(parent, playback.component(bone));
-    const gap = largestGap(local, current.local(from.twins[bone]));
-    const cmPerLocalUnit = space.cmPerUnit * Math.abs(transformAt(playback.component(parent), 0).scale[0]);
+  const baked = moved.map((bone) => CHANNELS.map((channel) => emptyTrack(from.twins[bone], channel, times)));
+  const gaps = moved.map(() => NO_GAP);
+  for (const [window, firstFrame] of playback.windows()) {
+    const was = current.window(firstFrame, window.times.length);
+    moved.forEach((bone, at) => {
+      const local = window.relativeTo(findNewParent(bone, from, to), window.component(bone));
+      for (const { values, channel } of baked[at]) storeKeys(values, firstFrame, local, channel);
+      gaps[at] = largestGap(local, was.local(from.twins[bone]), gaps[at]);
+    });
+  }
+  const start = playback.window(0, 1);
+  return moved.flatMap((bone, at) => {
+    const [size] = scaleAt(start.component(findNewParent(bone, from, to)), 0);
     const differs = {
-      translation: gap.distance * cmPerLocalUnit > SAME.cm,
-      rotation: gap.degrees > SAME.degrees,
-      scale: gap.scale > SAME.scale,
+      translation: gaps[at].distance * Math.abs(size) * space.cmPerUnit > SAME.cm,
+      rotation: gaps[at].degrees > SAME.degrees,
+      scale: gaps[at].scale > SAME.scale,
     };
-    const channels = CHANNELS.filter((channel) => differs[channel]);
-    return bakeTracks(from.twins[bone], times, local, channels).map((track) => ({ ...track, interpolation }));
+    return baked[at].filter(({ channel }) => differs[channel]).map((track) => ({ ...track, interpolation }));
   });
 }

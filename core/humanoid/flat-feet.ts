@@ -93,10 +93,13 @@ export function keepFlatFeet(editor: PoseEditor, spread: Pose, samples: readonly
   for (const leg of Object.values(bones.legs)) {
     const sole = observeSole(editor, leg, samples);
     const [was, now] = [spread, pose].map((each) => each[leg.ankle].rotation);
-    const measureRoll = (rotation: quat.Quat): number => Math.abs(vec3.dot(quat.rotate(rotation, sole!.footUp), axes.left));
+    const measureRoll = (rotation: quat.Quat): number =>
+      Math.abs(vec3.dot(quat.rotate(rotation, sole!.footUp), axes.left));
     const foot = vec3.normalize(editor.between(leg.ankle, leg.ball ?? leg.ankle));
     const isAskew = Math.abs(vec3.dot(foot, axes.left)) > Math.sin(TILT.flat / 2);
-    const wasFlat = sole ? measureRoll(was) < measureRoll(now) : isAskew && findGround(spread, bones, axes.up).isGrounded;
+    const wasFlat = sole
+      ? measureRoll(was) < measureRoll(now)
+      : isAskew && findGround(spread, bones, axes.up).isGrounded;
     if (wasFlat) editor.rotate(leg.ankle, quat.multiply(was, quat.invert(now)));
   }
 }

@@ -9,7 +9,16 @@ import { correctClavicles } from './clavicles.js';
 import { correctFeet, hasBelievableFeet } from './flat-feet.js';
 import { openHands } from './open-hands.js';
 import { PoseEditor } from './pose-editor.js';
-import { aim, between, measureLegLength, midway, moveBranch, nearestAxis, type Pose, type Sample } from './pose.js';
+import {
+  aim,
+  between,
+  measureLegLength,
+  midway,
+  moveBranch,
+  nearestAxis,
+  type Pose,
+  type Sample,
+} from './pose.js';
 import { rebuildReferencePose } from './rebuild-pose.js';
 import {
   findGround,
@@ -74,7 +83,12 @@ export function measureBody(posed: PosedRig, samples: readonly Sample[]): Body {
   // A body that lies straight was either built on another axis, or saved on the floor with its feet and arms in use.
   if (!isAlongUp && !(restStands && (isSkinned(posed) || hasArmsOut(rest, bones)))) {
     const { pose, areSolesKnown } = rebuildReferencePose(rig, bind ?? rest, bones, axes, samples);
-    const body = finishBody(posed, returnRoot(posed, setDown(rig, pose, bones, up), samples), 'rebuilt', axes);
+    const body = finishBody(
+      posed,
+      returnRoot(posed, setDown(rig, pose, bones, up), samples),
+      'rebuilt',
+      axes,
+    );
     return { ...body, isGrounded: false, notes: [...body.notes, ...(areSolesKnown ? [] : [SOLES_ASSUMED])] };
   }
 
@@ -104,7 +118,11 @@ function walksOnOrigin({ rest, bones }: PosedRig, up: Vec3, samples: readonly Sa
 }
 
 /** A root that was saved part of the way along its travel goes back under the body, turned as the clip begins. */
-function returnRoot({ rig: { skeleton }, bones, rest }: PosedRig, standing: Pose, samples: readonly Sample[]): Pose {
+function returnRoot(
+  { rig: { skeleton }, bones, rest }: PosedRig,
+  standing: Pose,
+  samples: readonly Sample[],
+): Pose {
   const { root, hips } = bones;
   if (root === undefined) return standing;
   if (vec3.length(between(rest, root, hips)) < ROOT_AT_HIPS * measureLegLength(rest, bones)) return standing;

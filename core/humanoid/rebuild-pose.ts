@@ -34,7 +34,9 @@ export function rebuildReferencePose(
 ): { pose: Pose; areSolesKnown: boolean } {
   const { left, right } = bones.legs;
   const { arms } = bones;
-  const areStraight = Object.values(bones.legs).every(({ hip, knee, ankle }) => !measureFold([(bone) => rest[bone]], hip, knee, ankle));
+  const areStraight = Object.values(bones.legs).every(
+    ({ hip, knee, ankle }) => !measureFold([(bone) => rest[bone]], hip, knee, ankle),
+  );
   const isSquare =
     isUpright(rest, bones, axes, [
       [left.hip, right.hip],

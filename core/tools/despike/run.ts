@@ -1,7 +1,8 @@
 import type { DespikeReport } from '../../../schemas/generated/despike-report.js';
 import type { Analysis } from '../../analysis/analysis.js';
+import { onJoinedRig } from '../../analysis/joined-run.js';
 import type { Take } from '../../animation/take.js';
-import { replacing, type Transaction } from '../../animation/transaction.js';
+import { replacing, type ClipEdit, type Transaction } from '../../animation/transaction.js';
 import { spoken } from '../../checks/fault.js';
 import type { OptionValues } from '../../options.js';
 import { counted, notes, table, text, type Block } from '../../pipeline/blocks.js';
@@ -12,11 +13,13 @@ import type { OPTIONS } from './options.js';
 /** A noisy capture has hundreds of pops. The report lists them all. */
 const MOST_ROWS = 40;
 
-export function run(
+export const run = onJoinedRig(despikeTake);
+
+function despikeTake(
   take: Take,
   options: OptionValues<typeof OPTIONS>,
   analysis: Analysis,
-): Transaction<DespikeReport> {
+): Transaction<DespikeReport, ClipEdit> {
   const [first = 0, last = Infinity] = options.frames?.match(/\d+/g)?.map(Number) ?? [];
   const { tracks, removed, left, missed } = despike(analysis, {
     notes: options.notes,

@@ -1,8 +1,9 @@
 import type { GroundReport } from '../../../schemas/generated/ground-report.js';
 import type { Analysis } from '../../analysis/analysis.js';
+import { onJoinedRig } from '../../analysis/joined-run.js';
 import type { Path } from '../../analysis/contacts/paths.js';
 import type { Take } from '../../animation/take.js';
-import { replacing, type Transaction } from '../../animation/transaction.js';
+import { replacing, type ClipEdit, type Transaction } from '../../animation/transaction.js';
 import { SIDES } from '../../humanoid/body.js';
 import { round } from '../../math/scalar.js';
 import type { OptionValues } from '../../options.js';
@@ -22,11 +23,13 @@ const UNMOVED = {
   notes: [],
 };
 
-export function run(
+export const run = onJoinedRig(groundTake);
+
+function groundTake(
   take: Take,
   options: OptionValues<typeof OPTIONS>,
   analysis: Analysis,
-): Transaction<GroundReport> {
+): Transaction<GroundReport, ClipEdit> {
   const [{ fingerprint, skeleton }, clip] = [take, take.clip.name];
   // An additive clip's feet stand wherever the pose under it puts them.
   const result = take.clip.settings?.additive ? undefined : ground(analysis, options.terrain === 'flat');

@@ -260,7 +260,7 @@ test('a rig that is turned, scaled, renamed, re-posed and re-parented at random 
       expect(cm).toBeLessThan(0.5);
       expect(degrees).toBeLessThan(4);
     }),
-    { numRuns: Number(process.env.RUNS ?? 30) },
+    { numRuns: 30 },
   );
 });
 
@@ -272,6 +272,6 @@ test('a rig that was saved on any frame of its clip, on any up axis, gives the s
       expect(compare(ON_RUN, made, JOINTS).cm).toBeLessThan(2);
       for (const foot of bothSides('foot')) expect(mostDegrees(ups(made, foot), ups(ON_RUN, foot))).toBeLessThan(5);
     }),
-    { numRuns: Number(process.env.RUNS ?? 8) },
+    { numRuns: 8 },
   );
 });

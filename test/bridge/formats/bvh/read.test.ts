@@ -44,6 +44,11 @@ describe('a BVH', () => {
     expect(jointsAt(scene, clip, 1 / 30)['Left Ärm_end']).toEqual(near([1.5, 121.5, 2]));
   });
 
+  test('passes over the three numbers that some exporters add to each OFFSET', () => {
+    expect(read(ARM.replace(/OFFSET.*/g, '$& -90 .5 0'))).toEqual(read(ARM));
+    expect(() => read(ARM.replace('10.5 0 0', '10.5 0 0 1'))).toThrow(/a number of the OFFSET/);
+  });
+
   test('keeps the sign of its rotations where an angle wraps round', () => {
     const { values } = read(ARM.replace('200', '-160')).clips[0].tracks[1];
     expect(quat.dot(values.subarray(4, 8), values.subarray(8))).toBeCloseTo(Math.cos((55 * Math.PI) / 180));
