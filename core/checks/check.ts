@@ -69,7 +69,11 @@ export function checkClip(
       }),
     }),
   );
-  const notes = [...context.analysis.doubts, ...explainGrid(context.analysis.grid), ...noteIkConstraints(context)];
+  const notes = [
+    ...context.analysis.doubts,
+    ...explainGrid(context.analysis.grid),
+    ...noteIkConstraints(context),
+  ];
   return {
     clip: take.clip.name,
     frames: playback.times.length,

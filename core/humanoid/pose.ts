@@ -6,6 +6,7 @@ import type { Rig } from '../animation/take.js';
 import { timeRange } from '../animation/timeline.js';
 import * as quat from '../math/quat.js';
 import type { Quat } from '../math/quat.js';
+import { toRadians } from '../math/scalar.js';
 import type { Transform } from '../math/transform.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
@@ -19,6 +20,8 @@ export type Sample = (bone: number) => Transform;
 
 const AXES: Vec3[] = [vec3.X, vec3.Y, vec3.Z].flatMap((axis) => [axis, vec3.subtract(vec3.ZERO, axis)]);
 const SAMPLES = 120;
+/** No standing leg is within this angle of the trunk. */
+const FOLDED_BACK = toRadians(100);
 
 export function nearestAxis(direction: Vec3): Vec3 {
   return AXES.reduce((best, axis) => (vec3.dot(axis, direction) > vec3.dot(best, direction) ? axis : best));
@@ -52,6 +55,15 @@ export function measureTrunk(pose: Pose, bones: BodyBones): Vec3 {
     pose[findTopBone(bones)].translation,
     midway((bone) => pose[bone], bones, 'hip'),
   );
+}
+
+/** Whether a leg runs along the trunk or straight out to the side, as when every offset lies on one axis. */
+export function foldsBack(pose: Pose, bones: BodyBones): boolean {
+  const trunk = between(pose, bones.hips, findTopBone(bones));
+  return SIDES.some((side) => {
+    const { hip, ankle } = bones.legs[side];
+    return vec3.angle(between(pose, hip, ankle), trunk) < FOLDED_BACK;
+  });
 }
 
 export function footJoints({ legs }: BodyBones): number[] {

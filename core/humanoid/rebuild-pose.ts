@@ -9,17 +9,15 @@ import { findEndBone } from './find-bones.js';
 import { correctFeet, flattenFeet, keepFlatFeet } from './flat-feet.js';
 import { labelBones } from './names.js';
 import { PoseEditor, SNAP_DEGREES } from './pose-editor.js';
-import { between, midway, findTopBone, type Pose, type Sample } from './pose.js';
+import { between, foldsBack, midway, findTopBone, type Pose, type Sample } from './pose.js';
 import { hasArmsOut, isUpright } from './reference-pose.js';
 
 /** A joint that is bent less than this does not show its hinge. */
 const CLEAR_BEND = toRadians(20);
 /** In leg lengths. Joints closer than this are one point, with no direction between them. */
 const SHORTEST_BONE = 0.02;
-/** Neighbours in a spine that differ by less than this have their axes laid alike. Other axes differ by a right angle. */
+/** Neighbours that differ by less than this have their axes laid alike. Other axes differ by a right angle. */
 const SAME_AXES = toRadians(70);
-/** No standing leg is within this angle of the trunk. */
-const FOLDED_BACK = toRadians(100);
 
 /**
  * Stands up a rig that has no standing pose of its own. Limbs are straightened along their joints; the clip's
@@ -99,15 +97,6 @@ export function measureFold(
   return sum === vec3.ZERO ? undefined : vec3.normalize(sum);
 }
 
-/** Whether a leg runs along the trunk or straight out to the side, as when every offset lies on one axis. */
-function foldsBack(pose: Pose, bones: BodyBones): boolean {
-  const trunk = between(pose, bones.hips, findTopBone(bones));
-  return SIDES.some((side) => {
-    const { hip, ankle } = bones.legs[side];
-    return vec3.angle(between(pose, hip, ankle), trunk) < FOLDED_BACK;
-  });
-}
-
 function tallest(samples: readonly Sample[], bones: BodyBones, up: Vec3): Sample | undefined {
   const heights = samples.map((pose) =>
     vec3.dot(vec3.subtract(pose(findTopBone(bones)).translation, midway(pose, bones, 'ankle')), up),
@@ -126,10 +115,7 @@ function straightenTrunk(editor: PoseEditor, poses: Sample[]): void {
   editor.aim(hips, axes.left, axes.left, editor.ownAxisNear(hips, axes.up, SNAP_DEGREES.assumed), axes.up);
   const column = [...spine, ...neck, ...(head === undefined ? [] : [head])];
   column.forEach((bone, at) => {
-    const below = column[at - 1] ?? hips;
-    const apart = median(poses.map((each) => quat.angle(each(bone).rotation, each(below).rotation)));
-    if (apart < SAME_AXES)
-      editor.rotate(bone, quat.multiply(pose[below].rotation, quat.invert(pose[bone].rotation)));
+    alignAxes(editor, bone, column[at - 1] ?? hips, poses);
     const next = column
       .slice(at + 1)
       .find((above) => vec3.length(between(pose, bone, above)) > SHORTEST_BONE * editor.legLength);
@@ -172,7 +158,7 @@ function spreadArm(editor: PoseEditor, side: Side, poses: Sample[]): void {
     (finger) => roles[`${side}${finger}`]?.[0],
   );
   const knuckle = middle ?? index ?? findEndBone(rig.skeleton, labelBones(rig.skeleton), wrist);
-  if (knuckle === undefined) return;
+  if (knuckle === undefined) return alignAxes(editor, wrist, elbow, poses);
   const hasKnuckles = index !== undefined && little !== undefined;
   const thumbward = hasKnuckles
     ? between(pose, little, index)
@@ -180,6 +166,13 @@ function spreadArm(editor: PoseEditor, side: Side, poses: Sample[]): void {
       ? forward
       : between(pose, wrist, thumb);
   editor.aim(wrist, between(pose, wrist, knuckle), outward, thumbward, forward);
+}
+
+/** Lines a bone up with the one before it, if their own axes are laid alike. */
+function alignAxes(editor: PoseEditor, bone: number, before: number, poses: Sample[]): void {
+  const apart = median(poses.map((pose) => quat.angle(pose(bone).rotation, pose(before).rotation)));
+  const [own, wanted] = [bone, before].map((each) => editor.pose[each].rotation);
+  if (apart < SAME_AXES) editor.rotate(bone, quat.multiply(wanted, quat.invert(own)));
 }
 
 function straighten(

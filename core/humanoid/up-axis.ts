@@ -3,7 +3,15 @@ import { quantile } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import { SIDES, type BodyBones } from './body.js';
-import { findTopBone, measureLegLength, midway, nearestAxis, type Pose, type Sample } from './pose.js';
+import {
+  findTopBone,
+  foldsBack,
+  measureLegLength,
+  midway,
+  nearestAxis,
+  type Pose,
+  type Sample,
+} from './pose.js';
 import { findGround, hasArmsOut, measureRise, stands } from './reference-pose.js';
 import { listBones } from './roles.js';
 
@@ -23,6 +31,7 @@ const STANDS_ALONG = { cosine: 0.85, lowest: -0.3, highest: 0.45 };
  */
 export function findUpAxis(rig: Rig, rest: Pose, bones: BodyBones, samples: readonly Sample[]): Vec3 {
   const stated = UP_AXES[rig.space.up];
+  if (samples.length === 0 && foldsBack(rest, bones)) return stated;
   const atRest: Sample[] = [(bone) => rest[bone]];
   const poses = samples.length > 0 ? samples : atRest;
   const legLength = measureLegLength(rest, bones);

@@ -7,11 +7,35 @@ import { describeBody } from '../../../core/humanoid/describe.js';
 import { between, rotations } from '../../support/arbitraries.js';
 import { FAMILIES } from './families.js';
 import {
-  about, asZeroPose, bend, boneOf, bothSides, compare, idle, mostDegrees, onBothSides, onto, play, remake, restOf, run, spans, spreadLegs, ups, X, Y, Z,
+  about,
+  asZeroPose,
+  bend,
+  boneOf,
+  bothSides,
+  compare,
+  idle,
+  mostDegrees,
+  onBothSides,
+  onto,
+  play,
+  remake,
+  restOf,
+  run,
+  spans,
+  spreadLegs,
+  ups,
+  X,
+  Y,
+  Z,
 } from './variants.js';
 
 const TARGET = FAMILIES.UE5;
-const JOINTS = ['pelvis', 'spine_05', 'head', ...bothSides('calf', 'foot', 'ball', 'upperarm', 'lowerarm', 'hand', 'index_03')];
+const JOINTS = [
+  'pelvis',
+  'spine_05',
+  'head',
+  ...bothSides('calf', 'foot', 'ball', 'upperarm', 'lowerarm', 'hand', 'index_03'),
+];
 const [IDLE, RUN] = [idle(), run()];
 const [ON_IDLE, ON_RUN] = [IDLE, RUN].map((take) => onto(take, TARGET));
 
@@ -80,14 +104,22 @@ describe('a zero pose', () => {
 
   test.each([
     ['with clavicles and arms straight up', onBothSides({ clavicle: about(Z, 90), upperarm: about(Z, 45) })],
-    ['with clavicles and arms straight down', onBothSides({ clavicle: about(Z, -90), upperarm: about(Z, 45) })],
+    [
+      'with clavicles and arms straight down',
+      onBothSides({ clavicle: about(Z, -90), upperarm: about(Z, 45) }),
+    ],
     ['with level feet', onBothSides({ foot: about(X, -21) })],
     ['with feet in line with the shins', onBothSides({ foot: about(X, 68) })],
     ['with its legs spread', onBothSides({ thigh: about(Z, 20) })],
     ['that lies down', { pelvis: about(X, -90) }],
     [
       'with every bone along one axis',
-      onBothSides({ clavicle: about(Z, 94), upperarm: about(Z, 41), foot: about(X, 68.5), thigh: about(Z, 180) }),
+      onBothSides({
+        clavicle: about(Z, 94),
+        upperarm: about(Z, 41),
+        foot: about(X, 68.5),
+        thigh: about(Z, 180),
+      }),
     ],
   ])('%s gives flat soles and square shoulders', (_, rotations) => {
     const made = onto(zero(rotations), TARGET);
@@ -97,7 +129,9 @@ describe('a zero pose', () => {
 
   const withBallAt = (translation) => ({
     ...IDLE,
-    skeleton: IDLE.skeleton.map((bone) => (/^ball/.test(bone.name) ? { ...bone, rest: { ...bone.rest, translation } } : bone)),
+    skeleton: IDLE.skeleton.map((bone) =>
+      /^ball/.test(bone.name) ? { ...bone, rest: { ...bone.rest, translation } } : bone,
+    ),
   });
 
   test.each([
@@ -112,10 +146,20 @@ describe('a zero pose', () => {
   });
 
   test('does not flatten a clip on tiptoe', () => {
-    const tiptoe = { ...IDLE, clip: { ...IDLE.clip, tracks: IDLE.clip.tracks.map((track) =>
-      /^foot/.test(IDLE.skeleton[track.bone].name)
-        ? { ...track, values: Float32Array.from(Array.from(track.times, () => about(X, 12).toArray()).flat()) }
-        : track) } };
+    const tiptoe = {
+      ...IDLE,
+      clip: {
+        ...IDLE.clip,
+        tracks: IDLE.clip.tracks.map((track) =>
+          /^foot/.test(IDLE.skeleton[track.bone].name)
+            ? {
+                ...track,
+                values: Float32Array.from(Array.from(track.times, () => about(X, 12).toArray()).flat()),
+              }
+            : track,
+        ),
+      },
+    };
     const [up] = ups(onto(zero({}, tiptoe), TARGET), 'foot_l');
     expect((up.angleTo(Y) * 180) / Math.PI).toBeCloseTo(29, 0);
   });
@@ -128,7 +172,9 @@ test('a target that stands wide on flat feet keeps them flat', () => {
 
 test('a rig that was saved with no sole on the floor says that its feet were assumed', () => {
   const { notes } = onto(savedAsPosed(held(IDLE, about(X, 90), [0, 0.35, 0])), TARGET).report;
-  expect(notes).toContainEqual(expect.stringMatching(/source is never seen with a sole flat.*export it with its skin/));
+  expect(notes).toContainEqual(
+    expect.stringMatching(/source is never seen with a sole flat.*export it with its skin/),
+  );
 });
 
 test("Blender's leaf bones, which point along Y on bones that lie along X, do not fold the toes", () => {
@@ -146,7 +192,9 @@ test.each([
   ['standing', restOf(IDLE)],
   ['in a guard', bend(IDLE, play(IDLE)[15], { thigh_l: about(X, -25) })],
 ])('a target with closed fists, %s, opens them', (_, pose) => {
-  const curls = ['index', 'middle', 'ring', 'pinky'].flatMap((finger) => [1, 2, 3].map((at) => `${finger}_0${at}`));
+  const curls = ['index', 'middle', 'ring', 'pinky'].flatMap((finger) =>
+    [1, 2, 3].map((at) => `${finger}_0${at}`),
+  );
   const closed = remake({ ...IDLE, clip: undefined }, { rest: pose });
   for (const bone of closed.skeleton.filter(({ name }) => curls.includes(name.slice(0, -2))))
     bone.rest.rotation = about(Z, bone.name.endsWith('l') ? -75 : 75).toArray();
@@ -158,7 +206,12 @@ describe('sides that are named backwards', () => {
   test.each([
     ['with toes', {}, swapSides, /sides named backwards/],
     ['without toes', NO_TOES, swapSides, /sides named backwards/],
-    ['on the legs alone', {}, (name) => (/thigh|calf|foot|ball/.test(name) ? swapSides(name) : name), /legs named backwards/],
+    [
+      'on the legs alone',
+      {},
+      (name) => (/thigh|calf|foot|ball/.test(name) ? swapSides(name) : name),
+      /legs named backwards/,
+    ],
   ])('%s are swapped, with a note', (_, parents, names, note) => {
     const made = onto(remake(RUN, { parents, names }), TARGET);
     expect(compare(made, onto(remake(RUN, { parents }), TARGET), JOINTS).cm).toBeLessThan(0.01);
@@ -184,7 +237,10 @@ describe('a body with parts missing', () => {
   ])('with %s is a source and a target, in any pose', (_, parents) => {
     for (const rest of [restOf(RUN), play(RUN)[4]]) {
       const partial = remake(RUN, { parents, rest });
-      for (const made of [onto(partial, TARGET, { then: undefined }), onto(RUN, partial, { then: undefined })]) {
+      for (const made of [
+        onto(partial, TARGET, { then: undefined }),
+        onto(RUN, partial, { then: undefined }),
+      ]) {
         expect(mostDegrees(spans(made, 'calf_l', 'foot_l'), spans(RUN, 'calf_l', 'foot_l'))).toBeLessThan(12);
         expect(made.clip.tracks.every(({ values }) => values.every(Number.isFinite))).toBe(true);
       }
@@ -209,7 +265,9 @@ const NAMINGS = {
   backwards: swapSides,
   unknown,
   Mixamo: renamer(
-    inOrder('Hips Spine Neck Head Shoulder Arm ForeArm Hand UpLeg Leg Foot ToeBase HandThumb HandIndex HandMiddle HandRing HandPinky'),
+    inOrder(
+      'Hips Spine Neck Head Shoulder Arm ForeArm Hand UpLeg Leg Foot ToeBase HandThumb HandIndex HandMiddle HandRing HandPinky',
+    ),
     (word, side) => `mixamorig:${{ l: 'Left', r: 'Right' }[side] ?? ''}${word}`,
   ),
   MMD: renamer(
@@ -217,7 +275,9 @@ const NAMINGS = {
     (word, side) => `${{ l: '左', r: '右' }[side] ?? ''}${word}`,
   ),
   CAT: renamer(
-    inOrder('Hub001 Spine Spine Hub003 ArmCollarbone Arm1 Arm2 ArmPalm Leg1 Leg2 LegAnkle LegDigit11 ArmDigit3 ArmDigit1 ArmDigit5 ArmDigit2 ArmDigit4'),
+    inOrder(
+      'Hub001 Spine Spine Hub003 ArmCollarbone Arm1 Arm2 ArmPalm Leg1 Leg2 LegAnkle LegDigit11 ArmDigit3 ArmDigit1 ArmDigit5 ArmDigit2 ArmDigit4',
+    ),
     (word, side) => `CATRig${side?.toUpperCase() ?? ''}${word}`,
   ),
 };
@@ -226,7 +286,9 @@ const UP_TURNS = [about(X, 0), about(X, 90), about(X, -90), about(Z, 90), about(
 test('a rig that is turned, scaled, renamed, re-posed and re-parented at random gives the same motion', () => {
   const variants = fc.record({
     // A rig within 5° of an axis is taken to face along it.
-    yaw: fc.tuple(fc.integer({ min: 0, max: 3 }), fc.oneof(fc.constant(0), between(6, 84))).map(([quarter, more]) => 90 * quarter + more),
+    yaw: fc
+      .tuple(fc.integer({ min: 0, max: 3 }), fc.oneof(fc.constant(0), between(6, 84)))
+      .map(([quarter, more]) => 90 * quarter + more),
     up: fc.constantFrom(...UP_TURNS.keys()),
     size: between(-2, 2).map((power) => 10 ** power),
     naming: fc.constantFrom(...Object.keys(NAMINGS)),
@@ -246,7 +308,8 @@ test('a rig that is turned, scaled, renamed, re-posed and re-parented at random 
         }),
       );
       // Without names, only the parts that the map gives can be found away from their place.
-      const moved = naming === 'unknown' || naming === 'CAT' ? loose.filter((part) => part === 'foot') : loose;
+      const moved =
+        naming === 'unknown' || naming === 'CAT' ? loose.filter((part) => part === 'foot') : loose;
       const source = remake(RUN, {
         rest,
         size,
@@ -270,7 +333,8 @@ test('a rig that was saved on any frame of its clip, on any up axis, gives the s
     fc.property(fc.nat(poses.length - 1), fc.constantFrom(0, 1, 2, 4), (frame, up) => {
       const made = onto(remake(RUN, { rest: poses[frame], turn: UP_TURNS[up] }), TARGET);
       expect(compare(ON_RUN, made, JOINTS).cm).toBeLessThan(2);
-      for (const foot of bothSides('foot')) expect(mostDegrees(ups(made, foot), ups(ON_RUN, foot))).toBeLessThan(5);
+      for (const foot of bothSides('foot'))
+        expect(mostDegrees(ups(made, foot), ups(ON_RUN, foot))).toBeLessThan(5);
     }),
     { numRuns: 8 },
   );

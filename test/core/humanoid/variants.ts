@@ -33,7 +33,9 @@ export const restOf = ({ skeleton }) => compose(skeleton, (bone) => skeleton[bon
 /** Every bone's matrix at each of the times. */
 export function play(take, times = keyTimes(take.clip.tracks)): Matrix4[][] {
   const playback = Playback.of(take, times);
-  return Array.from(times, (_, frame) => compose(take.skeleton, (bone) => transformAt(playback.local(bone), frame)));
+  return Array.from(times, (_, frame) =>
+    compose(take.skeleton, (bone) => transformAt(playback.local(bone), frame)),
+  );
 }
 
 /** The pose with each named bone rotated about its joint, in component space, and all below it. */
@@ -42,7 +44,11 @@ export function bend({ skeleton }, start: Matrix4[], rotations: Record<string, Q
   for (const [name, rotation] of Object.entries(rotations)) {
     const branch = new Set([boneOf({ skeleton }, name)]);
     const pivot = new Vector3().setFromMatrixPosition(pose[[...branch][0]]);
-    const turn = new Matrix4().compose(pivot.clone().sub(pivot.clone().applyQuaternion(rotation)), rotation, new Vector3(1, 1, 1));
+    const turn = new Matrix4().compose(
+      pivot.clone().sub(pivot.clone().applyQuaternion(rotation)),
+      rotation,
+      new Vector3(1, 1, 1),
+    );
     skeleton.forEach(({ parent }, bone) => branch.has(parent) && branch.add(bone));
     for (const bone of branch) pose[bone].premultiply(turn);
   }
@@ -51,7 +57,11 @@ export function bend({ skeleton }, start: Matrix4[], rotations: Record<string, Q
 
 /** The figure at rest with its legs spread, on flat feet that are still on the floor. */
 export function spreadLegs(take, degrees): Matrix4[] {
-  const spread = bend(take, restOf(take), onBothSides({ foot: about(Z, -degrees), thigh: about(Z, degrees) }));
+  const spread = bend(
+    take,
+    restOf(take),
+    onBothSides({ foot: about(Z, -degrees), thigh: about(Z, degrees) }),
+  );
   const drop = new Matrix4().makeTranslation(0, 0.85 * (Math.cos((degrees * Math.PI) / 180) - 1), 0);
   return spread.map((matrix, bone) => (bone === boneOf(take, 'root') ? matrix : matrix.premultiply(drop)));
 }
@@ -69,7 +79,10 @@ export const onBothSides = (rotations: Record<string, Quaternion>) =>
  * The same joints on the same paths, in a skinless rig with another `rest` pose, other `parents` (by name; null
  * removes the bone), other `axes` for each bone and other `names`, all rotated by `turn` and scaled by `size`.
  */
-export function remake(take, { rest = restOf(take), parents = {}, axes, names, turn, size = 1 }: any = {}): any {
+export function remake(
+  take,
+  { rest = restOf(take), parents = {}, axes, names, turn, size = 1 }: any = {},
+): any {
   const parentOf = (bone) => {
     const wanted = parents[take.skeleton[bone].name];
     return wanted === undefined ? take.skeleton[bone].parent : wanted === '' ? -1 : boneOf(take, wanted);
@@ -79,15 +92,23 @@ export function remake(take, { rest = restOf(take), parents = {}, axes, names, t
   const order = [...take.skeleton.keys()].filter(isKept).sort((a, b) => depth(a) - depth(b));
   const toLocals = (pose) => {
     const placed = pose.map((matrix, bone) => {
-      const own = matrix.clone().multiply(new Matrix4().makeRotationFromQuaternion(axes?.(bone) ?? new Quaternion()));
+      const own = matrix
+        .clone()
+        .multiply(new Matrix4().makeRotationFromQuaternion(axes?.(bone) ?? new Quaternion()));
       if (turn) own.premultiply(new Matrix4().makeRotationFromQuaternion(turn));
       return own.setPosition(new Vector3().setFromMatrixPosition(own).multiplyScalar(size));
     });
-    return order.map((bone) => toTransform((placed[parentOf(bone)] ?? new Matrix4()).clone().invert().multiply(placed[bone])));
+    return order.map((bone) =>
+      toTransform((placed[parentOf(bone)] ?? new Matrix4()).clone().invert().multiply(placed[bone])),
+    );
   };
   const skeleton = toLocals(rest).map((local, at) => {
     const { name } = take.skeleton[order[at]];
-    return { name: names?.(name, order[at]) ?? name, parent: order.indexOf(parentOf(order[at])), rest: local };
+    return {
+      name: names?.(name, order[at]) ?? name,
+      parent: order.indexOf(parentOf(order[at])),
+      rest: local,
+    };
   });
   if (!take.clip) return { space: take.space, skeleton };
   const [times, frames] = [keyTimes(take.clip.tracks), play(take).map(toLocals)];
@@ -113,19 +134,31 @@ export function asZeroPose(take, pose: Matrix4[]) {
   });
 }
 
-const KNUCKLES = { thumb: [0.02, 0.04], index: [0.08, 0.03], middle: [0.085, 0.01], ring: [0.08, -0.01], pinky: [0.075, -0.03] };
+const KNUCKLES = {
+  thumb: [0.02, 0.04],
+  index: [0.08, 0.03],
+  middle: [0.085, 0.01],
+  ring: [0.08, -0.01],
+  pinky: [0.075, -0.03],
+};
 
 /** The demo's figure with open hands, in line with its forearms. */
 export function withFingers(take) {
   const skeleton = [...take.skeleton];
-  for (const [side, sign] of [['l', 1], ['r', -1]] as const) {
+  for (const [side, sign] of [
+    ['l', 1],
+    ['r', -1],
+  ] as const) {
     const along = (length, z = 0) => [sign * length * Math.SQRT1_2, -length * Math.SQRT1_2, z];
     for (const [finger, [length, z]] of Object.entries(KNUCKLES)) {
       [1, 2, 3].forEach((at) =>
         skeleton.push({
           name: `${finger}_0${at}_${side}`,
           parent: at === 1 ? boneOf(take, `hand_${side}`) : skeleton.length - 1,
-          rest: { ...IDENTITY, translation: at === 1 ? along(length, z) : along(0.03, finger === 'thumb' ? 0.015 : 0) },
+          rest: {
+            ...IDENTITY,
+            translation: at === 1 ? along(length, z) : along(0.03, finger === 'thumb' ? 0.015 : 0),
+          },
         }),
       );
     }
@@ -142,7 +175,10 @@ export const idle = () =>
       spine_02: rotating(Y, (time) => 40 * time),
       head: rotating(X, (time) => 30 * time),
       ...Object.fromEntries(
-        [['l', 1], ['r', -1]].flatMap(([side, sign]: any) => [
+        [
+          ['l', 1],
+          ['r', -1],
+        ].flatMap(([side, sign]: any) => [
           [`upperarm_${side}`, rotating(Z, (time) => -sign * (30 - 20 * time))],
           [`lowerarm_${side}`, rotating(new Vector3(-1, -sign, 0).normalize(), (time) => 40 + 60 * time)],
         ]),
@@ -167,8 +203,14 @@ export function compare(a, b, names = a.skeleton.map(({ name }) => name)) {
   );
   first.forEach(({ translation, rotation }, at) => {
     const other = second[at];
-    gap.cm = Math.max(gap.cm, new Vector3(...translation).distanceTo(new Vector3(...other.translation)) * a.space.cmPerUnit);
-    gap.degrees = Math.max(gap.degrees, (new Quaternion(...rotation).angleTo(new Quaternion(...other.rotation)) * 180) / Math.PI);
+    gap.cm = Math.max(
+      gap.cm,
+      new Vector3(...translation).distanceTo(new Vector3(...other.translation)) * a.space.cmPerUnit,
+    );
+    gap.degrees = Math.max(
+      gap.degrees,
+      (new Quaternion(...rotation).angleTo(new Quaternion(...other.rotation)) * 180) / Math.PI,
+    );
   });
   return gap;
 }
@@ -180,7 +222,8 @@ export const spans = (take, from, to, times?) =>
     return b.sub(a);
   });
 
-export const mostDegrees = (a: Vector3[], b: Vector3[]) => (Math.max(...a.map((own, at) => own.angleTo(b[at]))) * 180) / Math.PI;
+export const mostDegrees = (a: Vector3[], b: Vector3[]) =>
+  (Math.max(...a.map((own, at) => own.angleTo(b[at]))) * 180) / Math.PI;
 
 /** On each key, which way a bone has what is up at rest. */
 export function ups(take, name, times?) {

@@ -15,15 +15,30 @@ const FAULTY = [
   ['root', 'translation', ([x, y, z]) => [x, y, 1.12 * z]],
   ['pelvis', 'translation', ([x, y, z]) => [x, y - 0.06, z]],
   ['thigh_l', 'rotation', (key, time) => (Math.abs(time - 0.3) < 0.01 ? about(X, 80).toArray() : key)],
-  ['upperarm_r', 'rotation', (key, time) => about(X, 15 * time).multiply(about(X, 0).fromArray(key)).toArray()],
-].reduce((take, [bone, channel, change]) => mapKeys(take, bone, channel, change), runner({ rootMotion: true }));
+  [
+    'upperarm_r',
+    'rotation',
+    (key, time) =>
+      about(X, 15 * time)
+        .multiply(about(X, 0).fromArray(key))
+        .toArray(),
+  ],
+].reduce(
+  (take, [bone, channel, change]) => mapKeys(take, bone, channel, change),
+  runner({ rootMotion: true }),
+);
 
 const underRoot = (...parts) => Object.fromEntries(bothSides(...parts).map((name) => [name, 'root']));
 const HIERARCHIES = {
   'feet and hands under the root': underRoot('foot', 'hand'),
   'limbs beside the spine': underRoot('thigh', 'clavicle', 'upperarm'),
 };
-const BODY = ['root', 'pelvis', 'head', ...bothSides('thigh', 'calf', 'foot', 'ball', 'clavicle', 'upperarm', 'hand')];
+const BODY = [
+  'root',
+  'pelvis',
+  'head',
+  ...bothSides('thigh', 'calf', 'foot', 'ball', 'clavicle', 'upperarm', 'hand'),
+];
 
 const OPTIONS = {
   'root-motion': { mode: 'remove' },
@@ -36,7 +51,10 @@ const OPTIONS = {
 
 async function apply(tool, take) {
   const defaults = Object.entries<any>(tool.options).map(([name, option]) => [name, option.default]);
-  const { report, edits } = runTool(await tool.load(), take, { ...Object.fromEntries(defaults), ...OPTIONS[tool.id] });
+  const { report, edits } = runTool(await tool.load(), take, {
+    ...Object.fromEntries(defaults),
+    ...OPTIONS[tool.id],
+  });
   const { scene } = revise(unrevised({ ...take, clips: [take.clip] }), toChanges(0, edits));
   return { ...scene, clip: scene.clips[0], report: report as any, edits };
 }
@@ -44,15 +62,18 @@ async function apply(tool, take) {
 describe.each(Object.entries(HIERARCHIES))('%s', (_, parents) => {
   const [whole, loose] = [remake(FAULTY), remake(FAULTY, { parents })];
 
-  test.each(TOOLS.filter(({ id }) => id !== 'retarget').map((tool) => [tool.id, tool] as const))('%s', async (id, tool) => {
-    const [wanted, made] = [await apply(tool, whole), await apply(tool, loose)];
-    expect(made.edits.length > 0).toBe(wanted.edits.length > 0);
-    const listFindings = ({ report }) => report.findings?.map(({ code, bone }) => `${code} ${bone}`).sort();
-    expect(listFindings(made)).toEqual(listFindings(wanted));
-    const { cm, degrees } = compare(wanted, made, BODY);
-    expect(cm).toBeLessThan(0.05);
-    expect(degrees).toBeLessThan(0.2);
-  });
+  test.each(TOOLS.filter(({ id }) => id !== 'retarget').map((tool) => [tool.id, tool] as const))(
+    '%s',
+    async (id, tool) => {
+      const [wanted, made] = [await apply(tool, whole), await apply(tool, loose)];
+      expect(made.edits.length > 0).toBe(wanted.edits.length > 0);
+      const listFindings = ({ report }) => report.findings?.map(({ code, bone }) => `${code} ${bone}`).sort();
+      expect(listFindings(made)).toEqual(listFindings(wanted));
+      const { cm, degrees } = compare(wanted, made, BODY);
+      expect(cm).toBeLessThan(0.05);
+      expect(degrees).toBeLessThan(0.2);
+    },
+  );
 
   test('retarget, as the source and as the target', () => {
     const all = { then: undefined };
@@ -68,14 +89,21 @@ describe.each(Object.entries(HIERARCHIES))('%s', (_, parents) => {
   });
 });
 
-test.each(['Rigify, as Blender exports it', 'Rigify, deforming bones only'])('on %s, the face stays on the head', (name) => {
-  const made = onto(runner({ rootMotion: true }), FAMILIES[name], { then: undefined });
-  for (const [from, to] of [['DEF-spine.006', 'DEF-forehead.L'], ['DEF-spine', 'DEF-thigh.R'], ['DEF-spine.003', 'DEF-shoulder.L']]) {
-    const lengths = spans(made, from, to).map((span) => span.length());
-    expect(Math.max(...lengths) - Math.min(...lengths)).toBeLessThan(1e-4);
-  }
-  expect(joinRig(joinRig(FAMILIES[name]).rig)).toBeUndefined();
-});
+test.each(['Rigify, as Blender exports it', 'Rigify, deforming bones only'])(
+  'on %s, the face stays on the head',
+  (name) => {
+    const made = onto(runner({ rootMotion: true }), FAMILIES[name], { then: undefined });
+    for (const [from, to] of [
+      ['DEF-spine.006', 'DEF-forehead.L'],
+      ['DEF-spine', 'DEF-thigh.R'],
+      ['DEF-spine.003', 'DEF-shoulder.L'],
+    ]) {
+      const lengths = spans(made, from, to).map((span) => span.length());
+      expect(Math.max(...lengths) - Math.min(...lengths)).toBeLessThan(1e-4);
+    }
+    expect(joinRig(joinRig(FAMILIES[name]).rig)).toBeUndefined();
+  },
+);
 
 test('an ordinary hierarchy is left as it is', () => {
   const loose = Object.keys(FAMILIES).filter((name) => joinRig(FAMILIES[name]));

@@ -18,7 +18,12 @@ describeWithData('the odd rigs', () => {
   const usual = (name) => onto(clipNamed(name), mannequin);
   const odd = async (file) => (await realTakes(`odd-rigs/${file}`))[0];
   const oddRig = (file) => readAsset(sharedData(`odd-rigs/${file}`));
-  const BODY = ['pelvis', 'spine_03', 'head', ...bothSides('calf', 'foot', 'lowerarm', 'hand', 'index_03', 'thumb_03', 'pinky_03')];
+  const BODY = [
+    'pelvis',
+    'spine_03',
+    'head',
+    ...bothSides('calf', 'foot', 'lowerarm', 'hand', 'index_03', 'thumb_03', 'pinky_03'),
+  ];
 
   function expectSame(made, wanted, bones = BODY) {
     const { cm, degrees } = compare(made, wanted, bones);
@@ -36,29 +41,41 @@ describeWithData('the odd rigs', () => {
     const map = JSON.parse(readFileSync(sharedData('odd-rigs/unknown-names.map.json'), 'utf8'));
     const made = onto(await odd('unknown-names.glb'), mannequin, { map });
     expectSame(made, usual('Walk_Loop'), [...BODY, 'ball_l']);
-    expect(made.report.notes).toContainEqual(expect.stringMatching(/source .* guessed from its shape.*--map/));
+    expect(made.report.notes).toContainEqual(
+      expect.stringMatching(/source .* guessed from its shape.*--map/),
+    );
   });
 
   test('saved lying down', async () => {
     const source = await odd('saved-lying-down.glb');
     const made = onto(source, mannequin);
-    for (const [from, to] of [['foot_l', 'neck_01'], ['upperarm_r', 'hand_r']])
+    for (const [from, to] of [
+      ['foot_l', 'neck_01'],
+      ['upperarm_r', 'hand_r'],
+    ])
       expect(mostDegrees(spans(made, from, to), spans(source, from, to))).toBeLessThan(5);
-    const heights = play(made).flatMap((pose) => ['hand_l', 'ball_r'].map((name) => pose[boneOf(made, name)].elements[13]));
+    const heights = play(made).flatMap((pose) =>
+      ['hand_l', 'ball_r'].map((name) => pose[boneOf(made, name)].elements[13]),
+    );
     expect(Math.max(...heights.map(Math.abs))).toBeLessThan(0.1);
   });
 
   test('sides named backwards', async () => {
     const made = onto(await odd('sides-swapped.glb'), mannequin);
     const wanted = usual('Walk_Loop');
-    for (const [from, to] of [['thigh_l', 'calf_l'], ['calf_r', 'foot_r'], ['lowerarm_l', 'hand_l']])
+    for (const [from, to] of [
+      ['thigh_l', 'calf_l'],
+      ['calf_r', 'foot_r'],
+      ['lowerarm_l', 'hand_l'],
+    ])
       expect(mostDegrees(spans(made, from, to), spans(wanted, from, to))).toBeLessThan(1);
     expect(made.report.notes).toContainEqual(expect.stringMatching(/named backwards.*--map/));
   });
 
   test('arms up at zero', async () => {
     const made = onto(await odd('arms-up-at-zero.bvh'), mannequin);
-    for (const across of spans(made, 'upperarm_l', 'upperarm_r')) expect(Math.abs(across.length() - 0.35)).toBeLessThan(0.015);
+    for (const across of spans(made, 'upperarm_l', 'upperarm_r'))
+      expect(Math.abs(across.length() - 0.35)).toBeLessThan(0.015);
     expectSolesAsIn(made, usual('Idle_Loop'));
   });
 
@@ -86,13 +103,16 @@ describeWithData('the odd rigs', () => {
 
   test('a root on its side', async () => {
     const made = onto(await odd('root-on-its-side.glb'), mannequin);
-    for (const up of ['root', 'ik_foot_root'].flatMap((bone) => ups(made, bone))) expect(up.angleTo(Y)).toBeLessThan(0.01);
+    for (const up of ['root', 'ik_foot_root'].flatMap((bone) => ups(made, bone)))
+      expect(up.angleTo(Y)).toBeLessThan(0.01);
   });
 
   test('a weapon under the root', async () => {
     const source = await odd('weapon-under-root.glb');
     const made = onto(source, await oddRig('weapon-under-root-target.glb'));
-    const [held, wanted] = [made, source].map((take) => Math.max(...spans(take, 'hand_r', 'weapon_r').map((v) => v.length())));
+    const [held, wanted] = [made, source].map((take) =>
+      Math.max(...spans(take, 'hand_r', 'weapon_r').map((v) => v.length())),
+    );
     expect(Math.abs(held - wanted)).toBeLessThan(0.01);
   });
 
