@@ -6,7 +6,14 @@ import { details, notes, table, text, type Block, type Cell } from '../../pipeli
 import { shortList } from '../../words.js';
 
 /** A rig has many bones with these faults at once, for one cause. */
-const ONE_CAUSE: readonly CheckCode[] = ['ik-parked', 'ik-drift', 'ik-retargeting', 'export-bones'];
+const ONE_CAUSE: readonly CheckCode[] = [
+  'ik-parked',
+  'ik-drift',
+  'ik-retargeting',
+  'loop-seam',
+  'loop-velocity',
+  'export-bones',
+];
 
 export function describe(report: Pick<CheckReport, 'findings' | 'skipped' | 'notes'>): Block[] {
   const { findings, skipped } = report;
