@@ -93,13 +93,14 @@ export class BaselineAudit {
       const { editBaseline, loadBaseline } = await import('../workspace/project/baseline.js');
       const before = await loadBaseline(path);
       if (!before.file && seen.length === 0) continue;
-      const { entries, unneeded, added } = this.compare(before, seen);
+      let change = this.compare(before, seen);
       const file = relative('.', path).startsWith('..') ? path : relative('.', path);
       if (!this.options.updateBaseline) {
-        baselines.push({ file, entries: before.entries.length, unneeded });
+        baselines.push({ file, entries: before.entries.length, unneeded: change.unneeded });
         continue;
       }
-      await editBaseline(path, (latest) => this.compare(latest, seen).entries);
+      await editBaseline(path, (latest) => (change = this.compare(latest, seen)).entries);
+      const { entries, unneeded, added } = change;
       baselines.push({
         file,
         entries: entries.length,

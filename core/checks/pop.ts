@@ -73,9 +73,9 @@ function toFault(
       worst: times[frame],
     },
     measured,
-    says: `jumps ${spoken(measured)} ${DURATIONS[lasts]}`,
+    says: `jumps ${spoken(measured)} ${leavesReferencePose ? 'out of a leading reference pose' : DURATIONS[lasts]}`,
     isMinor: !isSeen || isOpening || times[times.length - 1] - times[0] < SHORT_CLIP,
-    needsArtist: leavesReferencePose,
+    ...(leavesReferencePose && { repair: 'trim', repairOptions: { frames: '1-' } }),
     excess,
   };
 }

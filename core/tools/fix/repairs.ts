@@ -24,10 +24,13 @@ import * as rootMotion from '../root-motion/run.js';
 import { ROOT_MOTION } from '../root-motion/tool.js';
 import * as syncIk from '../sync-ik/run.js';
 import { SYNC_IK } from '../sync-ik/tool.js';
+import * as trim from '../trim/run.js';
+import { TRIM } from '../trim/tool.js';
 import type { Examined, FixOptions } from './examine.js';
 
 /** Causes before their effects: the frames, the root, single keys, the seam, the feet, and last what follows the body. */
 export const REPAIR_TOOLS: readonly (readonly [Tool, AnyToolCode])[] = [
+  [TRIM, trim],
   [RESAMPLE, resample],
   [ROOT_MOTION, rootMotion],
   [DESPIKE, despike],

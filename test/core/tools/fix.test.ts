@@ -124,6 +124,16 @@ test('a foot that is dragged too fast to seem planted is locked with wider thres
   expect(repairs).toMatchObject([{ tool: 'foot-lock', options: { thresholds: { contactSpeed: 1 } } }]);
 });
 
+test('a leading reference pose is cut off', () => {
+  const tracks = clean.clip.tracks.map((track) => {
+    const values = track.values.slice();
+    values.set(FIGURE[track.bone].rest[track.channel]);
+    return { ...track, values };
+  });
+  const { repairs, take } = fix({ ...clean, clip: { ...clean.clip, tracks } }, { only: ['pop'] });
+  expect([repairs[0].tool, check(take).frames, codesOf(take)]).toEqual(['trim', check(clean).frames - 1, expect.not.arrayContaining(['pop'])]);
+});
+
 test('a new pop goes, and an accepted one on the same bone stays', () => {
   const take = fixture(clean).rotated(
     boneNamed('head'),
