@@ -3,7 +3,6 @@ import { applyEdits } from '../../core/animation/transaction.js';
 import { isOutstanding } from '../../core/checks/accepted.js';
 import { checkClip, type CheckOptions } from '../../core/checks/check.js';
 import { ALL_CODES, CODES } from '../../core/checks/codes.js';
-import { Analysis } from '../../core/analysis/analysis.js';
 import { fixClip } from '../../core/tools/fix/fix.js';
 import type { CheckCode, Finding } from '../../schemas/generated/check-report.js';
 import type { FixReport } from '../../schemas/generated/fix-report.js';
@@ -29,7 +28,7 @@ export interface Fixed {
 
 /** `fix --warnings`, with a check of its own before and after. */
 export function fixAndCheck(take: Take, options: CheckOptions = {}): Fixed {
-  const { report, edits } = fixClip(new Analysis(take, options), { ...options, warnings: true });
+  const { report, edits } = fixClip(take, { ...options, warnings: true });
   const fixed = applyEdits(take, edits);
   const find = (each: Take): Finding[] => checkClip(each, options).findings.filter(isOutstanding);
   const before = find(take);

@@ -1,9 +1,8 @@
 import type { Finding } from '../../../schemas/generated/check-report.js';
 import type { KeptRepair, LeftFinding } from '../../../schemas/generated/fix-report.js';
-import { Analysis } from '../../analysis/analysis.js';
-import type { ClipEdit } from '../../animation/transaction.js';
+import { applyEdits, type ClipEdit } from '../../animation/transaction.js';
 import { TakeForgeError } from '../../errors.js';
-import { isClipEdit, runPipeline } from '../../pipeline/pipeline.js';
+import { isClipEdit, runTool } from '../../pipeline/pipeline.js';
 import { shortList } from '../../words.js';
 import { compare, examine, isAsked, type Examined, type FixOptions } from './examine.js';
 import { chooseRepairs, type Repair } from './repairs.js';
@@ -53,15 +52,16 @@ export function attempt(repair: Repair, start: Examined, options: FixOptions): P
 }
 
 function apply(
-  { tool, options: own, step }: Repair,
+  { tool, code, options: own, all }: Repair,
   soFar: Progress,
   start: Examined,
   options: FixOptions,
 ): Progress | Rejection {
   const { id } = tool;
   try {
-    const run = runPipeline(soFar.state.analysis, [step]);
-    const unstorable = run.edits.find(
+    const { take } = soFar.state;
+    const { edits } = runTool(code, take, all);
+    const unstorable = edits.find(
       (edit) => !isClipEdit(edit) || options.stores?.includes(edit.kind) === false,
     );
     if (unstorable)
@@ -69,14 +69,13 @@ function apply(
         why: 'refused',
         reason: `${id} needs the edit "${unstorable.kind}", which cannot be stored here.`,
       };
-    if (run.edits.length === 0) return { why: 'ineffective', reason: `${id} does not clear it.` };
-    // Nothing is carried over, so that the result is judged just as a later check will judge it.
-    const state = examine(new Analysis(run.analysis().take, start.analysis.overrides), options);
+    if (edits.length === 0) return { why: 'ineffective', reason: `${id} does not clear it.` };
+    const state = examine(applyEdits(take, edits.filter(isClipEdit)), options);
     const credited = soFar.repairs.flatMap(({ findings }) => findings);
     const findings = compare(start, state).cleared.filter((finding) => !credited.includes(finding));
     return {
       state,
-      edits: [...soFar.edits, ...run.edits.filter(isClipEdit)],
+      edits: [...soFar.edits, ...edits.filter(isClipEdit)],
       repairs: [...soFar.repairs, { tool: id, ...(own && { options: own }), findings }],
     };
   } catch (error) {

@@ -2,13 +2,15 @@ import type { FixReport, JointChange } from '../../../schemas/generated/fix-repo
 import type { Analysis } from '../../analysis/analysis.js';
 import { largestGap, NO_GAP } from '../../animation/gaps.js';
 import { Playback } from '../../animation/playback.js';
+import type { Take } from '../../animation/take.js';
+import { frameTimes } from '../../animation/timeline.js';
 import type { ClipEdit } from '../../animation/transaction.js';
 import { round } from '../../math/scalar.js';
 
 /** The largest change that the edits made, on the frames of their result. */
 export function measureChange(
   before: Analysis,
-  after: Analysis,
+  after: Take,
   edits: readonly ClipEdit[],
 ): Pick<FixReport, 'largestChange' | 'largestBodyChange'> {
   if (edits.length === 0) return {};
@@ -20,13 +22,13 @@ export function measureChange(
       time,
     );
   // A frame that was added has nothing to be compared with.
-  const times = Float64Array.from(after.playback.times).filter(
+  const times = frameTimes(after.clip).filter(
     (time) => toOldTime(time) <= before.grid.end + 0.5 / before.grid.rate,
   );
   const old = Playback.of(before.take, times.map(toOldTime));
 
   const gaps = skeleton.map(() => NO_GAP);
-  for (const [window, firstFrame] of Playback.of(after.take, times).windows()) {
+  for (const [window, firstFrame] of Playback.of(after, times).windows()) {
     const oldWindow = old.window(firstFrame, window.times.length);
     for (const bone of skeleton.keys())
       gaps[bone] = largestGap(window.component(bone), oldWindow.component(bone), gaps[bone]);

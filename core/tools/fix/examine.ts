@@ -1,5 +1,5 @@
 import type { CheckCode, Finding } from '../../../schemas/generated/check-report.js';
-import type { Analysis } from '../../analysis/analysis.js';
+import type { Take } from '../../animation/take.js';
 import { covers, pairEntries, toAccepted } from '../../checks/accepted.js';
 import { checkClip, type CheckOptions } from '../../checks/check.js';
 import type { HostOptions } from '../../pipeline/settings.js';
@@ -11,7 +11,7 @@ export interface FixOptions extends CheckOptions, HostOptions {
 
 /** A take, and what the checks find in it. */
 export interface Examined {
-  readonly analysis: Analysis;
+  readonly take: Take;
   /** The errors and warnings that `check` would count. */
   readonly outstanding: readonly Finding[];
   /** Those that it would count, but for the baseline or the project's severities. They must stay as they are. */
@@ -19,13 +19,14 @@ export interface Examined {
   readonly notes: readonly Finding[];
 }
 
-export function examine(analysis: Analysis, options: FixOptions): Examined {
+/** The analysis is made afresh, as a later check will make it, and is not kept, since that of a long take is large. */
+export function examine(take: Take, options: FixOptions): Examined {
   const silenced = [...(options.ignore ?? []), ...(options.asNote ?? [])];
-  const { findings } = checkClip(analysis.take, { ...options, ignore: [], asNote: [] }, analysis);
+  const { findings } = checkClip(take, { ...options, ignore: [], asNote: [] });
   const faults = findings.filter(({ severity }) => severity !== 'note');
   const isAccepted = ({ accepted, code }: Finding): boolean => accepted || silenced.includes(code);
   return {
-    analysis,
+    take,
     outstanding: faults.filter((finding) => !isAccepted(finding)),
     accepted: faults.filter(isAccepted),
     notes: findings.filter(({ severity }) => severity === 'note'),

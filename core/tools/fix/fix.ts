@@ -1,6 +1,7 @@
 import type { Finding } from '../../../schemas/generated/check-report.js';
 import type { FixReport, LeftFinding } from '../../../schemas/generated/fix-report.js';
-import type { Analysis } from '../../analysis/analysis.js';
+import { Analysis } from '../../analysis/analysis.js';
+import type { Take } from '../../animation/take.js';
 import type { ClipEdit, Transaction } from '../../animation/transaction.js';
 import { nameRepair } from '../../checks/codes.js';
 import { attempt, type Progress, type Rejection } from './attempt.js';
@@ -12,8 +13,8 @@ import { chooseRepairs } from './repairs.js';
  * Repairs a clip until no repair would stay, so that a second run changes nothing. That comes to an end because each
  * repair that stays leaves fewer findings.
  */
-export function fixClip(analysis: Analysis, options: FixOptions): Transaction<FixReport, ClipEdit> {
-  let done: Progress = { state: examine(analysis, options), edits: [], repairs: [] };
+export function fixClip(take: Take, options: FixOptions): Transaction<FixReport, ClipEdit> {
+  let done: Progress = { state: examine(take, options), edits: [], repairs: [] };
   const rejections = new Map<Finding, Rejection>();
   const listAsked = (): Finding[] => done.state.outstanding.filter((finding) => isAsked(finding, options));
   for (;;) {
@@ -33,13 +34,13 @@ export function fixClip(analysis: Analysis, options: FixOptions): Transaction<Fi
   const { state, edits, repairs } = done;
   const isDone = listAsked().length === 0;
   const report: FixReport = {
-    clip: analysis.take.clip.name,
+    clip: take.clip.name,
     status: repairs.length > 0 ? (isDone ? 'repaired' : 'partly-repaired') : isDone ? 'clean' : 'unrepaired',
     repairs: [...repairs],
     left: explainLeft([...state.outstanding, ...state.accepted], options, rejections),
-    ...measureChange(analysis, state.analysis, edits),
+    ...measureChange(new Analysis(take, options), state.take, edits),
   };
-  return { label: 'Fix Takes', fingerprint: analysis.take.fingerprint, report, edits };
+  return { label: 'Fix Takes', fingerprint: take.fingerprint, report, edits };
 }
 
 /** Why each error and warning among these is still there. */

@@ -2,7 +2,6 @@ import type { Finding } from '../../../schemas/generated/check-report.js';
 import type { FollowRule } from '../../../schemas/generated/follow-rules.js';
 import { findBones, isWithin, type Skeleton } from '../../animation/skeleton.js';
 import { checkOptions, type Options } from '../../options.js';
-import type { Step } from '../../pipeline/pipeline.js';
 import { withSettings } from '../../pipeline/settings.js';
 import type { AnyToolCode, Tool } from '../../pipeline/tool.js';
 import { MANNEQUIN_RULES } from '../../solvers/follow/mannequin.js';
@@ -45,9 +44,11 @@ export const REPAIR_TOOLS: readonly (readonly [Tool, AnyToolCode])[] = [
 /** One run of a tool, for the findings that name it with the same options. */
 export interface Repair {
   readonly tool: Tool;
+  readonly code: AnyToolCode;
+  /** Those that the findings give, and all that the tool is run with. */
   readonly options?: Finding['repairOptions'];
+  readonly all: Options;
   readonly targets: readonly Finding[];
-  readonly step: Step;
 }
 
 /** The repairs that these findings name, in the order in which to try them. */
@@ -60,20 +61,9 @@ export function chooseRepairs(findings: readonly Finding[], state: Examined, opt
       const own = chooseOptions(targets[0], state);
       // What the user states of the clip, such as its floor, holds for each tool.
       const stated = withSettings(tool.options, checkOptions(tool.options, own ?? {}), { ...options });
-      const scoped = {
-        ...stated,
-        stores: options.stores,
-        ...scopeIkBones(tool, targets, state, options.rules),
-      };
-      const step: Step = (take, analysis) =>
-        code.run(
-          take,
-          scoped,
-          own?.thresholds
-            ? analysis.stating({ thresholds: { ...options.thresholds, ...own.thresholds } })
-            : analysis,
-        );
-      return { tool, options: own, targets, step };
+      const thresholds = { ...options.thresholds, ...(own?.thresholds as object) };
+      const all = { ...options, ...stated, thresholds, ...scopeIkBones(tool, targets, state, options.rules) };
+      return { tool, code, options: own, all, targets };
     });
   });
 }
@@ -91,10 +81,9 @@ function chooseOptions(
 function scopeIkBones(
   tool: Tool,
   targets: readonly Finding[],
-  { analysis, accepted }: Examined,
+  { take: { skeleton }, accepted }: Examined,
   rules: readonly FollowRule[] = MANNEQUIN_RULES,
 ): Options {
-  const { skeleton } = analysis.take;
   const without = (findings: readonly Finding[]): FollowRule[] => {
     const bones = listBones(skeleton, findings);
     return rules.filter((rule) => !findBones(skeleton, rule.bone).some((bone) => bones.includes(bone)));

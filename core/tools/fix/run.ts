@@ -1,6 +1,5 @@
 import type { FixReport } from '../../../schemas/generated/fix-report.js';
 import type { FixResult } from '../../../schemas/generated/fix-run.js';
-import { Analysis } from '../../analysis/analysis.js';
 import { toChanges } from '../../animation/revision.js';
 import type { Take } from '../../animation/take.js';
 import type { Transaction } from '../../animation/transaction.js';
@@ -14,8 +13,8 @@ import { explainLeft, fixClip } from './fix.js';
 export { describe, describeFile } from './describe.js';
 
 /** With one take, the faults of its rig are listed with its own. No edit of a clip repairs them. */
-export function run(take: Take, options: FixOptions, analysis: Analysis): Transaction<FixReport> {
-  const { report, ...transaction } = fixClip(analysis, options);
+export function run(take: Take, options: FixOptions): Transaction<FixReport> {
+  const { report, ...transaction } = fixClip(take, options);
   const ofRig = explainLeft(checkRig(take, [take.clip], options).findings, options);
   const status = ofRig.some(wasAsked)
     ? report.repairs.length > 0
@@ -27,10 +26,7 @@ export function run(take: Take, options: FixOptions, analysis: Analysis): Transa
 
 export function runFile({ scene, takes, optionsFor }: FileContext, options: FixOptions): FileRun<FixResult> {
   const neighbours = scene.neighbours ?? (() => scene.clips);
-  const transactions = takes.map((take) => {
-    const own = { ...optionsFor(take, options), neighbours };
-    return fixClip(new Analysis(take, own), own);
-  });
+  const transactions = takes.map((take) => fixClip(take, { ...optionsFor(take, options), neighbours }));
   return {
     result: {
       left: explainLeft(checkRig(scene, scene.clips, options).findings, options),

@@ -5,7 +5,6 @@ import { applyEdits } from '../../../core/animation/transaction.js';
 import { check } from '../../../core/checks/check.js';
 import { CODES } from '../../../core/checks/codes.js';
 import { runTool } from '../../../core/pipeline/pipeline.js';
-import { Analysis } from '../../../core/analysis/analysis.js';
 import { attempt } from '../../../core/tools/fix/attempt.js';
 import { examine } from '../../../core/tools/fix/examine.js';
 import { REPAIR_TOOLS } from '../../../core/tools/fix/repairs.js';
@@ -130,8 +129,23 @@ test('a leading reference pose is cut off', () => {
     values.set(FIGURE[track.bone].rest[track.channel]);
     return { ...track, values };
   });
-  const { repairs, take } = fix({ ...clean, clip: { ...clean.clip, tracks } }, { only: ['pop'] });
-  expect([repairs[0].tool, check(take).frames, codesOf(take)]).toEqual(['trim', check(clean).frames - 1, expect.not.arrayContaining(['pop'])]);
+  const { repairs, take } = fix(
+    { ...clean, clip: { ...clean.clip, tracks } },
+    { only: ['pop'], referenceFrame: 'yes' },
+  );
+  expect([repairs[0].tool, check(take).frames, codesOf(take)]).toEqual([
+    'trim',
+    check(clean).frames - 1,
+    expect.not.arrayContaining(['pop']),
+  ]);
+});
+
+test("the project's thresholds reach the repair", () => {
+  const take = fixture(clean).rotated(boneNamed('head'), [0, 1, 0], (frame) => (frame === 10 ? 11 : 0));
+  const statuses = [{}, { popDegrees: 10 }].map(
+    (thresholds) => fix(take, { warnings: true, thresholds }).status,
+  );
+  expect(statuses).toEqual(['clean', 'repaired']);
 });
 
 test('a new pop goes, and an accepted one on the same bone stays', () => {
@@ -161,9 +175,11 @@ test.each([
     'does not clear it',
   ],
 ])('a repair that is %s does not stay', (why, edit, reason) => {
-  const start = examine(new Analysis(parked), {});
-  const step: any = (take) => ({ edits: [{ kind: 'replace-tracks', tracks: edit(take).clip.tracks }] });
-  expect(attempt({ tool: SYNC_IK, targets: start.outstanding, step }, start, {})).toEqual({
+  const start = examine(parked, {});
+  const run: any = (take) => ({ edits: [{ kind: 'replace-tracks', tracks: edit(take).clip.tracks }] });
+  expect(
+    attempt({ tool: SYNC_IK, code: { ...code, run } as any, all: {}, targets: start.outstanding }, start, {}),
+  ).toEqual({
     why,
     reason: expect.stringContaining(reason),
   });
