@@ -192,6 +192,12 @@ describe("the target's root", () => {
     },
   );
 
+  test('is under the feet, where such a source floats', () => {
+    const swaying = (time) => ({ translation: [0, 0.15, 0], rotation: about(vec3.Z, 1.5 * Math.sin(3 * time)) });
+    const heightCm = (options) => 100 * play(onto(standing(1, { root: swaying }), FAMILIES.UE5, options), 'ball_r')[0].translation[1];
+    expect([heightCm({}) < 4, heightCm({ floor: 0 }) > 15]).toEqual([true, true]);
+  });
+
   test("is upright if the source's lies on its side", () => {
     const source = standing(1, {
       root: () => ({ rotation: about(vec3.X, 90) }),
