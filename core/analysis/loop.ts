@@ -167,7 +167,7 @@ function measureGaps(seams: readonly Seam[]): { gaps: number[]; isRepeated: bool
 function measureSeam(input: LoopInput, { track, change }: SampledChannel, last: number): Seam {
   const { loopDegrees, loopDistance } = input.thresholds;
   const unit = track.channel === 'rotation' ? loopDegrees : loopDistance * input.sizeCm;
-  const kept = withoutTravel(input, track, vec3.length(change(last, 0)) > TRAVEL_GAPS * unit);
+  const kept = withoutTravel(input, track, change(last, 0), unit);
   const between = (from: number, to: number): Vec3 => vec3.scale(kept(change(from, to)), 1 / unit);
   let range = 0;
   for (let sample = 1; sample <= last; sample++) range = Math.max(range, vec3.length(between(0, sample)));
@@ -183,10 +183,12 @@ function measureSeam(input: LoopInput, { track, change }: SampledChannel, last: 
 
 /** The part of a change that has to come back. Of a bone that takes the body somewhere, that is only its height. */
 function withoutTravel(
-  { take, body, grid }: LoopInput,
+  { take, body, grid, sizeCm }: LoopInput,
   track: Track,
-  endsFarOff: boolean,
+  across: Vec3,
+  unit: number,
 ): (change: Vec3) => Vec3 {
+  const endsFarOff = vec3.length(across) > TRAVEL_GAPS * unit;
   const { parent } = take.skeleton[track.bone];
   const above = lineage(take.skeleton, parent);
   const mayTravel = body
@@ -196,6 +198,8 @@ function withoutTravel(
   if (!body || track.channel === 'rotation' || track.bone === body.root) return () => vec3.ZERO;
   const parentRotation = rotationAt(Playback.of(take, Float64Array.of(grid.start)).component(parent), 0);
   const up = quat.rotate(quat.invert(parentRotation), body.up);
+  // With no root to carry it, a fall or a climb of more than a leg's length is travel too.
+  if (body.root === undefined && Math.abs(vec3.dot(across, up)) > sizeCm) return () => vec3.ZERO;
   return (change) => vec3.scale(up, vec3.dot(change, up));
 }
 

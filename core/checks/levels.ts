@@ -21,8 +21,18 @@ export interface Levels {
 export function findLevels(context: ClipContext, gait: Gait, least: number): Levels {
   const { first, end } = ownSteps(gait);
   const [below, above] = [0, 1].map(() => new Float64Array(end - first + 1));
-  if (!takesFloorAlong(context, least)) return { below, above, climbs: false };
   const { rootPath, floor, paths } = context.analysis;
+  if (!rootPath) {
+    // With no root, a climb or a drop shows in feet that end on another level than they began on.
+    const ends = [first, end].map((frame) => lowestSole(gait.paths)[frame] - floor.height);
+    if (Math.abs(ends[1] - ends[0]) > AIRBORNE)
+      return {
+        below: below.fill(Math.min(...ends, 0)),
+        above: above.fill(Math.max(...ends, 0)),
+        climbs: true,
+      };
+  }
+  if (!takesFloorAlong(context, least)) return { below, above, climbs: false };
   const heights = rootPath!.path[1].map((height) =>
     Math.abs(height - floor.height) > least ? height - floor.height : 0,
   );

@@ -11,7 +11,8 @@ import { isAnimated } from './travel.js';
 const LEVEL = 1;
 
 const NOTES = {
-  playsHips: "The source has the hips' motion on its root, or above it. The root keeps the level travel, and the hips have the rest.",
+  playsHips:
+    "The source has the hips' motion on its root, or above it. The root keeps the level travel, and the hips have the rest.",
   tilted: "The source's root is tilted. It was levelled, and the hips make up for that.",
 };
 
@@ -51,6 +52,8 @@ function setDown(source: Analysis): Levelled {
   const cm = standing.overrides.floor!.toFixed(1);
   return {
     analysis: standing,
-    notes: [`The source's feet stand at a height of ${cm} cm, which was taken for its floor. --floor states another.`],
+    notes: [
+      `The source's feet stand at a height of ${cm} cm, which was taken for its floor. --floor states another.`,
+    ],
   };
 }

@@ -1,6 +1,7 @@
 import { emptyTrack, isMoving, type Numbers, type Track } from '../../animation/clip.js';
 import { emptyMotion, OFFSET, storeKeys, STRIDE } from '../../animation/motion.js';
 import type { Playback } from '../../animation/playback.js';
+import { FINGERS } from '../../humanoid/roles.js';
 import * as quat from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
 import { drivesFor } from './clip-drives.js';
@@ -103,6 +104,8 @@ function carries(
   if (isPlaced || !hasOwnJoint) return false;
   // A scale was made for one body's skin and bone axes. On another it would only shear the limbs.
   if (channel === 'scale' && drive.role && !plan.isSameBuild) return false;
+  // A finger's keyed lengths are those of the hand that was animated, and would pull another hand apart.
+  if (!plan.isSameBuild && FINGERS.some((finger) => drive.role?.endsWith(finger))) return false;
   const { skeleton, body } = plan.source;
   const { parent, rest } = skeleton[drive.source];
   const still = plan.sourceLocals[drive.source][channel];

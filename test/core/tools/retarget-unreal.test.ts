@@ -4,6 +4,7 @@ import { positionAt, rotationAt, transformAt } from '../../../core/animation/mot
 import { Playback } from '../../../core/animation/playback.js';
 import { sampleKeys } from '../../../core/animation/sampling.js';
 import { keyTimes } from '../../../core/animation/timeline.js';
+import { checkClip } from '../../../core/checks/check.js';
 import * as quat from '../../../core/math/quat.js';
 import { IDENTITY, relativePoint } from '../../../core/math/transform.js';
 import * as vec3 from '../../../core/math/vec3.js';
@@ -193,8 +194,12 @@ describe("the target's root", () => {
   );
 
   test('is under the feet, where such a source floats', () => {
-    const swaying = (time) => ({ translation: [0, 0.15, 0], rotation: about(vec3.Z, 1.5 * Math.sin(3 * time)) });
-    const heightCm = (options) => 100 * play(onto(standing(1, { root: swaying }), FAMILIES.UE5, options), 'ball_r')[0].translation[1];
+    const swaying = (time) => ({
+      translation: [0, 0.15, 0],
+      rotation: about(vec3.Z, 1.5 * Math.sin(3 * time)),
+    });
+    const heightCm = (options) =>
+      100 * play(onto(standing(1, { root: swaying }), FAMILIES.UE5, options), 'ball_r')[0].translation[1];
     expect([heightCm({}) < 4, heightCm({ floor: 0 }) > 15]).toEqual([true, true]);
   });
 
@@ -412,4 +417,15 @@ test("a leaf that Blender's exporter put across the toes does not fold them", ()
   }));
   const exported = { ...walking, skeleton: [...walking.skeleton, ...leaves] };
   expect(compare(onto(exported, FAMILIES.Mixamo), onto(walking, FAMILIES.Mixamo))).toBeLessThan(0.01);
+});
+
+test("a climb that goes to the hips of a rig with no root is no fault, and a floating foot's height still is", () => {
+  const codes = (height) => {
+    const source = standing(3, {
+      root: (time) => ({ translation: [0, height(Math.min(Math.max(time - 1, 0), 1)), 0] }),
+    });
+    return checkClip(onto(source, FAMILIES.Mixamo)).findings.map(({ code }) => code);
+  };
+  expect(codes((share) => 1.5 * share)).toEqual([]);
+  expect(codes((share) => 0.15 * share)).toContain('foot-float');
 });
