@@ -131,7 +131,7 @@ test('a leading reference pose is cut off', () => {
   });
   const { repairs, take } = fix(
     { ...clean, clip: { ...clean.clip, tracks } },
-    { only: ['pop'], referenceFrame: 'yes' },
+    { only: ['pop'], referenceFrame: 'yes', loop: 'no' },
   );
   expect([repairs[0].tool, check(take).frames, codesOf(take)]).toEqual([
     'trim',
@@ -141,9 +141,9 @@ test('a leading reference pose is cut off', () => {
 });
 
 test("the project's thresholds reach the repair", () => {
-  const take = fixture(clean).rotated(boneNamed('head'), [0, 1, 0], (frame) => (frame === 10 ? 11 : 0));
+  const take = fixture(clean).rotated(boneNamed('head'), [0, 1, 0], (frame) => (frame >= 10 ? 22 : 0));
   const statuses = [{}, { popDegrees: 10 }].map(
-    (thresholds) => fix(take, { warnings: true, thresholds }).status,
+    (thresholds) => fix(take, { only: ['pop'], thresholds }).status,
   );
   expect(statuses).toEqual(['clean', 'repaired']);
 });
