@@ -1,10 +1,10 @@
 import type { Headings } from '../../analysis/heading.js';
-import { clamp, toRadians, wrapAngle } from '../../math/scalar.js';
+import { median, toRadians, wrapAngle } from '../../math/scalar.js';
 import { removeSway, straighten } from './smooth.js';
 
 // The hips, the shoulders and the feet swing by tens of degrees with each step, and stand side-on in a strafe or with a
-// weapon. The head is the steadiest sign of where a character faces, but it may look round. So the head decides, as far
-// as the others leave room for it.
+// weapon. The head is the steadiest sign of where a character faces, but it may look round. So the head decides, unless
+// the others contradict it.
 
 /** The head may be this many times the spread of the other parts beyond them, and no more than `most`. */
 const HEAD_ROOM = { spreads: 2, most: toRadians(35) };
@@ -16,6 +16,8 @@ const LEAST_TURN = toRadians(25);
 const DETOUR = { angle: toRadians(75), seconds: 1 };
 /** How far the trunk swings about its heading in a gait. */
 const SWING = toRadians(12);
+/** The root leaves the trunk's heading for the body's last one over this long. */
+const SETTLING_SECONDS = 2;
 
 /** Where the body faces on its first frame. */
 export function measureFacing(headings: Headings): number {
@@ -41,7 +43,7 @@ export function fitTurn(times: Float64Array, headings: Headings, isCycle: boolea
   const nets = Object.values(headings).map((part) => part[last] - part[0]);
   const isSamePose = Math.max(...nets) - Math.min(...nets) < SAME_POSE.spread;
   const hasTurned = leastTurn(last) > (isSamePose ? SAME_POSE.least : LEAST_TURN);
-  const net = hasTurned ? agree(headings, (part) => part[last] - part[0]) : 0;
+  const net = agree(headings, (part) => part[last] - part[0]);
   const comesBack = !hasTurned || (Math.abs(net) > Math.PI && Math.abs(wrapAngle(net)) < LEAST_TURN);
   const facesAway = (frame: number): boolean =>
     leastTurn(frame) > 0 && Math.abs(wrapAngle(leastTurn(frame))) > DETOUR.angle;
@@ -51,16 +53,11 @@ export function fitTurn(times: Float64Array, headings: Headings, isCycle: boolea
   );
   if (comesBack && away < DETOUR.seconds) return new Float64Array(times.length);
 
-  const mean = hips.map(
-    (_, frame) => trunk.reduce((sum, part) => sum + part[frame] - part[0], 0) / trunk.length,
-  );
-  const share = straighten(
-    times,
-    times.map((_, frame) => Number(frame > 0)),
-  );
-  const turn = mean.map((value, frame) => value + (net - mean[last]) * share[frame]);
-  if (turn.every((value, frame) => Math.abs(value - net * share[frame]) < SWING))
-    return share.map((part) => net * part);
+  const mean = hips.map((_, frame) => (hips[frame] - hips[0] + shoulders[frame] - shoulders[0]) / 2);
+  const seconds = times[last] - times[0];
+  const turn = mean.map((value, frame) => value + (net - mean[last]) * Math.max(1 - (times[last] - times[frame]) / Math.min(SETTLING_SECONDS, seconds), 0));
+  const steady = straighten(times, turn);
+  if (turn.every((value, frame) => Math.abs(value - steady[frame]) < SWING)) return steady;
   const none = new Float64Array(times.length);
   const [smooth] = removeSway(
     times,
@@ -75,5 +72,6 @@ function agree({ head, ...others }: Headings, measure: (part: Float64Array) => n
   const values = Object.values(others).map(measure);
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const room = Math.min(HEAD_ROOM.spreads * (high - low), HEAD_ROOM.most);
-  return clamp(measure(head), low - room, high + room);
+  const seen = measure(head);
+  return seen >= low - room && seen <= high + room ? seen : median(values);
 }

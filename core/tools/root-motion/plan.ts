@@ -29,20 +29,19 @@ const SPEED_TOLERANCE = 0.03;
 export function planRoot(analysis: Analysis, options: Options): RootPlan {
   const { mode, turn, height, scale = 1 } = options;
   if (mode === 'add') return planAdding(analysis, options);
-  const { root: from, notes } =
-    mode === 'level' ? { root: findLevelRoot(analysis, options), notes: [] } : findRoot(analysis, options);
+  const level = findLevelRoot(analysis, options);
+  const { root: from, notes } = mode === 'level' ? { root: level, notes: [] } : findRoot(analysis, level, options);
   const { path, yaws } = startAtOrigin(from);
-  const scaled = mapAxes(path, (values, axis) =>
-    axis === 1 ? values : values.map((value) => value * scale),
-  );
+  // An animator's root may begin in the air, as in a landing. A height that is extracted counts from the first frame.
+  const base = from.path[1] === level.path[1] ? 0 : path[1][0];
+  const scaled = mapAxes(path, (values, axis) => values.map((value) => (axis === 1 ? value - base : value * scale)));
   if (mode !== 'remove') return { from, to: { path: scaled, yaws }, notes };
   const none = yaws.map(() => 0);
   return { from, to: { path: [none, height ? none : path[1], none], yaws: turn ? none : yaws }, notes };
 }
 
 /** The root that the body moves on: the animator's, for whatever that has of the motion, and else one that is fitted. */
-function findRoot(analysis: Analysis, options: Options): { root: RootPath; notes: string[] } {
-  const own = findLevelRoot(analysis, options);
+function findRoot(analysis: Analysis, own: RootPath, options: Options): { root: RootPath; notes: string[] } {
   const isAuthored = !options.refit && !isRootPlayingHips(analysis);
   const start = isRootPlayingHips(analysis)
     ? undefined
