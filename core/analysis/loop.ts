@@ -1,6 +1,6 @@
 import type { AnswerSource } from '../../schemas/generated/analysis-summary.js';
 import type { Track } from '../animation/clip.js';
-import { rotationAt } from '../animation/motion.js';
+import { positionAt, rotationAt } from '../animation/motion.js';
 import { Playback } from '../animation/playback.js';
 import { lineage } from '../animation/skeleton.js';
 import type { Take } from '../animation/take.js';
@@ -51,6 +51,8 @@ const LEAST_CHANNELS = 3;
 const RANGE_SAMPLES = 120;
 /** In visible gaps. A channel under `closed` counts as closing, and one over `open` shows that a clip is no loop. */
 const GAP = { closed: 0.25, open: 15 };
+/** One left-out frame explains a seam if it leaves less than this share of the gap. Two leave a half. */
+const ONE_SHORT = 0.4;
 /** Fast motion hides a gap: what shows grows by this share of one frame's movement. */
 const HIDDEN_BY_SPEED = 0.25;
 /**
@@ -99,13 +101,13 @@ export function detectLoop(input: LoopInput): Loop {
   const seams = Array.from(sampleVisibleChannels(take, body, times), (channel) =>
     measureSeam(input, channel, times.length - 1),
   ).filter(({ range }) => range > 1);
-  const { gaps, isRepeated } = measureGaps(seams);
+  const { gaps, isOneShort } = measureGaps(seams);
   const guess = stated ? undefined : guessLoop(input, seams, gaps);
   return {
     ...(stated ?? { loops: guess !== 'no', source: 'guess' }),
     isSure: guess !== 'maybe',
     isMeant: stated?.loops ?? (NAMES.loop.test(take.clip.name) || isNamedAsGait(take.clip.name)),
-    lacksLastFrame: !isRepeated && (stated?.loops ?? guess === 'yes'),
+    lacksLastFrame: isOneShort && (stated?.loops ?? guess === 'yes'),
     gaps: seams
       .map(({ track, unit }, i) => ({ track, unit, gap: gaps[i] }))
       .filter(({ gap }) => gap > 1)
@@ -147,7 +149,7 @@ function guessLoop(
 }
 
 /** The last frame repeats the first, unless the exporter left that repeat out and the seam is a step like any other. */
-function measureGaps(seams: readonly Seam[]): { gaps: number[]; isRepeated: boolean } {
+function measureGaps(seams: readonly Seam[]): { gaps: number[]; isOneShort: boolean } {
   const ifRepeated = seams.map(({ across }) => vec3.length(across));
   const ifLeftOut = seams.map(({ across, arriving, leaving }) =>
     vec3.distance(across, vec3.lerp(arriving, leaving, 0.5)),
@@ -161,13 +163,13 @@ function measureGaps(seams: readonly Seam[]): { gaps: number[]; isRepeated: bool
     const hidden = HIDDEN_BY_SPEED * Math.min(vec3.length(arriving), vec3.length(leaving));
     return gap > 1 + Math.max(uncertainty, hidden) ? gap : Math.min(Math.max(gap - uncertainty, 0), 1);
   });
-  return { gaps, isRepeated };
+  return { gaps, isOneShort: !isRepeated && sum(ifLeftOut) < ONE_SHORT * sum(ifRepeated) };
 }
 
 function measureSeam(input: LoopInput, { track, change }: SampledChannel, last: number): Seam {
   const { loopDegrees, loopDistance } = input.thresholds;
   const unit = track.channel === 'rotation' ? loopDegrees : loopDistance * input.sizeCm;
-  const kept = withoutTravel(input, track, change(last, 0), unit);
+  const kept = withoutTravel(input, track, vec3.length(change(last, 0)) > TRAVEL_GAPS * unit);
   const between = (from: number, to: number): Vec3 => vec3.scale(kept(change(from, to)), 1 / unit);
   let range = 0;
   for (let sample = 1; sample <= last; sample++) range = Math.max(range, vec3.length(between(0, sample)));
@@ -181,26 +183,34 @@ function measureSeam(input: LoopInput, { track, change }: SampledChannel, last: 
   };
 }
 
-/** The part of a change that has to come back. Of a bone that takes the body somewhere, that is only its height. */
+/** The part of a change that has to come back. Of a bone that takes the body somewhere, that is only its height, if any. */
 function withoutTravel(
-  { take, body, grid, sizeCm }: LoopInput,
+  input: LoopInput,
   track: Track,
-  across: Vec3,
-  unit: number,
+  endsFarOff: boolean,
 ): (change: Vec3) => Vec3 {
-  const endsFarOff = vec3.length(across) > TRAVEL_GAPS * unit;
+  const { take, body, grid } = input;
   const { parent } = take.skeleton[track.bone];
   const above = lineage(take.skeleton, parent);
   const mayTravel = body
     ? !above.includes(body.hips)
     : !take.clip.tracks.some(({ bone, channel }) => channel === track.channel && above.includes(bone));
   if (!mayTravel || !(endsFarOff || track.bone === body?.root)) return (change) => change;
-  if (!body || track.channel === 'rotation' || track.bone === body.root) return () => vec3.ZERO;
+  if (!body || track.channel === 'rotation' || track.bone === body.root || changesLevel(input)) return () => vec3.ZERO;
   const parentRotation = rotationAt(Playback.of(take, Float64Array.of(grid.start)).component(parent), 0);
   const up = quat.rotate(quat.invert(parentRotation), body.up);
-  // With no root to carry it, a fall or a climb of more than a leg's length is travel too.
-  if (body.root === undefined && Math.abs(vec3.dot(across, up)) > sizeCm) return () => vec3.ZERO;
   return (change) => vec3.scale(up, vec3.dot(change, up));
+}
+
+/** Whether both feet end well above where they began, or well below, as on stairs or in a fall. */
+export function changesLevel({ take, body, grid, sizeCm, thresholds }: Omit<LoopInput, 'stated'>): boolean {
+  if (!body) return false;
+  const ends = Playback.of(take, Float64Array.of(grid.start, grid.end));
+  const rises = Object.values(body.legs).map(({ ankle }) => {
+    const [from, to] = [0, 1].map((frame) => positionAt(ends.component(ankle), frame));
+    return vec3.dot(vec3.subtract(to, from), body.up) * take.space.cmPerUnit;
+  });
+  return Math.max(Math.min(...rises), -Math.max(...rises)) > TRAVEL_GAPS * thresholds.loopDistance * sizeCm;
 }
 
 function sum(values: readonly number[]): number {

@@ -1,5 +1,5 @@
 import type { Analysis } from '../../analysis/analysis.js';
-import { TRAVEL_GAPS } from '../../analysis/loop.js';
+import { changesLevel, TRAVEL_GAPS } from '../../analysis/loop.js';
 import { emptyTrack, isMoving, type Numbers, type Track } from '../../animation/clip.js';
 import { rotationAt, scaleAt } from '../../animation/motion.js';
 import { Playback } from '../../animation/playback.js';
@@ -12,6 +12,8 @@ import { toDegrees } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 
+/** Keys this close are one, rounded in two ways. There is no velocity between them. */
+const SAME_SECONDS = 1e-4;
 /** A scale that differs by 1 counts as this many centimetres. */
 const SCALE_CM = 100;
 
@@ -95,6 +97,7 @@ export function* readChannels(analysis: Analysis): Generator<LoopChannel> {
   const { take, grid, humanoid: body, axes, sizeCm, thresholds } = analysis;
   const { skeleton, clip, space } = take;
   const ends = Playback.of(take, Float64Array.of(grid.start, grid.end));
+  const climbs = changesLevel({ take, body, grid, sizeCm, thresholds });
   const moving = clip.tracks.filter(isMoving);
   const mayCarry = (bone: number): boolean =>
     body
@@ -107,7 +110,8 @@ export function* readChannels(analysis: Analysis): Generator<LoopChannel> {
     const parent = ends.component(skeleton[bone].parent);
     const cm = Math.abs(scaleAt(parent, 0)[0]) * space.cmPerUnit;
     const all = bakeTimes(clip, [track]);
-    const times = all.filter((time) => time > grid.start - 1e-4 && time < grid.end + 1e-4);
+    const times = all.filter(
+(time, key) => time > grid.start - SAME_SECONDS && time < grid.end + SAME_SECONDS && !(all[key + 1] - time < SAME_SECONDS));
     const read = new LoopChannel(
       track,
       times.length === all.length ? all : times,
@@ -124,13 +128,9 @@ export function* readChannels(analysis: Analysis): Generator<LoopChannel> {
       const turns = isRoot || toDegrees(Math.abs(angle)) > TRAVEL_GAPS * thresholds.loopDegrees;
       if (turns) read.turn = quat.fromAxisAngle(up, angle);
       const net = read.change(0, read.last);
-      const level = vec3.reject(net, up);
-      if (channel === 'translation')
-        read.travel = isRoot
-          ? net
-          : turns || vec3.length(level) * cm > TRAVEL_GAPS * thresholds.loopDistance * sizeCm
-            ? level
-            : vec3.ZERO;
+      const way = climbs ? net : vec3.reject(net, up);
+      const travels = turns || vec3.length(way) * cm > TRAVEL_GAPS * thresholds.loopDistance * sizeCm;
+      if (channel === 'translation') read.travel = isRoot ? net : travels ? way : vec3.ZERO;
     }
     yield read;
   }

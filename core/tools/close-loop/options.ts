@@ -36,11 +36,11 @@ export const OPTIONS = {
     label: 'Blend',
     help: 'How long before the end the pose begins to lean toward that of the first frame.',
   },
-  lockFeet: {
+  holdFeet: {
     type: 'boolean',
     default: true,
-    label: 'Lock feet',
-    help: 'Run Foot Lock if closing the seam makes a planted foot slide.',
+    label: 'Hold planted feet',
+    help: 'Keep planted feet from being dragged along as the seam closes.',
     advanced: true,
   },
   ...RULES_OPTION,

@@ -1,7 +1,7 @@
 import type { CloseLoopReport, SeamFigures } from '../../../schemas/generated/close-loop-report.js';
-import { Analysis } from '../../analysis/analysis.js';
 import { onJoinedRig } from '../../analysis/joined-run.js';
-import { measureSlide } from '../../analysis/contacts/slide.js';
+import type { Analysis } from '../../analysis/analysis.js';
+import { measureSlide, type Slide } from '../../analysis/contacts/slide.js';
 import { withTracks, type Track } from '../../animation/clip.js';
 import type { Take } from '../../animation/take.js';
 import { replacing, type ClipEdit, type Transaction } from '../../animation/transaction.js';
@@ -11,14 +11,15 @@ import { notes, table, text, type Block } from '../../pipeline/blocks.js';
 import { resyncIk, resyncIkBones } from '../../solvers/follow/resync.js';
 import { footLock } from '../../solvers/foot-lock/foot-lock.js';
 import { readChannels, type LoopChannel } from './channel.js';
+import { liftFeet, replantFeet } from './feet.js';
 import { chooseRange, type Options } from './range.js';
 import { closeSeam, fadeGap, isOpen, measureKink } from './seam.js';
 
 const LABEL = 'Close Loop';
 /** Fewer frames than this are poses. */
 const LEAST_FRAMES = 5;
-/** In leg lengths. A planted foot that goes this much further than it did has a new slide. */
-const NEW_SLIDE = 0.003;
+/** In leg lengths and seconds. Planted feet that go this much faster or further than they did have a new slide. */
+const NEW_SLIDE = { speed: 0.01, distance: 0.015 };
 /** In degrees. Ends that differ by more were hardly meant to meet. */
 const LARGE_GAP = 45;
 
@@ -70,7 +71,7 @@ function explainSkip({ grid, loop }: Analysis, { find }: Options): string | unde
 /** The body is closed, its feet are held, and then the IK bones follow. */
 function closeCycle(
   cycle: Analysis,
-  { blend, lockFeet, rules }: Options,
+  { blend, holdFeet, rules }: Options,
 ): { tracks: readonly Track[]; notes: string[] } {
   const { take, humanoid: body } = cycle;
   const ikBones = resyncIkBones(take.skeleton, { body, rules }).writes;
@@ -86,20 +87,20 @@ function closeCycle(
 
   const said: string[] = [];
   closeBody();
-  if (body && tracks.length > 0 && slidesMore(cycle, now)) {
-    if (lockFeet) {
-      const planted = new Analysis({ ...now.take, contacts: cycle.contacts }, now.overrides, body);
-      write(footLock(planted.take, { syncIk: false }, planted).edits.flatMap((edit) => edit.tracks));
-      // The lock's own keys may leave a trace of a seam.
+  if (body && holdFeet && tracks.length > 0) {
+    write(replantFeet(cycle, now));
+    write(liftFeet(cycle, now));
+    closeBody();
+    if (slidesMore(cycle, now)) {
+      write(footLock(now.take, { syncIk: false }, now).edits.flatMap((edit) => edit.tracks));
       closeBody();
+      said.push('Closing it moved a planted foot, so the feet were locked.');
     }
-    said.push(
-      slidesMore(cycle, now)
-        ? 'A planted foot slides more than it did.'
-        : 'Closing it moved a planted foot, so the feet were locked.',
-    );
   }
-  const synced = resyncIk(take, now.take, { body, rules });
+  if (body && slidesMore(cycle, now)) said.push('A planted foot slides more than it did.');
+  // An IK bone that is keyed off its driver and has no seam keeps its keys: it did not share the driver's fault.
+  const kept = Array.from(readChannels(now), (channel) => (ikBones.includes(channel.track.bone) && !isOpen(channel) ? [{ ...channel.track }] : [])).flat();
+  const synced = resyncIk(take, { ...now.take, clip: withTracks(now.take.clip, tracks.length > 0 ? kept : []) }, { body, rules });
   write(synced.tracks);
   // An IK bone that is off its driver has a seam of its own.
   writeChannels((channel) => {
@@ -111,9 +112,12 @@ function closeCycle(
 }
 
 function slidesMore(before: Analysis, after: Analysis): boolean {
-  const { contacts, gait } = before;
-  const [was, is] = [before, after].map(({ paths }) => measureSlide(paths, contacts, gait, 1).contacts);
-  return is.some(({ driftCm }, at) => driftCm > was[at].driftCm + NEW_SLIDE);
+  const slide = ({ paths }: Analysis, { contacts, gait }: Analysis): Slide => measureSlide(paths, contacts, gait, 1);
+  const furthest = ({ contacts }: Slide): number => contacts.reduce((most, { driftCm }) => Math.max(most, driftCm), 0);
+  // Its contacts may now be found a frame longer or shorter, and a cycle that walks in place may fit another speed.
+  const [was, onOldGround, is] = [slide(before, before), slide(after, before), slide(after, after)];
+  const isFaster = ({ cmPerSecond }: Slide): boolean => cmPerSecond > was.cmPerSecond + NEW_SLIDE.speed;
+  return (isFaster(onOldGround) && (isFaster(is) || is.contacts.length === 0)) || furthest(is) > furthest(was) + NEW_SLIDE.distance;
 }
 
 function measureSeam(analysis: Analysis): SeamFigures {

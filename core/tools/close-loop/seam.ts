@@ -1,5 +1,6 @@
 import { ease } from '../../analysis/contacts/series.js';
 import * as quat from '../../math/quat.js';
+import { clamp } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import type { LoopChannel } from './channel.js';
@@ -9,9 +10,14 @@ const CLOSED = { rotation: 0.02, translation: 0.004, scale: 0.004 };
 /** A gap of this many times that comes from a cut, so the velocities on its two sides have nothing to do with each other. */
 const CUT = 25;
 /** A change of velocity is a fault if it is this many times any other in the channel, and this many closed gaps a second. */
-const STANDS_OUT = { times: 1.5, gaps: 200 };
-/** Velocities are drawn together over this long on each side of the seam. A longer time would move the pose more. */
-const VELOCITY_SECONDS = 0.2;
+const STANDS_OUT = { times: 1.2, gaps: 200 };
+/**
+ * Velocities are drawn together over `seconds` on each side of the seam. A large difference gets only the time in which
+ * it covers `sweep` degrees or centimetres, since a longer one moves the pose more.
+ */
+const VELOCITY = { seconds: 0.2, sweep: 60 };
+/** A pass also calms the frames beside the seam, against which the seam may then stand out again. */
+const MOST_PASSES = 6;
 /** Fewer keys have no velocity to speak of. */
 const LEAST_KEYS = 5;
 
@@ -26,7 +32,7 @@ export function closeSeam(channel: LoopChannel, blendSeconds: number): boolean {
   if (wasOpen && !(isSmooth && replaceStrayEnd(channel))) fadeGap(channel, blendSeconds);
   if (!isSmooth || !(wasCut || hasKink(channel))) return wasOpen;
   fadeKink(channel);
-  if (hasKink(channel)) fadeKink(channel);
+  for (let pass = 1; pass < MOST_PASSES && hasKink(channel); pass++) fadeKink(channel);
   return true;
 }
 
@@ -82,21 +88,27 @@ function replaceStrayEnd(channel: LoopChannel): boolean {
 }
 
 /**
- * Each side gives up half of the difference, along a cubic that leaves the end keys where they are.
- * A swinging limb changes its velocity on every frame, so the seam keeps as much of a change as its neighbours have.
+ * Both sides are slowed to the slowest velocity that lies between theirs, so that neither overshoots: a knee that snaps
+ * straight at the seam must not bend backward. A swinging limb changes its velocity on every frame, so the seam keeps as
+ * much of a change as its neighbours have. The cubic leaves the end keys where they are.
  */
 function fadeKink(channel: LoopChannel): void {
   const { times, last, turn } = channel;
+  const kink = acrossSeam(channel);
+  const squared = vec3.dot(kink, kink);
+  if (squared === 0) return;
   const natural = vec3.lerp(quat.rotate(turn, changeAt(channel, 1)), changeAt(channel, last - 1), 0.5);
-  const half = vec3.scale(vec3.subtract(acrossSeam(channel), natural), -0.5);
+  const excess = vec3.scale(kink, 1 - clamp(vec3.dot(natural, kink) / squared, 0, 1));
+  const arrivingShare = clamp(-vec3.dot(channel.velocity(last - 1), kink) / squared, 0, 1);
   const sides = [
-    { end: 0, sense: 1, slope: quat.rotate(quat.invert(turn), half) },
-    { end: last, sense: -1, slope: half },
+    { end: 0, sense: 1, slope: quat.rotate(quat.invert(turn), vec3.scale(excess, arrivingShare - 1)) },
+    { end: last, sense: -1, slope: vec3.scale(excess, -arrivingShare) },
   ];
   for (const { end, sense, slope } of sides) {
     const away = (key: number): number => Math.abs(times[key] - times[end]);
     const step = away(end + sense);
-    const seconds = Math.min(Math.max(VELOCITY_SECONDS, 3 * step), away(last - end - sense));
+    const wanted = Math.min(VELOCITY.seconds, VELOCITY.sweep / (vec3.length(slope) * channel.unit));
+    const seconds = Math.min(Math.max(wanted, 3 * step), away(last - end - sense));
     const bump = (time: number): number => time * (1 - time / seconds) ** 2;
     for (let key = end + sense; away(key) < seconds; key += sense)
       channel.nudge(key, vec3.scale(slope, (bump(away(key)) * step) / bump(step)));
