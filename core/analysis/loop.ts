@@ -163,7 +163,7 @@ function measureGaps(seams: readonly Seam[]): { gaps: number[]; isOneShort: bool
     const hidden = HIDDEN_BY_SPEED * Math.min(vec3.length(arriving), vec3.length(leaving));
     return gap > 1 + Math.max(uncertainty, hidden) ? gap : Math.min(Math.max(gap - uncertainty, 0), 1);
   });
-  return { gaps, isOneShort: !isRepeated && sum(ifLeftOut) < ONE_SHORT * sum(ifRepeated) };
+  return { gaps, isOneShort: !isRepeated && sum(ifLeftOut) < ONE_SHORT * (sum(ifRepeated) - 1) };
 }
 
 function measureSeam(input: LoopInput, { track, change }: SampledChannel, last: number): Seam {

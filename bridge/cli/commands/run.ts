@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { counted, text } from '../../../core/pipeline/blocks.js';
+import { counted, text, type Block } from '../../../core/pipeline/blocks.js';
 import type { RecipeOptions } from '../../operations/recipe-run.js';
 import { jobsFlag, jsonFlag, verboseFlag } from '../options.js';
 import type { RunFlags } from '../report-run.js';
@@ -26,12 +26,21 @@ async function run(paths: string[], flags: RecipeOptions & RunFlags): Promise<vo
   const prepared = await prepareRecipeRun(paths, { force, dryRun });
   const steps = prepared.chains.flatMap((chain) => chain.steps);
   await reportRun(prepared, flags, {
-    file: (result) => [...describeSteps(steps, result.steps, result.file, dryRun), ...describeWrites(result)],
+    file: (result) => [...foldFigures(describeSteps(steps, result.steps, result.file, dryRun)), ...describeWrites(result)],
     summary: ({ files, made, upToDate, failed }) => [
       text(
         `${counted(files, 'source')}: ${made} ${dryRun ? 'would be made' : 'made'}, ${upToDate} up to date` +
           `${failed > 0 ? `, ${failed} failed` : ''}.${dryRun ? ' Nothing was written.' : ''}`,
       ),
     ],
+  });
+}
+
+/** Every step's figures for every source would bury the notes, so only `--verbose` shows them. */
+function foldFigures(blocks: readonly Block[]): Block[] {
+  return blocks.map((block) => {
+    if (block.kind === 'section' && !block.isShared) return { ...block, blocks: foldFigures(block.blocks) };
+    const isFault = block.kind === 'text' && (block.tone === 'error' || block.tone === 'warning');
+    return block.kind === 'note' || isFault ? block : { ...block, isDetail: true };
   });
 }

@@ -13,8 +13,11 @@ import { faces, fitTurn, measureFacing } from './turn.js';
 
 /** A body whose hips begin this near a place was animated from that place. */
 const NEAR = 0.5;
-/** How far from forward a body may seem to face and still be taken to: where it was animated, and elsewhere. */
-const FACING_SLACK = { placed: toRadians(25), unplaced: toRadians(15) };
+/**
+ * How far from forward a body may seem to face and still be taken to. Where it was animated, it may also stand side-on,
+ * as a fighter does, unless it walks the way that it faces.
+ */
+const FACING_SLACK = { unplaced: toRadians(15), placed: toRadians(25), sideOn: toRadians(55) };
 /**
  * The body has travelled if its hips get `far`, or if they and both feet end `step` further on. A cycle ends in its
  * first pose, so there `drift` is enough. Feet that both slide by `treads` are walking on the spot, and show no step.
@@ -68,7 +71,7 @@ export function fitRoot(
     ? fitTravel(times, course, turns, isCycle)
     : mapAxes(course, (values) => values.map(() => values[0]));
 
-  const yaw = chooseFacing(headings, facing, start?.yaw ?? 0, home ? undefined : { path, turns });
+  const yaw = chooseFacing(headings, facing, start?.yaw ?? 0, home !== undefined, turns.some(Boolean) ? vec3.ZERO : measureNet(path));
   return { path, yaws: turns.map((each) => yaw + (turn ? each : 0)) };
 }
 
@@ -109,22 +112,21 @@ function fitTravel(times: Float64Array, hips: Path, turns: Float64Array, isCycle
   return smooth;
 }
 
-/** @param unplaced The root of a clip that begins anywhere, as a capture does. */
-function chooseFacing(
-  headings: Headings,
-  facing: FitOptions['facing'],
-  current: number,
-  unplaced?: { path: Path; turns: Float64Array },
-): number {
+/**
+ * @param isPlaced False for a clip that begins anywhere, as a capture does.
+ * @param travel That of a body that makes no turn.
+ */
+function chooseFacing(headings: Headings, facing: FitOptions['facing'], current: number, isPlaced: boolean, travel: Vec3): number {
   if (facing === 'keep') return current;
-  const slack = unplaced ? FACING_SLACK.unplaced : FACING_SLACK.placed;
-  const stated = facing === 'auto' ? [current, 0].find((yaw) => faces(headings, yaw, slack)) : undefined;
+  const findStated = (slack: number): number | undefined =>
+    facing === 'auto' ? [current, 0].find((yaw) => faces(headings, yaw, slack)) : undefined;
+  const stated = findStated(isPlaced ? FACING_SLACK.placed : FACING_SLACK.unplaced);
+  if (isPlaced && stated !== undefined) return stated;
   const yaw = stated ?? measureFacing(headings);
-  if (!unplaced || unplaced.turns.some(Boolean)) return yaw;
   // An actor who walks straight ahead, a few degrees off the way that they face, should go straight ahead in the game.
-  const net = measureNet(unplaced.path);
-  const off = wrapAngle(Math.atan2(net[0], net[2]) - yaw);
-  return vec3.length(net) > TRAVEL.far && Math.abs(off) < slack ? yaw + off : yaw;
+  const off = wrapAngle(Math.atan2(travel[0], travel[2]) - yaw);
+  if (vec3.length(travel) > TRAVEL.far && Math.abs(off) < FACING_SLACK.unplaced) return yaw + off;
+  return (isPlaced ? findStated(FACING_SLACK.sideOn) : undefined) ?? yaw;
 }
 
 function measureNet(path: Path): Vec3 {

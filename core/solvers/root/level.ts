@@ -7,7 +7,7 @@ import { measureSway, type RootPath } from '../../analysis/root.js';
 import { isMoving, type Track } from '../../animation/clip.js';
 import { isWithin, lineage } from '../../animation/skeleton.js';
 import { median, quantile, toRadians } from '../../math/scalar.js';
-import { fitRoot, type FitOptions } from './fit.js';
+import { fitRoot } from './fit.js';
 import { placeRoot } from './place.js';
 import { faces } from './turn.js';
 
@@ -44,11 +44,11 @@ export function isTurning({ yaws }: RootPath): boolean {
 }
 
 /** What the root does now, less whatever belongs on the hips. */
-export function findLevelRoot(analysis: Analysis, options: FitOptions = {}): RootPath {
+export function findLevelRoot(analysis: Analysis): RootPath {
   const own = analysis.rootPath!;
   if (isRootPlayingHips(analysis)) {
     const turns = isTurning(own);
-    const { path, yaws } = fitRoot(analysis, options);
+    const { path, yaws } = fitRoot(analysis, { facing: 'keep' });
     return { path: [path[0], path[1].fill(findFloor(analysis)), path[2]], yaws: turns ? yaws : yaws.fill(0) };
   }
   const askew = isAskew(analysis) ? own.yaws[0] : 0;

@@ -1,5 +1,6 @@
 import type { Analysis } from '../../analysis/analysis.js';
 import { measureExtent, pointAt, type Path } from '../../analysis/contacts/paths.js';
+import { lowestSole } from '../../analysis/floor.js';
 import { rotateAboutUp, type RootPath } from '../../analysis/root.js';
 import { toRadians, wrapAngle } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
@@ -23,13 +24,15 @@ const LEAST_TRAVEL = 0.02;
 const LEAVES_ROOT = { atEnd: 1, ever: 2.5 };
 /** A body that ends turned by less than this on a travelling root only stands another way on it. */
 const LEAST_TURN_ON_ROOT = toRadians(30);
+/** In leg lengths. Feet that keep to one height in this range, on this share of the frames, stand there. Higher ones hang. */
+const LIFT = { least: 0.04, most: 0.4, share: 0.3 };
 /** A speed that is further than this share from that of the feet shows as slide. */
 const SPEED_TOLERANCE = 0.03;
 
 export function planRoot(analysis: Analysis, options: Options): RootPlan {
   const { mode, turn, height, scale = 1 } = options;
   if (mode === 'add') return planAdding(analysis, options);
-  const level = findLevelRoot(analysis, options);
+  const level = underFeet(analysis, findLevelRoot(analysis));
   const { root: from, notes } = mode === 'level' ? { root: level, notes: [] } : findRoot(analysis, level, options);
   const { path, yaws } = startAtOrigin(from);
   // An animator's root may begin in the air, as in a landing. A height that is extracted counts from the first frame.
@@ -69,6 +72,17 @@ function findRoot(analysis: Analysis, own: RootPath, options: Options): { root: 
   };
 }
 
+/** A root that plays the hips has often lifted the whole body. The floor is then where the feet stand. */
+function underFeet(analysis: Analysis, root: RootPath): RootPath {
+  const { standingHeight, source } = analysis.floor;
+  const lift = Math.abs(standingHeight);
+  if (source !== 'file' || lift < LIFT.least || lift > LIFT.most || !isRootPlayingHips(analysis)) return root;
+  const soles = lowestSole(analysis.paths);
+  const standing = soles.filter((height) => Math.abs(height - standingHeight) < LIFT.least / 2);
+  const [left, up, forward] = root.path;
+  return standing.length < LIFT.share * soles.length ? root : { ...root, path: [left, up.map(() => standingHeight), forward] };
+}
+
 function leavesRoot(hips: Path, root: Path): boolean {
   const apart = mapAxes(hips, (values, axis) => values.map((value, frame) => value - root[axis][frame]));
   const [left, , forward] = vec3.subtract(pointAt(apart, apart[0].length - 1), pointAt(apart, 0));
@@ -77,7 +91,7 @@ function leavesRoot(hips: Path, root: Path): boolean {
 
 function planAdding(analysis: Analysis, options: Options): RootPlan {
   const { gait, paths, legCm } = analysis;
-  const from = findLevelRoot(analysis, options);
+  const from = findLevelRoot(analysis);
   const to = startAtOrigin(from);
   const asItIs = (note: string): RootPlan => ({ from, to, notes: [note] });
   if (measureExtent(from.path) > LEAST_TRAVEL)
