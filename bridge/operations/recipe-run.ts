@@ -68,12 +68,14 @@ export async function prepareRecipeRun(
   const sources = findInputs([{ path: home }], { clearsLeftovers: !options.dryRun }).filter(
     ({ path }) => !outs.some((out) => isInside(out, path)),
   );
+  const idle: string[] = [];
   const claimed = new Map<string, number>();
   const jobs = recipes.flatMap((recipe, at): RecipeJob[] => {
     const target = operation.chains[at].target?.path;
     const inputs = selectInputs(project, recipe, sources).filter(
       ({ path }) => target === undefined || realPathOf(path) !== realPathOf(target),
     );
+    if (inputs.length === 0) idle.push(`${project.path}: no file matches the "files" of recipes[${all.indexOf(recipe)}]. Check the pattern.`);
     const outputs = nameOutputs(inputs, {
       suffix: '',
       out: shortPath(outs[at]) + sep,
@@ -118,7 +120,7 @@ export async function prepareRecipeRun(
       const outputs = Object.fromEntries(Object.entries(record.outputs).sort(([a], [b]) => (a < b ? -1 : 1)));
       if (isRecordChanged)
         await writeDocument(recordPath, { version: 1, outputs }, { force: true, run: false });
-      return end;
+      return { ...end, warnings: [...idle, ...end.warnings] };
     },
   };
 }

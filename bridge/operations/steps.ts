@@ -28,7 +28,9 @@ export function planSteps(tool: Tool, args: Options, words: readonly string[] | 
     const offered = chained.findIndex(
       ({ id, given }) => !preset.choices.includes(id) || Object.keys(given).length > 0,
     );
-    own.then = chained.splice(0, offered < 0 ? chained.length : offered).map(({ id }) => id);
+    // A chain that names none of the tool's own steps adds to them. Without them a retarget's IK bones would be parked.
+    const addsToDefault = chained.length > 0 && !chained.some(({ id }) => preset.choices.includes(id));
+    own.then = addsToDefault ? undefined : chained.splice(0, offered < 0 ? chained.length : offered).map(({ id }) => id);
   }
   const steps = chained.map(({ id, given }) => ({
     tool: id,
@@ -92,7 +94,7 @@ function parseSteps(texts: readonly string[]): { id: string; given: Record<strin
         step && words[at].startsWith('-')
           ? `${step.id} takes ${specs.map((entry) => flagName(...entry)).join(', ')}`
           : undefined;
-      const ids = EDITING_TOOLS.map(({ id }) => id).sort();
+      const ids = EDITING_TOOLS.map(({ id }) => id).filter((id) => !['foot-lock', 'sync-ik'].includes(id)).sort();
       throw new TakeForgeError(
         'usage',
         `--then has no "${words[at]}": ${flags ?? `give foot-lock, sync-ik or any of ${ids.join(', ')}, with commas between them, or none`}.`,

@@ -1,6 +1,6 @@
 import { positionAt, rotationAt } from '../animation/motion.js';
 import type { Playback } from '../animation/playback.js';
-import { SIDES, type Body } from '../humanoid/body.js';
+import { type Body } from '../humanoid/body.js';
 import { findTopBone } from '../humanoid/pose.js';
 import * as quat from '../math/quat.js';
 import { lerp, toRadians, wrapAngle } from '../math/scalar.js';
@@ -27,9 +27,13 @@ export function turnAxis({ forward, left }: Body): Vec3 {
 export function traceHeadings(playback: Playback, body: Body, firstFrame: number): Headings {
   const { up, left, legs, arms, referencePose } = body;
   const axis = turnAxis(body);
-  const lines = { hips: [], shoulders: [], head: [], feet: [] } as Record<keyof Headings, Vec3[]>;
-  const [isUpright, isProne]: boolean[][] = [[], []];
-  for (const [window] of playback.windows()) {
+  const { times } = playback;
+  const [hips, shoulders, head, feet] = [0, 1, 2, 3].map(() => new Float64Array(times.length));
+  const [isUpright, isProne] = [new Uint8Array(times.length), new Uint8Array(times.length)];
+  const top = findTopBone(body);
+  const measure = (line: Vec3): number =>
+    Math.abs(vec3.angle(line, up) - Math.PI / 2) < LEVEL ? vec3.signedAngle(left, line, axis) : NaN;
+  for (const [window, first] of playback.windows()) {
     for (let frame = 0; frame < window.times.length; frame++) {
       const at = (bone: number): Vec3 => positionAt(window.component(bone), frame);
       const carried = (bone: number, direction: Vec3): Vec3 =>
@@ -37,50 +41,35 @@ export function traceHeadings(playback: Playback, body: Body, firstFrame: number
           rotationAt(window.component(bone), frame),
           quat.rotate(quat.invert(referencePose[bone].rotation), direction),
         );
-      const hips = vec3.subtract(at(legs.left.hip), at(legs.right.hip));
-      const shoulders =
-        arms.left && arms.right && vec3.subtract(at(arms.left.shoulder), at(arms.right.shoulder));
-      const top = findTopBone(body);
+      const across = (from: number, to: number): number => measure(vec3.subtract(at(from), at(to)));
+      const index = first + frame;
+      hips[index] = across(legs.left.hip, legs.right.hip);
+      shoulders[index] = arms.left && arms.right ? across(arms.left.shoulder, arms.right.shoulder) : hips[index];
+      head[index] = body.head === undefined ? shoulders[index] : measure(carried(body.head, left));
+      feet[index] = measure(vec3.add(carried(legs.left.ankle, left), carried(legs.right.ankle, left)));
       const trunk = top === body.hips ? carried(top, up) : vec3.subtract(at(top), at(body.hips));
-      lines.hips.push(hips);
-      lines.shoulders.push(shoulders ?? hips);
-      lines.head.push(body.head === undefined ? (shoulders ?? hips) : carried(body.head, left));
-      lines.feet.push(SIDES.map((side) => carried(legs[side].ankle, left)).reduce(vec3.add));
-      isUpright.push(vec3.angle(trunk, up) < UPRIGHT);
-      isProne.push(vec3.dot(carried(body.hips, body.forward), up) < 0);
+      isUpright[index] = Number(vec3.angle(trunk, up) < UPRIGHT);
+      isProne[index] = Number(vec3.dot(carried(body.hips, body.forward), up) < 0);
     }
   }
   // A body that is never upright crawls or swims, and has its heading while it faces the floor.
-  const hasHeading = isUpright.includes(true, firstFrame) ? isUpright : isProne;
-  const measure = (part: keyof Headings, near: number): Float64Array =>
-    unwrap(
-      playback.times,
-      lines[part].map((line, frame) =>
-        frame >= firstFrame && hasHeading[frame] && Math.abs(vec3.angle(line, up) - Math.PI / 2) < LEVEL
-          ? vec3.signedAngle(left, line, axis)
-          : undefined,
-      ),
-      near,
-    );
-  const hips = measure('hips', 0);
-  return {
-    hips,
-    shoulders: measure('shoulders', hips[0]),
-    head: measure('head', hips[0]),
-    feet: measure('feet', hips[0]),
-  };
+  const hasHeading = (isUpright.includes(1, firstFrame) ? isUpright : isProne).fill(0, 0, firstFrame);
+  const join = (angles: Float64Array, near: number): Float64Array =>
+    unwrap(times, angles.map((angle, frame) => (hasHeading[frame] ? angle : NaN)), near);
+  const joined = join(hips, 0);
+  return { hips: joined, shoulders: join(shoulders, joined[0]), head: join(head, joined[0]), feet: join(feet, joined[0]) };
 }
 
-/** Each angle within half a turn of the last, and the first of `near`. A gap is bridged the short way round. */
+/** Each angle within half a turn of the last, and the first of `near`. A gap of NaN is bridged the short way round. */
 export function unwrap(
   times: ArrayLike<number>,
-  angles: readonly (number | undefined)[],
+  angles: Float64Array,
   near = 0,
 ): Float64Array {
   const out = new Float64Array(angles.length).fill(near);
   let last = -1;
   angles.forEach((angle, frame) => {
-    if (angle === undefined) return;
+    if (Number.isNaN(angle)) return;
     const before = last < 0 ? near : out[last];
     out[frame] = before + wrapAngle(angle - before);
     for (let gap = last + 1; gap < frame; gap++)

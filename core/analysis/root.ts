@@ -36,15 +36,14 @@ export function traceRoot(playback: Playback, body: Body): TracedRoot | undefine
   const [path, tilts] = [emptyPath(playback.times.length), new Float64Array(playback.times.length)];
   const upInRoot = quat.rotate(quat.invert(reference.rotation), up);
   const raised = vec3.scale(up, vec3.dot(reference.translation, up));
-  const [yaws, axis]: [number[], Vec3] = [[], turnAxis(body)];
+  const [yaws, axis] = [new Float64Array(playback.times.length), turnAxis(body)];
   for (const [window, first] of playback.windows()) {
     const motion = window.component(root);
     for (let frame = 0; frame < window.times.length; frame++) {
       setPoint(path, first + frame, inPathSpace(body, vec3.subtract(positionAt(motion, frame), raised)));
       tilts[first + frame] = toDegrees(vec3.angle(quat.rotate(rotationAt(motion, frame), upInRoot), up));
-      yaws.push(
-        quat.twistAngle(quat.multiply(rotationAt(motion, frame), quat.invert(reference.rotation)), axis),
-      );
+      const turned = quat.multiply(rotationAt(motion, frame), quat.invert(reference.rotation));
+      yaws[first + frame] = quat.twistAngle(turned, axis);
     }
   }
   return { path, yaws: unwrap(playback.times, yaws), tilts };

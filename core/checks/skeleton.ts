@@ -26,8 +26,10 @@ export function findSkeletonMismatch({ skeleton, clips, projectSkeleton: project
       tracks.filter((track) => extra.includes(track.bone) && isMoving(track)).map(({ bone }) => bone),
     ),
   );
+  const top = project.skeleton.findIndex(({ name, kind }) => kind === 'joint' && isIn(skeleton, name));
+  const aboveProject = lineage(project.skeleton, project.skeleton[top]?.parent ?? -1).filter((bone) => project.skeleton[bone].kind !== 'joint');
   const lacking = project.skeleton.flatMap((each, bone) =>
-    isBone(each) && !isIn(skeleton, each.name) ? bone : [],
+    isBone(each) && !aboveProject.includes(bone) && !isIn(skeleton, each.name) ? bone : [],
   );
   const needed = lacking.filter((bone) => findEssentialBones(project).has(bone));
   const names = (of: Skeleton, first: readonly number[], all: readonly number[]): string[] =>

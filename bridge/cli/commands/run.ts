@@ -40,7 +40,8 @@ async function run(paths: string[], flags: RecipeOptions & RunFlags): Promise<vo
 function foldFigures(blocks: readonly Block[]): Block[] {
   return blocks.map((block) => {
     if (block.kind === 'section' && !block.isShared) return { ...block, blocks: foldFigures(block.blocks) };
-    const isFault = block.kind === 'text' && (block.tone === 'error' || block.tone === 'warning');
+    const cells = block.kind === 'table' ? block.rows.flat() : block.kind === 'text' ? [block] : [];
+    const isFault = cells.some((cell) => typeof cell !== 'string' && (cell.tone === 'error' || cell.tone === 'warning'));
     return block.kind === 'note' || isFault ? block : { ...block, isDetail: true };
   });
 }

@@ -17,7 +17,7 @@ const NEAR = 0.5;
  * How far from forward a body may seem to face and still be taken to. Where it was animated, it may also stand side-on,
  * as a fighter does, unless it walks the way that it faces.
  */
-const FACING_SLACK = { unplaced: toRadians(15), placed: toRadians(25), sideOn: toRadians(55) };
+export const FACING_SLACK = { unplaced: toRadians(15), placed: toRadians(25), sideOn: toRadians(55) };
 /**
  * The body has travelled if its hips get `far`, or if they and both feet end `step` further on. A cycle ends in its
  * first pose, so there `drift` is enough. Feet that both slide by `treads` are walking on the spot, and show no step.
@@ -51,8 +51,10 @@ export function fitRoot(
   const isCycle = gait.period === times.length - 1;
   const turns = fitTurn(times, headings, isCycle);
 
+  // A stubby body lunges and leans by far more than its legs suggest.
+  const size = analysis.sizeCm / analysis.legCm;
   const places = [...(start ? [start.point] : []), vec3.ZERO];
-  const home = places.find((place) => vec3.distance(place, pointAt(hips, 0)) < NEAR);
+  const home = places.find((place) => vec3.distance(place, pointAt(hips, 0)) < NEAR * size);
   const origin = home ?? pointAt(hips, 0);
   // The root keeps its place under the body as that turns, so a turn on the spot stays on its spot.
   const offset = vec3.subtract(pointAt(hips, 0), origin);
@@ -67,7 +69,7 @@ export function fitRoot(
   const feet = SIDES.map((side) => level(paths[side].ankle)).map((path) =>
     under(path, vec3.subtract(pointAt(path, 0), origin)),
   );
-  const path = travels(course, feet, isCycle)
+  const path = travels(course, feet, isCycle, size)
     ? fitTravel(times, course, turns, isCycle)
     : mapAxes(course, (values) => values.map(() => values[0]));
 
@@ -75,7 +77,7 @@ export function fitRoot(
   return { path, yaws: turns.map((each) => yaw + (turn ? each : 0)) };
 }
 
-function travels(hips: Path, feet: readonly Path[], isCycle: boolean): boolean {
+function travels(hips: Path, feet: readonly Path[], isCycle: boolean, size: number): boolean {
   const way = vec3.normalize(measureNet(hips));
   const least = Math.min(...[hips, ...feet].map((path) => vec3.dot(measureNet(path), way)));
   const slide = hips[0].reduce(
@@ -87,7 +89,7 @@ function travels(hips: Path, feet: readonly Path[], isCycle: boolean): boolean {
     0,
   );
   const hasMovedOn = isCycle ? least > TRAVEL.drift : least > TRAVEL.step && slide < TRAVEL.treads;
-  return hasMovedOn || measureExtent(hips) > TRAVEL.far;
+  return hasMovedOn || measureExtent(hips) > TRAVEL.far * size;
 }
 
 function fitTravel(times: Float64Array, hips: Path, turns: Float64Array, isCycle: boolean): Path {

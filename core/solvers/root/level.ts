@@ -1,5 +1,6 @@
 import type { Analysis } from '../../analysis/analysis.js';
 import { listPlantedFrames } from '../../analysis/contacts/gait.js';
+import { measureExtent } from '../../analysis/contacts/paths.js';
 import { minMax } from '../../analysis/contacts/series.js';
 import { lowestSole } from '../../analysis/floor.js';
 import { traceHeadings } from '../../analysis/heading.js';
@@ -7,7 +8,7 @@ import { measureSway, type RootPath } from '../../analysis/root.js';
 import { isMoving, type Track } from '../../animation/clip.js';
 import { isWithin, lineage } from '../../animation/skeleton.js';
 import { median, quantile, toRadians } from '../../math/scalar.js';
-import { fitRoot } from './fit.js';
+import { FACING_SLACK, fitRoot } from './fit.js';
 import { placeRoot } from './place.js';
 import { faces } from './turn.js';
 
@@ -17,8 +18,6 @@ const HEIGHT = { steady: 0.02, off: 0.04 };
 const TILT = { rocks: 1, tumbles: 45 };
 /** A root that turns less than this keeps its heading. */
 const LEAST_TURN = toRadians(1);
-/** A body that begins within this angle of a heading faces it. */
-const FACING = toRadians(25);
 
 /** The tracks that make the root level, put it on the floor and free it of the hips' sway. The body stays where it is. */
 export function levelRoot(analysis: Analysis): Track[] {
@@ -61,9 +60,11 @@ export function findLevelRoot(analysis: Analysis): RootPath {
 /** The root alone is turned, under a body that faces forward. */
 function isAskew({ rootPath, legPlayback, body, referenceFrame }: Analysis): boolean {
   const [yaw] = rootPath!.yaws;
-  if (Math.abs(yaw) < FACING) return false;
+  if (Math.abs(yaw) < LEAST_TURN) return false;
   const headings = traceHeadings(legPlayback, body, Number(referenceFrame.isPresent));
-  return !faces(headings, yaw, FACING) && faces(headings, 0, FACING);
+  // Some animators turn a still root to set a character side-on to its target.
+  const isStill = !isTurning(rootPath!) && measureExtent(rootPath!.path) < HEIGHT.steady;
+  return isStill ? faces(headings, 0, FACING_SLACK.sideOn) : !faces(headings, yaw, FACING_SLACK.placed) && faces(headings, 0, FACING_SLACK.placed);
 }
 
 /** An animator's root may leave the floor in a jump or a climb, and keeps that. */

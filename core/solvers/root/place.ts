@@ -1,5 +1,5 @@
 import type { Analysis } from '../../analysis/analysis.js';
-import { inComponentSpace, pointAt } from '../../analysis/contacts/paths.js';
+import { emptyPath, inComponentSpace, pointAt, setPoint } from '../../analysis/contacts/paths.js';
 import { turnAxis } from '../../analysis/heading.js';
 import { rotateAboutUp, type RootPath } from '../../analysis/root.js';
 import { isMoving, type Track } from '../../animation/clip.js';
@@ -19,7 +19,6 @@ import { toRadians } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import { findParkedBones } from '../follow/resync.js';
 import { placeBones } from '../place-bones.js';
-import { mapAxes } from './smooth.js';
 
 /** A root that is this near its wanted place, in leg lengths and radians, is left as it is. */
 const SAME = { distance: 3e-4, angle: toRadians(0.03) };
@@ -85,16 +84,12 @@ export function placeRoot(analysis: Analysis, { from, to = from, rules }: RootMo
 export function startAtOrigin({ path, yaws }: RootPath): RootPath {
   const [left, height, forward] = pointAt(path, 0);
   const start = [left, path[1].every((each) => each === height) ? height : 0, forward] as const;
-  const points = Array.from(yaws, (_, frame) =>
-    rotateAboutUp(vec3.subtract(pointAt(path, frame), start), -yaws[0]),
-  );
-  return {
-    path: mapAxes(path, (values, axis) => values.map((_, frame) => points[frame][axis])),
-    yaws: yaws.map((yaw) => yaw - yaws[0]),
-  };
+  const moved = emptyPath(yaws.length);
+  yaws.forEach((_, frame) => setPoint(moved, frame, rotateAboutUp(vec3.subtract(pointAt(path, frame), start), -yaws[0])));
+  return { path: moved, yaws: yaws.map((yaw) => yaw - yaws[0]) };
 }
 
-export function isSamePath(a: RootPath, b: RootPath): boolean {
+function isSamePath(a: RootPath, b: RootPath): boolean {
   return a.yaws.every(
     (yaw, frame) =>
       Math.abs(yaw - b.yaws[frame]) < SAME.angle &&

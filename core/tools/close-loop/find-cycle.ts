@@ -1,7 +1,9 @@
 import type { Analysis } from '../../analysis/analysis.js';
+import { emptyPath, pointAt, setPoint } from '../../analysis/contacts/paths.js';
 import { traceHeadings, turnAxis } from '../../analysis/heading.js';
 import { isMoving } from '../../animation/clip.js';
 import { positionAt } from '../../animation/motion.js';
+import { Playback } from '../../animation/playback.js';
 import { SIDES } from '../../humanoid/body.js';
 import * as quat from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
@@ -16,6 +18,8 @@ const LEAST_LIVELINESS = 0.5;
 const SAME_LENGTH = 0.25;
 /** A radian of turn costs as much as this share of the cycle's movement, so that a straight stride beats a bend. */
 const TURN_COST = 0.3;
+/** A take of more frames is searched at about this rate, and not on every frame. */
+const [MOST_FRAMES, SEARCH_RATE] = [5000, 30];
 /** More joints than this say no more about the pose of a rig that has no body. */
 const MOST_JOINTS = 24;
 
@@ -28,8 +32,9 @@ export interface Cycle {
 
 /** The range of frames whose ends are most alike in pose and velocity, for how much happens between them. */
 export function findCycle(analysis: Analysis, shortest: number, longest: number): Cycle | undefined {
-  const { times } = analysis.playback;
-  const { poses, headings } = describePoses(analysis);
+  const stride = analysis.playback.times.length > MOST_FRAMES ? Math.ceil(analysis.grid.rate / SEARCH_RATE) : 1;
+  const times = Float64Array.from(analysis.playback.times).filter((_, frame) => frame % stride === 0);
+  const { poses, headings } = describePoses(analysis, Playback.of(analysis.take, times), stride);
   const slack = 0.5 / analysis.grid.rate;
   const visit = (each: (first: number, last: number, gap: number, reach: number) => void): void => {
     for (let first = Number(analysis.referenceFrame.isPresent); first < times.length; first++) {
@@ -48,7 +53,7 @@ export function findCycle(analysis: Analysis, shortest: number, longest: number)
     const mismatch = reach > 0 ? gap / reach : 0;
     const cost = mismatch + TURN_COST * Math.abs(headings[last] - headings[first]);
     if (!(bestOfLength[last - first]?.cost <= cost))
-      bestOfLength[last - first] = { first, last, mismatch, cost };
+      bestOfLength[last - first] = { first: first * stride, last: last * stride, mismatch, cost };
   });
   const cycles = bestOfLength.filter(Boolean);
   const least = Math.min(...cycles.map(({ cost }) => cost));
@@ -60,8 +65,8 @@ export function findCycle(analysis: Analysis, shortest: number, longest: number)
 }
 
 /** On each frame, the main joints' places and velocities as the body itself sees them. */
-function describePoses(analysis: Analysis): { poses: Float64Array[]; headings: Float64Array } {
-  const { playback, humanoid: body, take, axes, referenceFrame } = analysis;
+function describePoses(analysis: Analysis, playback: Playback, stride: number): { poses: Float64Array[]; headings: Float64Array } {
+  const { humanoid: body, take, axes, referenceFrame } = analysis;
   const { times } = playback;
   const first = Number(referenceFrame.isPresent);
   const keyed = [...new Set(take.clip.tracks.filter(isMoving).map(({ bone }) => bone))].sort((a, b) => a - b);
@@ -82,14 +87,12 @@ function describePoses(analysis: Analysis): { poses: Float64Array[]; headings: F
   const headings = times.map((_, frame) =>
     parts ? (parts.hips[frame] + parts.shoulders[frame]) / 2 : 0,
   ) as Float64Array;
-  const points = joints.map((): vec3.Vec3[] => []);
-  for (const [window] of playback.windows())
-    joints.forEach((bone, at) =>
-      window.times.forEach((_, frame) => points[at].push(positionAt(window.component(bone), frame))),
-    );
+  const points = joints.map(() => emptyPath(times.length));
+  for (const [window, firstFrame] of playback.windows())
+    joints.forEach((bone, at) => window.times.forEach((_, frame) => setPoint(points[at], firstFrame + frame, positionAt(window.component(bone), frame))));
 
   // Velocities are taken over a game's frame, whatever the capture's rate, so that its noise does not decide.
-  const span = Math.max(Math.round(analysis.grid.rate / 30), 1);
+  const span = Math.max(Math.round(analysis.grid.rate / stride / SEARCH_RATE), 1);
   const poses = Array.from(times, (_, frame) => {
     const facing = body ? quat.fromAxisAngle(turnAxis(body), -headings[frame]) : quat.IDENTITY;
     const [before, after] = [
@@ -97,9 +100,9 @@ function describePoses(analysis: Analysis): { poses: Float64Array[]; headings: F
       Math.min(frame + span, times.length - 1),
     ];
     const values = points.flatMap((path) => [
-      vec3.subtract(path[frame], vec3.reject(points[0][frame], axes.up)),
+      vec3.subtract(pointAt(path, frame), vec3.reject(pointAt(points[0], frame), axes.up)),
       vec3.scale(
-        vec3.subtract(path[after], path[before]),
+        vec3.subtract(pointAt(path, after), pointAt(path, before)),
         VELOCITY_SECONDS / (times[after] - times[before] || 1),
       ),
     ]);

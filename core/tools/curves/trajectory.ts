@@ -1,9 +1,8 @@
 import type { Analysis } from '../../analysis/analysis.js';
-import { positionAt, rotationAt } from '../../animation/motion.js';
-import * as quat from '../../math/quat.js';
+import type { Path } from '../../analysis/contacts/paths.js';
+import { traceRoot } from '../../analysis/root.js';
 import { toDegrees } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
-import type { Vec3 } from '../../math/vec3.js';
 import type { Options } from './presets.js';
 
 /** How the game moves the character, on each frame of the clip. */
@@ -25,46 +24,24 @@ const STANDING_SHARE = 0.25;
 export function traceTrajectory(analysis: Analysis): Trajectory {
   const { take, body, playback, legCm } = analysis;
   const { times } = playback;
-  const { up, left } = body;
-  const first = Number(analysis.referenceFrame.isPresent);
-  const trace = (bone: number): { points: Vec3[]; rotations: quat.Quat[] } => {
-    const [points, rotations]: [Vec3[], quat.Quat[]] = [[], []];
-    for (const [window] of playback.windows()) {
-      window.times.forEach((_, frame) => {
-        points.push(
-          vec3.scale(vec3.reject(positionAt(window.component(bone), frame), up), take.space.cmPerUnit),
-        );
-        rotations.push(rotationAt(window.component(bone), frame));
-      });
-    }
-    if (first) [points[0], rotations[0]] = [points[1], rotations[1]];
-    return { points, rotations };
-  };
-  const root = body.root === undefined ? undefined : trace(body.root);
-  const reach = (points: readonly Vec3[]): number =>
-    points.reduce((most, point) => Math.max(most, vec3.distance(point, points[0])), 0) / legCm;
-  const hips = trace(body.hips).points;
-  const groundSpeed = vec3.length(analysis.groundVelocity) * take.space.cmPerUnit;
-  const source =
-    root && reach(root.points) > LEAST_TRAVEL.root
-      ? 'root'
-      : groundSpeed > 0
-        ? 'feet'
-        : reach(hips) > LEAST_TRAVEL.hips
-          ? 'hips'
-          : 'none';
+  const first = Math.min(Number(analysis.referenceFrame.isPresent), times.length - 1);
+  const reach = ([left, , forward]: Path): number =>
+    left.reduce((most, x, frame) => (frame > first ? Math.max(most, Math.hypot(x - left[first], forward[frame] - forward[first])) : 0), 0);
+  const root = traceRoot(playback, body);
+  const isRootDriven = root !== undefined && reach(root.path) > LEAST_TRAVEL.root;
+  const groundSpeed = isRootDriven ? 0 : vec3.length(analysis.groundVelocity) * take.space.cmPerUnit;
+  const { path } = isRootDriven ? root : traceRoot(playback, { ...body, root: body.hips })!;
+  const source = isRootDriven ? 'root' : groundSpeed > 0 ? 'feet' : reach(path) > LEAST_TRAVEL.hips ? 'hips' : 'none';
 
-  const points = source === 'root' ? root!.points : source === 'hips' ? hips : undefined;
+  const [left, , forward] = path;
   const [distances, yaws] = [new Float64Array(times.length), new Float64Array(times.length)];
-  // Right is the way from forward to minus left, whatever the handedness of the space.
-  const rightAxis = vec3.cross(left, body.forward);
-  for (let frame = 1; frame < times.length; frame++) {
-    const step = points
-      ? vec3.distance(points[frame], points[frame - 1])
-      : groundSpeed * (times[frame] - times[frame - 1]);
+  for (let frame = first + 1; frame < times.length; frame++) {
+    const step =
+      source === 'root' || source === 'hips'
+        ? Math.hypot(left[frame] - left[frame - 1], forward[frame] - forward[frame - 1]) * legCm
+        : groundSpeed * (times[frame] - times[frame - 1]);
     distances[frame] = distances[frame - 1] + step;
-    const change = root && quat.multiply(root.rotations[frame], quat.invert(root.rotations[frame - 1]));
-    yaws[frame] = yaws[frame - 1] + (change ? toDegrees(quat.twistAngle(change, rightAxis)) : 0);
+    yaws[frame] = root ? toDegrees(root.yaws[first] - root.yaws[frame]) : 0;
   }
   const speeds = distances.map((_, frame) => {
     const [before, after] = [Math.max(frame - 1, 0), Math.min(frame + 1, times.length - 1)];
