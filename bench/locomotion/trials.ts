@@ -39,7 +39,7 @@ export async function apply(
 export function foldRoot(take: Take, fromOrigin = true): Take {
   const { body, playback } = new Analysis(take);
   const root = body.root!;
-  const { times } = playback;
+  const times = Float32Array.from(playback.times);
   const held = buildMotion(times.length, () => body.referencePose[root]);
   const start = fromOrigin ? buildMotion(times.length, () => transformAt(playback.component(root), 0)) : held;
   const tracks = take.skeleton.flatMap(({ parent }, bone) =>

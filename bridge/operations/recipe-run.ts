@@ -75,7 +75,10 @@ export async function prepareRecipeRun(
     const inputs = selectInputs(project, recipe, sources).filter(
       ({ path }) => target === undefined || realPathOf(path) !== realPathOf(target),
     );
-    if (inputs.length === 0) idle.push(`${project.path}: no file matches the "files" of recipes[${all.indexOf(recipe)}]. Check the pattern.`);
+    if (inputs.length === 0)
+      idle.push(
+        `${project.path}: no file matches the "files" of recipes[${all.indexOf(recipe)}]. Check the pattern.`,
+      );
     const outputs = nameOutputs(inputs, {
       suffix: '',
       out: shortPath(outs[at]) + sep,

@@ -30,7 +30,9 @@ export function planSteps(tool: Tool, args: Options, words: readonly string[] | 
     );
     // A chain that names none of the tool's own steps adds to them. Without them a retarget's IK bones would be parked.
     const addsToDefault = chained.length > 0 && !chained.some(({ id }) => preset.choices.includes(id));
-    own.then = addsToDefault ? undefined : chained.splice(0, offered < 0 ? chained.length : offered).map(({ id }) => id);
+    own.then = addsToDefault
+      ? undefined
+      : chained.splice(0, offered < 0 ? chained.length : offered).map(({ id }) => id);
   }
   const steps = chained.map(({ id, given }) => ({
     tool: id,
@@ -94,7 +96,9 @@ function parseSteps(texts: readonly string[]): { id: string; given: Record<strin
         step && words[at].startsWith('-')
           ? `${step.id} takes ${specs.map((entry) => flagName(...entry)).join(', ')}`
           : undefined;
-      const ids = EDITING_TOOLS.map(({ id }) => id).filter((id) => !['foot-lock', 'sync-ik'].includes(id)).sort();
+      const ids = EDITING_TOOLS.map(({ id }) => id)
+        .filter((id) => !['foot-lock', 'sync-ik'].includes(id))
+        .sort();
       throw new TakeForgeError(
         'usage',
         `--then has no "${words[at]}": ${flags ?? `give foot-lock, sync-ik or any of ${ids.join(', ')}, with commas between them, or none`}.`,

@@ -44,7 +44,8 @@ export function traceHeadings(playback: Playback, body: Body, firstFrame: number
       const across = (from: number, to: number): number => measure(vec3.subtract(at(from), at(to)));
       const index = first + frame;
       hips[index] = across(legs.left.hip, legs.right.hip);
-      shoulders[index] = arms.left && arms.right ? across(arms.left.shoulder, arms.right.shoulder) : hips[index];
+      shoulders[index] =
+        arms.left && arms.right ? across(arms.left.shoulder, arms.right.shoulder) : hips[index];
       head[index] = body.head === undefined ? shoulders[index] : measure(carried(body.head, left));
       feet[index] = measure(vec3.add(carried(legs.left.ankle, left), carried(legs.right.ankle, left)));
       const trunk = top === body.hips ? carried(top, up) : vec3.subtract(at(top), at(body.hips));
@@ -55,17 +56,22 @@ export function traceHeadings(playback: Playback, body: Body, firstFrame: number
   // A body that is never upright crawls or swims, and has its heading while it faces the floor.
   const hasHeading = (isUpright.includes(1, firstFrame) ? isUpright : isProne).fill(0, 0, firstFrame);
   const join = (angles: Float64Array, near: number): Float64Array =>
-    unwrap(times, angles.map((angle, frame) => (hasHeading[frame] ? angle : NaN)), near);
+    unwrap(
+      times,
+      angles.map((angle, frame) => (hasHeading[frame] ? angle : NaN)),
+      near,
+    );
   const joined = join(hips, 0);
-  return { hips: joined, shoulders: join(shoulders, joined[0]), head: join(head, joined[0]), feet: join(feet, joined[0]) };
+  return {
+    hips: joined,
+    shoulders: join(shoulders, joined[0]),
+    head: join(head, joined[0]),
+    feet: join(feet, joined[0]),
+  };
 }
 
 /** Each angle within half a turn of the last, and the first of `near`. A gap of NaN is bridged the short way round. */
-export function unwrap(
-  times: ArrayLike<number>,
-  angles: Float64Array,
-  near = 0,
-): Float64Array {
+export function unwrap(times: ArrayLike<number>, angles: Float64Array, near = 0): Float64Array {
   const out = new Float64Array(angles.length).fill(near);
   let last = -1;
   angles.forEach((angle, frame) => {

@@ -184,11 +184,7 @@ function measureSeam(input: LoopInput, { track, change }: SampledChannel, last: 
 }
 
 /** The part of a change that has to come back. Of a bone that takes the body somewhere, that is only its height, if any. */
-function withoutTravel(
-  input: LoopInput,
-  track: Track,
-  endsFarOff: boolean,
-): (change: Vec3) => Vec3 {
+function withoutTravel(input: LoopInput, track: Track, endsFarOff: boolean): (change: Vec3) => Vec3 {
   const { take, body, grid } = input;
   const { parent } = take.skeleton[track.bone];
   const above = lineage(take.skeleton, parent);
@@ -196,7 +192,8 @@ function withoutTravel(
     ? !above.includes(body.hips)
     : !take.clip.tracks.some(({ bone, channel }) => channel === track.channel && above.includes(bone));
   if (!mayTravel || !(endsFarOff || track.bone === body?.root)) return (change) => change;
-  if (!body || track.channel === 'rotation' || track.bone === body.root || changesLevel(input)) return () => vec3.ZERO;
+  if (!body || track.channel === 'rotation' || track.bone === body.root || changesLevel(input))
+    return () => vec3.ZERO;
   const parentRotation = rotationAt(Playback.of(take, Float64Array.of(grid.start)).component(parent), 0);
   const up = quat.rotate(quat.invert(parentRotation), body.up);
   return (change) => vec3.scale(up, vec3.dot(change, up));

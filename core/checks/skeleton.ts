@@ -27,7 +27,9 @@ export function findSkeletonMismatch({ skeleton, clips, projectSkeleton: project
     ),
   );
   const top = project.skeleton.findIndex(({ name, kind }) => kind === 'joint' && isIn(skeleton, name));
-  const aboveProject = lineage(project.skeleton, project.skeleton[top]?.parent ?? -1).filter((bone) => project.skeleton[bone].kind !== 'joint');
+  const aboveProject = lineage(project.skeleton, project.skeleton[top]?.parent ?? -1).filter(
+    (bone) => project.skeleton[bone].kind !== 'joint',
+  );
   const lacking = project.skeleton.flatMap((each, bone) =>
     isBone(each) && !aboveProject.includes(bone) && !isIn(skeleton, each.name) ? bone : [],
   );

@@ -26,7 +26,10 @@ async function run(paths: string[], flags: RecipeOptions & RunFlags): Promise<vo
   const prepared = await prepareRecipeRun(paths, { force, dryRun });
   const steps = prepared.chains.flatMap((chain) => chain.steps);
   await reportRun(prepared, flags, {
-    file: (result) => [...foldFigures(describeSteps(steps, result.steps, result.file, dryRun)), ...describeWrites(result)],
+    file: (result) => [
+      ...foldFigures(describeSteps(steps, result.steps, result.file, dryRun)),
+      ...describeWrites(result),
+    ],
     summary: ({ files, made, upToDate, failed }) => [
       text(
         `${counted(files, 'source')}: ${made} ${dryRun ? 'would be made' : 'made'}, ${upToDate} up to date` +
@@ -41,7 +44,9 @@ function foldFigures(blocks: readonly Block[]): Block[] {
   return blocks.map((block) => {
     if (block.kind === 'section' && !block.isShared) return { ...block, blocks: foldFigures(block.blocks) };
     const cells = block.kind === 'table' ? block.rows.flat() : block.kind === 'text' ? [block] : [];
-    const isFault = cells.some((cell) => typeof cell !== 'string' && (cell.tone === 'error' || cell.tone === 'warning'));
+    const isFault = cells.some(
+      (cell) => typeof cell !== 'string' && (cell.tone === 'error' || cell.tone === 'warning'),
+    );
     return block.kind === 'note' || isFault ? block : { ...block, isDetail: true };
   });
 }

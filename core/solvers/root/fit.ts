@@ -73,7 +73,13 @@ export function fitRoot(
     ? fitTravel(times, course, turns, isCycle)
     : mapAxes(course, (values) => values.map(() => values[0]));
 
-  const yaw = chooseFacing(headings, facing, start?.yaw ?? 0, home !== undefined, turns.some(Boolean) ? vec3.ZERO : measureNet(path));
+  const yaw = chooseFacing(
+    headings,
+    facing,
+    start?.yaw ?? 0,
+    home !== undefined,
+    turns.some(Boolean) ? vec3.ZERO : measureNet(path),
+  );
   return { path, yaws: turns.map((each) => yaw + (turn ? each : 0)) };
 }
 
@@ -118,7 +124,13 @@ function fitTravel(times: Float64Array, hips: Path, turns: Float64Array, isCycle
  * @param isPlaced False for a clip that begins anywhere, as a capture does.
  * @param travel That of a body that makes no turn.
  */
-function chooseFacing(headings: Headings, facing: FitOptions['facing'], current: number, isPlaced: boolean, travel: Vec3): number {
+function chooseFacing(
+  headings: Headings,
+  facing: FitOptions['facing'],
+  current: number,
+  isPlaced: boolean,
+  travel: Vec3,
+): number {
   if (facing === 'keep') return current;
   const findStated = (slack: number): number | undefined =>
     facing === 'auto' ? [current, 0].find((yaw) => faces(headings, yaw, slack)) : undefined;

@@ -64,7 +64,9 @@ function isAskew({ rootPath, legPlayback, body, referenceFrame }: Analysis): boo
   const headings = traceHeadings(legPlayback, body, Number(referenceFrame.isPresent));
   // Some animators turn a still root to set a character side-on to its target.
   const isStill = !isTurning(rootPath!) && measureExtent(rootPath!.path) < HEIGHT.steady;
-  return isStill ? faces(headings, 0, FACING_SLACK.sideOn) : !faces(headings, yaw, FACING_SLACK.placed) && faces(headings, 0, FACING_SLACK.placed);
+  return isStill
+    ? faces(headings, 0, FACING_SLACK.sideOn)
+    : !faces(headings, yaw, FACING_SLACK.placed) && faces(headings, 0, FACING_SLACK.placed);
 }
 
 /** An animator's root may leave the floor in a jump or a climb, and keeps that. */

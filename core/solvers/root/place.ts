@@ -85,7 +85,9 @@ export function startAtOrigin({ path, yaws }: RootPath): RootPath {
   const [left, height, forward] = pointAt(path, 0);
   const start = [left, path[1].every((each) => each === height) ? height : 0, forward] as const;
   const moved = emptyPath(yaws.length);
-  yaws.forEach((_, frame) => setPoint(moved, frame, rotateAboutUp(vec3.subtract(pointAt(path, frame), start), -yaws[0])));
+  yaws.forEach((_, frame) =>
+    setPoint(moved, frame, rotateAboutUp(vec3.subtract(pointAt(path, frame), start), -yaws[0])),
+  );
   return { path: moved, yaws: yaws.map((yaw) => yaw - yaws[0]) };
 }
 

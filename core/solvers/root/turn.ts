@@ -55,7 +55,12 @@ export function fitTurn(times: Float64Array, headings: Headings, isCycle: boolea
 
   const mean = hips.map((_, frame) => (hips[frame] - hips[0] + shoulders[frame] - shoulders[0]) / 2);
   const seconds = times[last] - times[0];
-  const turn = mean.map((value, frame) => value + (net - mean[last]) * Math.max(1 - (times[last] - times[frame]) / Math.min(SETTLING_SECONDS, seconds), 0));
+  const turn = mean.map(
+    (value, frame) =>
+      value +
+      (net - mean[last]) *
+        Math.max(1 - (times[last] - times[frame]) / Math.min(SETTLING_SECONDS, seconds), 0),
+  );
   const steady = straighten(times, turn);
   if (turn.every((value, frame) => Math.abs(value - steady[frame]) < SWING)) return steady;
   const none = new Float64Array(times.length);

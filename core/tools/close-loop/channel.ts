@@ -111,7 +111,11 @@ export function* readChannels(analysis: Analysis): Generator<LoopChannel> {
     const cm = Math.abs(scaleAt(parent, 0)[0]) * space.cmPerUnit;
     const all = bakeTimes(clip, [track]);
     const times = all.filter(
-(time, key) => time > grid.start - SAME_SECONDS && time < grid.end + SAME_SECONDS && !(all[key + 1] - time < SAME_SECONDS));
+      (time, key) =>
+        time > grid.start - SAME_SECONDS &&
+        time < grid.end + SAME_SECONDS &&
+        !(all[key + 1] - time < SAME_SECONDS),
+    );
     const read = new LoopChannel(
       track,
       times.length === all.length ? all : times,

@@ -15,6 +15,7 @@ import { solveTwoBone } from '../../solvers/two-bone.js';
 
 /** A leg is eased straight from this share of its length, so that its knee does not snap. */
 const EASY_REACH = 0.97;
+const LEAST_SWING_SECONDS = 0.15;
 
 /** A move of the ball of a foot, and a rotation of the foot about it, in component space. */
 type FootMove = readonly [shift: Vec3, rotation: Vec3];
@@ -36,14 +37,28 @@ export function replantFeet(open: Analysis, closed: Analysis): Track[] {
       return [vec3.subtract(is, was), quat.toVector(quat.multiply(to, quat.invert(from)))];
     });
     const isPlanted = Uint8Array.from(playback.times, (time) =>
-      Number(open.contacts.some((each) => each.side === side && time > each.start - 1e-4 && time < each.end + 1e-4)),
+      Number(
+        open.contacts.some(
+          (each) => each.side === side && time > each.start - 1e-4 && time < each.end + 1e-4,
+        ),
+      ),
     );
+    // A foot that lifts just before the seam has no time to make up its gap in the air.
+    const lastDown = isPlanted.lastIndexOf(1);
+    if (playback.times[dragged.length - 1] - playback.times[lastDown] < LEAST_SWING_SECONDS)
+      isPlanted.fill(1, lastDown);
     const moves: (FootMove | undefined)[] = dragged.map(() => undefined);
     for (const plant of findRuns(isPlanted)) {
-      const progress = measureProgress([ankle, ball].map((bone) => original.component(bone)), plant);
+      const progress = measureProgress(
+        [ankle, ball].map((bone) => original.component(bone)),
+        plant,
+      );
       for (let frame = plant.first; frame < plant.end; frame++) {
         const [shift, rotation] = chooseMove(dragged, plant, progress[frame - plant.first], closed.body.up);
-        const back = quat.multiply(quat.fromVector(rotation), quat.invert(quat.fromVector(dragged[frame][1])));
+        const back = quat.multiply(
+          quat.fromVector(rotation),
+          quat.invert(quat.fromVector(dragged[frame][1])),
+        );
         moves[frame] = [vec3.subtract(shift, dragged[frame][0]), quat.toVector(back)];
       }
     }
@@ -57,7 +72,12 @@ export function liftFeet(open: Analysis, closed: Analysis): Track[] {
   return moveFeet(closed, (side) => {
     const [was, is] = [open, closed].map((each) => soleHeights(each.paths[side]));
     return Array.from(paths.times, (time, frame): FootMove => {
-      const lowest = Math.min(was[lastKeyAt(open.paths.times, time + 1e-4)], is[0], is[is.length - 1], open.floor.standingHeight);
+      const lowest = Math.min(
+        was[lastKeyAt(open.paths.times, time + 1e-4)],
+        is[0],
+        is[is.length - 1],
+        open.floor.standingHeight,
+      );
       return [vec3.scale(body.up, Math.max(lowest - is[frame], 0) * body.legLength), vec3.ZERO];
     });
   });
@@ -75,7 +95,12 @@ function chooseMove(dragged: readonly FootMove[], { first, end }: Run, progress:
 function measureProgress(joints: readonly Motion[], { first, end }: Run): number[] {
   const sums = [0];
   for (let frame = first + 1; frame < end; frame++)
-    sums.push(joints.reduce((sum, joint) => sum + vec3.distance(positionAt(joint, frame), positionAt(joint, frame - 1)), sums.at(-1)! + 1e-9));
+    sums.push(
+      joints.reduce(
+        (sum, joint) => sum + vec3.distance(positionAt(joint, frame), positionAt(joint, frame - 1)),
+        sums.at(-1)! + 1e-9,
+      ),
+    );
   return sums.map((sum) => (sums.length > 1 ? sum / sums.at(-1)! : 1));
 }
 
@@ -83,7 +108,9 @@ function measureProgress(joints: readonly Motion[], { first, end }: Run): number
 function bridgeSwings(known: readonly (FootMove | undefined)[]): FootMove[] {
   const moves = known.map((move) => move ?? NO_MOVE);
   const last = moves.length - 1;
-  for (const { first, end } of findRuns(Uint8Array.from(known, (move, frame) => Number(!move && frame > 0 && frame < last)))) {
+  for (const { first, end } of findRuns(
+    Uint8Array.from(known, (move, frame) => Number(!move && frame > 0 && frame < last)),
+  )) {
     const [from, to] = [moves[first - 1], moves[end]];
     for (let frame = first; frame < end; frame++) {
       const weight = ease((frame - first + 1) / (end - first + 1));
@@ -111,7 +138,10 @@ function moveFeet({ body, legPlayback }: Analysis, movesOn: (side: Side) => read
           const target = vec3.add(vec3.add(pivot, shift), quat.rotate(turn, vec3.subtract(end, pivot)));
           const length = vec3.distance(root, middle) + vec3.distance(middle, end);
           const softBand = length - Math.max(EASY_REACH * length, vec3.distance(root, end));
-          const solved = solveTwoBone({ root, middle, end, facing: quat.rotate(thigh, facing) }, { target, softBand });
+          const solved = solveTwoBone(
+            { root, middle, end, facing: quat.rotate(thigh, facing) },
+            { target, softBand },
+          );
           place(motions[0], frame, root, quat.multiply(solved.upperRotation, thigh));
           place(motions[1], frame, solved.middle, quat.multiply(solved.lowerRotation, shin));
           place(motions[2], frame, solved.end, quat.multiply(turn, foot));
@@ -119,5 +149,9 @@ function moveFeet({ body, legPlayback }: Analysis, movesOn: (side: Side) => read
         return bones.map((bone, at) => [bone, motions[at]] as const);
       }),
     );
-  return placeBones(legPlayback, solve, legs.flatMap(({ bones }) => bones));
+  return placeBones(
+    legPlayback,
+    solve,
+    legs.flatMap(({ bones }) => bones),
+  );
 }

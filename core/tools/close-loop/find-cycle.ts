@@ -32,7 +32,8 @@ export interface Cycle {
 
 /** The range of frames whose ends are most alike in pose and velocity, for how much happens between them. */
 export function findCycle(analysis: Analysis, shortest: number, longest: number): Cycle | undefined {
-  const stride = analysis.playback.times.length > MOST_FRAMES ? Math.ceil(analysis.grid.rate / SEARCH_RATE) : 1;
+  const stride =
+    analysis.playback.times.length > MOST_FRAMES ? Math.ceil(analysis.grid.rate / SEARCH_RATE) : 1;
   const times = Float64Array.from(analysis.playback.times).filter((_, frame) => frame % stride === 0);
   const { poses, headings } = describePoses(analysis, Playback.of(analysis.take, times), stride);
   const slack = 0.5 / analysis.grid.rate;
@@ -65,7 +66,11 @@ export function findCycle(analysis: Analysis, shortest: number, longest: number)
 }
 
 /** On each frame, the main joints' places and velocities as the body itself sees them. */
-function describePoses(analysis: Analysis, playback: Playback, stride: number): { poses: Float64Array[]; headings: Float64Array } {
+function describePoses(
+  analysis: Analysis,
+  playback: Playback,
+  stride: number,
+): { poses: Float64Array[]; headings: Float64Array } {
   const { humanoid: body, take, axes, referenceFrame } = analysis;
   const { times } = playback;
   const first = Number(referenceFrame.isPresent);
@@ -89,7 +94,11 @@ function describePoses(analysis: Analysis, playback: Playback, stride: number): 
   ) as Float64Array;
   const points = joints.map(() => emptyPath(times.length));
   for (const [window, firstFrame] of playback.windows())
-    joints.forEach((bone, at) => window.times.forEach((_, frame) => setPoint(points[at], firstFrame + frame, positionAt(window.component(bone), frame))));
+    joints.forEach((bone, at) =>
+      window.times.forEach((_, frame) =>
+        setPoint(points[at], firstFrame + frame, positionAt(window.component(bone), frame)),
+      ),
+    );
 
   // Velocities are taken over a game's frame, whatever the capture's rate, so that its noise does not decide.
   const span = Math.max(Math.round(analysis.grid.rate / stride / SEARCH_RATE), 1);

@@ -99,8 +99,14 @@ function closeCycle(
   }
   if (body && slidesMore(cycle, now)) said.push('A planted foot slides more than it did.');
   // An IK bone that is keyed off its driver and has no seam keeps its keys: it did not share the driver's fault.
-  const kept = Array.from(readChannels(now), (channel) => (ikBones.includes(channel.track.bone) && !isOpen(channel) ? [{ ...channel.track }] : [])).flat();
-  const synced = resyncIk(take, { ...now.take, clip: withTracks(now.take.clip, tracks.length > 0 ? kept : []) }, { body, rules });
+  const kept = Array.from(readChannels(now), (channel) =>
+    ikBones.includes(channel.track.bone) && !isOpen(channel) ? [{ ...channel.track }] : [],
+  ).flat();
+  const synced = resyncIk(
+    take,
+    { ...now.take, clip: withTracks(now.take.clip, tracks.length > 0 ? kept : []) },
+    { body, rules },
+  );
   write(synced.tracks);
   // An IK bone that is off its driver has a seam of its own.
   writeChannels((channel) => {
@@ -112,12 +118,17 @@ function closeCycle(
 }
 
 function slidesMore(before: Analysis, after: Analysis): boolean {
-  const slide = ({ paths }: Analysis, { contacts, gait }: Analysis): Slide => measureSlide(paths, contacts, gait, 1);
-  const furthest = ({ contacts }: Slide): number => contacts.reduce((most, { driftCm }) => Math.max(most, driftCm), 0);
+  const slide = ({ paths }: Analysis, { contacts, gait }: Analysis): Slide =>
+    measureSlide(paths, contacts, gait, 1);
+  const furthest = ({ contacts }: Slide): number =>
+    contacts.reduce((most, { driftCm }) => Math.max(most, driftCm), 0);
   // Its contacts may now be found a frame longer or shorter, and a cycle that walks in place may fit another speed.
   const [was, onOldGround, is] = [slide(before, before), slide(after, before), slide(after, after)];
   const isFaster = ({ cmPerSecond }: Slide): boolean => cmPerSecond > was.cmPerSecond + NEW_SLIDE.speed;
-  return (isFaster(onOldGround) && (isFaster(is) || is.contacts.length === 0)) || furthest(is) > furthest(was) + NEW_SLIDE.distance;
+  return (
+    (isFaster(onOldGround) && (isFaster(is) || is.contacts.length === 0)) ||
+    furthest(is) > furthest(was) + NEW_SLIDE.distance
+  );
 }
 
 function measureSeam(analysis: Analysis): SeamFigures {

@@ -16,6 +16,8 @@ const STANDS_OUT = { times: 1.2, gaps: 200 };
  * it covers `sweep` degrees or centimetres, since a longer one moves the pose more.
  */
 const VELOCITY = { seconds: 0.2, sweep: 60 };
+/** This share of a channel's largest change of velocity is a usual one. */
+const USUAL_SHARE = 0.5;
 /** A pass also calms the frames beside the seam, against which the seam may then stand out again. */
 const MOST_PASSES = 6;
 /** Fewer keys have no velocity to speak of. */
@@ -90,7 +92,7 @@ function replaceStrayEnd(channel: LoopChannel): boolean {
 /**
  * Both sides are slowed to the slowest velocity that lies between theirs, so that neither overshoots: a knee that snaps
  * straight at the seam must not bend backward. A swinging limb changes its velocity on every frame, so the seam keeps as
- * much of a change as its neighbours have. The cubic leaves the end keys where they are.
+ * much of a change as its neighbours have, or as is usual in the clip. The cubic leaves the end keys where they are.
  */
 function fadeKink(channel: LoopChannel): void {
   const { times, last, turn } = channel;
@@ -98,7 +100,8 @@ function fadeKink(channel: LoopChannel): void {
   const squared = vec3.dot(kink, kink);
   if (squared === 0) return;
   const natural = vec3.lerp(quat.rotate(turn, changeAt(channel, 1)), changeAt(channel, last - 1), 0.5);
-  const excess = vec3.scale(kink, 1 - clamp(vec3.dot(natural, kink) / squared, 0, 1));
+  const usual = (USUAL_SHARE * largestChange(channel, 1, last - 1)) / Math.sqrt(squared);
+  const excess = vec3.scale(kink, 1 - Math.min(Math.max(vec3.dot(natural, kink) / squared, usual), 1));
   const arrivingShare = clamp(-vec3.dot(channel.velocity(last - 1), kink) / squared, 0, 1);
   const sides = [
     { end: 0, sense: 1, slope: quat.rotate(quat.invert(turn), vec3.scale(excess, arrivingShare - 1)) },

@@ -26,12 +26,22 @@ export function traceTrajectory(analysis: Analysis): Trajectory {
   const { times } = playback;
   const first = Math.min(Number(analysis.referenceFrame.isPresent), times.length - 1);
   const reach = ([left, , forward]: Path): number =>
-    left.reduce((most, x, frame) => (frame > first ? Math.max(most, Math.hypot(x - left[first], forward[frame] - forward[first])) : 0), 0);
+    left.reduce(
+      (most, x, frame) =>
+        frame > first ? Math.max(most, Math.hypot(x - left[first], forward[frame] - forward[first])) : 0,
+      0,
+    );
   const root = traceRoot(playback, body);
   const isRootDriven = root !== undefined && reach(root.path) > LEAST_TRAVEL.root;
   const groundSpeed = isRootDriven ? 0 : vec3.length(analysis.groundVelocity) * take.space.cmPerUnit;
   const { path } = isRootDriven ? root : traceRoot(playback, { ...body, root: body.hips })!;
-  const source = isRootDriven ? 'root' : groundSpeed > 0 ? 'feet' : reach(path) > LEAST_TRAVEL.hips ? 'hips' : 'none';
+  const source = isRootDriven
+    ? 'root'
+    : groundSpeed > 0
+      ? 'feet'
+      : reach(path) > LEAST_TRAVEL.hips
+        ? 'hips'
+        : 'none';
 
   const [left, , forward] = path;
   const [distances, yaws] = [new Float64Array(times.length), new Float64Array(times.length)];

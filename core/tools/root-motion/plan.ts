@@ -33,11 +33,14 @@ export function planRoot(analysis: Analysis, options: Options): RootPlan {
   const { mode, turn, height, scale = 1 } = options;
   if (mode === 'add') return planAdding(analysis, options);
   const level = underFeet(analysis, findLevelRoot(analysis));
-  const { root: from, notes } = mode === 'level' ? { root: level, notes: [] } : findRoot(analysis, level, options);
+  const { root: from, notes } =
+    mode === 'level' ? { root: level, notes: [] } : findRoot(analysis, level, options);
   const { path, yaws } = startAtOrigin(from);
   // An animator's root may begin in the air, as in a landing. A height that is extracted counts from the first frame.
   const base = from.path[1] === level.path[1] ? 0 : path[1][0];
-  const scaled = mapAxes(path, (values, axis) => values.map((value) => (axis === 1 ? value - base : value * scale)));
+  const scaled = mapAxes(path, (values, axis) =>
+    values.map((value) => (axis === 1 ? value - base : value * scale)),
+  );
   if (mode !== 'remove') return { from, to: { path: scaled, yaws }, notes };
   const none = yaws.map(() => 0);
   return { from, to: { path: [none, height ? none : path[1], none], yaws: turn ? none : yaws }, notes };
@@ -80,7 +83,9 @@ function underFeet(analysis: Analysis, root: RootPath): RootPath {
   const soles = lowestSole(analysis.paths);
   const standing = soles.filter((height) => Math.abs(height - standingHeight) < LIFT.least / 2);
   const [left, up, forward] = root.path;
-  return standing.length < LIFT.share * soles.length ? root : { ...root, path: [left, up.map(() => standingHeight), forward] };
+  return standing.length < LIFT.share * soles.length
+    ? root
+    : { ...root, path: [left, up.map(() => standingHeight), forward] };
 }
 
 function leavesRoot(hips: Path, root: Path): boolean {

@@ -21,9 +21,9 @@ function measureSeam(take, poses) {
     take.skeleton
       .filter(({ name }) => !/root$/.test(name))
       .map(({ name }) => {
-        const back = pose('pelvis').quaternion.clone().invert();
+        const back = pose('pelvis').rotation.clone().invert();
         const place = pose(name).position.clone().sub(pose('pelvis').position).applyQuaternion(back);
-        return { place, turn: back.multiply(pose(name).quaternion) };
+        return { place, turn: back.multiply(pose(name).rotation) };
       }),
   );
   const rise = Math.abs(poses[0]('pelvis').position.y - poses.at(-1)('pelvis').position.y);
@@ -36,18 +36,30 @@ function measureSeam(take, poses) {
 /** By three.js: the level path of the balls, in centimetres, over the steps on which the clean run holds them still. */
 function measureSlide(clean, poses) {
   const step = (list, name, frame) => {
-    const { x, z } = list[frame](name).position.clone().sub(list[frame - 1](name).position);
+    const { x, z } = list[frame](name)
+      .position.clone()
+      .sub(list[frame - 1](name).position);
     return 100 * Math.hypot(x, z);
   };
   const frames = [...poses.keys()].slice(1);
-  const slides = ['ball_l', 'ball_r'].flatMap((name) => frames.filter((frame) => step(clean, name, frame) < 0.01).map((frame) => step(poses, name, frame)));
+  const slides = ['ball_l', 'ball_r'].flatMap((name) =>
+    frames.filter((frame) => step(clean, name, frame) < 0.01).map((frame) => step(poses, name, frame)),
+  );
   expect(slides.length).toBeGreaterThan(4);
   return slides.reduce((a, b) => a + b);
 }
 
 test.each([
   ['a thigh that drifts', () => bent(run(), 'thigh_l', (u) => 15 * u)],
-  ['hips that tip and sink', () => keyed(bent(run(), 'pelvis', (u) => 8 * u), 'pelvis', (own, u) => ({ translation: vec3.add(own.translation, [0.03 * u, -0.03 * u, 0]) }))],
+  [
+    'hips that tip and sink',
+    () =>
+      keyed(
+        bent(run(), 'pelvis', (u) => 8 * u),
+        'pelvis',
+        (own, u) => ({ translation: vec3.add(own.translation, [0.03 * u, -0.03 * u, 0]) }),
+      ),
+  ],
   ['a run that is cut short', () => trimmed(run(), '0-21')],
   ['the same, with its travel on the hips', async () => foldRoot(await trimmed(run(), '0-21'))],
 ])('%s is closed, with its travel, no new slide and its IK bones in sync', async (_, make) => {
@@ -67,17 +79,25 @@ test.each([
 
 test('a closed cycle is left alone, and so is a turn or a climb that is on the hips', async () => {
   const turning = keyed(run(), 'root', (_, u) => ({ rotation: yaw(60 * u) }));
-  const climbing = keyed(run(), 'root', ({ translation }, u) => ({ translation: vec3.add(translation, [0, 0.4 * u, 0]) }));
-  for (const take of [run(), inUnreal(runner()), foldRoot(climbing)]) expect((await closeLoop(take)).report.status).toBe('unchanged');
+  const climbing = keyed(run(), 'root', ({ translation }, u) => ({
+    translation: vec3.add(translation, [0, 0.4 * u, 0]),
+  }));
+  for (const take of [run(), inUnreal(runner()), foldRoot(climbing)])
+    expect((await closeLoop(take)).report.status).toBe('unchanged');
   expect((await closeLoop(foldRoot(turning))).report.before).toMatchObject({ degrees: 0, cm: 0 });
   expect(new Analysis(foldRoot(climbing)).loop.gaps).toEqual([]);
 });
 
 test('a bounce at the seam is rounded, and never overshoots', async () => {
-  const { take, report } = await closeLoop(bent(standing(1), 'lowerarm_l', (u) => 60 * Math.sin(Math.PI * u)));
+  const { take, report } = await closeLoop(
+    bent(standing(1), 'lowerarm_l', (u) => 60 * Math.sin(Math.PI * u)),
+  );
   const { playback } = new Analysis(take);
   const local = playback.local(take.skeleton.findIndex(({ name }) => name === 'lowerarm_l'));
-  const angles = Array.from(playback.times, (_, frame) => (2 * Math.asin(local[10 * frame + 3]) * 180) / Math.PI);
+  const angles = Array.from(
+    playback.times,
+    (_, frame) => (2 * Math.asin(local[10 * frame + 3]) * 180) / Math.PI,
+  );
   expect(report.before.degreesPerSecond).toBeGreaterThan(300);
   expect(Math.min(...angles)).toBeGreaterThan(-1e-3);
   expect(30 * (angles[1] + angles.at(-2)!)).toBeLessThan(40);
@@ -88,7 +108,9 @@ test('one stray last key is replaced, and a last frame that was left out is adde
   for (const open of [bent(run(), 'lowerarm_r', (u) => (u === 1 ? 25 : 0)), await trimmed(run(), '0-23')]) {
     const poses = await play((await closeLoop(open)).take);
     expect(poses).toHaveLength(25);
-    const gaps = poses.map((pose, frame) => degreesBetween(pose('hand_r').quaternion, clean[frame]('hand_r').quaternion));
+    const gaps = poses.map((pose, frame) =>
+      degreesBetween(pose('hand_r').rotation, clean[frame]('hand_r').rotation),
+    );
     expect(Math.max(...gaps)).toBeLessThan(0.5);
   }
 });
@@ -97,7 +119,10 @@ test('--find takes one stride out of a longer run, and its root still starts at 
   const { take, report } = await closeLoop(await synced(await trimmed(run(3.2), '5-90')), { find: true });
   expect(report.cycle.seconds).toBeCloseTo(0.8, 3);
   const poses = await play(take);
-  expect([poses[0], poses.at(-1)].map((pose) => pose('root').position.z)).toEqual([expect.closeTo(0, 4), expect.closeTo(2.08, 3)]);
+  expect([poses[0], poses.at(-1)].map((pose) => pose('root').position.z)).toEqual([
+    expect.closeTo(0, 4),
+    expect.closeTo(2.08, 3),
+  ]);
   expect([listFaults(take), (await closeLoop(take, { find: true })).isChanged]).toEqual([[], false]);
   await expect(closeLoop(take, { find: true, shortest: 2 })).rejects.toThrow('holds no cycle of 2 to 4 s');
 });
@@ -108,13 +133,18 @@ test('a clip that is stated not to loop is skipped', async () => {
 });
 
 describeWithData("on an artist's clips", () => {
-  test.each(['loop-seam', 'loop-velocity'] as const)('the repair of %s clears it and brings no new warning', async (code) => {
-    const [random, results] = [seeded(3), [] as string[][]];
-    const takes = (await realTakes('parked/library.glb')).filter(({ clip }) => /^(Walk|Idle|Crouch_Fwd|Push)_Loop/.test(clip.name));
-    for (const take of takes) {
-      const left = await repairInjected(code, await synced(take), random);
-      if (left) results.push(left);
-    }
-    expect([results.length > 1, results.flat()]).toEqual([true, []]);
-  });
+  test.each(['loop-seam', 'loop-velocity'] as const)(
+    'the repair of %s clears it and brings no new warning',
+    async (code) => {
+      const [random, results] = [seeded(3), [] as string[][]];
+      const takes = (await realTakes('parked/library.glb')).filter(({ clip }) =>
+        /^(Walk|Idle|Crouch_Fwd|Push)_Loop/.test(clip.name),
+      );
+      for (const take of takes) {
+        const left = await repairInjected(code, await synced(take), random);
+        if (left) results.push(left);
+      }
+      expect([results.length > 1, results.flat()]).toEqual([true, []]);
+    },
+  );
 });

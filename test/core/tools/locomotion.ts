@@ -20,12 +20,16 @@ export function keyed(take, name, change) {
     const local = transformAt(playback.local(bone), frame);
     return { ...local, ...change(local, frame / (times.length - 1)) };
   });
-  return { ...take, clip: withTracks(take.clip, bakeTracks(bone, times, motion, ['translation', 'rotation'])) };
+  return {
+    ...take,
+    clip: withTracks(take.clip, bakeTracks(bone, times, motion, ['translation', 'rotation'])),
+  };
 }
 
 /** By three.js: on each frame, a function from a bone's name to its transform in the world. */
 export async function play(take): Promise<any[]> {
-  const [clip] = (await loadOracle(await writeTake(take))).clips;
+  const tracks = take.clip.tracks.map((track) => ({ ...track, times: Float32Array.from(track.times) }));
+  const [clip] = (await loadOracle(await writeTake({ ...take, clip: { ...take.clip, tracks } }))).clips;
   return clip.times().map((time) => clip.pose(time));
 }
 

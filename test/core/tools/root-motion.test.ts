@@ -17,15 +17,24 @@ const smooth = (u) => (u <= 0 ? 0 : u >= 1 ? 1 : u * u * (3 - 2 * u));
 const arc = () =>
   keyed(run(), 'root', (_, u) => {
     const [radius, angle] = [2.08 / (Math.PI / 2), (u * Math.PI) / 2];
-    return { translation: [radius * (1 - Math.cos(angle)), 0, radius * Math.sin(angle)], rotation: yaw(90 * u) };
+    return {
+      translation: [radius * (1 - Math.cos(angle)), 0, radius * Math.sin(angle)],
+      rotation: yaw(90 * u),
+    };
   });
-const turnOnTheSpot = (degrees) => keyed(standing(2), 'root', (_, u) => ({ rotation: yaw(degrees * smooth(u)) }));
+const turnOnTheSpot = (degrees) =>
+  keyed(standing(2), 'root', (_, u) => ({ rotation: yaw(degrees * smooth(u)) }));
 const JOINTS = ['head', 'hand_l', 'foot_r', 'ball_l', 'ik_foot_l', 'ik_hand_gun'];
 
 function expectSamePose(before, after) {
   const fromHips = (pose, name) =>
-    pose(name).position.clone().sub(pose('pelvis').position).applyQuaternion(pose('pelvis').quaternion.clone().invert());
-  const gaps = before.flatMap((pose, frame) => JOINTS.map((name) => fromHips(pose, name).distanceTo(fromHips(after[frame], name))));
+    pose(name)
+      .position.clone()
+      .sub(pose('pelvis').position)
+      .applyQuaternion(pose('pelvis').rotation.clone().invert());
+  const gaps = before.flatMap((pose, frame) =>
+    JOINTS.map((name) => fromHips(pose, name).distanceTo(fromHips(after[frame], name))),
+  );
   expect(100 * Math.max(...gaps)).toBeLessThan(0.01);
 }
 
@@ -41,7 +50,7 @@ describe('extract', () => {
     expectSamePose(theirs, ours);
     const [cm, degrees] = [
       ours.map((pose, frame) => 100 * pose('root').position.distanceTo(theirs[frame]('root').position)),
-      ours.map((pose, frame) => degreesBetween(pose('root').quaternion, theirs[frame]('root').quaternion)),
+      ours.map((pose, frame) => degreesBetween(pose('root').rotation, theirs[frame]('root').rotation)),
     ];
     expect(Math.max(cm[0], cm.at(-1)!, degrees[0], degrees.at(-1)!)).toBeLessThan(0.1);
     expect(Math.max(...cm, ...degrees)).toBeLessThan(15);
@@ -64,7 +73,9 @@ describe('extract', () => {
     const hips = keyed(sideways, 'pelvis', (own) => ({ rotation: quat.multiply(yaw(70), own.rotation) }));
     const strafe = keyed(hips, 'spine_01', (own) => ({ rotation: quat.multiply(yaw(-60), own.rotation) }));
     const end = (await play((await rootMotion(foldRoot(strafe))).take)).at(-1)('root');
-    expect([...end.position.toArray(), end.quaternion.y]).toEqual([2.08, 0, 0, 0].map((value) => expect.closeTo(value, 3)));
+    expect([...end.position.toArray(), end.rotation.y]).toEqual(
+      [2.08, 0, 0, 0].map((value) => expect.closeTo(value, 3)),
+    );
   });
 
   test.each([
@@ -83,7 +94,9 @@ describe('extract', () => {
   });
 
   test('a look over the shoulder is no turn, and --no-turn leaves a real one on the hips', async () => {
-    expect((await rootMotion(keyed(standing(2), 'head', (_, u) => ({ rotation: yaw(80 * u) })))).isChanged).toBe(false);
+    expect(
+      (await rootMotion(keyed(standing(2), 'head', (_, u) => ({ rotation: yaw(80 * u) })))).isChanged,
+    ).toBe(false);
     expect((await rootMotion(foldRoot(arc()), { turn: false })).report.after.turnDegrees).toBe(0);
   });
 
@@ -100,7 +113,8 @@ describe('extract', () => {
       translation: vec3.add(quat.rotate(yaw(130), translation), [3, 0, -2]),
       rotation: yaw(130),
     }));
-    const endOf = async (options) => (await play((await rootMotion(foldRoot(away, false), options)).take)).at(-1)('root').position.toArray();
+    const endOf = async (options) =>
+      (await play((await rootMotion(foldRoot(away, false), options)).take)).at(-1)('root').position.toArray();
     const near = (point) => point.map((value) => expect.closeTo(value, 2));
     expect(await endOf({})).toEqual(near([0, 0, 2.08]));
     expect(await endOf({ facing: 'keep' })).toEqual(near(quat.rotate(yaw(130), [0, 0, 2.08])));
@@ -108,8 +122,13 @@ describe('extract', () => {
 
   test("an animator's root is kept, and parked IK bones stay parked", async () => {
     const eased = keyed(run(2.4), 'root', (_, u) => ({ translation: [0, 0, 6 * smooth(u)] }));
-    expect([(await rootMotion(eased)).isChanged, (await rootMotion(eased, { refit: true })).isChanged]).toEqual([false, true]);
-    const onHips = keyed(runner(), 'pelvis', ({ translation }, u) => ({ translation: vec3.add(translation, [0, 0, 2.08 * u]) }));
+    expect([
+      (await rootMotion(eased)).isChanged,
+      (await rootMotion(eased, { refit: true })).isChanged,
+    ]).toEqual([false, true]);
+    const onHips = keyed(runner(), 'pelvis', ({ translation }, u) => ({
+      translation: vec3.add(translation, [0, 0, 2.08 * u]),
+    }));
     expect(listFaults((await rootMotion(onHips)).take)).toEqual(['ik-parked']);
   });
 });
@@ -119,18 +138,26 @@ test('remove makes a turning run in place, and add gives it the speed of its fee
   const { take } = await rootMotion(foldRoot(original), { mode: 'remove' });
   const poses = await play(take);
   expectSamePose(await play(original), poses);
-  expect(Math.max(...poses.map((pose) => Math.hypot(pose('pelvis').position.x, pose('pelvis').position.z)))).toBeLessThan(0.15);
-  expect(degreesBetween(poses[0]('pelvis').quaternion, poses.at(-1)('pelvis').quaternion)).toBeLessThan(0.01);
+  expect(
+    Math.max(...poses.map((pose) => Math.hypot(pose('pelvis').position.x, pose('pelvis').position.z))),
+  ).toBeLessThan(0.15);
+  expect(degreesBetween(poses[0]('pelvis').rotation, poses.at(-1)('pelvis').rotation)).toBeLessThan(0.01);
 
   const added = await rootMotion(await synced(runner()), { mode: 'add' });
   expect(Math.abs(added.report.after.speedCmPerSecond - 260)).toBeLessThan(2);
-  expect([listFaults(added.take), (await rootMotion(added.take, { mode: 'add' })).isChanged]).toEqual([[], false]);
+  expect([listFaults(added.take), (await rootMotion(added.take, { mode: 'add' })).isChanged]).toEqual([
+    [],
+    false,
+  ]);
   const { report } = await rootMotion(runner(), { mode: 'add', speed: 400 });
-  expect([report.after.travelCm, report.notes]).toEqual([320, [expect.stringContaining('they slide at this speed')]]);
+  expect([report.after.travelCm, report.notes]).toEqual([
+    320,
+    [expect.stringContaining('they slide at this speed')],
+  ]);
   await expect(rootMotion(runner(), { speed: 400 })).rejects.toThrow('Use --mode add');
 });
 
-test("a node above the root that plays the hips is stilled, and the body that it lifted is set down", async () => {
+test('a node above the root that plays the hips is stilled, and the body that it lifted is set down', async () => {
   const rocking = keyed(underArmature(await synced(standing(2))), 'Armature', (_, u) => ({
     translation: [0, 0.18, 0],
     rotation: rotation(vec3.X, 0.5 + 12 * Math.max(1 - 5 * Math.abs(u - 0.5), 0)),
@@ -138,7 +165,9 @@ test("a node above the root that plays the hips is stilled, and the body that it
   const { take } = await rootMotion(rocking, { mode: 'level' });
   const poses = await play(take);
   expectSamePose(await play(rocking), poses);
-  expect(Math.max(...poses.map((pose) => degreesBetween(pose('Armature').quaternion, poses[0]('root').quaternion)))).toBeLessThan(0.01);
+  expect(
+    Math.max(...poses.map((pose) => degreesBetween(pose('Armature').rotation, poses[0]('root').rotation))),
+  ).toBeLessThan(0.01);
   expect(poses[0]('ball_l').position.y).toBeCloseTo((await play(standing(1)))[0]('ball_l').position.y, 2);
 });
 
@@ -157,12 +186,25 @@ test.each(['root-tilt', 'root-height', 'root-offset', 'root-sway', 'root-motion-
 describeWithData('on a capture', () => {
   test('a root is added, once', async () => {
     const out = `${scratchFolder()}/walk.glb`;
-    const { json } = takeforge(['root-motion', sharedData('mocap/cmu/02_01_walk.bvh'), '--out', out, '--json']);
+    const { json } = takeforge([
+      'root-motion',
+      sharedData('mocap/cmu/02_01_walk.bvh'),
+      '--out',
+      out,
+      '--json',
+    ]);
     expect(json.files[0].clips[0].notes).toContain('Added the bone root above the hips.');
     expect(await validatorErrors(out)).toEqual([]);
     const [clip] = (await loadOracle(out)).clips;
     const [root, hips] = ['root', 'Hips'].map((name) => clip.pose(clip.times().at(-1))(name).position);
-    expect([root.x, root.y, root.z > 3, hips.z]).toEqual([expect.closeTo(0, 3), expect.closeTo(0, 3), true, expect.closeTo(root.z, 1)]);
-    expect(takeforge(['root-motion', out, '--dry-run', '--json']).json.files[0].clips[0].status).toBe('unchanged');
+    expect([root.x, root.y, root.z > 3, hips.z]).toEqual([
+      expect.closeTo(0, 3),
+      expect.closeTo(0, 3),
+      true,
+      expect.closeTo(root.z, 1),
+    ]);
+    expect(takeforge(['root-motion', out, '--dry-run', '--json']).json.files[0].clips[0].status).toBe(
+      'unchanged',
+    );
   });
 });
