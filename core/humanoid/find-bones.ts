@@ -3,14 +3,14 @@ import type { Rig } from '../animation/take.js';
 import * as vec3 from '../math/vec3.js';
 import { SIDES, type ArmBones, type BodyBones, type LegBones, type Side } from './body.js';
 import { findFingers } from './fingers.js';
-import { guessUpperBody } from './guess-roles.js';
+import { guessRoles } from './guess-roles.js';
 import { ARMS, findLimbs, LEGS, meetingBone } from './limbs.js';
 import { labelBones, says, type Label } from './names.js';
 import { checkChains, checkLegCount, checkLegs, notHumanoid } from './refusals.js';
 import { listBones, type Role, type Roles } from './roles.js';
 
 const GUESSED =
-  'The rig has names that are not known, so the roles above its hips were guessed from its shape. ' +
+  'The rig has names that are not known, so the roles that the map leaves out were guessed from its shape. ' +
   'Correct any that is wrong in the bone map (--map).';
 
 /** Which bone plays which role. What is `given` comes first, then names and hierarchy, then the rig's shape. */
@@ -22,7 +22,7 @@ export function findBodyBones(rig: Rig, given: Roles): BodyBones {
   const pelvis = meetingBone(skeleton, listBones(legs, 'leftUpperLeg', 'rightUpperLeg'));
   const named = { ...legs, ...findLimbs(skeleton, labels, ARMS, given, pelvis) };
   const isUnnamed = !LEGS.partOf(labels[legs.leftUpperLeg![0]]);
-  const guessed = isUnnamed ? guessUpperBody(rig, named, given) : {};
+  const guessed = isUnnamed ? guessRoles(rig, named, given) : {};
   const limbs = { ...named, ...guessed };
   if (!given.leftUpperLeg) checkLegCount(skeleton, labels, limbs);
   const roles: Partial<Record<Role, readonly number[]>> = {

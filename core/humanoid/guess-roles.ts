@@ -1,12 +1,11 @@
-import { restPose } from '../animation/playback.js';
 import { isWithin, lineage } from '../animation/skeleton.js';
 import type { Rig } from '../animation/take.js';
 import * as vec3 from '../math/vec3.js';
 import { SIDES } from './body.js';
 import { meetingBone } from './limbs.js';
-import { labelBones } from './names.js';
-import { between, type Pose } from './pose.js';
+import { between } from './pose.js';
 import { ARM, FINGERS, listBones, type Finger, type Role, type Roles } from './roles.js';
+import { Shape } from './shape.js';
 
 // Roles for bones whose names say nothing. They go by forks and lengths, which no pose changes.
 
@@ -16,53 +15,12 @@ const ARM_LENGTH = { usual: 0.4, least: 0.2 };
 const MIRROR_SLACK = 0.15;
 /** A bone from which this many chains start is a hand. */
 const FEWEST_FINGERS = 3;
+/** What counts against a reading of an arm, beside its lengths: each extra joint in it, and each finger after the first. */
+const COST = { skippedJoint: 0.05, finger: -0.4 };
 const PHALANGES = 3;
 
-/** The bones that may be part of a body, as a tree with lengths. */
-class Shape {
-  readonly pose: Pose;
-  readonly children: number[][];
-  /** For each bone, the longest way from it to a leaf, and the number of bones below it. */
-  readonly reach: number[];
-  readonly size: number[];
-
-  constructor(rig: Rig) {
-    const { skeleton } = rig;
-    const labels = labelBones(skeleton);
-    this.pose = restPose(rig);
-    this.children = skeleton.map(() => []);
-    [this.reach, this.size] = [skeleton.map(() => 0), skeleton.map(() => 0)];
-    for (let bone = skeleton.length - 1; bone >= 0; bone--) {
-      const { parent } = skeleton[bone];
-      if (parent < 0 || labels[bone].isEnd || (labels[bone].isHelper && this.size[bone] === 0)) continue;
-      this.children[parent].unshift(bone);
-      this.reach[parent] = Math.max(this.reach[parent], this.reachVia(parent, bone));
-      this.size[parent] += this.size[bone] + 1;
-    }
-  }
-
-  distance(a: number, b: number): number {
-    return vec3.length(between(this.pose, a, b));
-  }
-
-  reachVia(bone: number, child: number): number {
-    return this.distance(bone, child) + this.reach[child];
-  }
-
-  /** From a bone to its furthest leaf. */
-  longestChain(bone: number): number[] {
-    const next = this.children[bone].find((child) => this.reachVia(bone, child) === this.reach[bone]);
-    return next === undefined ? [bone] : [bone, ...this.longestChain(next)];
-  }
-
-  /** The children that have children of their own. */
-  branches(bone: number): number[] {
-    return this.children[bone].filter((child) => this.size[child] > 0);
-  }
-}
-
-/** The arms and the head of a rig whose legs are known, apart from those that `known` or `given` has. */
-export function guessUpperBody(rig: Rig, known: Roles, given: Roles): Roles {
+/** The toes, the arms and the head of a rig whose legs are known, apart from those that `known` or `given` has. */
+export function guessRoles(rig: Rig, known: Roles, given: Roles): Roles {
   const { skeleton } = rig;
   const shape = new Shape(rig);
   const thighs = listBones(known, 'leftUpperLeg', 'rightUpperLeg');
@@ -80,6 +38,11 @@ export function guessUpperBody(rig: Rig, known: Roles, given: Roles): Roles {
   );
 
   const roles: Partial<Record<Role, number[]>> = {};
+  for (const side of SIDES) {
+    const [foot, toes] = listBones(known, `${side}Foot`, `${side}Toes`);
+    const ball = shape.longestChain(foot).at(1);
+    if (toes === undefined && ball !== undefined && !given[`${side}Toes`]) roles[`${side}Toes`] = [ball];
+  }
   let arms = listBones(known, 'leftUpperArm', 'rightUpperArm');
   if (arms.length === 0 && !given.leftUpperArm && !given.rightUpperArm) {
     const pairs = trunk.flatMap((bone) =>
@@ -95,7 +58,10 @@ export function guessUpperBody(rig: Rig, known: Roles, given: Roles): Roles {
         .filter(([top]) => shape.reach[top] > ARM_LENGTH.least * height(top))
         .sort((a, b) => weigh(b) - weigh(a))
         .at(0) ?? [];
-    const chains = tops.map((top) => readArm(shape, top, ARM_LENGTH.usual * height(top)));
+    // Shoulder joints are further apart than hip joints are.
+    const hasClavicles =
+      tops.length > 0 && shape.distance(tops[0], tops[1]) < shape.distance(thighs[0], thighs[1]);
+    const chains = tops.map((top) => readArm(shape, top, ARM_LENGTH.usual * height(top), hasClavicles));
     arms = chains.map(([, shoulder]) => shoulder!);
     if (
       arms.length > 0 &&
@@ -137,17 +103,23 @@ function findMirrored(shape: Shape, bones: number[]): number[][] {
 }
 
 /** The clavicle, shoulder, elbow and wrist that make the two bones most alike, and nearest to the usual length. */
-function readArm(shape: Shape, top: number, usualLength: number): (number | undefined)[] {
-  const whole = shape.longestChain(top);
-  const palm = whole.findIndex((bone, at) => at > 1 && shape.branches(bone).length > 1);
-  const chain = palm < 0 ? whole : whole.slice(0, palm + 1);
+function readArm(
+  shape: Shape,
+  top: number,
+  usualLength: number,
+  hasClavicle: boolean,
+): (number | undefined)[] {
+  const chain = shape.longestChain(top);
   const along = chain.map((bone) => shape.reach[top] - shape.reach[bone]);
   let [best, least]: [(number | undefined)[], number] = [[undefined, chain[0], chain[1]], Infinity];
-  for (let wrist = palm < 0 ? 2 : palm; wrist < chain.length; wrist++) {
+  for (let wrist = 2; wrist < chain.length; wrist++) {
+    // Twist and corrective bones fork an arm too, so fingers only speak for a wrist.
+    const forks = Math.max(0, shape.branches(chain[wrist]).length - 1);
     for (let elbow = 1; elbow < wrist; elbow++) {
-      for (let shoulder = 0; shoulder < Math.min(elbow, 3); shoulder++) {
+      for (let shoulder = Number(hasClavicle); shoulder < Math.min(elbow, 3); shoulder++) {
         const [upper, lower] = [along[elbow] - along[shoulder], along[wrist] - along[elbow]];
-        const cost = Math.abs(Math.log(upper / lower)) + Math.abs(Math.log((upper + lower) / usualLength));
+        const misfit = Math.abs(Math.log(upper / lower)) + Math.abs(Math.log((upper + lower) / usualLength));
+        const cost = misfit + COST.skippedJoint * (wrist - shoulder - 2) + COST.finger * forks;
         if (cost < least)
           [best, least] = [
             [shoulder > 0 ? top : undefined, chain[shoulder], chain[elbow], chain[wrist]],

@@ -43,6 +43,18 @@ describe('roles', () => {
     expect(namesOf(oddNames, body)).toEqual({ ...oddNames.roles, head: ['tete'] });
   });
 
+  test.each(['UE5', 'Character Creator', 'SMPL', '3ds Max CAT'])(
+    'without its names, a map of the legs finds the limbs of %s',
+    (family) => {
+      const { space, skeleton } = FAMILIES[family];
+      const known = describeBody(FAMILIES[family]);
+      const bones = Object.fromEntries(Object.keys(legs).map((role) => [role, `b${known.roles[role][0]}`]));
+      const unnamed = skeleton.map((bone, at) => ({ ...bone, name: `b${at}` }));
+      const guessed = describeBody({ space, skeleton: unnamed }, { version: 1, bones });
+      expect([guessed.arms, guessed.legs]).toEqual([known.arms, known.legs]);
+    },
+  );
+
   test("a file's declared roles need no names", () => {
     const declared = { ...legs, rightFoot: 'piedD' };
     const skeleton = oddNames.skeleton.map((bone) => ({

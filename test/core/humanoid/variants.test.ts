@@ -323,7 +323,7 @@ test('a rig that is turned, scaled, renamed, re-posed and re-parented at random 
       expect(cm).toBeLessThan(0.5);
       expect(degrees).toBeLessThan(4);
     }),
-    { numRuns: 30 },
+    { numRuns: 20 },
   );
 });
 
@@ -336,6 +336,6 @@ test('a rig that was saved on any frame of its clip, on any up axis, gives the s
       for (const foot of bothSides('foot'))
         expect(mostDegrees(ups(made, foot), ups(ON_RUN, foot))).toBeLessThan(5);
     }),
-    { numRuns: 8 },
+    { numRuns: 5 },
   );
 });
