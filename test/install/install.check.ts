@@ -3,14 +3,34 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { execSync, spawn, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
-import { scratchFolder } from '../support/cli.js';
+import { targetOption } from '../../core/pipeline/tool.js';
+import { TOOLS } from '../../core/tools/index.js';
+import { scratchCopy, scratchFolder } from '../support/cli.js';
 import { expectOnDrivers, writeRunner } from '../support/rigs.js';
 import { PROJECT } from '../support/shared.js';
+import { commandFor, CONTROLS, sampleOptions } from '../support/tool-options.js';
+import { writeTree } from '../support/uasset-file.js';
 
 const GIT_URL = `git+${pathToFileURL(PROJECT).href.replace(/\/$/, '')}`;
+
+/** What the tools' own runs do not reach, in order, each with its exit status and a file that it leaves. */
+const COMMANDS = [
+  ['check run.glb --report faults.html --report faults.xml', 1, 'faults.html'],
+  ['check run.glb --baseline accepted.json --update-baseline', 0, 'accepted.json'],
+  ['sync-ik run.glb', 0, 'run.glb'],
+  ['undo run.glb', 0, 'run.glb'],
+  ['convert run.glb --out run.fbx', 0, 'run.fbx'],
+  ['retarget run.fbx --to run.glb --out moved.fbx', 0, 'moved.fbx'],
+  ['leg extract run.glb --clip Run --out legs.json', 0, 'legs.json'],
+  ['init fresh', 0, 'fresh/takeforge.json'],
+  ['run recipe', 0, 'recipe/made/run.glb'],
+  ['install-plugin Game.uproject', 0, 'Plugins/TakeForge/TakeForge.uplugin'],
+] as const;
+/** Those that keep running have tests of their own. */
+const SERVERS = ['serve', 'review', 'mcp'];
 
 function tarball() {
   const folder = scratchFolder();
@@ -41,6 +61,15 @@ describe.each([
     writeFileSync(join(cwd, 'Game.uproject'), '{"FileVersion": 3}');
     execSync(`npm install --silent "${source()}"`, { cwd });
     await writeRunner(join(cwd, 'run.glb'));
+    writeTree(cwd, {
+      'controls.json': JSON.stringify(CONTROLS),
+      'fresh/run.glb': readFileSync(join(cwd, 'run.glb')),
+      'recipe/raw/run.glb': readFileSync(join(cwd, 'run.glb')),
+      'recipe/takeforge.json': JSON.stringify({
+        version: 1,
+        recipes: [{ files: 'raw', steps: ['sync-ik'], out: 'made' }],
+      }),
+    });
   }, 900_000);
 
   test('it brings no other package, and has its licence and notices', () => {
@@ -53,17 +82,33 @@ describe.each([
       expect(read('dist/THIRD_PARTY_NOTICES.txt')).toContain(`\n${name} `);
   });
 
-  test.each([
-    ['check run.glb', 1, 'run.glb'],
-    ['sync-ik run.glb', 0, 'run.glb'],
-    ['undo run.glb', 0, 'run.glb'],
-    ['foot-lock run.glb', 0, 'run_FootLock.glb'],
-    ['retarget run.glb --to run_FootLock.glb --out moved.glb', 0, 'moved.glb'],
-    ['add-ik-bones run.glb', 0, 'run.glb'],
-    ['leg extract run.glb --clip Run --out legs.json', 0, 'legs.json'],
-    ['leg bake run.glb --controls legs.json --out baked.glb', 0, 'baked.glb'],
-    ['install-plugin Game.uproject', 0, 'Plugins/TakeForge/TakeForge.uplugin'],
-  ])('takeforge %s', (command, status, output) => {
+  test('each command that it lists is run here', () => {
+    const { stdout } = shell('npx --no-install takeforge --help');
+    const listed = stdout.split('Commands:')[1].match(/(?<=^ {2})[a-z-]+/gm);
+    const lines = [
+      ...TOOLS.map(({ id, command = id }) => command),
+      ...COMMANDS.map(([line]) => line),
+      ...SERVERS,
+      'help',
+    ];
+    expect(new Set(listed)).toEqual(new Set(lines.map((line) => line.split(' ')[0])));
+  });
+
+  test.each(TOOLS.map((tool) => [tool.id, tool] as const))('the tool %s', (id, tool) => {
+    const [rig, input] = [targetOption(tool), scratchCopy(join(cwd, 'run.glb'), join(cwd, id, 'run.glb'))];
+    const options = {
+      ...sampleOptions(tool, { controls: 'controls.json' }),
+      ...(rig && { [rig]: 'run.glb' }),
+    };
+    const out = tool.output.mode === 'none' ? [] : ['--out', join(id, 'result.glb')];
+    const args = [program, ...commandFor(tool, input, options), ...out, '--json'];
+    const { stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: 'utf8' });
+    const { summary, files } = JSON.parse(stdout);
+    expect([stderr, summary]).toMatchObject(['', { files: 1, failed: 0 }]);
+    expect(existsSync(resolve(cwd, files[0].output ?? input))).toBe(true);
+  });
+
+  test.each(COMMANDS)('takeforge %s', (command, status, output) => {
     expect(shell(`npx --no-install takeforge ${command}`)).toMatchObject({ status, stderr: '' });
     expect(existsSync(join(cwd, output))).toBe(true);
   });
