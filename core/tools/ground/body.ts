@@ -21,7 +21,10 @@ export function followBody({ gait: { paths }, feet, body }: Gaps): Float64Array 
   const known = body.slice();
   // Contacts are lost while the body rises or sinks with its feet under it. There the soles show the gap.
   for (const run of findUnknown(body)) {
-    if (!changesLevel(body, lowest, run) && !hovers(paths, lowest, run)) continue;
+    const isBetweenPlants = run.first > 0 && run.end < times.length;
+    const isOnSpot = staysPut(paths, run);
+    const isLevelChange = (isBetweenPlants || isOnSpot) && changesLevel(body, lowest, run);
+    if (!isLevelChange && !(isOnSpot && hovers(times, lowest, run))) continue;
     // The edges of the plants beside it are part of the same move.
     let { first, end } = run;
     while (lowest[first - 1] - body[first - 1] > SAME_HEIGHT / 2) first--;
@@ -50,13 +53,17 @@ function changesLevel(body: Float64Array, lowest: Float64Array, { first, end }: 
   );
 }
 
-function hovers({ times, ...legs }: Paths, lowest: Float64Array, { first, end }: Run): boolean {
-  const range = (values: Float64Array): number => {
-    const [low, high] = minMax(values, first, end - 1);
-    return high - low;
-  };
-  const staysPut = SIDES.every((side) => [0, 2].every((axis) => range(legs[side].ball[axis]) < HOVER.spot));
-  if (!staysPut || minMax(lowest, first, end - 1)[1] > HOVER.highest) return false;
+function staysPut(paths: Paths, { first, end }: Run): boolean {
+  return SIDES.every((side) =>
+    [0, 2].every((axis) => {
+      const [low, high] = minMax(paths[side].ball[axis], first, end - 1);
+      return high - low < HOVER.spot;
+    }),
+  );
+}
+
+function hovers(times: Float64Array, lowest: Float64Array, { first, end }: Run): boolean {
+  if (minMax(lowest, first, end - 1)[1] > HOVER.highest) return false;
   for (let frame = first, from = first; frame < end; frame++) {
     if (Math.abs(lowest[frame] - lowest[from]) > SAME_HEIGHT) from = frame;
     if (times[frame] - times[from] >= HOVER.seconds) return true;

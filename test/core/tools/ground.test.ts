@@ -70,6 +70,11 @@ test.each([0.15, -0.24])('a crouch that hovers at %d m is held on the floor too'
   expect(apart(ground(raised(crouch, drift)).take, crouch, 'pelvis')).toBeLessThan(1);
 });
 
+test('a sunken run that ends in flight still ends in flight', () => {
+  const cut = runner({ seconds: 1.1667, rootMotion: true });
+  expect(apart(ground(raised(cut, () => -0.25)).take, cut, 'pelvis')).toBeLessThan(1);
+});
+
 test('a jump keeps its height', () => {
   const jump = raised(standing(3), (time) => Math.max(0.45 - 5 * (time - 1.5) ** 2, 0));
   expect(ground(jump).edits).toEqual([]);
