@@ -74,7 +74,11 @@ export function findAttachmentDrift(context: Humanoid<ClipContext>): Fault[] {
         seconds: episode.seconds,
         measured,
         says: sentence,
-        isMinor: HANDLING.test(context.take.clip.name) || episode.peak < context.limits.propDrift * sizeCm,
+        // Gear on a forearm or a leg is hinged, and an animator swings it.
+        isMinor:
+          !holders.includes(grip.holder) ||
+          HANDLING.test(context.take.clip.name) ||
+          episode.peak < context.limits.propDrift * sizeCm,
       },
     ];
   });

@@ -3,7 +3,7 @@ import { SIDES, type Side } from '../humanoid/body.js';
 import { floorHeights } from '../analysis/floor.js';
 import { eitherPart } from '../analysis/contacts/detect.js';
 import { ownSteps, takesSteps, type Gait } from '../analysis/contacts/gait.js';
-import { soleHeights } from '../analysis/contacts/paths.js';
+import { measureExtent, soleHeights } from '../analysis/contacts/paths.js';
 import { minMax, findRuns } from '../analysis/contacts/series.js';
 import { toDegrees } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
@@ -26,6 +26,11 @@ const LONE_DIP = { seconds: 0.25, times: 1.6 };
 
 /** A toe that points down by this many degrees more than its foot is folded, and is seen at any depth. */
 const FOLDED = 40;
+
+/** One foot may rest up to this many times `footHeight` above the other, on its toes or its armour, in a stance. */
+const STANCE = 2;
+/** Clips that are made for ground that is not level. */
+const UNEVEN = /uphill|downhill|slope|stair|incline|ladder/i;
 
 const SENTENCES = {
   'foot-float': (far: string) => `is planted ${far} above the ground.`,
@@ -132,6 +137,7 @@ export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {
   });
 
   const [lowest] = minMax(below);
+  const walks = vec3.length(gait.groundVelocity) > 0 || measureExtent(gait.clip.hips) > 1;
   const visibles = sightings.filter(({ peak, visible }) => peak * legCm >= visible * context.sizeCm);
   const plantTimes = times.filter((_, frame) => plants.some((heights) => !Number.isNaN(heights[frame])));
   return sightings.map(({ code, bone, seconds, peak, at, visible }) => {
@@ -143,6 +149,11 @@ export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {
     const isSmall = measured.value < visible * context.sizeCm * (isLoneDip ? LONE_DIP.times : 1);
     // A foot that swings below a raised level hangs beside a ledge.
     const isBesideLedge = below[at] > lowest && plants.every((heights) => Number.isNaN(heights[at]));
+    const isStance =
+      code === 'foot-float' &&
+      measured.value < STANCE * visible * context.sizeCm &&
+      !walks &&
+      plants.some((heights) => heights[at] - above[at] < limit);
     const isOnOtherLevel = climbs && (peak > AIRBORNE || below[at] < above[at] || isBesideLedge);
     return {
       code,
@@ -150,7 +161,7 @@ export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {
       seconds,
       measured,
       says: SENTENCES[code](spoken(measured)),
-      isMinor: isSmall || dangles || isOnOtherLevel,
+      isMinor: isSmall || isStance || dangles || isOnOtherLevel || UNEVEN.test(context.take.clip.name),
     };
   });
 }

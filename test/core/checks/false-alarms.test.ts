@@ -53,6 +53,18 @@ describe.each(SPACES)('in %s', (_, hosted) => {
   });
 });
 
+test('gear that swings on a forearm, a stance on tiptoe and a walk uphill are notes', () => {
+  const swung = (holder) => {
+    const take = withBone(standing(1), 'shield', holder, [0, 0, 0.05]);
+    return faults(fixture(take).shifted(take.skeleton.length - 1, (frame) => [0, 0, frame / 100]));
+  };
+  expect([swung('lowerarm_l'), swung('hand_l')]).toEqual([[], ['attachment-drift shield']]);
+  const raised = (bone, metres) => fixture(standing(1)).shifted(boneNamed(bone), () => [0, metres, 0]);
+  expect(faults(raised('thigh_l', 0.06))).toEqual([]);
+  expect(faults(raised('pelvis', 0.06))).toHaveLength(2);
+  expect(faults(withClip(raised('pelvis', -0.1), { name: 'Idle_Uphill' }))).toEqual([]);
+});
+
 describe('no loop', () => {
   const cut = (name, options) => withClip(runner({ rootMotion: true, ...options }), { name });
 
