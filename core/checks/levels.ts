@@ -1,6 +1,6 @@
 import { ownSteps, type Gait } from '../analysis/contacts/gait.js';
 import { differentiate, minMax, nearbyMax } from '../analysis/contacts/series.js';
-import { lowestSole } from '../analysis/floor.js';
+import { floorHeights, lowestSole } from '../analysis/floor.js';
 import type { ClipContext } from './context.js';
 import { AIRBORNE, takesFloorAlong } from './footing.js';
 
@@ -33,8 +33,9 @@ export function findLevels(context: ClipContext, gait: Gait, least: number): Lev
       };
   }
   if (!takesFloorAlong(context, least)) return { below, above, climbs: false };
-  const heights = rootPath!.path[1].map((height) =>
-    Math.abs(height - floor.height) > least ? height - floor.height : 0,
+  const floors = floorHeights(floor, paths);
+  const heights = rootPath!.path[1].map((height, at) =>
+    Math.abs(height - floors[at]) > least ? height - floors[at] : 0,
   );
   const [low, high] = minMax(heights);
   const speeds = nearbyMax(
@@ -46,7 +47,7 @@ export function findLevels(context: ClipContext, gait: Gait, least: number): Lev
   for (let frame = 0; frame < below.length; frame++) {
     // The gait's frames are the clip's, less a reference pose.
     const at = Math.min(frame + heights.length - below.length, heights.length - 1);
-    const gap = (level: number): number => Math.abs(soles[at] - floor.height - level);
+    const gap = (level: number): number => Math.abs(soles[at] - floors[at] - level);
     const nearest = [heights[at], heights[0], heights[heights.length - 1]].reduce((a, b) =>
       gap(b) < gap(a) ? b : a,
     );
