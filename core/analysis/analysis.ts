@@ -199,6 +199,11 @@ export class Analysis {
     return next;
   }
 
+  /** Lets go of the answers that have numbers for every frame. They are worked out again if they are asked for. */
+  release(): void {
+    this.known = { ...this.known, paths: undefined, timeline: undefined, gait: undefined };
+  }
+
   private get statedLoop(): Pick<Loop, 'loops' | 'source'> | undefined {
     const [byUser, byClip] = [readStated(this.overrides.loop), this.take.clip.settings?.loops];
     if (byUser !== undefined) return { loops: byUser, source: 'user' };
