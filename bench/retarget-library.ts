@@ -16,8 +16,8 @@ const DATA = join(packageRoot(), '..', 'shared', 'data');
 /** The targets, where the folder has them: Unreal's mannequin, and a Mixamo brute with short legs and long arms. */
 const TARGETS = ['SKM_Manny_Simple.FBX', 'Warrok.fbx'];
 const STAND_INS = ['parked/mannequin.glb', 'rigs/makehuman-mixamorig.glb'];
-/** A larger project is sampled evenly, in name order. */
-const MOST_FILES = 200;
+/** A project with more files of clips is sampled evenly, in name order. */
+const MOST_FILES = 160;
 const GOAL = 0.95;
 
 interface Outcome {
@@ -40,11 +40,11 @@ export async function run(folder = DATA): Promise<Row[]> {
 
   const findProject = (path: string): string => relative(folder, path).split(sep).slice(0, -1)[0] ?? '.';
   for (const project of new Set(paths.map(findProject))) {
-    const files = paths.filter((path) => findProject(path) === project).sort();
-    // Most of an Unreal project's packages hold no clip, so only other files are sampled.
-    const others = files.filter((path) => !path.endsWith('.uasset'));
-    const skipped = new Set(others.filter((_, at) => at % Math.ceil(others.length / MOST_FILES) !== 0));
-    for (const path of files.filter((each) => !skipped.has(each))) {
+    const files = [];
+    for (const path of paths.filter((each) => findProject(each) === project).sort())
+      if ((await readHumanoidClips(path)).length > 0) files.push(path);
+    const step = Math.ceil(files.length / MOST_FILES);
+    for (const path of files.filter((_, at) => at % step === 0)) {
       for (const take of await readHumanoidClips(path)) {
         const known = listWarnings(take);
         for (const { rig, outcomes } of targets)
