@@ -35,7 +35,7 @@ export function writeFile(path: string, parts: readonly Uint8Array[], options: W
   refuseIfOutside(real);
   const stats = quietly(() => statSync(real));
   const read = reads.find((file) => file.path === path || realPathOf(file.path) === real);
-  if (stats && mayReplace && Buffer.concat(parts).equals(readBytes(real).bytes)) return;
+  if (stats && mayReplace && holds(real, stats.size, parts)) return;
   const force = options.force || (stats && mayReplace?.(path));
   if (stats && !force) throw alreadyExists();
   explained(
@@ -112,4 +112,12 @@ function refuseReadOnly(path: string, stats: Stats | undefined): void {
       'no-permission',
       `its folder ${folder} cannot be written to. Check its permissions.`,
     );
+}
+
+/** Whether the file has these very bytes. They may be hundreds of megabytes, so they are not joined to find out. */
+function holds(path: string, size: number, parts: readonly Uint8Array[]): boolean {
+  if (size !== parts.reduce((sum, { length }) => sum + length, 0)) return false;
+  const { bytes } = readBytes(path);
+  let at = 0;
+  return bytes.length === size && parts.every((part) => Buffer.compare(part, bytes.subarray(at, (at += part.length))) === 0);
 }

@@ -1,5 +1,5 @@
 import { areStepped, isMoving, type Clip, type Numbers, type Track } from '../../animation/clip.js';
-import { sampleKeys, valueKind } from '../../animation/sampling.js';
+import { lastKeyAt, sampleKeys, valueKind } from '../../animation/sampling.js';
 import type { Take } from '../../animation/take.js';
 import { frameTimes, keyTimes } from '../../animation/timeline.js';
 import { median } from '../../math/scalar.js';
@@ -15,10 +15,9 @@ export function onFrames(take: Take): Take {
   const { clip } = take;
   if (clip.frameRate === undefined) return take;
   const frames = frameTimes(clip);
-  const isFrame = new Set(frames);
   const keys = keyTimes(clip.tracks);
   const isBetween = (time: number): boolean =>
-    time > frames[0] && time < frames.at(-1)! && !isFrame.has(time);
+    time > frames[0] && time < frames[frames.length - 1] && frames[lastKeyAt(frames, time)] !== time;
   if (!keys.some(isBetween) || needsOwnKeys(clip, frames.length)) return take;
 
   const times = keys instanceof Float32Array ? Float32Array.from(frames) : frames;

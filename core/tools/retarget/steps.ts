@@ -22,7 +22,7 @@ export type StepReport = Partial<Pick<RetargetReport, 'footLock' | 'handLock' | 
 /** In the order that they run. */
 export const THEN_STEPS: readonly ThenStep[] = ['foot-lock', 'hand-lock', 'sync-ik'];
 
-/** Those of the steps asked for that run. By default a clip for the target's own skeleton is only synced: nothing in it has moved. */
+/** The steps that run. By default a clip for the target's own skeleton is only synced: the transfer moved nothing. */
 export function chooseSteps(
   then: ThenStep[],
   { isSameSkeleton }: RetargetPlan,
