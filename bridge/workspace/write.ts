@@ -119,5 +119,8 @@ function holds(path: string, size: number, parts: readonly Uint8Array[]): boolea
   if (size !== parts.reduce((sum, { length }) => sum + length, 0)) return false;
   const { bytes } = readBytes(path);
   let at = 0;
-  return bytes.length === size && parts.every((part) => Buffer.compare(part, bytes.subarray(at, (at += part.length))) === 0);
+  return (
+    bytes.length === size &&
+    parts.every((part) => Buffer.compare(part, bytes.subarray(at, (at += part.length))) === 0)
+  );
 }

@@ -96,9 +96,9 @@ export function restingIn(
   place: (bone: number) => Transform | undefined,
 ): Skeleton {
   const pose = restPose(rig);
-  return rig.skeleton.map(({ bind: _, ...bone }, index) => {
+  return rig.skeleton.map((bone, index) => {
     const [above, wanted] = [pose[bone.parent] ?? IDENTITY, place(index)];
     pose[index] = wanted ?? compose(above, bone.rest);
-    return wanted ? { ...bone, rest: relative(above, wanted) } : bone;
+    return { ...bone, bind: undefined, rest: wanted ? relative(above, wanted) : bone.rest };
   });
 }
