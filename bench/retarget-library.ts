@@ -46,7 +46,8 @@ export async function run(folder = DATA): Promise<Row[]> {
     const step = Math.ceil(files.length / MOST_FILES);
     for (const path of files.filter((_, at) => at % step === 0)) {
       for (const take of await readHumanoidClips(path)) {
-        const known = listWarnings(take);
+        const known = unlessDamaged(() => listWarnings(take));
+        if (!known) continue;
         for (const { rig, outcomes } of targets)
           outcomes.push({ project, clip: basename(path), added: judge(take, rig, known) });
       }
@@ -61,6 +62,16 @@ async function readHumanoidClips(path: string): Promise<Take[]> {
     return takes.filter((take) => take.clip.tracks.length > 0 && new Analysis(take).humanoid);
   } catch (error) {
     if (error instanceof TakeForgeError) return [];
+    throw error;
+  }
+}
+
+/** An FBX's keys are read when they are first used, and only then found to be damaged. */
+function unlessDamaged<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof TakeForgeError && error.code === 'fbx') return undefined;
     throw error;
   }
 }
