@@ -6,12 +6,20 @@ import { readAsset } from '../bridge/workspace/read.js';
 import { Analysis } from '../core/analysis/analysis.js';
 import { TakeForgeError } from '../core/errors.js';
 import { selectTakes } from '../core/pipeline/scene.js';
-import { CLOSE_LOOP, ROOT_MOTION } from '../core/tools/registry.js';
 import { seeded } from './check/trials.js';
 import { extractAgain, repairInjected } from './locomotion/trials.js';
 import type { Row } from './row.js';
 
 const NEAR = { degrees: 10, cm: 10, share: 0.9 };
+const CODES = [
+  'root-tilt',
+  'root-height',
+  'root-offset',
+  'root-sway',
+  'root-motion-setting',
+  'loop-seam',
+  'loop-velocity',
+] as const;
 /** Faults of one code are injected into no more of a project's clips than this. */
 const MOST_REPAIRS = 40;
 
@@ -38,7 +46,7 @@ async function measureProject(project: string): Promise<Row[]> {
             `root ends within 10° and 10 cm, ${end.kind}`,
             end.degrees <= NEAR.degrees && end.cm <= NEAR.cm,
           );
-        for (const code of [...ROOT_MOTION.repairs!, ...CLOSE_LOOP.repairs!]) {
+        for (const code of CODES) {
           const measure = `injected ${code} repaired`;
           const left =
             (tallies.get(measure)?.length ?? 0) < MOST_REPAIRS
