@@ -1,7 +1,7 @@
 import type { Analysis } from '../../analysis/analysis.js';
 import { soleHeights } from '../../analysis/contacts/paths.js';
 import { ease, findRuns, type Run } from '../../analysis/contacts/series.js';
-import type { Track } from '../../animation/clip.js';
+import type { Numbers, Track } from '../../animation/clip.js';
 import { positionAt, rotationAt, type Motion } from '../../animation/motion.js';
 import { Playback } from '../../animation/playback.js';
 import { lastKeyAt } from '../../animation/sampling.js';
@@ -16,6 +16,8 @@ import { solveTwoBone } from '../../solvers/two-bone.js';
 /** A leg is eased straight from this share of its length, so that its knee does not snap. */
 const EASY_REACH = 0.97;
 const LEAST_SWING_SECONDS = 0.15;
+/** A planted foot takes at least this long to roll into the first frame's pose. */
+const ROLL_SECONDS = 0.25;
 
 /** A move of the ball of a foot, and a rotation of the foot about it, in component space. */
 type FootMove = readonly [shift: Vec3, rotation: Vec3];
@@ -50,6 +52,7 @@ export function replantFeet(open: Analysis, closed: Analysis): Track[] {
     const moves: (FootMove | undefined)[] = dragged.map(() => undefined);
     for (const plant of findRuns(isPlanted)) {
       const progress = measureProgress(
+playback.times,
         [ankle, ball].map((bone) => original.component(bone)),
         plant,
       );
@@ -92,7 +95,7 @@ function chooseMove(dragged: readonly FootMove[], { first, end }: Run, progress:
 }
 
 /** From 0 to 1 as the foot moves during a plant, so that a gap is taken back where the foot made it. */
-function measureProgress(joints: readonly Motion[], { first, end }: Run): number[] {
+function measureProgress(times: Numbers, joints: readonly Motion[], { first, end }: Run): number[] {
   const sums = [0];
   for (let frame = first + 1; frame < end; frame++)
     sums.push(
@@ -101,7 +104,11 @@ function measureProgress(joints: readonly Motion[], { first, end }: Run): number
         sums.at(-1)! + 1e-9,
       ),
     );
-  return sums.map((sum) => (sums.length > 1 ? sum / sums.at(-1)! : 1));
+  const shares = sums.map((sum) => (sums.length > 1 ? sum / sums.at(-1)! : 1));
+  // A foot that stirs on one frame alone must not take back the whole gap on that frame.
+  for (let at = shares.length - 2; at >= Number(first === 0); at--)
+    shares[at] = Math.max(shares[at], shares[at + 1] - (times[first + at + 1] - times[first + at]) / ROLL_SECONDS);
+  return shares;
 }
 
 /** Between plants, and toward either end of the clip, one move eases into the next. */

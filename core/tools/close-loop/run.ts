@@ -20,6 +20,7 @@ const LABEL = 'Close Loop';
 const LEAST_FRAMES = 5;
 /** In leg lengths and seconds. Planted feet that go this much faster or further than they did have a new slide. */
 const NEW_SLIDE = { speed: 0.01, distance: 0.015 };
+const MOST_LOCKS = 3;
 /** In degrees. Ends that differ by more were hardly meant to meet. */
 const LARGE_GAP = 45;
 
@@ -91,10 +92,11 @@ function closeCycle(
     write(replantFeet(cycle, now));
     write(liftFeet(cycle, now));
     closeBody();
-    if (slidesMore(cycle, now)) {
+    // Rounding the seam moves the legs again, by less each time.
+    for (let pass = 0; pass < MOST_LOCKS && slidesMore(cycle, now); pass++) {
       write(footLock(now.take, { syncIk: false }, now).edits.flatMap((edit) => edit.tracks));
       closeBody();
-      said.push('Closing it moved a planted foot, so the feet were locked.');
+      if (pass === 0) said.push('Closing it moved a planted foot, so the feet were locked.');
     }
   }
   if (body && slidesMore(cycle, now)) said.push('A planted foot slides more than it did.');
