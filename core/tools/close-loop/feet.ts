@@ -52,7 +52,7 @@ export function replantFeet(open: Analysis, closed: Analysis): Track[] {
     const moves: (FootMove | undefined)[] = dragged.map(() => undefined);
     for (const plant of findRuns(isPlanted)) {
       const progress = measureProgress(
-playback.times,
+        playback.times,
         [ankle, ball].map((bone) => original.component(bone)),
         plant,
       );
@@ -107,7 +107,10 @@ function measureProgress(times: Numbers, joints: readonly Motion[], { first, end
   const shares = sums.map((sum) => (sums.length > 1 ? sum / sums.at(-1)! : 1));
   // A foot that stirs on one frame alone must not take back the whole gap on that frame.
   for (let at = shares.length - 2; at >= Number(first === 0); at--)
-    shares[at] = Math.max(shares[at], shares[at + 1] - (times[first + at + 1] - times[first + at]) / ROLL_SECONDS);
+    shares[at] = Math.max(
+      shares[at],
+      shares[at + 1] - (times[first + at + 1] - times[first + at]) / ROLL_SECONDS,
+    );
   return shares;
 }
 
