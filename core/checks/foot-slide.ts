@@ -47,8 +47,9 @@ export function findSlides(context: Humanoid<ClipContext>): Fault[] {
     const [outlastsLock, outlastsFirmLock] = [afterFootLock, afterFirmLock].map(remainsAfter);
     return slides.map(({ seconds, cm, cmPerSecond }): Fault => {
       const isMinor = cm < context.limits.footSlide * context.sizeCm + BLUR_SECONDS * cmPerSecond;
-      const isDragged = outlastsLock(seconds);
-      const remains = isDragged && (isMinor || outlastsFirmLock(seconds));
+      // Trying the repair costs as much as all the checks, so a note goes without.
+      const isDragged = !isMinor && outlastsLock(seconds);
+      const remains = isDragged && outlastsFirmLock(seconds);
       const measured = inCm(cm);
       const says = `slides ${spoken(measured)} while it is planted${remains ? ', in a way that Foot Lock does not repair' : ''}.`;
       return {

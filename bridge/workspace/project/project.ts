@@ -125,7 +125,7 @@ async function readProject(path: string): Promise<Project> {
 function toOptions(layers: readonly Layer[]): Options {
   const merged = <Part>(pick: (layer: Layer) => Part | undefined): Part =>
     Object.assign({}, ...layers.map(pick)) as Part;
-  const { loop, referenceFrame, floor } = merged(({ stated }) => stated);
+  const { loop, referenceFrame, floor, up } = merged(({ stated }) => stated);
   const severities = Object.entries(merged(({ stated }) => stated.severities));
   const choice = (stated?: boolean): string | undefined =>
     stated === undefined ? undefined : stated ? 'yes' : 'no';
@@ -139,6 +139,7 @@ function toOptions(layers: readonly Layer[]): Options {
     loop: choice(loop),
     referenceFrame: choice(referenceFrame),
     floor,
+    up,
     thresholds: merged(({ stated }) => stated.thresholds),
   };
 }

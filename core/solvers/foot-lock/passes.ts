@@ -27,9 +27,14 @@ export interface Pass {
 export interface Lock {
   readonly tracks: readonly Track[];
   /** On the take as it came. */
-  readonly first: Pass;
+  readonly first: Omit<Pass, 'plan'>;
   /** On the take with `tracks`: what another Foot Lock would find. */
   readonly last: Pass;
+}
+
+interface Solved {
+  readonly solved: Track[];
+  readonly after: Analysis;
 }
 
 /**
@@ -44,24 +49,32 @@ const MAX_PASSES = 12;
  * its contact may be found longer, or the ground's speed a little different.
  */
 export function lockUntilStill(analysis: Analysis, { rises, ...settings }: LockSettings): Lock {
-  const first = planPass(analysis, { ...settings, rises });
+  let last = planPass(analysis, { ...settings, rises });
+  const first = { analysis, gait: last.gait };
   const mustRise = rises && SIDES.some((side) => rises[side].some((rise) => Math.abs(rise) > MIN_GAIN.first));
-  let [last, tracks, dropped]: [Pass, readonly Track[], number] = [first, [], 0];
+  let tracks: readonly Track[] = [];
+  let dropped = 0;
   // Contacts that were given, as by a retarget, do not change with the result.
   const maxPasses = first.gait.isKnown ? 1 : MAX_PASSES;
   for (let count = 0; count < maxPasses; count++) {
     dropped += minMax(last.plan.drop)[1];
     if (count > 0 && dropped > MAX_DROP) break;
-    // A full pass decides whether to go on, since that is what the next run would try.
-    const full = solvePass(last, count > 0 ? MIN_GAIN.later : mustRise ? 0 : MIN_GAIN.first);
-    if (!full) break;
-    const touchUp =
-      count > 0 ? solvePass(planPass(last.analysis, settings, true), MIN_GAIN.later) : undefined;
-    const { solved, after } = touchUp ?? full;
+    const result = count > 0 ? touchUp(last, settings) : solvePass(last, mustRise ? 0 : MIN_GAIN.first);
+    if (!result) break;
+    const { solved, after } = result;
     tracks = withTracks({ name: '', tracks }, solved).tracks;
     last = planPass(after, settings);
   }
   return { tracks, first, last };
+}
+
+/** A full pass decides whether to go on, since that is what the next run would try. A gentler one is kept if it gains too. */
+function touchUp(pass: Pass, settings: LockSettings): Solved | undefined {
+  // Only its tracks are held meanwhile: the analysis of a long take is large.
+  const full = solvePass(pass, MIN_GAIN.later)?.solved;
+  if (!full) return undefined;
+  const gentler = solvePass(planPass(pass.analysis, settings, true), MIN_GAIN.later);
+  return gentler ?? { solved: full, after: pass.analysis.after(replacing(full)) };
 }
 
 function planPass(
@@ -78,7 +91,7 @@ function planPass(
 }
 
 /** The pass's tracks and the analysis of their result, or undefined if they gain too little. */
-function solvePass(pass: Pass, minGain: number): { solved: Track[]; after: Analysis } | undefined {
+function solvePass(pass: Pass, minGain: number): Solved | undefined {
   const { analysis, gait, plan } = pass;
   if (SIDES.every((side) => plan[side].worstError < minGain)) return undefined;
   const solved = placeBones(analysis.legPlayback, (window, firstFrame) =>

@@ -62,7 +62,7 @@ test('settings reach a file by file and clip pattern, the later entry first, and
   const overrides = [
     { files: 'raised', floor: 7, unit: 'cm' },
     { clips: 'r?n', loop: false },
-    { clips: 'Walk', floor: 99 },
+    { clips: 'Walk', floor: 99, up: 'z' },
   ];
   const { paths } = project({ floor: 3, overrides }, ['run.glb', 'raised/run.glb']);
   const found = async (path, options = {}) => {
