@@ -1,4 +1,5 @@
 import { posix, sep } from 'node:path';
+import { sum } from '../../core/math/scalar.js';
 import { table, type Block } from '../../core/pipeline/blocks.js';
 import type { Counts } from '../../core/pipeline/tool.js';
 import type { FileOutcome } from '../../schemas/generated/run.js';
@@ -23,7 +24,7 @@ export class FolderTable {
   /** The commonest code comes first. */
   describe(): Block[] {
     if (this.files < LEAST_FILES) return [];
-    const total = (folders: Map<string, number>): number => [...folders.values()].reduce((a, b) => a + b);
+    const total = (folders: Map<string, number>): number => sum([...folders.values()]);
     const rows = [...this.byCode]
       .sort(([, a], [, b]) => total(b) - total(a))
       .flatMap(([code, folders]) =>

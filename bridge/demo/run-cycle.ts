@@ -1,3 +1,4 @@
+import { ease } from '../../core/analysis/contacts/series.js';
 import { emptyTrack, type Channel, type Clip } from '../../core/animation/clip.js';
 import * as quat from '../../core/math/quat.js';
 import type { Quat } from '../../core/math/quat.js';
@@ -83,10 +84,9 @@ function legAt(side: string, phase: number, pelvis: Vec3): Pose {
 /** The ball's place relative to the body, and the foot's roll. Planted, it moves back with the ground. */
 function footAt(phase: number): { ahead: number; lift: number; heelRaise: number; toeBend: number } {
   const stride = METRES_A_SECOND * CYCLE_SECONDS;
-  const ease = (u: number): number => u * u * (3 - 2 * u);
   const pushOff = toRadians(45);
   if (phase < STANCE) {
-    const heelRaise = pushOff * ease(Math.max(0, (2 * phase) / STANCE - 1));
+    const heelRaise = pushOff * ease((2 * phase) / STANCE - 1);
     return { ahead: STRIKE_AHEAD - stride * phase, lift: 0, heelRaise, toeBend: heelRaise };
   }
   const swing = (phase - STANCE) / (1 - STANCE);
@@ -94,7 +94,7 @@ function footAt(phase: number): { ahead: number; lift: number; heelRaise: number
     ahead: STRIKE_AHEAD - stride * phase + stride * ease(swing),
     lift: 0.26 * Math.sin(Math.PI * swing) ** 1.2 * lerp(1.4, 0.6, swing),
     heelRaise: pushOff * (1 - ease(swing) + 0.5 * Math.sin(Math.PI * swing) ** 2),
-    toeBend: pushOff * (1 - ease(Math.min(1, 3 * swing))),
+    toeBend: pushOff * (1 - ease(3 * swing)),
   };
 }
 

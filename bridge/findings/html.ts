@@ -8,7 +8,7 @@ import type { Chain } from '../operations/chain.js';
 import type { Asset } from '../workspace/asset.js';
 import { escapeMarkup as escape } from './escape.js';
 import { drawPicture, PICTURE_STYLE } from './picture.js';
-import { explain, type CheckedFile, type Results, type Subject } from './results.js';
+import { explain, type CheckedFile, type Results, type Section } from './results.js';
 import { captureSnapshot } from './snapshot.js';
 
 const STYLE = `
@@ -45,7 +45,7 @@ ${sections.join('\n')}
 </html>`;
 }
 
-async function describeFile({ job, name, subjects, failure }: CheckedFile, chain: Chain): Promise<string> {
+async function describeFile({ job, name, sections, failure }: CheckedFile, chain: Chain): Promise<string> {
   // A file that has gone since it was checked loses only its pictures.
   const asset = failure
     ? undefined
@@ -56,12 +56,12 @@ async function describeFile({ job, name, subjects, failure }: CheckedFile, chain
   return [
     `<section><h2>${escape(name)}</h2>`,
     ...(failure ? [`<p><b class="error">Not checked:</b> ${escape(failure.message)}</p>`] : []),
-    ...subjects.map((subject) => {
-      const draw = asset && painter(asset, subject, chain);
-      const figures = explain(subject.findings).map(({ worst, text }) =>
+    ...sections.map((section) => {
+      const draw = asset && painter(asset, section, chain);
+      const figures = explain(section.findings).map(({ worst, text }) =>
         describeFinding(worst, text, draw?.(worst) ?? ''),
       );
-      const heading = name.endsWith(`/${subject.name}`) ? '' : `<h3>${escape(subject.name)}</h3>\n`;
+      const heading = name.endsWith(`/${section.name}`) ? '' : `<h3>${escape(section.name)}</h3>\n`;
       return `${heading}<div class="findings">\n${figures.join('\n')}\n</div>`;
     }),
     '</section>',
@@ -75,7 +75,7 @@ function describeFinding({ severity, code }: Finding, text: string, picture: str
 /** Only a finding that has a worst frame has a picture. */
 function painter(
   asset: Asset,
-  { findings, namesakes }: Subject,
+  { findings, namesakes }: Section,
   chain: Chain,
 ): ((finding: Finding) => string) | undefined {
   const clip = asset.clips.filter(({ name }) => name === findings[0].clip)[namesakes];

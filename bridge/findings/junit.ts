@@ -27,13 +27,13 @@ export function toJUnit(results: Results): string {
   ].join('\n');
 }
 
-function listCases({ subjects, failure }: CheckedFile, results: Results): TestCase[] {
+function listCases({ sections, failure }: CheckedFile, results: Results): TestCase[] {
   if (failure) return [erring(failure.code, failure.message)];
   const lines = (findings: readonly Finding[]): string =>
     explain(findings)
       .map(({ worst, text }) => escape(`${worst.severity} ${worst.code}: ${text}`))
       .join('\n');
-  return subjects.map(({ name, findings }) => {
+  return sections.map(({ name, findings }) => {
     const [failing, others] = [true, false].map((fails) =>
       findings.filter((each) => results.fails(each) === fails),
     );

@@ -16,11 +16,11 @@ export function toMarkdown(results: Results): string {
   ].join('\n\n');
 }
 
-function describeFile({ name, subjects, failure }: CheckedFile): string[] {
+function describeFile({ name, sections, failure }: CheckedFile): string[] {
   return [
     `## ${escape(name)}`,
     ...(failure ? [`**Not checked:** ${escape(failure.message)}`] : []),
-    ...subjects.flatMap(({ name, findings }) => [
+    ...sections.flatMap(({ name, findings }) => [
       `### ${escape(name)}`,
       explain(findings)
         .map(({ worst, text }) => `- **${worst.severity}** \`${worst.code}\` ${escape(text)}`)

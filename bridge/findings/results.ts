@@ -8,8 +8,8 @@ import type { CheckCode, Finding } from '../../schemas/generated/check-report.js
 import type { CheckResult } from '../../schemas/generated/check-run.js';
 import { hasFailed, type Job, type Outcome } from '../operations/operation.js';
 
-/** A clip, or a file's rig. */
-export interface Subject {
+/** What a report says of one clip, or of a file's rig. */
+export interface Section {
   readonly name: string;
   /** How many earlier clips of the file have the same name in it. */
   readonly namesakes: number;
@@ -21,7 +21,7 @@ export interface CheckedFile {
   readonly job: Job;
   /** For people elsewhere, so without this machine's folders. */
   readonly name: string;
-  readonly subjects: readonly Subject[];
+  readonly sections: readonly Section[];
   /** Why it could not be checked. */
   readonly failure?: { readonly code: string; readonly message: string };
 }
@@ -44,22 +44,22 @@ export class Results {
     const job = this.jobs.get(outcome.file)!;
     const isLocal = !isAbsolute(job.path) && !normalize(job.path).startsWith(`..${sep}`);
     const name = (isLocal ? job.path : (job.mirror ?? basename(job.path))).replaceAll(sep, '/');
-    if (hasFailed(outcome)) return void this.files.push({ job, name, subjects: [], failure: outcome.error });
+    if (hasFailed(outcome)) return void this.files.push({ job, name, sections: [], failure: outcome.error });
 
-    const subject = (name: string, findings: readonly Finding[], namesakes = 0): Subject => {
+    const section = (name: string, findings: readonly Finding[], namesakes = 0): Section => {
       this.accepted += findings.filter(({ accepted }) => accepted).length;
       return { name, namesakes, findings: findings.filter(isOutstanding) };
     };
-    const rig = subject('The rig', outcome.findings);
+    const rig = section('The rig', outcome.findings);
     const clips = outcome.clips.map(({ clip, findings }, at, all) => {
       const shown = displayName(clip, parse(job.path).name);
       const namesakes = all.slice(0, at).filter((other) => other.clip === clip).length;
       const named = all.length > 1 && shown !== clip && clip ? `${shown} (${clip})` : shown;
-      return subject(namesakes > 0 ? `${named} (${namesakes + 1})` : named, findings, namesakes);
+      return section(namesakes > 0 ? `${named} (${namesakes + 1})` : named, findings, namesakes);
     });
     this.clips += clips.length;
-    const subjects = rig.findings.length > 0 || clips.length === 0 ? [rig, ...clips] : clips;
-    this.files.push({ job, name: outcome.asset ?? name, subjects });
+    const sections = rig.findings.length > 0 || clips.length === 0 ? [rig, ...clips] : clips;
+    this.files.push({ job, name: outcome.asset ?? name, sections });
   }
 
   fails({ severity }: Finding): boolean {
@@ -77,13 +77,13 @@ export class Results {
     return hasFault || this.failsForNoFiles ? 'failed' : 'passed';
   }
 
-  /** Those with something to say, each with only such subjects. Files with errors come first. */
+  /** Those with something to say, each with only such sections. Files with errors come first. */
   get faultyFiles(): CheckedFile[] {
     const rank = (file: CheckedFile): number =>
       file.failure ? 0 : listAll([file]).some(({ severity }) => severity === 'error') ? 1 : 2;
     return this.files
-      .map((file) => ({ ...file, subjects: file.subjects.filter(({ findings }) => findings.length > 0) }))
-      .filter(({ subjects, failure }) => failure || subjects.length > 0)
+      .map((file) => ({ ...file, sections: file.sections.filter(({ findings }) => findings.length > 0) }))
+      .filter(({ sections, failure }) => failure || sections.length > 0)
       .sort((a, b) => rank(a) - rank(b));
   }
 
@@ -114,7 +114,7 @@ export class Results {
 }
 
 function listAll(files: readonly CheckedFile[]): Finding[] {
-  return files.flatMap(({ subjects }) => subjects.flatMap(({ findings }) => findings));
+  return files.flatMap(({ sections }) => sections.flatMap(({ findings }) => findings));
 }
 
 /** One line for each cause, as the terminal has it: what is wrong, where, and what repairs it. */

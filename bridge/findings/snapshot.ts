@@ -89,9 +89,9 @@ export function captureSnapshot(
   };
   // The two ends of a loop that travels are compared on one spot.
   const travel = (time: number): Vec3 => {
-    const carrier = body?.root ?? body?.hips;
-    if (carrier === undefined || !finding.code.startsWith('loop-')) return vec3.ZERO;
-    return vec3.reject(vec3.subtract(locate(carrier, worst), locate(carrier, time)), vec3.Y);
+    const root = body?.root ?? body?.hips;
+    if (root === undefined || !finding.code.startsWith('loop-')) return vec3.ZERO;
+    return vec3.reject(vec3.subtract(locate(root, worst), locate(root, time)), vec3.Y);
   };
   const rule =
     finding.code.startsWith('ik-') && rules.find(({ bone }) => findBones(skeleton, bone).includes(culprit));

@@ -4,7 +4,7 @@ import type { Format, FormatId } from './format.js';
 import { isGlb } from './gltf/container.js';
 import { decodeText } from './text.js';
 
-export const EXTENSIONS: Readonly<Record<FormatId, readonly string[]>> = {
+const EXTENSIONS: Readonly<Record<FormatId, readonly string[]>> = {
   gltf: ['.glb', '.gltf', '.vrm', '.vrma'],
   fbx: ['.fbx'],
   bvh: ['.bvh'],

@@ -71,11 +71,11 @@ export function patchJson(source: Buffer, before: object, after: object): Buffer
 }
 
 function applySplices(source: Buffer, splices: readonly Splice[]): Buffer {
-  const growth = splices.reduce(
+  const extraBytes = splices.reduce(
     (sum, { start, end, text }) => sum + Buffer.byteLength(text) - (end - start),
     0,
   );
-  const result = Buffer.allocUnsafe(source.length + growth);
+  const result = Buffer.allocUnsafe(source.length + extraBytes);
   let [read, written] = [0, 0];
   for (const { start, end, text } of splices) {
     written += source.copy(result, written, read, start);

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, realpathSync, rmSync, s
 import { dirname, join } from 'node:path';
 import { TakeForgeError } from '../../core/errors.js';
 import { writeAtomically } from '../workspace/atomic.js';
-import { isReadOnly } from '../workspace/paths.js';
+import { isReadOnly, nearestThatExists } from '../workspace/paths.js';
 import { explained, naming } from '../workspace/system-errors.js';
 import { copyNode, type NodeCopy } from './node-copy.js';
 import { CORE, DESCRIPTOR, PLUGIN_NAME, pluginFiles, scriptsUnder } from './plugin-files.js';
@@ -89,10 +89,6 @@ function refuseReadOnly(changes: readonly Change[]): void {
     `${blocked.at(-1)} is read-only${others}, so nothing was written. ` +
       `Check out the .uproject and Plugins/${PLUGIN_NAME}, or make them writable, and try again.`,
   );
-}
-
-function nearestThatExists(path: string): string {
-  return existsSync(path) ? path : nearestThatExists(dirname(path));
 }
 
 function carryOut({ path, bytes, isProgram }: Change): void {

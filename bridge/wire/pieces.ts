@@ -9,7 +9,7 @@ const ABANDONED_AFTER_MS = 15 * 60_000;
 
 export type PieceTrack = { readonly bone: string } & Record<Channel, ArrayLike<number>>;
 
-/** Holds the stretches of a long take until the request that names them arrives. */
+/** Holds the pieces of a long take until the request that names them arrives. */
 export class Pieces {
   private readonly held = new Map<string, { tracks: PieceTrack[]; bytes: number }>();
   private expiry?: NodeJS.Timeout;

@@ -1,4 +1,4 @@
-import { accessSync, constants, realpathSync, type Stats } from 'node:fs';
+import { accessSync, constants, existsSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { quietly } from './system-errors.js';
 
@@ -34,4 +34,9 @@ export function commonFolder(a: string, b: string): string {
   let folder = a;
   while (!isInside(folder, b) && folder !== dirname(folder)) folder = dirname(folder);
   return folder;
+}
+
+/** The path itself if it exists, or else the nearest folder above it that does. */
+export function nearestThatExists(path: string): string {
+  return existsSync(path) || path === dirname(path) ? path : nearestThatExists(dirname(path));
 }

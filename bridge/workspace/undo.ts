@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { TakeForgeError } from '../../core/errors.js';
 import { counted } from '../../core/pipeline/blocks.js';
+import { shortList } from '../../core/words.js';
 import { commonFolder, realPathOf } from './paths.js';
 import { hashOf, readBytes } from './read-bytes.js';
 import {
@@ -73,7 +74,7 @@ export function closeRun(run: string): { replaced?: { mark: string; path: string
     trimUndoStore().flatMap(({ name, evictedAt = 0 }) => (evictedAt >= runStartedAt(run) ? name : [])),
   );
   const own = journal.filter(({ copy }) => evicted.has(copy)).map(({ path }) => path);
-  const listed = own.slice(0, 5).join(', ') + (own.length > 5 ? ` and ${own.length - 5} more` : '');
+  const listed = shortList(own, 5);
   const losses = [
     own.length > 0 && `${counted(own.length, 'file')} of this run (${listed})`,
     evicted.size > own.length && `${counted(evicted.size - own.length, 'write')} of earlier runs`,

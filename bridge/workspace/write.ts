@@ -4,7 +4,7 @@ import { TakeForgeError } from '../../core/errors.js';
 import { writeAtomically } from './atomic.js';
 import { refuseIfOutside } from './confinement.js';
 import { withLock } from './lock.js';
-import { isReadOnly, realPathOf } from './paths.js';
+import { isReadOnly, nearestThatExists, realPathOf } from './paths.js';
 import { currentFingerprint, readBytes, type ReadFile } from './read-bytes.js';
 import type { SideCopy } from './side-files.js';
 import { explained, quietly } from './system-errors.js';
@@ -73,7 +73,7 @@ export function writeFile(path: string, parts: readonly Uint8Array[], options: W
   );
 }
 
-export function changedMeanwhile(): TakeForgeError {
+function changedMeanwhile(): TakeForgeError {
   return new TakeForgeError(
     'stale',
     'it changed after it was read, so it was left as it is. Run the command again.',
@@ -104,8 +104,7 @@ function refuseReadOnly(path: string, stats: Stats | undefined): void {
       'read-only',
       'it is read-only, so it was left as it is. Check it out (p4 edit) or make it writable.',
     );
-  let folder = dirname(path);
-  while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
+  const folder = nearestThatExists(dirname(path));
   const folderStats = statSync(folder);
   if (folderStats.isDirectory() && isReadOnly(folder, folderStats))
     throw new TakeForgeError(

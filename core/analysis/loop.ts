@@ -7,6 +7,7 @@ import type { Take } from '../animation/take.js';
 import { frameTimes, type FrameGrid } from '../animation/timeline.js';
 import type { Body } from '../humanoid/body.js';
 import * as quat from '../math/quat.js';
+import { clamp, sum } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import { sampleVisibleChannels, type SampledChannel } from './channels.js';
@@ -161,7 +162,7 @@ function measureGaps(seams: readonly Seam[]): { gaps: number[]; isOneShort: bool
     // A step that was left out is only known to lie between the steps on either side of it.
     const uncertainty = isRepeated ? 0 : vec3.distance(arriving, leaving) / 2;
     const hidden = HIDDEN_BY_SPEED * Math.min(vec3.length(arriving), vec3.length(leaving));
-    return gap > 1 + Math.max(uncertainty, hidden) ? gap : Math.min(Math.max(gap - uncertainty, 0), 1);
+    return gap > 1 + Math.max(uncertainty, hidden) ? gap : clamp(gap - uncertainty, 0, 1);
   });
   return { gaps, isOneShort: !isRepeated && sum(ifLeftOut) < ONE_SHORT * (sum(ifRepeated) - 1) };
 }
@@ -208,8 +209,4 @@ export function changesLevel({ take, body, grid, sizeCm, thresholds }: Omit<Loop
     return vec3.dot(vec3.subtract(to, from), body.up) * take.space.cmPerUnit;
   });
   return Math.max(Math.min(...rises), -Math.max(...rises)) > TRAVEL_GAPS * thresholds.loopDistance * sizeCm;
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((a, b) => a + b, 0);
 }

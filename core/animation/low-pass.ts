@@ -1,3 +1,5 @@
+import { sum } from '../math/scalar.js';
+
 /** The filter reaches this many output frames to each side. A longer one cuts more sharply, and rings for longer. */
 const REACH_FRAMES = 5;
 /** As a share of the output rate. At 30 fps, motion up to 8 Hz passes whole, and little is left above 17 Hz. */
@@ -44,6 +46,6 @@ function sincWeights(factor: number): number[] {
     const window = 1 + Math.cos((Math.PI * away) / (REACH_FRAMES * factor));
     return (away === 0 ? 1 : Math.sin(phase) / phase) * window;
   });
-  const total = 2 * weights.reduce((sum, weight) => sum + weight) - weights[0];
+  const total = 2 * sum(weights) - weights[0];
   return weights.map((weight) => weight / total);
 }

@@ -2,7 +2,7 @@ import { areStepped, CHANNELS, emptyTrack, type Clip, type Track } from './clip.
 import { largestGap, NO_GAP } from './gaps.js';
 import { scaleAt, storeKeys, transformAt } from './motion.js';
 import { Playback } from './playback.js';
-import { lineage, type Skeleton } from './skeleton.js';
+import { lineage, parentsFirst } from './skeleton.js';
 import type { Rig, Take } from './take.js';
 import { bakeTimes, keyTimes } from './timeline.js';
 import { editClip, replacing, type ClipEdit } from './transaction.js';
@@ -83,17 +83,6 @@ export class Reparenting {
     const edited = edits.reduce(editClip, this.convertClip(clip));
     return [...restored, ...replacing(bakeMoved(edited, next, own, restored.reduce(editClip, clip).tracks))];
   }
-}
-
-function parentsFirst(skeleton: Skeleton, findParent: (bone: number) => number): number[] {
-  const order = new Set<number>();
-  const visit = (bone: number): void => {
-    if (bone < 0 || order.has(bone)) return;
-    visit(findParent(bone));
-    order.add(bone);
-  };
-  skeleton.forEach((_, bone) => visit(bone));
-  return [...order];
 }
 
 /** The bone of `from` that `bone` hangs from in `to`. */

@@ -1,5 +1,6 @@
 import { storeKey } from '../math/quat.js';
 import { checkLimit } from '../limits.js';
+import { clamp } from '../math/scalar.js';
 import type { Clip, Keys, Numbers, TimeRange } from './clip.js';
 import { decimate } from './low-pass.js';
 import { lastKeyAt, sampleKeys, valueKind, type ValueKind } from './sampling.js';
@@ -71,7 +72,7 @@ export function retimeMarkers<Timed extends { readonly seconds: number; readonly
 }
 
 function newTime(time: number, { from: { start, end }, seconds }: Retime): number {
-  return end > start ? Math.min(Math.max((time - start) / (end - start), 0), 1) * seconds : 0;
+  return end > start ? clamp((time - start) / (end - start), 0, 1) * seconds : 0;
 }
 
 /** Seconds within which two times are the same. Single-precision times grow coarse late in a long take. */

@@ -1,5 +1,5 @@
 import type { Clip } from './clip.js';
-import type { Bone } from './skeleton.js';
+import { parentsFirst } from './skeleton.js';
 import type { Scene } from './take.js';
 import { editClip, type Change, type Edit } from './transaction.js';
 
@@ -80,17 +80,6 @@ function applyChange({ space, skeleton, clips }: Scene, change: Change): Scene {
     bones.push(bone);
   }
   return { space, skeleton: bones, clips };
-}
-
-function parentsFirst(bones: readonly Bone[]): number[] {
-  const order = new Set<number>();
-  const visit = (bone: number): void => {
-    if (bone < 0 || order.has(bone)) return;
-    visit(bones[bone].parent);
-    order.add(bone);
-  };
-  bones.forEach((_, bone) => visit(bone));
-  return [...order];
 }
 
 type Renumbering = (bone: number) => number;

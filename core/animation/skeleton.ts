@@ -85,3 +85,18 @@ function indexByBaseName(skeleton: Skeleton): Map<string, number[]> {
   });
   return index;
 }
+
+/** The bones in their order, but each after its parent. `findParent` gives them other parents than their own. */
+export function parentsFirst(
+  skeleton: Skeleton,
+  findParent = (bone: number): number => skeleton[bone].parent,
+): number[] {
+  const order = new Set<number>();
+  const visit = (bone: number): void => {
+    if (bone < 0 || order.has(bone)) return;
+    visit(findParent(bone));
+    order.add(bone);
+  };
+  skeleton.forEach((_, bone) => visit(bone));
+  return [...order];
+}

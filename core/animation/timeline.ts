@@ -1,5 +1,5 @@
 import { checkLimit } from '../limits.js';
-import { median } from '../math/scalar.js';
+import { mean, median, sum } from '../math/scalar.js';
 import type { Clip, Numbers, TimeRange, Track } from './clip.js';
 
 /** Tried in turn on a clip whose keys are too sparse to show their rate. The first is also the fallback. */
@@ -101,7 +101,7 @@ function findEmptySpans(clip: Clip, { start, end }: TimeRange, rate: number): Ti
 
 /** The most frames that one empty span gets. Short spans keep all of theirs, and the long ones share what is left. */
 function limitSpanFrames(lengths: readonly number[]): number {
-  if (lengths.reduce((sum, length) => sum + length, 0) <= EMPTY_FRAMES.total) return Infinity;
+  if (sum(lengths) <= EMPTY_FRAMES.total) return Infinity;
   let left = EMPTY_FRAMES.sampled;
   for (const [rank, length] of lengths.toSorted((a, b) => a - b).entries()) {
     const share = left / (lengths.length - rank);
@@ -185,7 +185,7 @@ function spacingRate(times: Numbers): number {
   // Coarse times round a step up or down, so the steps near the median are averaged.
   const rounding = Math.abs(early[early.length - 1]) * 2 ** -23;
   const alike = steps.filter((step) => Math.abs(step - typical) <= rounding);
-  const usual = alike.reduce((sum, step) => sum + step, 0) / alike.length;
+  const usual = mean(alike);
   let frames = 0;
   for (let key = 1; key < times.length; key++) frames += Math.round((times[key] - times[key - 1]) / usual);
   return frames / (times[times.length - 1] - times[0]);

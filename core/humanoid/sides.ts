@@ -1,4 +1,5 @@
 import type { Rig } from '../animation/take.js';
+import { mean } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import { SIDES, type BodyBones } from './body.js';
@@ -77,7 +78,7 @@ function compareGirdles(poses: readonly Sample[], bones: BodyBones): number {
     const across = vec3.subtract(pose(left.shoulder).translation, pose(right.shoulder).translation);
     return vec3.dot(vec3.normalize(across), acrossHips(pose, bones));
   });
-  return cosines.reduce((sum, cosine) => sum + cosine) / poses.length;
+  return mean(cosines);
 }
 
 function acrossHips(pose: Sample, { legs }: BodyBones): Vec3 {

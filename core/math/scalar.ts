@@ -20,6 +20,16 @@ export function round(value: number, decimals: number): number {
   return Math.round(value * unit) / unit + 0; // Adding zero turns -0 into 0.
 }
 
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let at = 0; at < values.length; at++) total += values[at];
+  return total;
+}
+
+export function mean(values: ArrayLike<number>): number {
+  return sum(values) / values.length;
+}
+
 /** The value that `share` (0 to 1) of the values lie below, or 0 when there are none. */
 export function quantile(values: ArrayLike<number>, share: number): number {
   const sorted = Float64Array.from(values).sort();

@@ -25,7 +25,7 @@ function applyToPoint(transform: Transform, point: Vec3): Vec3 {
 /** `point` in the frame of `transform`. A collapsed axis gives 0. */
 export function relativePoint(transform: Transform, point: Vec3): Vec3 {
   const rotated = quat.rotate(quat.invert(transform.rotation), vec3.subtract(point, transform.translation));
-  return divide(rotated, transform.scale, 0);
+  return divide(rotated, transform.scale, vec3.ZERO);
 }
 
 /** Scales multiply axis by axis, as in Unreal. This equals the matrix product while the parent's scale is even. */
@@ -42,14 +42,15 @@ export function relative(parent: Transform, target: Transform): Transform {
   return {
     translation: relativePoint(parent, target.translation),
     rotation: quat.multiply(quat.invert(parent.rotation), target.rotation),
-    scale: divide(target.scale, parent.scale, 1),
+    scale: divide(target.scale, parent.scale, vec3.ONE),
   };
 }
 
-function divide(v: Vec3, by: Vec3, ifCollapsed: number): Vec3 {
+/** The quotient axis by axis. An axis whose scale has collapsed is taken from `ifCollapsed`. */
+export function divide(v: Vec3, by: Vec3, ifCollapsed: Vec3): Vec3 {
   return [
-    Math.abs(by[0]) > COLLAPSED ? v[0] / by[0] : ifCollapsed,
-    Math.abs(by[1]) > COLLAPSED ? v[1] / by[1] : ifCollapsed,
-    Math.abs(by[2]) > COLLAPSED ? v[2] / by[2] : ifCollapsed,
+    Math.abs(by[0]) > COLLAPSED ? v[0] / by[0] : ifCollapsed[0],
+    Math.abs(by[1]) > COLLAPSED ? v[1] / by[1] : ifCollapsed[1],
+    Math.abs(by[2]) > COLLAPSED ? v[2] / by[2] : ifCollapsed[2],
   ];
 }

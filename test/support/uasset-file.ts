@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 
 /** The versions that each engine writes. `stream` is the custom version from which tracks are packed, at 39. */
-export const ENGINES = {
+const ENGINES = {
   '4.8': { legacy: -6, ue4: 451, ue5: 0 },
   '4.18': { legacy: -7, ue4: 514, ue5: 0 },
   '4.24': { legacy: -7, ue4: 518, ue5: 0 },

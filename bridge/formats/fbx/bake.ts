@@ -101,7 +101,7 @@ export function bakeNumber(
 }
 
 /** Linear keys at the curves' own times inside the span, and at the frames that need one. */
-export function bakeSignal(reading: Reading, signal: Signal, span: TimeRange, subject: string): BakedKeys {
+function bakeSignal(reading: Reading, signal: Signal, span: TimeRange, subject: string): BakedKeys {
   const curves = listCurves(signal.inputs);
   const spend = (keys: number): void => reading.allowance.spend(keys * signal.inputs.length);
   let times = timesWithin(curves, span);

@@ -1,5 +1,5 @@
 import { lastKeyAt } from '../../../core/animation/sampling.js';
-import { lerp } from '../../../core/math/scalar.js';
+import { clamp, lerp } from '../../../core/math/scalar.js';
 import { CONSTANT, CUBIC, HOLDS_NEXT, segmentAfter, valueAlong, type CurveKeys } from './tangents.js';
 
 /** How a curve goes on past its first or last key. */
@@ -78,6 +78,6 @@ export class Curve {
 
   private valueWithin(time: number): number {
     const { times } = this;
-    return this.valueAt(Math.min(Math.max(time, times[0]), times[times.length - 1]));
+    return this.valueAt(clamp(time, times[0], times[times.length - 1]));
   }
 }

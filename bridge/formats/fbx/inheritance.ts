@@ -1,6 +1,6 @@
 import * as affine from '../../../core/math/affine.js';
 import type { Affine } from '../../../core/math/affine.js';
-import { COLLAPSED, type Transform } from '../../../core/math/transform.js';
+import { divide, type Transform } from '../../../core/math/transform.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import type { Vec3 } from '../../../core/math/vec3.js';
 import type { Inheritance } from './models.js';
@@ -90,10 +90,4 @@ export function unfold(
 function inheritScale(parent: Placement, inheritance: Inheritance): Vec3 {
   if (inheritance === 'matrix') return vec3.ONE;
   return inheritance === 'per-axis' ? parent.scale : parent.inheritedScale;
-}
-
-function divide(v: Vec3, by: Vec3, ifCollapsed: Vec3): Vec3 {
-  const along = (axis: number): number =>
-    Math.abs(by[axis]) > COLLAPSED ? v[axis] / by[axis] : ifCollapsed[axis];
-  return [along(0), along(1), along(2)];
 }

@@ -1,5 +1,6 @@
 // What a file holds beyond its scene, and what reading it guessed or did not apply, in words for the user.
 import type { Scene } from '../../../core/animation/take.js';
+import { shortList } from '../../../core/words.js';
 import { findPointer, findTarget } from './animations.js';
 import { describeUnreadRecord } from './clip-record.js';
 import { isObject, type GltfJson } from './json.js';
@@ -34,9 +35,7 @@ export function listOtherContent(json: GltfJson): string[] {
 
 export function listReadingNotes({ space, skeleton, clips }: Scene): string[] {
   const constrained = skeleton.filter((bone) => bone.isConstrained).map(({ name }) => `"${name}"`);
-  const named =
-    constrained.slice(0, 3).join(', ') +
-    (constrained.length > 3 ? ` and ${constrained.length - 3} more` : '');
+  const named = shortList(constrained, 3);
   return [
     space.cmPerUnit === 1 &&
       'glTF is in metres by rule, but these bones are longer than 4 units, so they were taken to be in centimetres.',

@@ -48,7 +48,7 @@ export class Baseline {
 }
 
 /** Windows and macOS find a file under several spellings. */
-export function foldName(name: string): string {
+function foldName(name: string): string {
   return posix.normalize(name.replaceAll('\\', '/')).normalize().toLowerCase();
 }
 

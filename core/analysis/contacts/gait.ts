@@ -1,5 +1,6 @@
 import type { Contact } from '../../animation/take.js';
 import { SIDES, type Side } from '../../humanoid/body.js';
+import { mean } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import type { Thresholds } from '../thresholds.js';
@@ -121,7 +122,7 @@ function detectContacts(timeline: Timeline, { floor, thresholds }: GaitHints): F
 /** The share of the steps on which some foot is planted. */
 function supportedShare({ left, right }: Feet): number {
   const supported = eitherPart({ heel: eitherPart(left), ball: eitherPart(right) });
-  return supported.reduce((sum, flag) => sum + flag, 0) / supported.length;
+  return mean(supported);
 }
 
 function plantedSteps(feet: Feet): number {

@@ -5,6 +5,7 @@ import * as vec3 from '../../math/vec3.js';
 import { listContacts } from '../../analysis/contacts/gait.js';
 import { inComponentSpace, pointAt, type Path } from '../../analysis/contacts/paths.js';
 import { measureSlide } from '../../analysis/contacts/slide.js';
+import { shortList } from '../../words.js';
 import type { Lock, Pass } from './passes.js';
 import { measureSlip } from './slip.js';
 
@@ -80,10 +81,8 @@ function describeGlides({ gait, plan }: Pass): string[] {
       .map((run) => [Math.max(times[run.first], start), Math.min(times[run.end], end)])
       .filter(([from, to]) => from < to)
       .map(([from, to]) => `${round(from, 2)} to ${round(to, 2)} s`);
-    const listed =
-      spans.length > 5 ? `${spans.slice(0, 5).join(', ')} and ${spans.length - 5} more` : spans.join(', ');
     return spans.length > 0
-      ? [`The ${side} foot slides too far to be held, and was left to slide: ${listed}.`]
+      ? [`The ${side} foot slides too far to be held, and was left to slide: ${shortList(spans, 5)}.`]
       : [];
   });
 }

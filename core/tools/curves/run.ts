@@ -10,6 +10,7 @@ import { SIDES } from '../../humanoid/body.js';
 import { round } from '../../math/scalar.js';
 import { notes, table, text, type Block } from '../../pipeline/blocks.js';
 import type { HostOptions } from '../../pipeline/settings.js';
+import { shortList } from '../../words.js';
 import { findFootsteps } from './footsteps.js';
 import { chooseConvention, type Convention, type Options, type Quantity } from './presets.js';
 import { measureQuantity } from './quantities.js';
@@ -74,20 +75,14 @@ export function run(
 
 export function describe(report: CurvesReport): Block[] {
   const { curves, markers } = report;
-  const listed = markers.slice(0, 12).map(({ name, seconds }) => `${name} ${seconds.toFixed(2)} s`);
+  const listed = markers.map(({ name, seconds }) => `${name} ${seconds.toFixed(2)} s`);
   return [
     ...table(
       ['curve', 'lowest', 'highest'],
       curves.map(({ name, lowest, highest }) => [name, `${lowest}`, `${highest}`]),
       1,
     ),
-    ...(markers.length > 0
-      ? [
-          text(
-            `Markers: ${listed.join(', ')}${markers.length > listed.length ? ` and ${markers.length - listed.length} more` : ''}.`,
-          ),
-        ]
-      : []),
+    ...(markers.length > 0 ? [text(`Markers: ${shortList(listed, 12)}.`)] : []),
     ...notes(report.notes),
   ];
 }

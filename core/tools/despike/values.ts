@@ -19,21 +19,12 @@ export const POSITIONS: Arithmetic = {
 
 /** Changes are rotation vectors along the bone's own axes. */
 export const OWN_ROTATIONS: Arithmetic = {
-  between: (from, to) => toVector(quat.multiply(quat.invert(from as Quat), to as Quat)),
-  add: (value, change) => quat.multiply(value as Quat, fromVector(change)),
+  between: (from, to) => quat.toVector(quat.multiply(quat.invert(from as Quat), to as Quat)),
+  add: (value, change) => quat.multiply(value as Quat, quat.fromVector(change)),
 };
 
 /** Along its parent's axes. An offset along the bone's own leaves these changes as they were. */
 export const PARENT_ROTATIONS: Arithmetic = {
-  between: (from, to) => toVector(quat.multiply(to as Quat, quat.invert(from as Quat))),
-  add: (value, change) => quat.multiply(fromVector(change), value as Quat),
+  between: (from, to) => quat.toVector(quat.multiply(to as Quat, quat.invert(from as Quat))),
+  add: (value, change) => quat.multiply(quat.fromVector(change), value as Quat),
 };
-
-function toVector([x, y, z, w]: Quat): Vec3 {
-  const sine = Math.hypot(x, y, z);
-  return vec3.scale([x, y, z], sine > 0 ? ((w < 0 ? -2 : 2) * Math.atan2(sine, Math.abs(w))) / sine : 0);
-}
-
-function fromVector(vector: Vec3): Quat {
-  return quat.fromAxisAngle(vec3.normalize(vector), vec3.length(vector));
-}

@@ -85,6 +85,6 @@ function apply(
 }
 
 /** `pop of hand_l, loop-seam` */
-export function nameFindings(findings: readonly Finding[]): string {
+function nameFindings(findings: readonly Finding[]): string {
   return shortList([...new Set(findings.map(({ code, bone }) => (bone ? `${code} of ${bone}` : code)))]);
 }

@@ -143,7 +143,7 @@ const KNUCKLES = {
 };
 
 /** The demo's figure with open hands, in line with its forearms. */
-export function withFingers(take) {
+function withFingers(take) {
   const skeleton = [...take.skeleton];
   for (const [side, sign] of [
     ['l', 1],

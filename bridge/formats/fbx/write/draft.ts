@@ -1,3 +1,4 @@
+import { sum } from '../../../../core/math/scalar.js';
 import { block, int, leaf, long, RecordEdits, type NewRecord } from '../document/edits.js';
 import {
   readChildren,
@@ -168,25 +169,22 @@ export class Draft {
   /** The FBX SDK loads no object whose type is not declared here. */
   private updateDefinitions(): void {
     const definitions = named(this.file.records, 'Definitions');
-    const growth = new Map<string, number>();
-    for (const { type } of this.added.keys()) growth.set(type, (growth.get(type) ?? 0) + 1);
-    for (const { type } of this.removed) growth.set(type, (growth.get(type) ?? 0) - 1);
+    const netAdded = new Map<string, number>();
+    for (const { type } of this.added.keys()) netAdded.set(type, (netAdded.get(type) ?? 0) + 1);
+    for (const { type } of this.removed) netAdded.set(type, (netAdded.get(type) ?? 0) - 1);
     const count = (record: FbxRecord, more: number): void => {
       const stated = toNumber(named(record.children(), 'Count')?.values[0]) || 0;
       if (more !== 0) this.setField(record, leaf('Count', int(Math.max(stated + more, 0) | 0)));
     };
     if (!definitions) return;
     const declared = definitions.children().filter(({ name }) => name === 'ObjectType');
-    for (const [type, more] of growth) {
+    for (const [type, more] of netAdded) {
       const record = declared.find(({ values }) => values[0] === type);
       if (record) count(record, more);
       else if (more > 0)
         this.edits.append(definitions, [block('ObjectType', [leaf('Count', int(more))], type)]);
     }
-    count(
-      definitions,
-      [...growth.values()].reduce((sum, more) => sum + more, 0),
-    );
+    count(definitions, sum([...netAdded.values()]));
   }
 }
 
