@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readAsset } from '../../../../bridge/workspace/read.js';
 import { writeCopy } from '../../../../bridge/workspace/write-asset.js';
-import { pick } from '../browser.js';
+import { pick, settled } from '../browser.js';
 import { bareRunner, folderWith, runnerNamed, runnerWithFaults, standingBvh } from '../folders.js';
 import { button, choose, field, openTool, press, reviewing, sees, texts, type } from './session.js';
 
@@ -28,8 +28,9 @@ export function views() {
     const { page } = await reviewing(folder, { viewport: { width: 1366, height: 620 } });
     const scroller = page.locator('.findings-panel .scrolling');
     await pick(page, 'high');
-    await expectHeightsToAgree(page);
     expect(await texts(page, '.readout.gaps .hands')).toEqual([expect.stringMatching(/^[\d.]+ → 0 cm$/)]);
+    await expectHeightsToAgree(page);
+    await settled(page);
     expect(await scroller.evaluate((element) => ((element.scrollTop = 30), element.scrollTop))).toBe(30);
     await pick(page, 'low');
     expect(await scroller.evaluate((element) => element.scrollTop)).toBe(0);
