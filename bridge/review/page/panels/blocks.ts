@@ -9,6 +9,8 @@ const TONE_CLASSES: Readonly<Record<Tone, string>> = {
 };
 /** A table with more columns than this does not fit the panel, so each of its rows unfolds instead. */
 const MOST_COLUMNS = 4;
+/** So few of those rows, such as a before and an after, start unfolded. */
+const MOST_OPEN_RECORDS = 2;
 /** A table with more rows than this starts folded. */
 const MOST_OPEN_ROWS = 16;
 
@@ -52,7 +54,11 @@ function renderEach(blocks: readonly Block[]): HTMLElement[] {
 
 function renderTable({ header, rows, firstNumeric = Infinity }: Table): HTMLElement {
   if (header && header.length > MOST_COLUMNS)
-    return el('div', 'records', ...rows.map((row) => renderRecord(header, row)));
+    return el(
+      'div',
+      'records',
+      ...rows.map((row) => renderRecord(header, row, rows.length <= MOST_OPEN_RECORDS)),
+    );
   if (!header && rows[0].length > 2 && firstNumeric === Infinity)
     return el('div', 'entries', ...rows.map(renderEntry));
   const line = (tag: 'th' | 'td', cells: readonly Cell[]): HTMLElement =>
@@ -75,12 +81,16 @@ function renderEntry(row: readonly Cell[]): HTMLElement {
 }
 
 /** Folded, it shows the row's first cell and those that have a tone. */
-function renderRecord(header: readonly string[], [first, ...rest]: readonly Cell[]): HTMLElement {
+function renderRecord(
+  header: readonly string[],
+  [first, ...rest]: readonly Cell[],
+  isOpen: boolean,
+): HTMLElement {
   const toned = rest.filter((cell) => typeof cell !== 'string');
   const rows = rest.map((cell, column) => [header[column + 1], cell]);
   return el(
     'details',
-    'fold',
+    { class: 'fold', open: isOpen ? '' : undefined },
     el('summary', {}, ...[first, ...toned].map(renderCell)),
     renderTable({ kind: 'table', rows, firstNumeric: 1 }),
   );

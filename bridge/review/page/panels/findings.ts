@@ -121,11 +121,12 @@ function findingButton(
   tag: Child,
   act: () => void,
 ): HTMLElement {
-  const { code, severity, frames } = worst;
+  const { code, frames } = worst;
+  const severity = isOutstanding(worst) ? worst.severity : 'note';
   return button(
     { class: `finding is-${severity}`, title: frames && `Go to frame ${frames.worst}, where it is worst` },
     act,
-    icon(isOutstanding(worst) ? severity : 'note'),
+    icon(severity),
     el(
       'span',
       'finding-head',
