@@ -12,7 +12,7 @@ import type { Gltf } from './read.js';
 import { findForeign, hasNothingForeign } from './references.js';
 import { isMeshProperty, pruneExtensionLists, removeMeshes } from './remove-meshes.js';
 import { Storage } from './storage.js';
-import { applyVrmAnimationRules, checkVrmOutput, convertAvatarToAnimation } from './vrm-rules.js';
+import { applyVrmAnimationRules, checkVrmOutput, convertAvatarToAnimation, noteIgnoredRoot } from './vrm-rules.js';
 import { isVrmAnimation } from './vrm.js';
 
 /** The file with the changes made and all else as it was. */
@@ -90,6 +90,7 @@ function arrangeVrmAnimation({ bones, notes }: Editing, clips: readonly EditedCl
   const arranged = [...clips.filter(({ source }) => !source), ...clips.filter(({ source }) => source)];
   if (arranged.length > 1 && !arranged[0].source)
     notes.push(`VRM players load only a file's first clip, which is now "${arranged[0].clip.name}".`);
+  notes.push(...arranged.flatMap(({ clip, source }) => noteIgnoredRoot(bones, clip, source?.clip)));
   return arranged.map((edited) => ({
     ...edited,
     clip: applyVrmAnimationRules(bones, edited.clip, edited.source?.clip),

@@ -1,6 +1,6 @@
 // What the VRMC_vrm and VRMC_vrm_animation 1.0 specifications allow a file to hold.
 import { isMoving, slotOf, widthOf, type Clip, type Track } from '../../../core/animation/clip.js';
-import type { Skeleton } from '../../../core/animation/skeleton.js';
+import { lineage, type Skeleton } from '../../../core/animation/skeleton.js';
 import { TakeForgeError } from '../../../core/errors.js';
 import type { Draft } from './draft.js';
 import { isObject, type GltfJson } from './json.js';
@@ -85,4 +85,17 @@ export function applyVrmAnimationRules(skeleton: Skeleton, clip: Clip, before?: 
     );
   });
   return { ...clip, tracks };
+}
+
+/** Players apply the hips' own keys alone, so the travel on a root above them is lost. */
+export function noteIgnoredRoot(skeleton: Skeleton, clip: Clip, before?: Clip): string[] {
+  const hips = skeleton.findIndex(({ declaredRole }) => declaredRole === 'hips');
+  const above = hips < 0 ? [] : lineage(skeleton, hips).filter((bone) => bone !== hips);
+  const root = clip.tracks.find(
+    (track) => above.includes(track.bone) && !before?.tracks.includes(track) && isMoving(track),
+  );
+  if (!root) return [];
+  return [
+    `VRM players move only humanoid bones, so they play "${clip.name}" without the motion of "${skeleton[root.bone].name}".`,
+  ];
 }
