@@ -43,10 +43,11 @@ function groundTake(
   const balls = SIDES.map((side) => analysis.body.legs[side].ball);
   const isMoved = last.tracks.length > 0;
   const { isTerrain, hasStep } = last.gaps;
-  const isKept = harms.length > 0 || !isOnFloor || isTerrain || hasStep;
+  const isKept = harms.length > 0 || (isOnFloor && (isTerrain || hasStep));
+  const unmoved = isKept ? 'kept' : isOnFloor ? 'on-floor' : 'off-floor';
   const report: GroundReport = {
     clip,
-    status: isMoved ? (isOnFloor ? 'grounded' : 'partly-grounded') : isKept ? 'kept' : 'on-floor',
+    status: isMoved ? (isOnFloor ? 'grounded' : 'partly-grounded') : unmoved,
     gapCm: { before: cm(measureWorstGap(first.gaps)), after: cm(measureWorstGap(last.gaps)) },
     hipsShiftCm: cm(largestRise([[was.hips, now.hips]])),
     footShiftCm: cm(largestRise(SIDES.map((side) => [was[side].ankle, now[side].ankle]))),
@@ -55,7 +56,7 @@ function groundTake(
     notes: [
       ...(isTerrain || hasStep
         ? [
-            'The feet stand on more than one level, as on stairs or a slope, and were left on them. --terrain flat puts every plant on the floor.',
+            'The feet or the root go from one level to another, as on stairs or a slope, and that was kept. --terrain flat puts every plant on the floor.',
           ]
         : []),
       ...(harms.length > 0
@@ -94,10 +95,12 @@ export function describe({
   ikBones,
   notes: sentences,
 }: GroundReport): Block[] {
-  const moved = (cm: number): string => `${cm < 0 ? 'down' : 'up'} by at most ${Math.abs(cm).toFixed(1)} cm`;
+  const moved = (part: string, cm: number): string =>
+    round(cm, 1) === 0 ? '' : ` The ${part} went ${cm < 0 ? 'down' : 'up'} by at most ${Math.abs(cm).toFixed(1)} cm.`;
   const summary =
-    `Gap ${gapCm.before.toFixed(1)} cm before, ${gapCm.after.toFixed(1)} cm after. ` +
-    `The hips went ${moved(hipsShiftCm)}, and the feet ${moved(footShiftCm)}.`;
+    `Gap ${gapCm.before.toFixed(1)} cm before, ${gapCm.after.toFixed(1)} cm after.` +
+    moved('hips', hipsShiftCm) +
+    moved('feet', footShiftCm);
   return [
     ...(status === 'grounded' || status === 'partly-grounded' ? [text(summary)] : []),
     ...(toes.length > 0 ? [text(`Toes that were bent: ${toes.join(', ')}.`)] : []),

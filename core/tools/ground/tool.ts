@@ -12,6 +12,7 @@ export const GROUND: Tool = {
     grounded: { text: 'grounded', preview: 'would be grounded' },
     'partly-grounded': { text: 'partly grounded', preview: 'would be partly grounded' },
     'on-floor': { text: 'already on the floor' },
+    'off-floor': { text: 'could not be grounded' },
     kept: { text: 'kept as authored' },
     'no-contacts': { text: 'with no planted foot' },
   },

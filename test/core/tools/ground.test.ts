@@ -6,6 +6,8 @@ import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { runTool } from '../../../core/pipeline/pipeline.js';
 import * as code from '../../../core/tools/ground/run.js';
+import { takeforge } from '../../support/cli.js';
+import { describeWithData, sharedData } from '../../support/shared.js';
 import { boneNamed, fixture, found, others, rise, synced, turn } from '../checks/support.js';
 import { HOSTS, runner, standing } from '../solvers/takes.js';
 
@@ -108,5 +110,13 @@ test('a body high in the air is left there', () => {
   expect(ground(raised(standing(1), () => 1))).toMatchObject({
     edits: [],
     report: { status: 'no-contacts' },
+  });
+});
+
+describeWithData('real files', () => {
+  test('a clip that no move helps is not called kept, in the summary either', () => {
+    const { json } = takeforge(['ground', sharedData('parked/jog.glb'), '--dry-run', '--json']);
+    expect(json.files[0].clips[0].status).toBe('off-floor');
+    expect(json.summary).toMatchObject({ offFloor: 1, kept: 0 });
   });
 });
