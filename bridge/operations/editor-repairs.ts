@@ -3,17 +3,20 @@ import { findTool } from '../../core/tools/index.js';
 import { findProject } from '../workspace/unreal/project.js';
 import { undoFolder } from '../workspace/undo-store.js';
 import { writeFile } from '../workspace/write.js';
-import { commandLine } from './command-line.js';
+import { commandLine, flagName } from './command-line.js';
 import { hasFailed, type Outcome } from './operation.js';
 import type { StepCall } from './steps.js';
 
 /** cmd.exe takes 8,191 characters. Past this many, the clips go into a file. */
 const LONGEST_LIST = 7000;
+const PLAIN_TYPES = ['boolean', 'number', 'choice', 'choices', 'text'];
 
 /** Gathers the packages that need a repair. TakeForge never writes one, so it gives a command for the editor. */
 export class EditorRepairs {
-  /** Asset paths, by the project's descriptor and then by tool. */
-  private readonly projects = new Map<string, Map<string, string[]>>();
+  /** What the commands do not carry. */
+  readonly warnings = new Set<string>();
+  /** Asset paths, by the project's descriptor and then by the arguments that name the tool and its options. */
+  private readonly projects = new Map<string, Map<string, Set<string>>>();
 
   /** @param steps Those of the run. The editor gets their options too. */
   constructor(private readonly steps: readonly StepCall[] = []) {}
@@ -23,8 +26,11 @@ export class EditorRepairs {
     if (hasFailed(outcome) || !outcome.editorRepairs) return outcome;
     const descriptor = findProject(outcome.file)?.descriptor ?? '';
     const project = descriptor.toLowerCase().endsWith('.uproject') ? descriptor : 'YourProject.uproject';
-    const tools = this.projects.get(project) ?? new Map<string, string[]>();
-    for (const tool of outcome.editorRepairs) tools.set(tool, [...(tools.get(tool) ?? []), outcome.asset!]);
+    const tools = this.projects.get(project) ?? new Map<string, Set<string>>();
+    outcome.editorRepairs.forEach((tool, at) => {
+      const call = this.toolArguments(tool, this.steps[at]?.tool === tool ? this.steps[at] : undefined);
+      tools.set(call, (tools.get(call) ?? new Set<string>()).add(outcome.asset!));
+    });
     this.projects.set(project, tools);
     if (!wasToWrite) return outcome;
     const message =
@@ -34,16 +40,16 @@ export class EditorRepairs {
 
   commands(run: string): { editorCommands?: string[] } {
     const commands = [...this.projects].flatMap(([project, tools], at) =>
-      [...tools].flatMap(([tool, assets]) => {
+      [...tools].flatMap(([call, [...assets]], step) => {
         const words = (clips: string): string[] => [
           ...['UnrealEditor-Cmd', project, '-run=pythonscript', '-script=takeforge_repair.py'],
-          ...[`-TakeForgeTool=${tool}`, ...this.optionsArgument(tool), clips, '-unattended', '-stdout'],
+          ...[...call.split(' '), clips, '-unattended', '-stdout'],
         ];
         // Git Bash would rewrite a leading slash as a Windows path.
         const list = assets.map((asset) => asset.slice(1)).join(',');
         const inline = list.length <= LONGEST_LIST && commandLine(words(`-TakeForgeClips=${list}`));
         if (inline) return inline;
-        const file = join(dirname(dirname(undoFolder())), 'lists', `${run}-${at}-${tool}.txt`);
+        const file = join(dirname(dirname(undoFolder())), 'lists', `${run}-${at}-${step}.txt`);
         writeFile(file, [Buffer.from(`${assets.join('\n')}\n`)], { run: false });
         return commandLine(words(`-TakeForgeList=${file}`)) ?? [];
       }),
@@ -51,15 +57,23 @@ export class EditorRepairs {
     return commands.length > 0 ? { editorCommands: commands } : {};
   }
 
-  /** `-TakeForgeOptions=warnings:true+only:pop,foot-slide`. Files and thresholds reach the editor by the project file. */
-  private optionsArgument(id: string): string[] {
-    const { args = {} } = this.steps.find(({ tool }) => tool === id) ?? {};
+  /**
+   * `-TakeForgeTool=fix -TakeForgeOptions=warnings:true+only:pop,foot-slide`. Files and thresholds reach the editor only
+   * by the project file.
+   * @param step The run's own call of the tool. `check` has none, since it only advises one.
+   */
+  private toolArguments(id: string, step?: StepCall): string {
+    const { args = {} } = step ?? this.steps[0] ?? {};
     const pairs = Object.entries(findTool(id).options).flatMap(([name, spec]) => {
-      const isPlain = ['boolean', 'number', 'choice', 'choices'].includes(spec.type);
-      const isChanged =
-        args[name] !== undefined && !('default' in spec && String(args[name]) === String(spec.default));
-      return isPlain && isChanged ? `${name}:${String(args[name])}` : [];
+      const value = args[name];
+      if (value === undefined || ('default' in spec && String(value) === String(spec.default))) return [];
+      if (PLAIN_TYPES.includes(spec.type) && /^[\w.,-]*$/.test(String(value)))
+        return step ? `${name}:${String(value)}` : [];
+      this.warnings.add(
+        `The editor's command does not carry ${flagName(name, spec)}. State it in takeforge.json, or in a script of your own.`,
+      );
+      return [];
     });
-    return pairs.length > 0 ? [`-TakeForgeOptions=${pairs.join('+')}`] : [];
+    return `-TakeForgeTool=${id}${pairs.length > 0 ? ` -TakeForgeOptions=${pairs.join('+')}` : ''}`;
   }
 }

@@ -76,6 +76,10 @@ export function parseFlagValue(spec: OptionSpec, text: string, earlier: unknown)
   };
 }
 
+function isTool(word: string): boolean {
+  return EDITING_TOOLS.some(({ id }) => id === word.toLowerCase());
+}
+
 function parseSteps(texts: readonly string[]): { id: string; given: Record<string, unknown> }[] {
   const words = texts.flatMap((text) =>
     (text.match(/"[^"]*"|'[^']*'|[^\s,]+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/, '$2')),
@@ -86,11 +90,15 @@ function parseSteps(texts: readonly string[]): { id: string; given: Record<strin
     const step = steps.at(-1);
     const specs = Object.entries(step ? findTool(step.id).options : {});
     const [name, spec] = specs.find((entry) => flagName(...entry) === words[at]) ?? [];
-    if (step && name && spec)
+    if (step && name && spec) {
+      let value = spec.type === 'boolean' ? '' : (words[++at] ?? '');
+      // Commas part the items of a list as well as the steps.
+      const isList = spec.type === 'choices' || spec.type === 'numbers';
+      while (isList && /^[^-]/.test(words[at + 1] ?? '') && !isTool(words[at + 1]))
+        value += `,${words[++at]}`;
       step.given[name] =
-        spec.type === 'boolean' ? !spec.default : parseFlagValue(spec, words[++at] ?? '', step.given[name]);
-    else if (EDITING_TOOLS.some(({ id }) => id === words[at].toLowerCase()))
-      steps.push({ id: words[at].toLowerCase(), given: {} });
+        spec.type === 'boolean' ? !spec.default : parseFlagValue(spec, value, step.given[name]);
+    } else if (isTool(words[at])) steps.push({ id: words[at].toLowerCase(), given: {} });
     else {
       const flags =
         step && words[at].startsWith('-')

@@ -60,7 +60,7 @@ export async function prepareToolRun(
     passedOver,
     id: writes ? id : undefined,
     observe: (outcome) => repairs.note(outcome, writes),
-    finish: (end) => ({ ...end, ...repairs.commands(id) }),
+    finish: (end) => ({ ...end, ...repairs.commands(id), warnings: [...end.warnings, ...repairs.warnings] }),
     async save(path) {
       for (const job of jobs) {
         // The run itself says what is wrong with an input.
@@ -142,7 +142,15 @@ function planJobs(
   const passOver = (code: PassOverCode, test: (input: Input) => unknown): void => {
     inputs = inputs.filter((input) => !test(input) || void passedOver.add(code));
   };
+  const refuseTarget = (): void => {
+    if (target === undefined) return;
+    throw new TakeForgeError(
+      'usage',
+      `the result is a copy of ${target}, so it cannot be written in place. Name another file with --out.`,
+    );
+  };
   if (inPlace || (output.mode === 'in-place' && (out ?? format) === undefined)) {
+    refuseTarget();
     passOver('not-editable', ({ path, isFound }) => isFound && formatByName(path) === 'bvh');
     return [...inputs];
   }
@@ -164,7 +172,7 @@ function planJobs(
   }
   return inputs.flatMap((input, at): Job | [] => {
     const isOwnOutput = resolve(outputs[at]) === resolve(input.path);
-    if (isOwnOutput && output.mode === 'in-place') return input;
+    if (isOwnOutput && output.mode === 'in-place') return (refuseTarget(), input);
     if (isOwnOutput && output.suffix === '') return (passedOver.add('same-format'), []);
     return { ...input, output: outputs[at] };
   });

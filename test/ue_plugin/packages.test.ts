@@ -34,6 +34,34 @@ test('the command that check prints repairs the parked package of a project, and
   expect(measureTravel(playBone(rigs[0], after.tracks['/Game/Anims/Walk'], 'ik_foot_l'))).toBeCloseTo(50, 3);
 });
 
+test("the editor's command has each step's own options, and the run names those that it cannot carry", () => {
+  const project = scratchFolder();
+  const positions = [0, 20, 50, 90].map((y) => [10, y, 0]);
+  writeTree(project, {
+    'Game.uproject': '{}',
+    'rules.json': '{ "version": 1, "rules": [] }',
+    'Content/SK_Hero.uasset': skeletonPackage([{ name: 'root', parent: -1 }]),
+    'Content/Walk.uasset': sequencePackage({
+      keyCount: 4,
+      tracks: [{ name: 'root', positions, angles: [[0, 0, 0]], scales: [[1, 1, 1]] }],
+    }),
+  });
+  const then = `trim --frames 0-1, sync-ik --rules ${project}/rules.json`;
+  const { editorCommands, warnings } = JSON.parse(
+    takeforge(['trim', project, '--frames', '1-', '--then', then, '--in-place', '--json']).stdout,
+  );
+  expect(editorCommands.map((command) => /Options=(\S+)/.exec(command)?.[1])).toEqual([
+    'frames:1-',
+    'frames:0-1',
+    undefined,
+  ]);
+  expect(warnings).toEqual([expect.stringContaining('does not carry --rules')]);
+  const [, after] = playInEditor(loadPackages(project), [
+    { commandLine: editorCommands[0].replaceAll("'", '"') },
+  ]);
+  expect(after.clips[after.saved[0]].keyCount).toBe(3);
+});
+
 describeWithData('real packages in the editor', () => {
   let rigs, run, walk;
   beforeAll(() => {

@@ -12,7 +12,12 @@ import type { Gltf } from './read.js';
 import { findForeign, hasNothingForeign } from './references.js';
 import { isMeshProperty, pruneExtensionLists, removeMeshes } from './remove-meshes.js';
 import { Storage } from './storage.js';
-import { applyVrmAnimationRules, checkVrmOutput, convertAvatarToAnimation, noteIgnoredRoot } from './vrm-rules.js';
+import {
+  applyVrmAnimationRules,
+  checkVrmOutput,
+  convertAvatarToAnimation,
+  noteIgnoredRoot,
+} from './vrm-rules.js';
 import { isVrmAnimation } from './vrm.js';
 
 /** The file with the changes made and all else as it was. */

@@ -96,7 +96,9 @@ export function describe({
   notes: sentences,
 }: GroundReport): Block[] {
   const moved = (part: string, cm: number): string =>
-    round(cm, 1) === 0 ? '' : ` The ${part} went ${cm < 0 ? 'down' : 'up'} by at most ${Math.abs(cm).toFixed(1)} cm.`;
+    round(cm, 1) === 0
+      ? ''
+      : ` The ${part} went ${cm < 0 ? 'down' : 'up'} by at most ${Math.abs(cm).toFixed(1)} cm.`;
   const summary =
     `Gap ${gapCm.before.toFixed(1)} cm before, ${gapCm.after.toFixed(1)} cm after.` +
     moved('hips', hipsShiftCm) +

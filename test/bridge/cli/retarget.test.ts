@@ -103,6 +103,21 @@ test.each([
   expect(readdirSync(at())).toEqual(['hero.glb', 'run.glb']);
 });
 
+test.each([[['sync-ik']], [['sync-ik', '--out', 'run.glb']], [['trim', '--frames', '0-9', '--in-place']]])(
+  '%j does not retarget in place',
+  async ([tool, ...flags]) => {
+    const { at } = await project();
+    const before = readFileSync(at('run.glb'));
+    expect(
+      takeforge([tool, 'run.glb', ...flags, '--then', 'retarget --to hero.glb'], { cwd: at() }),
+    ).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('cannot be written in place'),
+    });
+    expect(readFileSync(at('run.glb')).equals(before)).toBe(true);
+  },
+);
+
 describeWithData('real files', () => {
   test.each(['mocap/cmu/02_01_walk.bvh', 'mocap/fbx/pab_walk.fbx'])(
     '%s is ready for the game, as three.js plays it',

@@ -90,15 +90,18 @@ test.each([
 });
 
 test('travel on a root above the hips gets a note, since players ignore it', async () => {
-  const rooted = () => build(
-    () => ({
-      scenes: [{ nodes: [0] }],
-      nodes: [{ name: 'Root', children: [1] }, { name: 'Hips' }],
-      extensionsUsed: ['VRMC_vrm_animation'],
-      extensions: { VRMC_vrm_animation: { specVersion: '1.0', humanoid: { humanBones: { hips: { node: 1 } } } } },
-    }),
-    'rooted.vrma',
-  );
+  const rooted = () =>
+    build(
+      () => ({
+        scenes: [{ nodes: [0] }],
+        nodes: [{ name: 'Root', children: [1] }, { name: 'Hips' }],
+        extensionsUsed: ['VRMC_vrm_animation'],
+        extensions: {
+          VRMC_vrm_animation: { specVersion: '1.0', humanoid: { humanBones: { hips: { node: 1 } } } },
+        },
+      }),
+      'rooted.vrma',
+    );
   const travel = (bone) => adding(track(bone, 'translation', [0, 1], [0, 0, 0, 1, 0, 0]));
   expect((await patch(rooted(), travel(0))).notes).toEqual([expect.stringContaining('the motion of "Root"')]);
   expect((await patch(rooted(), travel(1))).notes).toEqual([]);

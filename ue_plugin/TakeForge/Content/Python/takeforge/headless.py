@@ -44,8 +44,11 @@ def _keywords(tool: manifest.Declaration, options: str) -> Json:
     specs = {spec["name"]: spec for spec in tool.options.values()}
     keywords: Json = {}
     for name, _, text in (pair.partition(":") for pair in options.split("+") if pair):
-        if specs.get(name, {}).get("type") == "choices":
+        kind = specs.get(name, {}).get("type")
+        if kind == "choices":
             keywords[name] = [item for item in text.split(",") if item]
+        elif kind == "text":
+            keywords[name] = text
         else:
             keywords[name] = (
                 json.loads(text) if re.fullmatch(r"true|false|-?(0|[1-9]\d*)(\.\d+)?", text) else text
