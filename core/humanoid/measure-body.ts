@@ -130,7 +130,7 @@ function returnRoot(
   const start = samples.at(0)?.(root).rotation ?? rotation;
   const [x, y] = [vec3.X, vec3.Y].map((axis) => nearestAxis(quat.rotate(start, axis)));
   const square = aim(vec3.X, x, vec3.Y, y);
-  const home = quat.angle(square, start) < ROOT_SLACK ? square : rotation;
+  const home = samples.length > 0 && quat.angle(square, start) < ROOT_SLACK ? square : rotation;
   const moved = [...standing];
   moveBranch(skeleton, moved, root, quat.multiply(home, quat.invert(rotation)), vec3.scale(translation, -1));
   return moved.map((own, bone) => (isWithin(skeleton, bone, hips) ? standing[bone] : own));
