@@ -19,7 +19,9 @@ export function drivesFor(plan: RetargetPlan, source: Playback): Map<number, Dri
 function isActive(plan: RetargetPlan, { role, source: bone }: Drive, source: Playback): boolean {
   const isKeyed = (each: number): boolean => source.tracksOn(each).length > 0;
   if (role === 'root') return lineage(plan.source.skeleton, bone).some(isKeyed);
-  return role !== undefined || isKeyed(bone);
+  // On its own skeleton a bone holds its rest, which the reference pose would otherwise replace.
+  const holdsRest = plan.isSameSkeleton && plan.source.body.referencePoseFrom !== 'rest';
+  return role !== undefined || holdsRest || isKeyed(bone);
 }
 
 /** Some captures and rigs have no working clavicles. Left where a T pose has them, they would shrug all along. */

@@ -48,6 +48,9 @@ export function planTake(
   const skeleton = adopted ?? (isSameBuild(own, target) ? undefined : fitToKeys(own, offsets));
   const source = skeleton ? withSkeleton(take, skeleton) : take;
   const from = skeleton ? describeRigs(source, rig, map, up)[0] : own;
+  // Keys with which the body no longer stands are a pose, such as limbs that fly apart, and not another body's lengths.
+  if (!adopted && from.body.referencePoseFrom === 'rebuilt')
+    return { plan: planRetarget(own, target, false), take };
   return { plan: planRetarget(from, target, adopted !== undefined), take: source };
 }
 

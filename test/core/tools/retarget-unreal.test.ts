@@ -429,3 +429,8 @@ test("a climb that goes to the hips of a rig with no root is no fault, and a flo
   expect(codes((share) => 1.5 * share)).toEqual([]);
   expect(codes((share) => 0.15 * share)).toContain('foot-float');
 });
+
+test('a pose whose limbs are pulled off the body is not taken for its lengths', () => {
+  const source = standing(1, { thigh_l: () => ({ translation: [0.5, 0.3, 0.4] }) });
+  expect(retarget(source, FAMILIES.Mixamo).report.stance.source).toBe('rest');
+});
