@@ -7,6 +7,8 @@ import type { Row } from './row.js';
 
 const BENCHMARKS: Record<string, () => Promise<{ run(folder?: string): Promise<Row[]> }>> = {
   'sync-ik': () => import('./sync-ik.js'),
+  speed: () => import('./speed.js'),
+  'long-take': () => import('./long-take.js'),
   check: () => import('./check.js'),
   fix: () => import('./fix.js'),
   retarget: () => import('./retarget.js'),

@@ -81,7 +81,7 @@ function oneSmallFile(small: Uint8Array): Row {
     () => nodeMs([...SYNC_IK, layOut(small).file]),
     () => nodeMs(['-e', '0']),
   );
-  return within('one small file', ours, 'node -e 0', bare, 2.5);
+  return within('one small file', ours, 'node -e 0', bare, 2);
 }
 
 async function folders(small: Uint8Array): Promise<Row[]> {
@@ -96,7 +96,7 @@ async function folders(small: Uint8Array): Promise<Row[]> {
   const folder = join(SCRATCH, 'takes');
   for (const name of readdirSync(folder)) await requireInSync(join(folder, name));
   return [
-    within('1,000 one-clip files', ours, 'read, write, flush, rename', floor, 3),
+    within('1,000 one-clip files', ours, 'read, write, flush, rename', floor, 2),
     within('10,000 files', many.ms, '1,000 files', few.ms, 11),
     {
       measure: '10,000 files, peak memory',
