@@ -31,10 +31,9 @@ export const OPTIONS = {
   blend: {
     type: 'number',
     unit: 'seconds',
-    default: 1,
     above: 0,
     label: 'Blend',
-    help: 'How long before the end the pose begins to lean toward that of the first frame.',
+    help: 'How long before the end the pose begins to lean toward that of the first frame. By default 1 s, and less for a large gap.',
   },
   holdFeet: {
     type: 'boolean',

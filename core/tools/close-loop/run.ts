@@ -23,6 +23,8 @@ const NEW_SLIDE = { speed: 0.01, distance: 0.015 };
 const MOST_LOCKS = 3;
 /** In degrees. Ends that differ by more were hardly meant to meet. */
 const LARGE_GAP = 45;
+/** A large gap is one of phase. Carried back into an earlier step, where the knee is straight, it would bend that backward. */
+const BLEND_SECONDS = { usual: 1, largeGap: 0.3 };
 
 export const run = onJoinedRig(closeLoop);
 
@@ -40,9 +42,10 @@ function closeLoop(take: Take, options: Options, analysis: Analysis): Transactio
   }
   const range = chooseRange(analysis, options);
   const cycle = analysis.after(range.edits).stating({ loop: 'yes', referenceFrame: 'no' });
-  const closed = closeCycle(cycle, options);
-  const edits = [...range.edits, ...replacing(closed.tracks)];
   const before = measureSeam(cycle);
+  const blend = options.blend ?? (before.degrees > LARGE_GAP ? BLEND_SECONDS.largeGap : BLEND_SECONDS.usual);
+  const closed = closeCycle(cycle, blend, options);
+  const edits = [...range.edits, ...replacing(closed.tracks)];
   const report: CloseLoopReport = {
     clip: clip.name,
     status: edits.length > 0 ? 'closed' : 'unchanged',
@@ -72,7 +75,8 @@ function explainSkip({ grid, loop }: Analysis, { find }: Options): string | unde
 /** The body is closed, its feet are held, and then the IK bones follow. */
 function closeCycle(
   cycle: Analysis,
-  { blend, holdFeet, rules }: Options,
+  blend: number,
+{ holdFeet, rules }: Options,
 ): { tracks: readonly Track[]; notes: string[] } {
   const { take, humanoid: body } = cycle;
   const ikBones = resyncIkBones(take.skeleton, { body, rules }).writes;
