@@ -76,7 +76,7 @@ function explainSkip({ grid, loop }: Analysis, { find }: Options): string | unde
 function closeCycle(
   cycle: Analysis,
   blend: number,
-{ holdFeet, rules }: Options,
+  { holdFeet, rules }: Options,
 ): { tracks: readonly Track[]; notes: string[] } {
   const { take, humanoid: body } = cycle;
   const ikBones = resyncIkBones(take.skeleton, { body, rules }).writes;
