@@ -87,14 +87,13 @@ async function encode(
   options: FormatOptions,
 ): Promise<Encoded> {
   const format = await loadFormat(id as 'gltf' | 'fbx');
-  const refused = changes.find(({ kind }) => !format.supports.has(kind));
-  if (refused) {
-    throw new TakeForgeError(
-      'unsupported-edit',
-      `${FORMAT_NAMES[id]} cannot store the edit "${refused.kind}", so nothing was written. Write a .glb copy with --out, or run the tool in the editor.`,
-    );
+  if (id === asset.format) {
+    // The API edits a file before it is told the format, so there a tool may have set markers for an FBX.
+    const stored = changes.filter(({ kind }) => kind !== 'set-markers' || format.supports.has(kind));
+    const { parts, notes } = await format.patch!(asset, stored, options);
+    const leftOut = `${FORMAT_NAMES[id]} holds no markers, so none were written.`;
+    return { parts, notes: stored.length < changes.length ? [...notes, leftOut] : notes };
   }
-  if (id === asset.format) return format.patch!(asset, changes, options);
 
   const { scene } = revise(unrevised(asset), changes);
   const clips = options.ownClips === false ? scene.clips.slice(asset.clips.length) : scene.clips;

@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { check, footLock, read, retarget, syncIk, TakeForgeError, write } from '../../../bridge/api/index.js';
+import { check, curves, footLock, inspect, read, retarget, syncIk, TakeForgeError, write } from '../../../bridge/api/index.js';
 import { scratchFolder, takeforge } from '../../support/cli.js';
 import { loadOracle, validatorErrors } from '../../support/oracle.js';
 import { expectOnDrivers, writeRunner } from '../../support/rigs.js';
@@ -32,6 +32,17 @@ test('tools follow one another in memory, with one write', async () => {
   expect(await validatorErrors(out)).toEqual([]);
   await expectOnDrivers(out);
   await expect(write(added, out)).rejects.toMatchObject({ code: 'exists' });
+});
+
+test('an FBX gets the curves, and a note for the markers that it cannot hold', async () => {
+  const [folder, runner] = [scratchFolder(), await read(await writeRunner())];
+  await write(runner, join(folder, 'plain.fbx'));
+  for (const source of [runner, await read(join(folder, 'plain.fbx'))]) {
+    const [out, notes] = [join(scratchFolder(), 'out.fbx'), []];
+    await write(curves(source, { preset: 'lyra' }).file, out, { onNote: (note) => notes.push(note) });
+    expect(notes).toContainEqual(expect.stringContaining('FBX holds no markers'));
+    expect(inspect(await read(out)).clips[0].curves).toMatchObject([{ name: 'Distance' }]);
+  }
 });
 
 test('errors name the file and carry a code', async () => {
