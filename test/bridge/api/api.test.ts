@@ -1,6 +1,16 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { check, curves, footLock, inspect, read, retarget, syncIk, TakeForgeError, write } from '../../../bridge/api/index.js';
+import {
+  check,
+  curves,
+  footLock,
+  inspect,
+  read,
+  retarget,
+  syncIk,
+  TakeForgeError,
+  write,
+} from '../../../bridge/api/index.js';
 import { scratchFolder, takeforge } from '../../support/cli.js';
 import { loadOracle, validatorErrors } from '../../support/oracle.js';
 import { expectOnDrivers, writeRunner } from '../../support/rigs.js';

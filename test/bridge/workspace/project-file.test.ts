@@ -119,6 +119,7 @@ test.each([
     /steps\[0\]\.fsp is not a known field/,
   ],
   ['{"version": 1, "recipes": [{"files": "*", "steps": ["resampel"]}]}', /steps\[0\] must be one of/],
+  ['{"version": 1, "recipes": [{"files": "*", "steps": []}]}', /recipes\[0\]\.steps must/],
   ['{"version": 1, "map": "gone.json"}', /gone\.json: there is no such file/],
   ['{"version": 2}', /Upgrade TakeForge/],
 ])('%s is refused, with the cause', async (text, cause) => {
