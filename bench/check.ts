@@ -4,7 +4,6 @@ import type { Asset } from '../bridge/workspace/asset.js';
 import { selectTakes } from '../core/pipeline/scene.js';
 import { findInputs } from '../bridge/workspace/inputs.js';
 import { readAsset } from '../bridge/workspace/read.js';
-import { packageRoot } from '../bridge/package.js';
 import { runCycle } from '../bridge/demo/run-cycle.js';
 import { FIGURE } from '../bridge/demo/figure.js';
 import { findBones } from '../core/animation/skeleton.js';
@@ -17,9 +16,9 @@ import { footLock } from '../core/solvers/foot-lock/foot-lock.js';
 import type { Finding } from '../schemas/generated/check-report.js';
 import type { CheckResult } from '../schemas/generated/check-run.js';
 import { runTrials } from './check/trials.js';
-import type { Row } from './row.js';
+import { DATA } from './data.js';
+import { formatShare, type Row } from './row.js';
 
-const DATA = join(packageRoot(), '..', 'shared', 'data');
 /** The artists' own files. Those in `parked/`, and the compressed ones, are made from them. */
 const FOLDERS = ['mannequin-named', 'rigs', 'mocap', 'gltf-spec'];
 const [TRIALS, SEED] = [100, 2026];
@@ -54,7 +53,7 @@ export async function run(folder?: string): Promise<Row[]> {
   return [
     {
       measure: "humanoid clips with the mannequin's IK bones",
-      value: share(withIkBones.length, humanoids.length),
+      value: formatShare(withIkBones.length, humanoids.length),
     },
     ...refused,
     ...alarms(results),
@@ -72,7 +71,7 @@ function alarms(results: readonly CheckResult[]): Row[] {
     const count = clips.filter((findings) => findings.some(isCounted)).length;
     const target =
       most === undefined ? undefined : { text: `at most ${most}%`, met: 100 * count <= most * clips.length };
-    return { measure, value: share(count, clips.length), target };
+    return { measure, value: formatShare(count, clips.length), target };
   };
   const isWarning = ({ severity }: Finding): boolean => severity === 'warning';
   return [
@@ -95,7 +94,7 @@ function detection(takes: readonly Take[]): Row[] {
     const found = trials.filter(({ isFound }) => isFound).length;
     return {
       measure: `injected ${code} found`,
-      value: share(found, trials.length),
+      value: formatShare(found, trials.length),
       beside: `with notes: ${trials.filter(({ isMeasured }) => isMeasured).length}`,
       target: trials.length > 0 ? { text: 'at least 95%', met: found >= 0.95 * trials.length } : undefined,
     };
@@ -129,9 +128,4 @@ function scaling(): Row {
   const [short, long] = [fastest(60), fastest(600)];
   const value = `${(long / short).toFixed(1)}× the time (${long.toFixed(0)} ms for 72,000 frames)`;
   return { measure: 'ten times the frames', value, target: { text: 'at most 11×', met: long <= 11 * short } };
-}
-
-function share(count: number, of: number): string {
-  if (of === 0) return 'no clip has a place for it';
-  return `${count} of ${of} (${((100 * count) / of).toFixed(1)}%)`;
 }

@@ -27,7 +27,7 @@ export async function run(folder?: string): Promise<Row[]> {
   return measure(await sampleTakes(folder, 100));
 }
 
-export function measure(takes: readonly Take[]): Row[] {
+function measure(takes: readonly Take[]): Row[] {
   const [tally, random] = [new Tally(), seeded(1)];
   for (const take of takes) {
     const isClean = applyTool(DESPIKE, code, take) === take;

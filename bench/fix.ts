@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageRoot } from '../bridge/package.js';
 import { findInputs } from '../bridge/workspace/inputs.js';
 import { readAsset } from '../bridge/workspace/read.js';
 import { Analysis } from '../core/analysis/analysis.js';
@@ -9,16 +8,16 @@ import { checkClip } from '../core/checks/check.js';
 import { TakeForgeError } from '../core/errors.js';
 import { selectTakes } from '../core/pipeline/scene.js';
 import { seeded } from './check/trials.js';
+import { DATA } from './data.js';
 import { fixAndCheck, REPAIRED_CODES, runTrial, type FaultTrial, type Fixed } from './fix/trials.js';
-import type { Row } from './row.js';
+import { formatShare, type Row } from './row.js';
 
-const DATA = join(packageRoot(), '..', 'shared', 'data', 'mannequin-named');
 const [CLIPS, SEED] = [Number(process.env.TAKEFORGE_TRIALS ?? 200), 2026];
 /** Fewer leave no room for several faults, and more only take longer. */
 const FRAMES = { least: 20, most: 600 };
 
 /** @param folder Artists' clips. */
-export async function run(folder = DATA): Promise<Row[]> {
+export async function run(folder = join(DATA, 'mannequin-named')): Promise<Row[]> {
   if (!existsSync(folder)) return [{ measure: 'fix', value: 'skipped: ../shared/data is absent' }];
   const takes: Take[] = [];
   for (const { path } of findInputs([{ path: folder }])) {
@@ -55,7 +54,7 @@ function describeShipped(results: readonly Fixed[]): Row[] {
     (when) => results.flatMap((result) => result[when]).length,
   );
   return [
-    { measure: 'shipped clips that it changes', value: share(changed.length, results.length) },
+    { measure: 'shipped clips that it changes', value: formatShare(changed.length, results.length) },
     { measure: '  their findings, before and after', value: `${met}, ${left}` },
     never(
       '  clips left with more findings',
@@ -82,14 +81,14 @@ function describeInjected(takes: readonly Take[]): Row[] {
   const named = found.filter((trial) => trial.found === 'with-repair');
   const countCleared = (trials: readonly FaultTrial[]): number =>
     trials.filter(({ isCleared }) => isCleared).length;
-  const cleared = (trials: readonly FaultTrial[]): string => share(countCleared(trials), trials.length);
+  const cleared = (trials: readonly FaultTrial[]): string => formatShare(countCleared(trials), trials.length);
   if (process.env.TAKEFORGE_DEBUG)
     for (const { code, found: how, description } of found.filter(({ isCleared }) => !isCleared))
       console.log(code, how, description);
   return [
     {
       measure: `faults injected into ${clips.filter(({ length }) => length).length} clips, and found`,
-      value: share(found.length, all.length),
+      value: formatShare(found.length, all.length),
     },
     {
       measure: 'cleared, of those whose finding names a repair',
@@ -102,8 +101,4 @@ function describeInjected(takes: readonly Take[]): Row[] {
       value: cleared(found.filter((trial) => trial.code === code)),
     })),
   ];
-}
-
-function share(count: number, of: number): string {
-  return of === 0 ? 'none' : `${count} of ${of} (${((100 * count) / of).toFixed(1)}%)`;
 }

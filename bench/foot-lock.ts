@@ -4,18 +4,18 @@ import { FIGURE } from '../bridge/demo/figure.js';
 import { runCycle } from '../bridge/demo/run-cycle.js';
 import { selectTakes } from '../core/pipeline/scene.js';
 import { readAsset } from '../bridge/workspace/read.js';
-import { packageRoot } from '../bridge/package.js';
 import type { Take } from '../core/animation/take.js';
 import { describeBody } from '../core/humanoid/describe.js';
 import * as vec3 from '../core/math/vec3.js';
 import { Analysis } from '../core/analysis/analysis.js';
 import { footLock } from '../core/solvers/foot-lock/foot-lock.js';
+import { cpuMicroseconds } from './cpu-time.js';
+import { DATA } from './data.js';
 import { thinned, travelVelocity, withBodyMoved, withTravelScaled } from './foot-lock/faults.js';
 import { roundTripCm } from './foot-lock/round-trip.js';
 import { shareRemoved, slideIncrease, tryLock, type Trial } from './foot-lock/trial.js';
 import type { Row } from './row.js';
 
-const DATA = join(packageRoot(), '..', 'shared', 'data');
 const SCALES = [0.85, 1.15];
 
 const cmu = (names: string[]): string[] => names.map((name) => `mocap/cmu/${name}.bvh`);
@@ -176,13 +176,12 @@ function measureSpeed(): Row[] {
     const take = { space, skeleton: FIGURE, clip: runCycle({ seconds, rootMotion: true }), fingerprint: '' };
     const sliding = withTravelScaled(take, describeBody(take), 1.15);
     const runs = Math.round(602 / seconds);
-    const times = Array.from({ length: 7 }, () => {
-      const start = process.cpuUsage();
-      for (let run = 0; run < runs; run++) footLock(sliding, { syncIk: false });
-      const { user, system } = process.cpuUsage(start);
-      return (user + system) / runs;
-    });
-    return Math.min(...times);
+    const times = Array.from({ length: 7 }, () =>
+      cpuMicroseconds(() => {
+        for (let run = 0; run < runs; run++) footLock(sliding, { syncIk: false });
+      }),
+    );
+    return Math.min(...times) / runs;
   });
   return [
     {

@@ -15,7 +15,7 @@ export async function run(folder?: string): Promise<Row[]> {
   return measure(await sampleTakes(folder, 100));
 }
 
-export function measure(takes: readonly Take[]): Row[] {
+function measure(takes: readonly Take[]): Row[] {
   const [tally, random] = [new Tally(), seeded(1)];
   for (const take of takes) {
     const grounded = applyTool(GROUND, code, take);

@@ -27,7 +27,7 @@ export async function run(folder?: string): Promise<Row[]> {
   return measure(await sampleTakes(folder, 60, ARMED), await sampleTakes(folder, 40, UNARMED));
 }
 
-export function measure(armed: readonly Take[], unarmed: readonly Take[]): Row[] {
+function measure(armed: readonly Take[], unarmed: readonly Take[]): Row[] {
   const [tally, looseCm] = [new Tally(), [] as number[]];
   for (const take of unarmed)
     tally.add(

@@ -6,15 +6,15 @@ import { FBXLoader } from 'three/examples/jsm/loaders/FBXLoader.js';
 import type { Scene } from '../core/animation/take.js';
 import { readBvh } from '../bridge/formats/bvh/read.js';
 import { readFbx } from '../bridge/formats/fbx/read.js';
-import { packageRoot } from '../bridge/package.js';
 import { positionAt } from '../core/animation/motion.js';
 import { Playback } from '../core/animation/playback.js';
 import { bakeTimes } from '../core/animation/timeline.js';
 import { median } from '../core/math/scalar.js';
 import * as vec3 from '../core/math/vec3.js';
+import { DATA } from './data.js';
 import type { Row } from './row.js';
 
-const MOCAP = join(packageRoot(), '..', 'shared', 'data', 'mocap');
+const MOCAP = join(DATA, 'mocap');
 const HOUR_OF_FRAMES = 3600 * 120;
 
 /** The FBX and BVH readers beside three.js's loaders: how long each takes, and how far their joints differ. */

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
-import { packageRoot } from '../bridge/package.js';
 import { findInputs } from '../bridge/workspace/inputs.js';
 import { readAsset } from '../bridge/workspace/read.js';
 import { Analysis } from '../core/analysis/analysis.js';
@@ -10,9 +9,9 @@ import { TakeForgeError } from '../core/errors.js';
 import { selectTakes } from '../core/pipeline/scene.js';
 import { retarget } from '../core/tools/retarget/retarget.js';
 import type { Finding } from '../schemas/generated/check-report.js';
+import { DATA } from './data.js';
 import type { Row } from './row.js';
 
-const DATA = join(packageRoot(), '..', 'shared', 'data');
 /** The targets, where the folder has them: Unreal's mannequin, and a Mixamo brute with short legs and long arms. */
 const TARGETS = ['SKM_Manny_Simple.FBX', 'Warrok.fbx'];
 const STAND_INS = ['parked/mannequin.glb', 'rigs/makehuman-mixamorig.glb'];

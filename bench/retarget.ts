@@ -1,17 +1,16 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { packageRoot } from '../bridge/package.js';
 import { selectTakes } from '../core/pipeline/scene.js';
 import { readAsset } from '../bridge/workspace/read.js';
 import type { Take } from '../core/animation/take.js';
 import { TakeForgeError } from '../core/errors.js';
 import { describeBody } from '../core/humanoid/describe.js';
+import { DATA } from './data.js';
 import { measureAccuracy, type Source, type Target } from './retarget/accuracy.js';
 import { measureSpeed } from './retarget/speed.js';
 import type { Row } from './row.js';
 
-const DATA = join(packageRoot(), '..', 'shared', 'data');
 /** The artists' own files. The compressed ones, and those in `parked/`, repeat their clips. */
 const SOURCES = ['{mannequin-named,rigs,mocap}/**/*.{glb,gltf,fbx,bvh}', '!**/*-{draco,meshopt}.*'];
 /** Six builds, from realistic to big-headed and short-legged. The first has the mannequin's IK bones. */

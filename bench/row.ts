@@ -8,3 +8,8 @@ export interface Row {
   /** The goal, and whether the value meets it. */
   readonly target?: { readonly text: string; readonly met: boolean };
 }
+
+/** `3 of 4 (75.0%)` */
+export function formatShare(count: number, of: number): string {
+  return of === 0 ? 'no cases' : `${count} of ${of} (${((100 * count) / of).toFixed(1)}%)`;
+}

@@ -5,6 +5,7 @@ import { runnerGlb } from '../bridge/demo/runner.js';
 import type { Asset } from '../bridge/workspace/asset.js';
 import { readAsset } from '../bridge/workspace/read.js';
 import type { SyncIkResult } from '../schemas/generated/sync-ik-run.js';
+import { DATA } from './data.js';
 import { runOnFile } from './on-file.js';
 import type { Clip, Numbers } from '../core/animation/clip.js';
 import { largestGap } from '../core/animation/gaps.js';
@@ -16,7 +17,7 @@ import { MANNEQUIN_RULES } from '../core/solvers/follow/mannequin.js';
 import type { Row } from './row.js';
 import { layOut, medians, nodeMs, nodeMsAndMegabytes, SCRATCH, SYNC_IK, timed } from './sync-ik/process.js';
 
-const PARKED = resolve('..', 'shared', 'data', 'parked');
+const PARKED = join(DATA, 'parked');
 
 export async function run(): Promise<Row[]> {
   const hasData = existsSync(PARKED);

@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { packageRoot } from '../bridge/package.js';
 import { openPackage } from '../bridge/workspace/unreal/open-package.js';
 import { findProject } from '../bridge/workspace/unreal/project.js';
 import { TakeForgeError } from '../core/errors.js';
+import { cpuMicroseconds } from './cpu-time.js';
+import { DATA } from './data.js';
 import type { Row } from './row.js';
 import { medians } from './sync-ik/process.js';
 import { compareParked, compareTwins } from './uasset/accuracy.js';
 import { measureMemory } from './uasset/memory.js';
 
-const SAMPLES = join(packageRoot(), '..', 'shared', 'data', 'uasset');
+const SAMPLES = join(DATA, 'uasset');
 const ROUNDS = 15;
 
 /** Reading Unreal packages: speed, memory, and whether poses are right. `folder` has a project in each subfolder. */
@@ -61,10 +62,7 @@ function isClip(file: string): boolean {
 }
 
 function cpuMs(files: readonly string[], work: (file: string) => unknown): number {
-  const before = process.cpuUsage();
-  for (const file of files) work(file);
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000;
+  return cpuMicroseconds(() => files.forEach((file) => work(file))) / 1000;
 }
 
 function listFiles(folder: string, extension: string): string[] {

@@ -1,3 +1,4 @@
+import { ease } from '../../core/analysis/contacts/series.js';
 import { withTracks, type Channel, type Clip } from '../../core/animation/clip.js';
 import {
   buildMotion,
@@ -13,7 +14,7 @@ import type { Body } from '../../core/humanoid/body.js';
 import { describeBody } from '../../core/humanoid/describe.js';
 import { findTopBone } from '../../core/humanoid/pose.js';
 import * as quat from '../../core/math/quat.js';
-import { toRadians } from '../../core/math/scalar.js';
+import { clamp, toRadians } from '../../core/math/scalar.js';
 import type { Transform } from '../../core/math/transform.js';
 import * as vec3 from '../../core/math/vec3.js';
 import type { Vec3 } from '../../core/math/vec3.js';
@@ -166,11 +167,10 @@ export class Fixture {
 
 /** From 0 to 1 over the frames, at a steady rate. */
 export function ramp(frame: number, [first, last]: Frames): number {
-  return Math.min(Math.max((frame - first) / Math.max(last - first, 1), 0), 1);
+  return clamp((frame - first) / Math.max(last - first, 1), 0, 1);
 }
 
 /** 1 over the middle half of the frames, easing from 0 and back to it. */
 export function swell(frame: number, frames: Frames): number {
-  const u = Math.min(4 * ramp(frame, frames), 4 - 4 * ramp(frame, frames), 1);
-  return u * u * (3 - 2 * u);
+  return ease(Math.min(4 * ramp(frame, frames), 4 - 4 * ramp(frame, frames)));
 }

@@ -45,14 +45,14 @@ export function listWarnings(take: Take): string[] {
   );
 }
 
-/** Counts the trials that pass each test. With `VERBOSE` set, it prints those that fail. */
+/** Counts the trials that pass each test. With `TAKEFORGE_DEBUG` set, it prints those that fail. */
 export class Tally {
   private readonly counts = new Map<string, { passed: number; all: number }>();
 
   add(measure: string, isPassed: boolean, detail = ''): void {
     const { passed, all } = this.counts.get(measure) ?? { passed: 0, all: 0 };
     this.counts.set(measure, { passed: passed + Number(isPassed), all: all + 1 });
-    if (!isPassed && process.env.VERBOSE) console.log(`${measure}: ${detail}`);
+    if (!isPassed && process.env.TAKEFORGE_DEBUG) console.log(`${measure}: ${detail}`);
   }
 
   /** Whether a repair cleared its warnings, brought none that `clean` or `broken` lacks, and is done. */

@@ -3,6 +3,7 @@ import { keyTimes } from '../../core/animation/timeline.js';
 import { describeBody } from '../../core/humanoid/describe.js';
 import { median } from '../../core/math/scalar.js';
 import { retarget } from '../../core/tools/retarget/retarget.js';
+import { cpuMicroseconds } from '../cpu-time.js';
 import type { Row } from '../row.js';
 import { prepareThree } from './three.js';
 
@@ -37,12 +38,5 @@ export function measureSpeed(name: string, clips: readonly Take[], target: Rig):
 
 /** The median run. */
 function timeMicroseconds(runs: number, work: () => void): number {
-  return median(
-    Array.from({ length: runs }, () => {
-      const start = process.cpuUsage();
-      work();
-      const { user, system } = process.cpuUsage(start);
-      return user + system;
-    }),
-  );
+  return median(Array.from({ length: runs }, () => cpuMicroseconds(work)));
 }

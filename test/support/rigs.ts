@@ -50,6 +50,8 @@ export const keys = (bone, channel, times, values, interpolation = 'linear') => 
 /** Moves every driver of SMALL_RIG for a second. */
 export const SWAY = [keys('pelvis', 'rotation', [0, 0.5, 1], [aboutZ(0), aboutZ(40), aboutZ(-20)])];
 
+export const boneOf = ({ skeleton }, name) => skeleton.findIndex((bone) => bone.name === name);
+
 export function takeOf(bones, tracks, extra = {}): any {
   const names = bones.map(([name]) => name);
   return {

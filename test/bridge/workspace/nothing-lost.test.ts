@@ -8,7 +8,6 @@ import {
   readFileSync,
   statSync,
   symlinkSync,
-  watch,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -20,6 +19,7 @@ import { validate } from '../../../bridge/validate.js';
 import { syncIk } from '../../../core/solvers/follow/sync-ik.js';
 import { undoRunSchema } from '../../../schemas/generated/undo-run.js';
 import { PROGRAM, scratchCopy, scratchFolder, takeforge } from '../../support/cli.js';
+import { contentsOf, expectKillsLoseNothing } from '../../support/killing.js';
 import { SMALL_RIG, SWAY, takeOf, writeRunner, writeTake } from '../../support/rigs.js';
 import { describeUnless } from '../../support/shared.js';
 
@@ -32,10 +32,7 @@ beforeAll(async () => {
 });
 
 const stateOf = (path) => ({ [parked]: 'parked', [repaired]: 'repaired' })[readFileSync(path, 'latin1')];
-const contentsOf = (folder) =>
-  Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'latin1')]));
-const start = (args, env = {}) =>
-  spawn(process.execPath, [PROGRAM, ...args], { stdio: 'ignore', env: { ...process.env, ...env } });
+const start = (args) => spawn(process.execPath, [PROGRAM, ...args], { stdio: 'ignore' });
 
 test('a read-only file is left alone, with the way out', () => {
   const path = scratchCopy(runner);
@@ -73,7 +70,6 @@ test('two runs on one folder both end with the right result', async () => {
   expect(new Set(paths.map(stateOf))).toEqual(new Set(['parked']));
 });
 
-// TAKEFORGE_KILLS=200 gives the long run.
 test('a killed run leaves each file wholly old or wholly new, and the next run finishes the job', async () => {
   const gltf = await writeTake(takeOf(SMALL_RIG, SWAY), join(scratchFolder(), 'take.gltf'));
   const layOut = () => {
@@ -86,31 +82,8 @@ test('a killed run leaves each file wholly old or wholly new, and the next run f
     return folder;
   };
   const reference = layOut();
-  const old = contentsOf(reference);
   takeforge(['sync-ik', reference]);
-  const done = contentsOf(reference);
-
-  let halfDone = 0;
-  for (let kill = 0, seed = 1; kill < Number(process.env.TAKEFORGE_KILLS ?? 10); kill++) {
-    const [folder, env] = [layOut(), { TAKEFORGE_HOME: scratchFolder() }];
-    const child = start(['sync-ik', folder], env);
-    // Counting the run's own changes to the folder makes every kill land while it is at work.
-    let changesLeft = 1 + ((seed = (seed * 48271) % 2147483647) % 60);
-    const watcher = watch(folder, () => --changesLeft === 0 && child.kill('SIGKILL'));
-    await once(child, 'exit');
-    watcher.close();
-
-    const found = contentsOf(folder);
-    expect(
-      Object.keys(old).filter((name) => found[name] !== old[name] && found[name] !== done[name]),
-    ).toEqual([]);
-    if (Object.keys(old).some((name) => found[name] !== done[name])) halfDone++;
-    expect(takeforge(['sync-ik', folder], { env }).status).toBe(0);
-    expect(JSON.stringify(contentsOf(folder)) === JSON.stringify(done)).toBe(true);
-    takeforge(['undo', folder], { env });
-    expect(JSON.stringify(contentsOf(folder)) === JSON.stringify(old)).toBe(true);
-  }
-  expect(halfDone).toBeGreaterThan(0);
+  await expectKillsLoseNothing(layOut, contentsOf(reference), { kills: 10, changes: 60 });
 }, 1_800_000);
 
 describeUnless(process.platform === 'win32' && 'it needs POSIX modes, links and limits', 'on POSIX', () => {

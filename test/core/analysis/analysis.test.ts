@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Ajv from 'ajv';
+import { boneNamed } from '../../../bridge/demo/figure.js';
 import { Analysis } from '../../../core/analysis/analysis.js';
 import { ANALYSIS_OPTIONS } from '../../../core/analysis/options.js';
 import { summariseAnalysis } from '../../../core/analysis/summary.js';
@@ -8,16 +9,15 @@ import { THRESHOLDS } from '../../../core/analysis/thresholds.js';
 import { resolveNumbers } from '../../../core/options.js';
 import { bakeTimes } from '../../../core/animation/timeline.js';
 import { checkClip } from '../../../core/checks/check.js';
-import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { checkOptions } from '../../../core/options.js';
 import { footLock } from '../../../core/solvers/foot-lock/foot-lock.js';
 import { analysisSummarySchema } from '../../../schemas/generated/analysis-summary.js';
+import { rotationAbout } from '../../support/geometry.js';
 import { PROJECT } from '../../support/shared.js';
 import { inUnreal, runner, standing } from '../solvers/takes.js';
 import {
   asCapture,
-  boneNamed,
   capturedRun,
   mapKeys,
   mirrored,
@@ -30,7 +30,6 @@ import {
 const summary = (take, overrides?): any => summariseAnalysis(new Analysis(take, overrides));
 const codes = (take, options = {}) =>
   checkClip(take, { ignore: ['ik-parked', 'ik-drift'], ...options }).findings.map(({ code }) => code);
-const about = (axis, degrees) => quat.fromAxisAngle(axis, (degrees * Math.PI) / 180);
 const raised = (metres) => standing(1, { root: () => ({ translation: [0, metres, 0] }) });
 
 describe('the floor', () => {
@@ -75,8 +74,8 @@ describe('a mirrored clip gives mirrored results', () => {
   const onOneHeel = asCapture(
     standing(1, {
       root: () => ({ translation: [0, 0.25, 0] }),
-      foot_l: () => ({ rotation: about(vec3.X, -70) }),
-      calf_r: () => ({ rotation: about(vec3.X, 130) }),
+      foot_l: () => ({ rotation: rotationAbout(vec3.X, -70) }),
+      calf_r: () => ({ rotation: rotationAbout(vec3.X, 130) }),
     }),
   );
   // Both balls are at exactly one height, and only one of them moves.
@@ -103,7 +102,7 @@ describe('a mirrored clip gives mirrored results', () => {
 
 describe('a loop', () => {
   const cut = withClip(runner({ seconds: 17 / 30 }), { name: 'Take 001' });
-  const waving = standing(1, { upperarm_l: (time) => ({ rotation: about(vec3.Z, 90 * time ** 2) }) });
+  const waving = standing(1, { upperarm_l: (time) => ({ rotation: rotationAbout(vec3.Z, 90 * time ** 2) }) });
 
   test('is guessed from the whole body, and Foot Lock reports the same', () => {
     for (const [take, loops] of [
@@ -130,8 +129,8 @@ describe('a loop', () => {
 
 describe('a reference pose on the first frame', () => {
   const armsDown = standing(1, {
-    upperarm_l: () => ({ rotation: about(vec3.Z, -50) }),
-    upperarm_r: () => ({ rotation: about(vec3.Z, 50) }),
+    upperarm_l: () => ({ rotation: rotationAbout(vec3.Z, -50) }),
+    upperarm_r: () => ({ rotation: rotationAbout(vec3.Z, 50) }),
   });
   const isPresent = (take, overrides?) => new Analysis(take, overrides).referenceFrame.isPresent;
 

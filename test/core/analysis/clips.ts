@@ -1,9 +1,7 @@
 // Generated clips with the quirks of real captures.
-import { FIGURE } from '../../../bridge/demo/figure.js';
+import { boneNamed, FIGURE } from '../../../bridge/demo/figure.js';
 import { widthOf } from '../../../core/animation/clip.js';
 import { runner } from '../solvers/takes.js';
-
-export const boneNamed = (name) => FIGURE.findIndex((bone) => bone.name === name);
 
 export const mapTracks = (take, change) => ({
   ...take,

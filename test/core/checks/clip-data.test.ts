@@ -1,11 +1,14 @@
 // Faults in what a clip holds besides its poses, and in how it fits its project.
+import { boneNamed } from '../../../bridge/demo/figure.js';
+import { rotationAbout } from '../../support/geometry.js';
 import { withClip } from '../analysis/clips.js';
-import { runner, standing } from '../solvers/takes.js';
-import { boneNamed, faults, fixture, found, SPACES, synced, turn, withBone } from './support.js';
+import { runner, standing, synced } from '../solvers/takes.js';
+import { faults, fixture, found, SPACES, withBone } from './support.js';
 
 describe.each(SPACES)('in %s', (_, hosted) => {
   test('a toe that is folded through the floor is found, and one that bends up is not', () => {
-    const bent = (degrees) => hosted(standing(1, { ball_l: () => ({ rotation: turn([1, 0, 0], degrees) }) }));
+    const bent = (degrees) =>
+      hosted(standing(1, { ball_l: () => ({ rotation: rotationAbout([1, 0, 0], degrees) }) }));
     expect(faults(bent(100))).toEqual(['toe-sink ball_l']);
     expect(faults(bent(-50))).toEqual([]);
   });

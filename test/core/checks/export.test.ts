@@ -1,6 +1,8 @@
+import { boneNamed } from '../../../bridge/demo/figure.js';
 import { checkRig } from '../../../core/checks/check.js';
-import { runner, standing, underArmature } from '../solvers/takes.js';
-import { boneNamed, found, others, fixture, SPACES, synced, turn, withBone } from './support.js';
+import { rotationAbout } from '../../support/geometry.js';
+import { runner, standing, synced, underArmature } from '../solvers/takes.js';
+import { found, others, fixture, SPACES, withBone } from './support.js';
 
 const restingWith = (take, turns) => ({
   ...take,
@@ -10,8 +12,8 @@ const restingWith = (take, turns) => ({
 });
 /** From the figure's A pose. */
 const armsRaised = (degrees) => ({
-  upperarm_l: turn([0, 0, 1], degrees),
-  upperarm_r: turn([0, 0, 1], -degrees),
+  upperarm_l: rotationAbout([0, 0, 1], degrees),
+  upperarm_r: rotationAbout([0, 0, 1], -degrees),
 });
 const LEFT_LEG = ['thigh_l', 'calf_l', 'foot_l'].map(boneNamed);
 
@@ -60,7 +62,7 @@ describe.each(SPACES)('in %s', (_, hosted) => {
     expect(faults(armsRaised(-42))).toMatchObject([
       { bone: expect.stringMatching(/^upperarm/), measured: { unit: 'degrees' } },
     ]);
-    expect(faults({ calf_r: turn([1, 0, 0], 60) })).toMatchObject([
+    expect(faults({ calf_r: rotationAbout([1, 0, 0], 60) })).toMatchObject([
       { bone: 'calf_r', measured: { value: 60 } },
     ]);
   });

@@ -1,8 +1,10 @@
 // What shipped clips do on purpose, beside the nearest thing that is a fault.
+import { boneNamed } from '../../../bridge/demo/figure.js';
 import { check } from '../../../core/checks/check.js';
+import { rotationAbout } from '../../support/geometry.js';
 import { withClip } from '../analysis/clips.js';
-import { runner, standing } from '../solvers/takes.js';
-import { boneNamed, faults, fixture, found, rise, SPACES, synced, turn, withBone } from './support.js';
+import { runner, standing, synced } from '../solvers/takes.js';
+import { faults, fixture, found, rise, SPACES, withBone } from './support.js';
 
 const X = [1, 0, 0] as any;
 const spike = (take, bone, degrees, at = 10) =>
@@ -16,7 +18,7 @@ describe.each(SPACES)('in %s', (_, hosted) => {
   });
 
   test('feet that hang in a fall are not planted', () => {
-    const hanging = () => ({ rotation: turn(X, 50) });
+    const hanging = () => ({ rotation: rotationAbout(X, 50) });
     const take = standing(2, {
       pelvis: () => ({ translation: [0, 1.5, 0] }),
       foot_l: hanging,
@@ -30,7 +32,8 @@ describe.each(SPACES)('in %s', (_, hosted) => {
     ['hand_r', -1, 150],
   ])('%s may turn its palm up, and not as far down', (bone, out, palmUp) => {
     const along = [out * Math.SQRT1_2, -Math.SQRT1_2, 0] as any;
-    const held = (degrees) => hosted(standing(1, { [bone]: () => ({ rotation: turn(along, degrees) }) }));
+    const held = (degrees) =>
+      hosted(standing(1, { [bone]: () => ({ rotation: rotationAbout(along, degrees) }) }));
     expect(found(held(palmUp), 'joint-range')).toEqual([]);
     expect(faults(held(-palmUp * 0.85))).toEqual([`joint-range ${bone}`]);
   });
@@ -75,7 +78,7 @@ describe('no loop', () => {
   });
 
   test('is made of a minute that starts and ends standing', () => {
-    const sway = (time) => ({ rotation: turn(X, 30 * Math.sin((Math.PI * time) / 60) + time / 10) });
+    const sway = (time) => ({ rotation: rotationAbout(X, 30 * Math.sin((Math.PI * time) / 60) + time / 10) });
     expect(found(standing(60, { spine_01: sway, head: sway, upperarm_l: sway }), 'loop-seam')).toEqual([]);
   });
 });
@@ -110,7 +113,7 @@ describe('a clip that is not played as it stands', () => {
   });
 
   test('nor has a T pose', () => {
-    const arm = (degrees) => () => ({ rotation: turn([0, 0, 1], degrees) });
+    const arm = (degrees) => () => ({ rotation: rotationAbout([0, 0, 1], degrees) });
     expect(check(standing(1, { upperarm_l: arm(45), upperarm_r: arm(-45) })).findings).toEqual([]);
   });
 

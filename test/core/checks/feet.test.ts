@@ -1,10 +1,9 @@
-import { applyEdits } from '../../../core/animation/transaction.js';
-import { footLock } from '../../../core/solvers/foot-lock/foot-lock.js';
+import { boneNamed } from '../../../bridge/demo/figure.js';
+import { rotationAbout } from '../../support/geometry.js';
 import { describeWithData } from '../../support/shared.js';
-import { realTakes, runner, standing } from '../solvers/takes.js';
-import { boneNamed, found, others, fixture, rise, SPACES, turn } from './support.js';
+import { locked, realTakes, runner, standing } from '../solvers/takes.js';
+import { found, others, fixture, rise, SPACES } from './support.js';
 
-const locked = (take) => applyEdits(take, footLock(take).edits);
 const rootAt = (seconds, translationAt) =>
   standing(seconds, { root: (time) => ({ translation: translationAt(time) }) });
 const raised = (take, metres) => fixture(take).shifted(boneNamed('pelvis'), () => [0, metres, 0]);
@@ -86,7 +85,10 @@ test('a jump does not float, and a pivot on the ball does not slide', () => {
         0.1 * Math.cos(angle) + 0.14 * Math.sin(angle),
         0.14 * Math.cos(angle) - 0.1 * Math.sin(angle),
       ];
-      return { rotation: turn([0, 1, 0], (angle * 180) / Math.PI), translation: [0.1 - x, 0, 0.14 - z] };
+      return {
+        rotation: rotationAbout([0, 1, 0], (angle * 180) / Math.PI),
+        translation: [0.1 - x, 0, 0.14 - z],
+      };
     },
   });
   expect(found(pivot, 'foot-slide').map(({ bone }) => bone)).toEqual(['foot_r']);

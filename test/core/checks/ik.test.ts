@@ -1,8 +1,9 @@
+import { boneNamed } from '../../../bridge/demo/figure.js';
 import { check, checkClip } from '../../../core/checks/check.js';
 import { keys, SMALL_RIG, SWAY, takeOf } from '../../support/rigs.js';
 import { describeWithData } from '../../support/shared.js';
-import { realTakes, runner } from '../solvers/takes.js';
-import { boneNamed, found, fromEditor, fixture, SPACES, synced } from './support.js';
+import { realTakes, runner, synced } from '../solvers/takes.js';
+import { found, fromEditor, fixture, SPACES } from './support.js';
 
 const ikFindings = (take, options = {}) =>
   check(take, options)

@@ -1,7 +1,9 @@
+import { boneNamed } from '../../../bridge/demo/figure.js';
 import { check } from '../../../core/checks/check.js';
+import { frameTimes, rotationAbout } from '../../support/geometry.js';
 import { aboutZ, keys, takeOf } from '../../support/rigs.js';
 import { runner, standing } from '../solvers/takes.js';
-import { boneNamed, found, others, fixture, rise, SPACES, turn, withBone } from './support.js';
+import { found, others, fixture, rise, SPACES, withBone } from './support.js';
 
 const [X, Y]: any[] = [
   [1, 0, 0],
@@ -40,7 +42,9 @@ describe.each(SPACES)('in %s', (_, hosted) => {
   ])('%s about %j: %s° is past its range, and %s° is not', (bone, axis: any, wrong, natural, sentence) => {
     const bent = (degrees) =>
       hosted(
-        standing(1, { [bone]: (time) => ({ rotation: turn(axis, degrees * Math.sin(Math.PI * time)) }) }),
+        standing(1, {
+          [bone]: (time) => ({ rotation: rotationAbout(axis, degrees * Math.sin(Math.PI * time)) }),
+        }),
       );
     expect(found(bent(wrong), 'joint-range')).toMatchObject([
       { bone, frames: { worst: 15 }, message: expect.stringContaining(sentence) },
@@ -129,10 +133,9 @@ const ARM = [
   ['base', null, {}],
   ['boom', 'base', { translation: [0, 1, 0] }],
 ];
-const frames = (count) => Array.from({ length: count }, (_, frame) => frame / 30);
 
 test('a flipped quaternion, animation on twos and held poses do not pop', () => {
-  const times = frames(30);
+  const times = frameTimes(30);
   const tracks = [
     keys(
       'boom',
@@ -157,7 +160,7 @@ test('a loop whose length is no whole number of frames still closes', () => {
 });
 
 test('a marker beside a skeleton may jump, and the node that carries the skeleton may not', () => {
-  const times = frames(20);
+  const times = frameTimes(20);
   const jumps = (bone) =>
     keys(
       bone,
@@ -171,7 +174,7 @@ test('a marker beside a skeleton may jump, and the node that carries the skeleto
 });
 
 test('a rig that is no humanoid gets the checks that need no body, and is told of the rest', () => {
-  const times = frames(20).map((time) => time + 2);
+  const times = frameTimes(20).map((time) => time + 2);
   const { findings, skipped } = check(
     takeOf(ARM, [
       keys(

@@ -1,13 +1,15 @@
+import { boneNamed } from '../../../bridge/demo/figure.js';
+import { rotationAbout } from '../../support/geometry.js';
 import { withClip } from '../analysis/clips.js';
 import { runner, standing } from '../solvers/takes.js';
-import { boneNamed, faults, fixture, found, SPACES, turn } from './support.js';
+import { faults, fixture, found, SPACES } from './support.js';
 
 const [ROOT, PELVIS] = ['root', 'pelvis'].map(boneNamed);
 const stating = (take, settings, name = take.clip.name) => withClip(take, { settings, name });
 
 describe.each(SPACES)('in %s', (_, hosted) => {
   test('a tilted root is found, and one that only turns is not', () => {
-    const turned = (axis) => hosted(standing(1, { root: () => ({ rotation: turn(axis, 20) }) }));
+    const turned = (axis) => hosted(standing(1, { root: () => ({ rotation: rotationAbout(axis, 20) }) }));
     expect(found(turned([1, 0, 0]), 'root-tilt')).toMatchObject([
       { bone: 'root', severity: 'warning', measured: { value: 20, unit: 'degrees' } },
     ]);

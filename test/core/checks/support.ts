@@ -1,12 +1,8 @@
 import { Fixture } from '../../../bench/check/fixture.js';
 import { boneNamed } from '../../../bridge/demo/figure.js';
-import { applyEdits } from '../../../core/animation/transaction.js';
 import { check } from '../../../core/checks/check.js';
-import { syncIk } from '../../../core/solvers/follow/sync-ik.js';
 import { inUnreal } from '../solvers/takes.js';
 
-export { boneNamed };
-export const synced = (take) => applyEdits(take, syncIk(take).edits);
 export const fixture = (take) => new Fixture(take, () => 0.5);
 
 /** A take as the editor sends it. */
@@ -31,11 +27,6 @@ export const faults = (take) =>
   check(take, { ignore: ['ik-parked', 'ik-drift'] })
     .findings.filter(({ severity }) => severity !== 'note')
     .map(({ code, bone }) => `${code} ${bone}`);
-
-export const turn = ([x, y, z], degrees) => {
-  const half = (degrees * Math.PI) / 360;
-  return [x * Math.sin(half), y * Math.sin(half), z * Math.sin(half), Math.cos(half)];
-};
 
 /** 0 until `start`, and 1 from `end` on. */
 export const rise = (time, start, end) => Math.min(Math.max((time - start) / (end - start), 0), 1);

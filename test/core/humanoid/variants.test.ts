@@ -5,12 +5,12 @@ import { Analysis } from '../../../core/analysis/analysis.js';
 import { summariseAnalysis } from '../../../core/analysis/summary.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
 import { between, rotations } from '../../support/arbitraries.js';
+import { boneOf } from '../../support/rigs.js';
 import { FAMILIES } from './families.js';
 import {
   about,
   asZeroPose,
   bend,
-  boneOf,
   bothSides,
   compare,
   idle,

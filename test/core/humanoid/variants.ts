@@ -5,11 +5,11 @@ import { transformAt } from '../../../core/animation/motion.js';
 import { keyTimes } from '../../../core/animation/timeline.js';
 import { IDENTITY } from '../../../core/math/transform.js';
 import { retarget } from '../../../core/tools/retarget/retarget.js';
+import { boneOf } from '../../support/rigs.js';
 import { runner, standing } from '../solvers/takes.js';
 
 export const [X, Y, Z] = [new Vector3(1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, 0, 1)];
 export const about = (axis, degrees) => new Quaternion().setFromAxisAngle(axis, (degrees * Math.PI) / 180);
-export const boneOf = ({ skeleton }, name) => skeleton.findIndex((bone) => bone.name === name);
 
 const toMatrix = ({ translation, rotation, scale }) =>
   new Matrix4().compose(new Vector3(...translation), new Quaternion(...rotation), new Vector3(...scale));

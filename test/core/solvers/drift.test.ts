@@ -1,16 +1,14 @@
-import { applyEdits } from '../../../core/animation/transaction.js';
 import { check } from '../../../core/checks/check.js';
 import { syncIk } from '../../../core/solvers/follow/sync-ik.js';
 import { aboutZ, keys, SMALL_RIG, SWAY, takeOf } from '../../support/rigs.js';
-import { runner } from './takes.js';
+import { runner, synced } from './takes.js';
 
-const sync = (take, options?) => applyEdits(take, syncIk(take, options).edits);
 const reportOn = (take, name, options?) =>
   syncIk(take, options).report.bones.find(({ bone }) => bone === name);
 
 /** The running figure in sync, but for an amount that is added to the first number of one channel. */
 function offBy(name, channel, amount) {
-  const take = sync(runner());
+  const take = synced(runner());
   const tracks = take.clip.tracks.map((track) =>
     take.skeleton[track.bone].name === name && track.channel === channel
       ? { ...track, values: track.values.map((value, i) => (i % 3 === 0 ? value + amount : value)) }
@@ -55,7 +53,7 @@ describe('the gap between keys', () => {
 
   test("is the height of the driver's widest arc over its chord, on a second run too", () => {
     const sagitta = Math.hypot(10, 90) * (1 - Math.cos(Math.PI / 6));
-    for (const take of [swing('linear'), sync(swing('linear'))]) {
+    for (const take of [swing('linear'), synced(swing('linear'))]) {
       expect(reportOn(take, 'ik_foot_l')).toMatchObject({
         gapCm: { after: 0 },
         gapBetweenKeysCm: expect.closeTo(sagitta, 3),
@@ -70,7 +68,7 @@ describe('the gap between keys', () => {
 
 describe('a constraint', () => {
   const constrain = (name) => {
-    const take = sync(takeOf(SMALL_RIG, SWAY));
+    const take = synced(takeOf(SMALL_RIG, SWAY));
     return {
       ...take,
       skeleton: take.skeleton.map((bone) => ({ ...bone, isConstrained: bone.name === name })),

@@ -133,12 +133,11 @@ test.each([
   ['tip', 'ball', { roll: [0, 90], rollSoftness: [0, 1], tipCounterRoll: [-20, 20], tipTwist: [-60, 60] }],
   ['outer', 'ankle', { bank: [0, 90] }],
   ['inner', 'ankle', { bank: [-90, 0] }],
-])('the %s stays put while the foot turns about it', (pivot, carrier, ranges) => {
+])('the %s stays put while the foot turns about it', (pivot, joint, ranges) => {
   forLegs(({ pose, rig, within, raised, cm }) => {
     const placed = { target: raised(), targetRotation: [within(-20, 20), within(-40, 40), within(-20, 20)] };
-    const fromCarrier = carrier === 'ball' ? vec3.subtract(rig.sole[pivot], rig.foot) : rig.sole[pivot];
-    const pivotIn = (leg) =>
-      cm(vec3.add(leg[carrier].position, quat.rotate(leg[carrier].rotation, fromCarrier)));
+    const fromJoint = joint === 'ball' ? vec3.subtract(rig.sole[pivot], rig.foot) : rig.sole[pivot];
+    const pivotIn = (leg) => cm(vec3.add(leg[joint].position, quat.rotate(leg[joint].rotation, fromJoint)));
     const turned = Object.fromEntries(
       Object.entries(ranges).map(([name, [low, high]]: any) => [name, within(low, high)]),
     );

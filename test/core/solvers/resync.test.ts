@@ -4,9 +4,9 @@ import { resyncIk } from '../../../core/solvers/follow/resync.js';
 import { syncIk } from '../../../core/solvers/follow/sync-ik.js';
 import { degreesBetween, loadOracle } from '../../support/oracle.js';
 import { aboutZ, expectOnDrivers, keys, SMALL_RIG, SWAY, takeOf, writeTake } from '../../support/rigs.js';
+import { synced } from './takes.js';
 
 const PARKED = takeOf(SMALL_RIG, SWAY);
-const sync = (take, options?) => applyEdits(take, syncIk(take, options).edits);
 const edit = (take, ...tracks) => ({
   ...take,
   clip: withTracks(take.clip, takeOf(SMALL_RIG, tracks).clip.tracks),
@@ -41,7 +41,7 @@ async function playOffsets(take, bone, driver) {
 }
 
 test('only the bone whose driver moved is written', async () => {
-  const before = sync(PARKED);
+  const before = synced(PARKED);
   const after = edit(before, LIFT_LEFT_FOOT);
   expect(resyncIk(before, after)).toMatchObject({ bones: ['ik_foot_l'], notes: [] });
   await expectOnDrivers(await writeTake(resync(before, after)));
@@ -49,7 +49,7 @@ test('only the bone whose driver moved is written', async () => {
 });
 
 test('a lowered pelvis takes the hands along', async () => {
-  const before = sync(PARKED);
+  const before = synced(PARKED);
   await expectOnDrivers(await writeTake(resync(before, edit(before, ...CROUCH))));
 });
 
@@ -57,7 +57,7 @@ test.each([
   ['moving', PARKED],
   ['still', edit(PARKED, keys('pelvis', 'rotation', [0, 1], [aboutZ(20), aboutZ(20)]))],
 ])('a gun that is offset from a %s hand keeps its offset, and so do the bones below it', async (_, take) => {
-  const before = shift(sync(take), 'ik_hand_gun', 0.1);
+  const before = shift(synced(take), 'ik_hand_gun', 0.1);
   expect(resyncIk(before, edit(before, LIFT_LEFT_FOOT), { bakeParked: true }).bones).toEqual(['ik_foot_l']);
 
   const after = edit(before, ...CROUCH);
@@ -88,14 +88,14 @@ test('a parked bone is baked only on request and if its driver moved, and the ot
 
 test("the user's rules replace the mannequin's", async () => {
   const rules = [{ bone: 'ik_hand_gun', driver: 'hand_l' }];
-  const before = sync(PARKED, { rules });
+  const before = synced(PARKED, { rules });
   const after = edit(before, ...CROUCH);
   expect(resyncIk(before, after, { rules, bakeParked: true }).bones).toEqual(['ik_hand_gun']);
   await expectOnDrivers(await writeTake(resync(before, after, { rules })), [['ik_hand_gun', 'hand_l']]);
 });
 
 test('after a retime, bones that were in sync are in sync on the new keys, and parked ones stay parked', async () => {
-  const before = sync(PARKED, { includeHands: false });
+  const before = synced(PARKED, { includeHands: false });
   const tracks = before.clip.tracks.map((track) => ({
     ...track,
     times: track.times.map((time) => 2 * time),
@@ -110,7 +110,7 @@ test('after a retime, bones that were in sync are in sync on the new keys, and p
 });
 
 test("an edit of an offset bone's own keys is not taken back", () => {
-  const before = shift(sync(PARKED), 'ik_foot_l', 0.1);
+  const before = shift(synced(PARKED), 'ik_foot_l', 0.1);
   expect(resyncIk(before, shift(edit(before, LIFT_LEFT_FOOT), 'ik_foot_l', 0.1)).tracks).toEqual([]);
 });
 

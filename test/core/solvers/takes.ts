@@ -1,8 +1,13 @@
-import { FIGURE } from '../../../bridge/demo/figure.js';
+import { withTravelScaled } from '../../../bench/foot-lock/faults.js';
+import { boneNamed, FIGURE } from '../../../bridge/demo/figure.js';
 import { runCycle } from '../../../bridge/demo/run-cycle.js';
+import { applyEdits } from '../../../core/animation/transaction.js';
+import { describeBody } from '../../../core/humanoid/describe.js';
 import { selectTakes } from '../../../core/pipeline/scene.js';
 import { readAsset } from '../../../bridge/workspace/read.js';
 import { IDENTITY } from '../../../core/math/transform.js';
+import { syncIk } from '../../../core/solvers/follow/sync-ik.js';
+import { footLock } from '../../../core/solvers/foot-lock/foot-lock.js';
 import { sharedData } from '../../support/shared.js';
 import { GLTF, UNREAL } from './biped.js';
 
@@ -13,6 +18,15 @@ export const runner = (options = {}): any => ({
   clip: runCycle(options),
   fingerprint: 'print',
 });
+
+/** The runner with its travel scaled, so that its planted feet slide. */
+export function sliding(scale, options = {}) {
+  const take = runner({ rootMotion: true, ...options });
+  return withTravelScaled(take, describeBody(take), scale);
+}
+
+export const synced = (take, options?) => applyEdits(take, syncIk(take, options).edits);
+export const locked = (take, options?) => applyEdits(take, footLock(take, options).edits);
 
 export const realTakes = async (file, clip?): Promise<any[]> =>
   selectTakes(await readAsset(sharedData(file)), clip);
@@ -33,7 +47,7 @@ export function standing(seconds, motions: Record<string, (time) => any> = {}, b
   };
   const tracks = [...new Set([...Object.keys(pose), ...Object.keys(motions)])].flatMap((name) => {
     const keys = Array.from(times, (time) => ({ ...pose[name], ...motions[name]?.(time) }));
-    const bone = FIGURE.findIndex((each) => each.name === name);
+    const bone = boneNamed(name);
     return Object.keys(keys[0]).map((channel) => ({
       bone,
       channel,

@@ -1,3 +1,4 @@
+import { boneNamed } from '../../../bridge/demo/figure.js';
 import { Analysis } from '../../../core/analysis/analysis.js';
 import { withTracks } from '../../../core/animation/clip.js';
 import { positionAt, rotationAt } from '../../../core/animation/motion.js';
@@ -7,7 +8,6 @@ import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { bendToes } from '../../../core/solvers/toes.js';
 import { retarget } from '../../../core/tools/retarget/retarget.js';
-import { boneNamed } from '../analysis/clips.js';
 import { FAMILIES } from '../humanoid/families.js';
 import { HOSTS, standing } from './takes.js';
 

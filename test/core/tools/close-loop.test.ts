@@ -3,17 +3,20 @@ import { apply, foldRoot, repairInjected } from '../../../bench/locomotion/trial
 import { Analysis } from '../../../core/analysis/analysis.js';
 import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
+import { rotationAbout } from '../../support/geometry.js';
 import { degreesBetween } from '../../support/oracle.js';
 import { describeWithData } from '../../support/shared.js';
 import { inUnreal, realTakes, runner, standing } from '../solvers/takes.js';
-import { keyed, listFaults, play, rotation, yaw } from './locomotion.js';
+import { keyed, listFaults, play, yaw } from './locomotion.js';
 
 const closeLoop = (take, options = {}): Promise<any> => apply('close-loop', take, options);
 const synced = async (take) => (await apply('sync-ik', take)).take;
 const trimmed = async (take, frames) => (await apply('trim', take, { frames })).take;
 const run = (seconds = 0.8) => runner({ rootMotion: true, seconds });
 const bent = (take, name, degreesAt) =>
-  keyed(take, name, (own, u) => ({ rotation: quat.multiply(own.rotation, rotation(vec3.X, degreesAt(u))) }));
+  keyed(take, name, (own, u) => ({
+    rotation: quat.multiply(own.rotation, rotationAbout(vec3.X, degreesAt(u))),
+  }));
 
 /** By three.js: how far any bone ends from its first pose, as the hips see it, and how far the hips end from their height. */
 function measureSeam(take, poses) {

@@ -1,3 +1,4 @@
+import { boneNamed } from '../../../bridge/demo/figure.js';
 import { positionAt, rotationAt } from '../../../core/animation/motion.js';
 import { Playback } from '../../../core/animation/playback.js';
 import { frameTimes } from '../../../core/animation/timeline.js';
@@ -6,8 +7,9 @@ import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { runTool } from '../../../core/pipeline/pipeline.js';
 import * as code from '../../../core/tools/despike/run.js';
-import { boneNamed, fixture, found, synced, turn, withBone } from '../checks/support.js';
-import { runner, standing } from '../solvers/takes.js';
+import { rotationAbout } from '../../support/geometry.js';
+import { fixture, found, withBone } from '../checks/support.js';
+import { runner, standing, synced } from '../solvers/takes.js';
 
 function despike(take, options = {}) {
   const { edits, report }: any = runTool(code, take, { notes: false, ...options });
@@ -65,7 +67,9 @@ test('a pop in position is removed', () => {
 });
 
 test('a snap to a new pose is spread over the frames around it, and both poses stay', () => {
-  const snap = standing(2, { upperarm_l: (time) => ({ rotation: turn([0, 0, 1], time < 1 ? 0 : -60) }) });
+  const snap = standing(2, {
+    upperarm_l: (time) => ({ rotation: rotationAbout([0, 0, 1], time < 1 ? 0 : -60) }),
+  });
   const { take, report } = despike(snap);
   expect(report.pops).toMatchObject([{ kind: 'step', first: 25, last: 34 }]);
   expect(changedFrames(compare(snap, take, arm))).toEqual([25, 26, 27, 28, 29, 30, 31, 32, 33, 34]);
@@ -90,7 +94,7 @@ test.each([
 
 test('a sparse track keeps its other keys', () => {
   const times = Float32Array.from([0, 14, 15, 16, 60], (frame) => frame / 30);
-  const values = Float32Array.from([0, 7, 70, 8, 30].flatMap((degrees) => turn([0, 0, 1], degrees)));
+  const values = Float32Array.from([0, 7, 70, 8, 30].flatMap((degrees) => rotationAbout([0, 0, 1], degrees)));
   const still = standing(2);
   const track = { bone: arm, channel: 'rotation', interpolation: 'linear', times, values };
   const [mended] = despike({ ...still, clip: { ...still.clip, tracks: [...still.clip.tracks, track] } })
@@ -98,13 +102,15 @@ test('a sparse track keeps its other keys', () => {
   expect(mended.times).toBe(times);
   expect([...mended.values]).toEqual(
     [0, 7, 7.5, 8, 30]
-      .flatMap((degrees) => turn([0, 0, 1], degrees))
+      .flatMap((degrees) => rotationAbout([0, 0, 1], degrees))
       .map((value) => expect.closeTo(value, 4)),
   );
 });
 
 test('a jump that check only notes is left unless it is asked for, as is one on other frames', () => {
-  const slight = standing(2, { upperarm_l: (time) => ({ rotation: turn([0, 0, 1], time < 1 ? 0 : -18) }) });
+  const slight = standing(2, {
+    upperarm_l: (time) => ({ rotation: rotationAbout([0, 0, 1], time < 1 ? 0 : -18) }),
+  });
   expect(despike(slight)).toMatchObject({
     edits: [],
     report: { notes: [expect.stringContaining('--notes')] },

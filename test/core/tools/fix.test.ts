@@ -12,7 +12,8 @@ import * as code from '../../../core/tools/fix/run.js';
 import { SYNC_IK } from '../../../core/tools/sync-ik/tool.js';
 import { endOffFrame } from '../../../bench/check/motion-faults.js';
 import { tiltRoot } from '../../../bench/check/root-faults.js';
-import { fixture, rise, synced } from '../checks/support.js';
+import { fixture, rise } from '../checks/support.js';
+import { synced } from '../solvers/takes.js';
 
 const space = { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' };
 const parked: any = {

@@ -1,28 +1,18 @@
-import { withTravelScaled } from '../../../bench/foot-lock/faults.js';
 import { playWithThree } from '../../../bench/foot-lock/play.js';
 import { withTracks } from '../../../core/animation/clip.js';
 import { bakeTimes } from '../../../core/animation/timeline.js';
 import { applyEdits } from '../../../core/animation/transaction.js';
-import { describeBody } from '../../../core/humanoid/describe.js';
-import { syncIk } from '../../../core/solvers/follow/sync-ik.js';
 import { footLock } from '../../../core/solvers/foot-lock/foot-lock.js';
+import { boneOf } from '../../support/rigs.js';
 import { seeded } from '../solvers/biped.js';
-import { runner, standing } from '../solvers/takes.js';
+import { locked, runner, sliding, standing, synced } from '../solvers/takes.js';
 
-const findBone = (take, name) => take.skeleton.findIndex((each) => each.name === name);
 const play = (take, ...names) =>
   playWithThree(
     take,
-    names.map((name) => findBone(take, name)),
+    names.map((name) => boneOf(take, name)),
     bakeTimes(take.clip),
   );
-const lock = (take, options = {}) => applyEdits(take, footLock(take, options).edits);
-const sync = (take, options = {}) => applyEdits(take, syncIk(take, options).edits);
-
-function sliding(scale, options = {}) {
-  const take = runner({ rootMotion: true, ...options });
-  return withTravelScaled(take, describeBody(take), scale);
-}
 
 /** The take with a smooth random wobble of a few degrees on its legs, as a capture has. */
 function wobble(take, seed) {
@@ -83,14 +73,14 @@ describe('the status', () => {
 
 describe('IK bones', () => {
   test('an offset gun keeps its offset while the pelvis is lowered', () => {
-    const synced = sync(sliding(1.3));
-    const gun = synced.clip.tracks.find(
-      ({ bone, channel }) => bone === findBone(synced, 'ik_hand_gun') && channel === 'translation',
+    const inSync = synced(sliding(1.3));
+    const gun = inSync.clip.tracks.find(
+      ({ bone, channel }) => bone === boneOf(inSync, 'ik_hand_gun') && channel === 'translation',
     )!;
     const offset = { ...gun, values: gun.values.map((value, i) => (i % 3 === 0 ? value + 0.1 : value)) };
-    const take = { ...synced, clip: withTracks(synced.clip, [offset]) };
+    const take = { ...inSync, clip: withTracks(inSync.clip, [offset]) };
     expect(footLock(take).report.pelvisDropCm).toBeGreaterThan(1);
-    const [guns, hands] = play(lock(take), 'ik_hand_gun', 'hand_r');
+    const [guns, hands] = play(locked(take), 'ik_hand_gun', 'hand_r');
     guns.forEach((at, frame) =>
       expect(at.sub(hands[frame]).toArray()).toEqual([10, 0, 0].map((cm) => expect.closeTo(cm, 2))),
     );
@@ -106,9 +96,9 @@ describe('IK bones', () => {
 
   test("follow the user's rules", () => {
     const rules = [{ bone: 'ik_foot_l', driver: 'ball_l' }];
-    const take = sync(sliding(1.15), { rules });
+    const take = synced(sliding(1.15), { rules });
     expect(footLock(take, { rules }).report.ikBones).toEqual(['ik_foot_l']);
-    const [targets, balls] = play(lock(take, { rules }), 'ik_foot_l', 'ball_l');
+    const [targets, balls] = play(locked(take, { rules }), 'ik_foot_l', 'ball_l');
     targets.forEach((at, frame) => expect(at.distanceTo(balls[frame])).toBeLessThan(0.01));
   });
 });
@@ -120,7 +110,7 @@ test('a knee that is locked backward and must bend comes forward smoothly, and n
     { root: (time) => ({ translation: [0.01 * Math.sin(2 * time), -0.012 * dip(time), 0] }) },
     -0.08,
   );
-  const [hips, knees, ankles, balls] = play(lock(take), 'thigh_l', 'calf_l', 'foot_l', 'ball_l');
+  const [hips, knees, ankles, balls] = play(locked(take), 'thigh_l', 'calf_l', 'foot_l', 'ball_l');
   const aheadCm = knees.map(({ z }, frame) => z - (hips[frame].z + ankles[frame].z) / 2);
   expect(aheadCm[0]).toBeLessThan(-3);
   expect(aheadCm[45]).toBeGreaterThan(7);

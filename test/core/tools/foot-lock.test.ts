@@ -3,26 +3,20 @@ import { playLegs } from '../../../bench/foot-lock/judge.js';
 import { playWithThree } from '../../../bench/foot-lock/play.js';
 import { shareRemoved, slideIncrease, tryLock } from '../../../bench/foot-lock/trial.js';
 import { bakeTimes } from '../../../core/animation/timeline.js';
-import { applyEdits } from '../../../core/animation/transaction.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { check } from '../../../core/checks/check.js';
 import { footLock, footLockBones } from '../../../core/solvers/foot-lock/foot-lock.js';
+import { boneOf } from '../../support/rigs.js';
 import { describeWithData } from '../../support/shared.js';
-import { aheadOf, HOSTS, realTakes, runner, standing } from '../solvers/takes.js';
+import { aheadOf, HOSTS, locked, realTakes, runner, sliding, standing } from '../solvers/takes.js';
 
-const bone = (take, name) => take.skeleton.findIndex((each) => each.name === name);
-const locked = (take, options = {}) => applyEdits(take, footLock(take, options).edits);
-const pathOf = (take, name) => playWithThree(take, [bone(take, name)], bakeTimes(take.clip))[0];
+const pathOf = (take, name) => playWithThree(take, [boneOf(take, name)], bakeTimes(take.clip))[0];
 const spread = (path) => Math.max(...path.map((point) => point.distanceTo(path[0])));
 const written = (take, options = {}) =>
   footLock(take, { syncIk: false, ...options }).edits.flatMap(({ tracks }) =>
     tracks.map((track) => `${take.skeleton[track.bone].name}.${track.channel}`),
   );
-const sliding = (scale, options = {}) => {
-  const take = runner({ rootMotion: true, ...options });
-  return withTravelScaled(take, describeBody(take), scale);
-};
 
 function expectRepaired(trial) {
   expect(shareRemoved(trial)).toBeGreaterThan(0.9);
@@ -273,9 +267,9 @@ describeWithData('real clips', () => {
     async (file) => {
       for (const take of await realTakes(file)) {
         const trial = tryLock(take, take, describeBody(take));
-        const [{ harm }, growth] = [trial, slideIncrease(trial)];
+        const [{ harm }, extraSlide] = [trial, slideIncrease(trial)];
         const faults = [
-          growth > 0.1 && `slides ${growth}`,
+          extraSlide > 0.1 && `slides ${extraSlide}`,
           harm.sinkCm > 0.5 && 'sinks',
           harm.kneeAccelerationShare > 1 && 'pops',
         ];

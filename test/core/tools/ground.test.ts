@@ -1,3 +1,5 @@
+import { boneNamed } from '../../../bridge/demo/figure.js';
+import { ease } from '../../../core/analysis/contacts/series.js';
 import { positionAt, rotationAt } from '../../../core/animation/motion.js';
 import { Playback } from '../../../core/animation/playback.js';
 import { frameTimes } from '../../../core/animation/timeline.js';
@@ -7,9 +9,11 @@ import * as vec3 from '../../../core/math/vec3.js';
 import { runTool } from '../../../core/pipeline/pipeline.js';
 import * as code from '../../../core/tools/ground/run.js';
 import { takeforge } from '../../support/cli.js';
+import { furthest, rotationAbout } from '../../support/geometry.js';
+import { boneOf } from '../../support/rigs.js';
 import { describeWithData, sharedData } from '../../support/shared.js';
-import { boneNamed, fixture, found, others, rise, synced, turn } from '../checks/support.js';
-import { HOSTS, runner, standing } from '../solvers/takes.js';
+import { fixture, found, others, rise } from '../checks/support.js';
+import { HOSTS, runner, standing, synced } from '../solvers/takes.js';
 
 function ground(take, options = {}) {
   const { edits, report }: any = runTool(code, take, { terrain: 'auto', ...options });
@@ -18,14 +22,12 @@ function ground(take, options = {}) {
 
 function path(take, name) {
   const times = frameTimes(take.clip);
-  const motion = Playback.of(take, times).component(take.skeleton.findIndex((bone) => bone.name === name));
+  const motion = Playback.of(take, times).component(boneOf(take, name));
   return Array.from(times, (_, frame) => vec3.scale(positionAt(motion, frame), take.space.cmPerUnit));
 }
-const furthest = (a, b) => Math.max(...a.map((point, frame) => vec3.distance(point, b[frame])));
 const apart = (a, b, name) => furthest(path(a, name), path(b, name));
 const raised = (take, metresAt, bone = 'pelvis') =>
   fixture(take).shifted(boneNamed(bone), (frame) => [0, metresAt(frame / 30), 0]);
-const smooth = (u) => u * u * (3 - 2 * u);
 const run = runner({ seconds: 1.6, rootMotion: true });
 
 describe.each(HOSTS.slice(0, 3))('in %s', (_, host) => {
@@ -51,14 +53,14 @@ test('a root that floats with the body comes down with it', () => {
 test.each([0.1, -0.1])('a body that drifts %d m from the floor for a while is held on it', (metres) => {
   const idle = standing(4);
   const { take } = ground(
-    raised(idle, (time) => metres * (smooth(rise(time, 1, 1.4)) - smooth(rise(time, 2.4, 2.8)))),
+    raised(idle, (time) => metres * (ease(rise(time, 1, 1.4)) - ease(rise(time, 2.4, 2.8)))),
   );
   expect(apart(take, idle, 'foot_l')).toBeLessThan(1);
   expect(ground(take).edits).toEqual([]);
 });
 
 test.each([0.55, 0.05])('one foot off the floor, with its thigh at %d, is moved by its leg alone', (bend) => {
-  const pitch = (radians) => () => ({ rotation: turn([1, 0, 0], (radians * 180) / Math.PI) });
+  const pitch = (radians) => () => ({ rotation: rotationAbout([1, 0, 0], (radians * 180) / Math.PI) });
   const broken = standing(1, { thigh_l: pitch(-bend), calf_l: pitch(2 * bend), foot_l: pitch(-bend) }, 0.35);
   const { take, report } = ground(broken);
   expect(report.gapCm.before).toBeGreaterThan(4);
@@ -68,7 +70,7 @@ test.each([0.55, 0.05])('one foot off the floor, with its thigh at %d, is moved 
 
 test.each([0.15, -0.24])('a crouch that hovers at %d m is held on the floor too', (metres) => {
   const crouch = standing(3, {}, 1);
-  const drift = (time) => metres * (smooth(rise(time, 0.4, 0.7)) - smooth(rise(time, 2, 2.3)));
+  const drift = (time) => metres * (ease(rise(time, 0.4, 0.7)) - ease(rise(time, 2, 2.3)));
   expect(apart(ground(raised(crouch, drift)).take, crouch, 'pelvis')).toBeLessThan(1);
 });
 
@@ -85,7 +87,7 @@ test('a jump keeps its height', () => {
 
 test('stairs are kept, unless the ground is said to be flat', () => {
   // The body rises by a step in each flight, from 0.28 s to 0.4 s of every half cycle.
-  const climb = (time) => 0.12 * (Math.floor(time / 0.4) + smooth(rise(time % 0.4, 0.27, 0.4)));
+  const climb = (time) => 0.12 * (Math.floor(time / 0.4) + ease(rise(time % 0.4, 0.27, 0.4)));
   const stairs = raised(run, climb);
   expect(ground(stairs)).toMatchObject({
     edits: [],

@@ -7,8 +7,9 @@ import * as vec3 from '../../../core/math/vec3.js';
 import { runTool } from '../../../core/pipeline/pipeline.js';
 import * as code from '../../../core/tools/hand-lock/run.js';
 import { retarget } from '../../../core/tools/retarget/retarget.js';
-import { fixture, found, rise, synced } from '../checks/support.js';
-import { HOSTS, runner } from '../solvers/takes.js';
+import { boneOf } from '../../support/rigs.js';
+import { fixture, found, rise } from '../checks/support.js';
+import { HOSTS, runner, synced } from '../solvers/takes.js';
 import { built, holding, PISTOL, RIFLE } from './armed.js';
 
 function onto(source, target, options = {}) {
@@ -19,7 +20,7 @@ function onto(source, target, options = {}) {
 /** A bone on each frame, in centimetres, as three.js values. */
 function follow(take, name) {
   const times = frameTimes(take.clip);
-  const motion = Playback.of(take, times).component(take.skeleton.findIndex((bone) => bone.name === name));
+  const motion = Playback.of(take, times).component(boneOf(take, name));
   return Array.from(times, (_, frame) => {
     const { translation, rotation } = transformAt(motion, frame);
     return {
@@ -39,7 +40,7 @@ function offsets(take, name = 'hand_l', holder = 'hand_r') {
 
 const gaps = (a, b) => a.map(({ at }, frame) => at.distanceTo(b[frame].at));
 const degrees = (a, b) => a.map(({ turn }, frame) => (turn.angleTo(b[frame].turn) * 180) / Math.PI);
-const largestJolt = (path) =>
+const largestAcceleration = (path) =>
   Math.max(
     ...path.slice(2).map(({ at }, i) =>
       at
@@ -66,7 +67,7 @@ describe('after a retarget', () => {
     expect(Math.max(...gaps(offsets(take), offsets(source)))).toBeLessThan(0.01);
     expect(Math.max(...degrees(offsets(take), offsets(source)))).toBeLessThan(0.1);
     expect(Math.max(...gaps(follow(take, 'ik_hand_l'), follow(take, 'hand_l')))).toBeLessThan(0.01);
-    expect(largestJolt(follow(take, 'lowerarm_l'))).toBeLessThan(1);
+    expect(largestAcceleration(follow(take, 'lowerarm_l'))).toBeLessThan(1);
     // The elbow stays under the arm's line, as in the source.
     const [shoulders, elbows, wrists] = ['upperarm_l', 'lowerarm_l', 'hand_l'].map((bone) =>
       follow(take, bone),
@@ -95,7 +96,7 @@ describe('after a retarget', () => {
     expect(report.notes[0]).toMatch(/out of the arms' reach, by up to \d/);
   });
 
-  test('the off hand lets go for a reload, and comes back, with no jolt', () => {
+  test('the off hand lets go for a reload, and comes back, smoothly', () => {
     const away = (time) => Math.sin(Math.PI * rise(time, 0.8, 2.2)) ** 2;
     const reload = holding(3, (time) => [vec3.lerp(RIFLE[0], [0.25, -0.35, 0.05], away(time)), RIFLE[1]], 5);
     const [loose, { take, report }] = [{ then: [] }, {}].map((options) =>
@@ -105,7 +106,7 @@ describe('after a retarget', () => {
     const off = gaps(offsets(take), offsets(reload));
     expect(Math.max(...off.slice(0, 25), ...off.slice(66))).toBeLessThan(0.01);
     expect(gaps(follow(take, 'hand_l'), follow(loose.take, 'hand_l'))[45]).toBeLessThan(0.001);
-    expect(largestJolt(follow(take, 'hand_l'))).toBeLessThan(2);
+    expect(largestAcceleration(follow(take, 'hand_l'))).toBeLessThan(2);
   });
 
   test('hands that clap meet half way', () => {

@@ -6,6 +6,7 @@ import { applyEdits } from '../../../core/animation/transaction.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
 import { valueAt, withKey } from '../../../core/solvers/leg/curves.js';
 import { bakeControls, poseFrame } from '../../../core/tools/leg-bake/bake.js';
+import { boneOf } from '../../support/rigs.js';
 import { describeWithData } from '../../support/shared.js';
 import { biped, UNREAL } from '../solvers/biped.js';
 import { HOSTS, realTakes, runner, standing } from '../solvers/takes.js';
@@ -13,7 +14,7 @@ import { HOSTS, realTakes, runner, standing } from '../solvers/takes.js';
 const baked = (take, controls, body = describeBody(take)) =>
   applyEdits(take, bakeControls(take, body, { version: 1, ...controls }).edits);
 const pathOf = (take, name, times = bakeTimes(take.clip)) =>
-  playWithThree(take, [take.skeleton.findIndex((each) => each.name === name)], times)[0];
+  playWithThree(take, [boneOf(take, name)], times)[0];
 
 describe.each(HOSTS)('in %s', (_, convert) => {
   test.each([0, 0.5, 1])('extract and bake give the clip back at blend %d', (blend) => {

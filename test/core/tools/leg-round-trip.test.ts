@@ -5,7 +5,7 @@ import { syncIk } from '../../../core/solvers/follow/sync-ik.js';
 import { extractControls } from '../../../core/solvers/leg/extract.js';
 import { bakeControls } from '../../../core/tools/leg-bake/bake.js';
 import { degreesBetween, loadOracle } from '../../support/oracle.js';
-import { writeTake } from '../../support/rigs.js';
+import { boneOf, writeTake } from '../../support/rigs.js';
 import { describeWithData } from '../../support/shared.js';
 import { HOSTS, realTakes, runner } from '../solvers/takes.js';
 
@@ -27,7 +27,7 @@ function looseJointedRunner() {
   const take = runner();
   const [{ times }] = take.clip.tracks;
   const tracks = [...LEFT.slice(1), ...RIGHT.slice(1)].map((name): any => {
-    const bone = take.skeleton.findIndex((each) => each.name === name);
+    const bone = boneOf(take, name);
     const [x, y, z] = take.skeleton[bone].rest.translation;
     const keys = Array.from(times, (time: number) => [
       x + 0.02 * Math.cos(9 * time),

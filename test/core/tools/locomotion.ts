@@ -3,17 +3,15 @@ import { Analysis } from '../../../core/analysis/analysis.js';
 import { withTracks } from '../../../core/animation/clip.js';
 import { bakeTracks, buildMotion, transformAt } from '../../../core/animation/motion.js';
 import { check } from '../../../core/checks/check.js';
-import * as quat from '../../../core/math/quat.js';
-import { toRadians } from '../../../core/math/scalar.js';
+import { rotationAbout } from '../../support/geometry.js';
 import { loadOracle } from '../../support/oracle.js';
-import { writeTake } from '../../support/rigs.js';
+import { boneOf, writeTake } from '../../support/rigs.js';
 
-export const rotation = (axis, degrees) => quat.fromAxisAngle(axis, toRadians(degrees));
-export const yaw = (degrees) => rotation([0, 1, 0], degrees);
+export const yaw = (degrees) => rotationAbout([0, 1, 0], degrees);
 
 /** The take with one bone keyed anew on every frame. `change` gets its local transform, and the share of the clip. */
 export function keyed(take, name, change) {
-  const bone = take.skeleton.findIndex((each) => each.name === name);
+  const bone = boneOf(take, name);
   const { playback } = new Analysis(take);
   const times = Float32Array.from(playback.times);
   const motion = buildMotion(times.length, (frame) => {

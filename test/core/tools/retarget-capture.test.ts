@@ -5,17 +5,18 @@ import { keyTimes, timeRange } from '../../../core/animation/timeline.js';
 import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { retarget } from '../../../core/tools/retarget/retarget.js';
+import { rotationAbout } from '../../support/geometry.js';
+import { boneOf } from '../../support/rigs.js';
 import { capturedRun, mapKeys, startingAt, withClip, withRestFrame } from '../analysis/clips.js';
 import { FAMILIES } from '../humanoid/families.js';
 import { runner, standing } from '../solvers/takes.js';
 
 const TARGET = FAMILIES.UE4;
 const onTarget = (source, options = {}, target = TARGET) => retarget(source, target, options).edits[0].clip;
-const about = (axis, degrees) => quat.fromAxisAngle(axis, (degrees * Math.PI) / 180);
 
 function play(clip, name, target = TARGET) {
   const times = keyTimes(clip.tracks);
-  const bone = target.skeleton.findIndex((each) => each.name === name);
+  const bone = boneOf(target, name);
   const motion = Playback.of({ ...target, clip }, times).component(bone);
   return Array.from(times, (_, frame) => ({
     position: positionAt(motion, frame),
@@ -72,14 +73,14 @@ describe('the target stands on its own floor', () => {
 });
 
 test('a clavicle that the source never moves follows the arm a little, and one that it moves does not', () => {
-  const raising = { upperarm_l: (time) => ({ rotation: about(vec3.Z, 100 * time) }) };
+  const raising = { upperarm_l: (time) => ({ rotation: rotationAbout(vec3.Z, 100 * time) }) };
   const clavicleDegrees = (source) => {
     const frames = play(onTarget(source, { then: [] }), 'clavicle_l');
     return (quat.angle(frames[0].rotation, frames.at(-1).rotation) * 180) / Math.PI;
   };
   expect(clavicleDegrees(standing(1, raising))).toBeGreaterThan(10);
   expect(clavicleDegrees(standing(1, raising))).toBeLessThan(16);
-  const posed = { ...raising, clavicle_l: () => ({ rotation: about(vec3.Z, 3) }) };
+  const posed = { ...raising, clavicle_l: () => ({ rotation: rotationAbout(vec3.Z, 3) }) };
   expect(clavicleDegrees(standing(1, posed))).toBeLessThan(0.01);
 });
 

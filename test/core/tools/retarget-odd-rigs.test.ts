@@ -4,8 +4,9 @@ import { Vector3 } from 'three';
 import { readAsset } from '../../../bridge/workspace/read.js';
 import { keyTimes } from '../../../core/animation/timeline.js';
 import { retarget } from '../../../core/tools/retarget/retarget.js';
+import { boneOf } from '../../support/rigs.js';
 import { describeWithData, sharedData } from '../../support/shared.js';
-import { boneOf, bothSides, compare, mostDegrees, onto, play, spans, ups, Y } from '../humanoid/variants.js';
+import { bothSides, compare, mostDegrees, onto, play, spans, ups, Y } from '../humanoid/variants.js';
 import { realTakes } from '../solvers/takes.js';
 
 describeWithData('the odd rigs', () => {

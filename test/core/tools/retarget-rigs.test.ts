@@ -1,4 +1,5 @@
 // What retarget does about unusual rigs and keys, on generated clips.
+import { boneNamed } from '../../../bridge/demo/figure.js';
 import { positionAt } from '../../../core/animation/motion.js';
 import { Playback } from '../../../core/animation/playback.js';
 import { keyTimes } from '../../../core/animation/timeline.js';
@@ -6,7 +7,9 @@ import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { describeRigs } from '../../../core/tools/retarget/describe-rigs.js';
 import { retarget } from '../../../core/tools/retarget/retarget.js';
-import { boneNamed, mapKeys, mapTracks, withClip } from '../analysis/clips.js';
+import { furthest, rotationAbout } from '../../support/geometry.js';
+import { boneOf } from '../../support/rigs.js';
+import { mapKeys, mapTracks, withClip } from '../analysis/clips.js';
 import { FAMILIES } from '../humanoid/families.js';
 import { posed } from '../humanoid/rigs.js';
 import { runner, standing, underArmature } from '../solvers/takes.js';
@@ -15,13 +18,11 @@ const onto = (source, target, options = {}) => ({
   ...target,
   clip: retarget(source, target, { then: [], ...options }).edits[0].clip,
 });
-const about = (axis, degrees) => quat.fromAxisAngle(axis, (degrees * Math.PI) / 180);
 
 function path(take, name, times = keyTimes(take.clip.tracks)) {
-  const motion = Playback.of(take, times).component(take.skeleton.findIndex((bone) => bone.name === name));
+  const motion = Playback.of(take, times).component(boneOf(take, name));
   return Array.from(times, (_, frame) => positionAt(motion, frame));
 }
-const furthest = (a, b) => Math.max(...a.map((point, frame) => vec3.distance(point, b[frame])));
 
 test('an extracted root follows a curved path, without the sway of the hips', () => {
   const curve = (time) => [Math.sin((Math.PI * time) / 4), 0, time];
@@ -43,7 +44,7 @@ test('an extracted root follows a curved path, without the sway of the hips', ()
 test("joints under an uneven scale land where the source has them, whatever the bones' axes", () => {
   const squashed = standing(1, { thigh_l: (time) => ({ scale: [1, 1 - 0.3 * time, 1 + 0.3 * time] }) });
   // The same body, with the thigh's own axes rolled by 45°.
-  const [roll, thigh] = [about(vec3.X, 45), boneNamed('thigh_l')];
+  const [roll, thigh] = [rotationAbout(vec3.X, 45), boneNamed('thigh_l')];
   const skeleton = squashed.skeleton.map((bone, at) => {
     if (at === thigh) return { ...bone, rest: { ...bone.rest, rotation: roll } };
     if (bone.parent !== thigh) return bone;
@@ -73,7 +74,7 @@ test('a cubic clip gains its frames, so that its curves keep their shape', () =>
     channel: 'rotation',
     interpolation: 'cubic',
     times: Float32Array.of(0, 1),
-    values: Float32Array.from([flat, quat.IDENTITY, flat, flat, about(vec3.X, -80), flat].flat()),
+    values: Float32Array.from([flat, quat.IDENTITY, flat, flat, rotationAbout(vec3.X, -80), flat].flat()),
   };
   const source = withClip(runner(), { tracks: [track] });
   const times = Float32Array.of(0.2, 0.8);
@@ -83,8 +84,14 @@ test('a cubic clip gains its frames, so that its curves keep their shape', () =>
 });
 
 test('a rig that was saved mid-stride gets its own clip back', () => {
-  const stride = { thigh_l: about(vec3.X, -35), calf_l: about(vec3.X, 30), thigh_r: about(vec3.X, 25) };
-  const tiptoe = mapKeys(runner(), 'foot_l', 'rotation', (key) => quat.multiply(key, about(vec3.X, 15)));
+  const stride = {
+    thigh_l: rotationAbout(vec3.X, -35),
+    calf_l: rotationAbout(vec3.X, 30),
+    thigh_r: rotationAbout(vec3.X, 25),
+  };
+  const tiptoe = mapKeys(runner(), 'foot_l', 'rotation', (key) =>
+    quat.multiply(key, rotationAbout(vec3.X, 15)),
+  );
   const source = { ...tiptoe, ...posed(tiptoe, stride) };
   const { report, edits } = retarget(source, { ...source, skeleton: [...source.skeleton] }, { then: [] });
   const [from, to] = describeRigs(source, source, undefined);

@@ -1,4 +1,5 @@
 // What retarget does with clips from Unreal and from the tools around it, on generated clips.
+import { boneNamed } from '../../../bridge/demo/figure.js';
 import { Analysis } from '../../../core/analysis/analysis.js';
 import { positionAt, rotationAt, transformAt } from '../../../core/animation/motion.js';
 import { Playback } from '../../../core/animation/playback.js';
@@ -10,7 +11,9 @@ import { IDENTITY, relativePoint } from '../../../core/math/transform.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { describe as describeReport } from '../../../core/tools/retarget/describe.js';
 import { retarget } from '../../../core/tools/retarget/retarget.js';
-import { boneNamed, mapKeys, mapTracks, withClip } from '../analysis/clips.js';
+import { rotationAbout } from '../../support/geometry.js';
+import { boneOf } from '../../support/rigs.js';
+import { mapKeys, mapTracks, withClip } from '../analysis/clips.js';
 import { FAMILIES } from '../humanoid/families.js';
 import { posed } from '../humanoid/rigs.js';
 import { inUnreal, runner, standing, underArmature } from '../solvers/takes.js';
@@ -20,19 +23,17 @@ const onto = (source, target, options = {}) => ({
   fingerprint: '',
   clip: retarget(source, target, options).edits[0].clip,
 });
-const about = (axis, degrees) => quat.fromAxisAngle(axis, (degrees * Math.PI) / 180);
-const indexOf = ({ skeleton }, name) => skeleton.findIndex((bone) => bone.name === name);
 
 function play(take, name) {
   const times = keyTimes(take.clip.tracks);
-  const motion = Playback.of(take, times).component(indexOf(take, name));
+  const motion = Playback.of(take, times).component(boneOf(take, name));
   return Array.from(times, (_, frame) => transformAt(motion, frame));
 }
 
 /** The largest distance in centimetres and angle in degrees between bones of the same name, the IK bones apart. */
 function compare(a, b) {
   const gaps = a.skeleton
-    .filter(({ name }) => !name.startsWith('ik_') && indexOf(b, name) >= 0)
+    .filter(({ name }) => !name.startsWith('ik_') && boneOf(b, name) >= 0)
     .flatMap(({ name }) => {
       const others = play(b, name);
       return play(a, name).map((own, frame) => [
@@ -74,11 +75,15 @@ describe("a clip for the target's own skeleton", () => {
   // It slides, and its twist bone does what no rule would.
   const sliding = mapKeys(runner({ rootMotion: true }), 'root', 'translation', (key) => vec3.scale(key, 1.1));
   const plain = onto(sliding, MANNY, { then: [] });
-  const twist = indexOf(MANNY, 'lowerarm_twist_01_l');
+  const twist = boneOf(MANNY, 'lowerarm_twist_01_l');
   const source = mapTracks(plain, ({ bone, values }) =>
-    bone === twist ? { values: values.map((_, at) => about(vec3.X, 40)[at % 4]) } : {},
+    bone === twist ? { values: values.map((_, at) => rotationAbout(vec3.X, 40)[at % 4]) } : {},
   );
-  const stride = { thigh_l: about(vec3.X, -35), calf_l: about(vec3.X, 30), upperarm_r: about(vec3.Z, 60) };
+  const stride = {
+    thigh_l: rotationAbout(vec3.X, -35),
+    calf_l: rotationAbout(vec3.X, 30),
+    upperarm_r: rotationAbout(vec3.Z, 60),
+  };
 
   test.each([
     ['as it is', source],
@@ -97,7 +102,7 @@ describe("a clip for the target's own skeleton", () => {
   });
 
   test('is not told by names and lengths alone, where a bone has another roll', () => {
-    const roll = about(vec3.X, 90);
+    const roll = rotationAbout(vec3.X, 90);
     const rolled = mapRest(MANNY, ({ name, parent, rest }) =>
       name === 'upperarm_l'
         ? { rotation: roll }
@@ -170,7 +175,7 @@ test.each([
 describe("the target's root", () => {
   const rocking = (time) => ({
     translation: [0, 0.1 + 0.1 * time, 2 * time],
-    rotation: about(vec3.normalize([1, 1, 0]), 50 * time),
+    rotation: rotationAbout(vec3.normalize([1, 1, 0]), 50 * time),
   });
   const onRoot = standing(1, { root: rocking });
   const tilts = (take, bone = 'root') =>
@@ -196,7 +201,7 @@ describe("the target's root", () => {
   test('is under the feet, where such a source floats', () => {
     const swaying = (time) => ({
       translation: [0, 0.15, 0],
-      rotation: about(vec3.Z, 1.5 * Math.sin(3 * time)),
+      rotation: rotationAbout(vec3.Z, 1.5 * Math.sin(3 * time)),
     });
     const heightCm = (options) =>
       100 * play(onto(standing(1, { root: swaying }), FAMILIES.UE5, options), 'ball_r')[0].translation[1];
@@ -205,16 +210,22 @@ describe("the target's root", () => {
 
   test("is upright if the source's lies on its side", () => {
     const source = standing(1, {
-      root: () => ({ rotation: about(vec3.X, 90) }),
-      pelvis: () => ({ rotation: about(vec3.X, -90), translation: [0, 0, -0.93] }),
+      root: () => ({ rotation: rotationAbout(vec3.X, 90) }),
+      pelvis: () => ({ rotation: rotationAbout(vec3.X, -90), translation: [0, 0, -0.93] }),
     });
     const result = onto(source, FAMILIES.UE5);
     expect(Math.max(...tilts(result), ...tilts(result, 'pelvis'))).toBeLessThan(1e-4);
   });
 
   test('keeps the climb and the lean that an animator keyed', () => {
-    const climb = (time) => ({ translation: [0, 2 * time, time], rotation: about(vec3.X, 10 * time) });
-    const source = standing(1, { root: climb, pelvis: (time) => ({ rotation: about(vec3.Y, 20 * time) }) });
+    const climb = (time) => ({
+      translation: [0, 2 * time, time],
+      rotation: rotationAbout(vec3.X, 10 * time),
+    });
+    const source = standing(1, {
+      root: climb,
+      pelvis: (time) => ({ rotation: rotationAbout(vec3.Y, 20 * time) }),
+    });
     const { translation, rotation } = play(onto(source, FAMILIES.UE5, { rootMotion: 'extract' }), 'root').at(
       -1,
     );
@@ -233,24 +244,24 @@ test('extract finds no travel in a lunge that comes back', () => {
 
 test('extract leaves an authored turn in place, and says that nothing travels', () => {
   const turn = standing(1, {
-    root: (time) => ({ rotation: about(vec3.Y, 180 * time) }),
+    root: (time) => ({ rotation: rotationAbout(vec3.Y, 180 * time) }),
     pelvis: () => ({ translation: [0, 0.93, 0.05] }),
   });
   const { edits, report } = retarget(turn, FAMILIES.UE5, { rootMotion: 'extract' });
   const root = play({ ...FAMILIES.UE5, clip: edits[0].clip }, 'root');
   expect(Math.max(...root.map(({ translation }) => vec3.length(translation)))).toBeLessThan(1e-5);
-  expect(quat.angle(root.at(-1).rotation, about(vec3.Y, 180))).toBeLessThan(1e-3);
+  expect(quat.angle(root.at(-1).rotation, rotationAbout(vec3.Y, 180))).toBeLessThan(1e-3);
   expect(JSON.stringify(describeReport(report))).toContain('no travel to extract');
 });
 
 test('a pelvis under the hip turns the hips of a rig that has one bone for both', () => {
-  const sway = (time) => ({ rotation: about(vec3.Y, 25 * time) });
+  const sway = (time) => ({ rotation: rotationAbout(vec3.Y, 25 * time) });
   const daz = FAMILIES['Daz Genesis 8'];
   const still = onto(standing(1), daz, { then: [] });
   const times = keyTimes(still.clip.tracks);
   const pelvis = {
     ...held(
-      indexOf(daz, 'pelvis'),
+      boneOf(daz, 'pelvis'),
       'rotation',
       [...times].flatMap((time) => sway(time).rotation),
     ),
@@ -273,7 +284,7 @@ describe('a prop under the root', () => {
   const GRIP = [0.02, -0.06, 0.03] as const;
   const armed = (rig) => ({
     ...rig,
-    skeleton: [...rig.skeleton, { name: 'sword', parent: indexOf(rig, 'root'), rest: IDENTITY }],
+    skeleton: [...rig.skeleton, { name: 'sword', parent: boneOf(rig, 'root'), rest: IDENTITY }],
   });
   const target = armed(
     mapRest(FAMILIES.UE5, ({ name, rest }) =>
@@ -384,12 +395,12 @@ test('a foot that is higher in a crouch on other proportions is set down, and th
   expect(jerk(to)).toBeLessThan(2 * jerk(from));
 
   const split = standing(1, {
-    thigh_l: () => ({ rotation: about(vec3.X, -60) }),
-    calf_l: () => ({ rotation: about(vec3.X, 60) }),
+    thigh_l: () => ({ rotation: rotationAbout(vec3.X, -60) }),
+    calf_l: () => ({ rotation: rotationAbout(vec3.X, 60) }),
     foot_l: () => ({ rotation: quat.IDENTITY }),
     thigh_r: () => ({ rotation: quat.IDENTITY }),
-    calf_r: () => ({ rotation: about(vec3.X, 60) }),
-    foot_r: () => ({ rotation: about(vec3.X, -60) }),
+    calf_r: () => ({ rotation: rotationAbout(vec3.X, 60) }),
+    foot_r: () => ({ rotation: rotationAbout(vec3.X, -60) }),
     pelvis: () => ({ translation: [0, 0.76, 0] }),
   });
   const [wanted, loose, locked] = [split, onto(split, longFooted, { then: [] }), onto(split, longFooted)].map(
@@ -405,7 +416,7 @@ test('a foot that is higher in a crouch on other proportions is set down, and th
 test("a leaf that Blender's exporter put across the toes does not fold them", () => {
   const walking = {
     ...runner(),
-    ...posed(runner(), { thigh_l: about(vec3.X, -35), calf_l: about(vec3.X, 30) }),
+    ...posed(runner(), { thigh_l: rotationAbout(vec3.X, -35), calf_l: rotationAbout(vec3.X, 30) }),
   };
   const leaves = ['ball_l', 'ball_r'].map((name) => ({
     name: `${name}_end`,

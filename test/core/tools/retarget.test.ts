@@ -1,6 +1,5 @@
 import { reposed } from '../../../bench/retarget/reposed.js';
 import { FIGURE } from '../../../bridge/demo/figure.js';
-import { runCycle } from '../../../bridge/demo/run-cycle.js';
 import { readAsset } from '../../../bridge/workspace/read.js';
 import { positionAt, rotationAt } from '../../../core/animation/motion.js';
 import { Playback } from '../../../core/animation/playback.js';
@@ -9,17 +8,13 @@ import { describeBody } from '../../../core/humanoid/describe.js';
 import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { retarget } from '../../../core/tools/retarget/retarget.js';
+import { furthest, rotationAbout } from '../../support/geometry.js';
+import { boneOf } from '../../support/rigs.js';
 import { describeWithData, sharedData } from '../../support/shared.js';
 import { FAMILIES, GLTF } from '../humanoid/families.js';
 import { inUnreal, posed } from '../humanoid/rigs.js';
+import { runner } from '../solvers/takes.js';
 
-const runner = (options = {}) => ({
-  space: GLTF,
-  skeleton: FIGURE,
-  clip: runCycle(options),
-  fingerprint: 'run',
-});
-const boneOf = ({ skeleton }, name) => skeleton.findIndex((bone) => bone.name === name);
 const made = (source, target, options = {}) => ({
   ...target,
   clip: retarget(source, target, { then: [], ...options }).edits[0].clip,
@@ -50,9 +45,7 @@ function play(take, times = keyTimes(take.clip.tracks)) {
   };
 }
 
-const furthest = (a, b) => Math.max(...a.map((point, key) => vec3.distance(point, b[key])));
 const degrees = (radians) => (radians * 180) / Math.PI;
-const about = (axis, angle) => quat.fromAxisAngle(axis, (angle * Math.PI) / 180);
 
 function jointGapCm(source, result) {
   const times = keyTimes(result.clip.tracks);
@@ -104,8 +97,8 @@ describe('the transfer', () => {
     ['within Unreal', true, true],
   ])('left stays left %s', (_, fromUnreal, toUnreal) => {
     const wave = keyed(FAMILIES.UE4, {
-      upperarm_l: [about(vec3.Z, 70)],
-      head: [about(vec3.Y, 40)],
+      upperarm_l: [rotationAbout(vec3.Z, 70)],
+      head: [rotationAbout(vec3.Y, 40)],
       root: [[0.5, 0, 2]],
     });
     const [plain, other] = [
@@ -122,7 +115,7 @@ describe('the transfer', () => {
 
   test('a target that faces the other way runs its own way forward', () => {
     const source = runner({ rootMotion: true });
-    const turned = made(source, posed(FAMILIES.VRoid, { Root: about(vec3.Y, 180) }));
+    const turned = made(source, posed(FAMILIES.VRoid, { Root: rotationAbout(vec3.Y, 180) }));
     expect(
       furthest(play(turned).path('leftFoot'), play(made(source, FAMILIES.VRoid)).path('leftFoot')),
     ).toBeLessThan(0.01);
@@ -130,26 +123,26 @@ describe('the transfer', () => {
 
   test('an A pose onto a T pose twists no forearm and turns no foot', () => {
     const aPose = posed(FAMILIES.UE4, {
-      upperarm_l: about(vec3.Z, -50),
-      thigh_l: about(vec3.Z, 8),
-      foot_l: about(vec3.Z, -8),
-      upperarm_r: about(vec3.Z, 50),
-      thigh_r: about(vec3.Z, -8),
-      foot_r: about(vec3.Z, 8),
+      upperarm_l: rotationAbout(vec3.Z, -50),
+      thigh_l: rotationAbout(vec3.Z, 8),
+      foot_l: rotationAbout(vec3.Z, -8),
+      upperarm_r: rotationAbout(vec3.Z, 50),
+      thigh_r: rotationAbout(vec3.Z, -8),
+      foot_r: rotationAbout(vec3.Z, 8),
     });
     const transaction = retarget(keyed(aPose, { pelvis: [quat.IDENTITY] }), FAMILIES.Biovision, { then: [] });
     const result = play({ ...FAMILIES.Biovision, clip: transaction.edits[0].clip });
     for (const bone of ['leftUpperArm', 'leftLowerArm', 'leftHand'])
-      expect(quat.angle(result.turn(bone), about(vec3.Z, -50))).toBeLessThan(1e-3);
+      expect(quat.angle(result.turn(bone), rotationAbout(vec3.Z, -50))).toBeLessThan(1e-3);
     expect(quat.angle(result.turn('leftFoot'), quat.IDENTITY)).toBeLessThan(1e-3);
     expect(transaction.report.restDifference).toContainEqual({ role: 'leftUpperArm', degrees: 50 });
   });
 
   test('a longer spine shares the bend, and its chest agrees', () => {
     const bent = keyed(FAMILIES.UE4, {
-      spine_01: [about(vec3.X, 20)],
-      spine_02: [about(vec3.X, 20)],
-      spine_03: [about(vec3.X, 20)],
+      spine_01: [rotationAbout(vec3.X, 20)],
+      spine_02: [rotationAbout(vec3.X, 20)],
+      spine_03: [rotationAbout(vec3.X, 20)],
     });
     const result = play(made(bent, FAMILIES.UE5));
     const bends = [1, 2, 3, 4, 5].map((n) => degrees(quat.angle(result.turn(`spine_0${n}`), quat.IDENTITY)));
@@ -165,26 +158,28 @@ describe('the transfer', () => {
     const angles = [0, 80, 160, 200];
     const result = play(
       made(
-        keyed(FAMILIES.Biovision, { LeftWrist: angles.map((angle) => about(vec3.X, angle)) }),
+        keyed(FAMILIES.Biovision, { LeftWrist: angles.map((angle) => rotationAbout(vec3.X, angle)) }),
         FAMILIES[family],
       ),
     );
     angles.forEach((angle, key) => {
-      expect(quat.angle(result.turn(twistBone, key), about(vec3.X, angle / 2))).toBeLessThan(1e-3);
-      expect(quat.angle(result.turn('leftHand', key), about(vec3.X, angle))).toBeLessThan(1e-3);
+      expect(quat.angle(result.turn(twistBone, key), rotationAbout(vec3.X, angle / 2))).toBeLessThan(1e-3);
+      expect(quat.angle(result.turn('leftHand', key), rotationAbout(vec3.X, angle))).toBeLessThan(1e-3);
     });
   });
 
   test("a forearm with no twist bone takes half of a hand's twist that was made for one", () => {
-    const result = play(made(keyed(FAMILIES.UE4, { hand_l: [about(vec3.X, 140)] }), FAMILIES.Biovision));
-    expect(quat.angle(result.turn('leftLowerArm'), about(vec3.X, 70))).toBeLessThan(1e-3);
-    expect(quat.angle(result.turn('leftHand'), about(vec3.X, 140))).toBeLessThan(1e-3);
+    const result = play(
+      made(keyed(FAMILIES.UE4, { hand_l: [rotationAbout(vec3.X, 140)] }), FAMILIES.Biovision),
+    );
+    expect(quat.angle(result.turn('leftLowerArm'), rotationAbout(vec3.X, 70))).toBeLessThan(1e-3);
+    expect(quat.angle(result.turn('leftHand'), rotationAbout(vec3.X, 140))).toBeLessThan(1e-3);
   });
 
   test("a twist bone at the shoulder undoes the upper arm's twist", () => {
     const source = keyed(FAMILIES.Biovision, {
-      LeftShoulder: [about(vec3.X, 60)],
-      LeftCollar: [about(vec3.Z, 0.5)],
+      LeftShoulder: [rotationAbout(vec3.X, 60)],
+      LeftCollar: [rotationAbout(vec3.Z, 0.5)],
     });
     expect(
       degrees(quat.angle(play(made(source, FAMILIES.UE4)).turn('upperarm_twist_01_l'), quat.IDENTITY)),
@@ -216,7 +211,7 @@ describe('the transfer', () => {
   });
 
   test('a stepped clip stays stepped', () => {
-    const source = keyed(FAMILIES.UE4, { thigh_l: [quat.IDENTITY, about(vec3.X, -60)] }, 'step');
+    const source = keyed(FAMILIES.UE4, { thigh_l: [quat.IDENTITY, rotationAbout(vec3.X, -60)] }, 'step');
     const [start, between] = play(made(source, FAMILIES.Mixamo), Float32Array.of(0, 0.03)).path('leftFoot');
     expect(between).toEqual(start);
   });
@@ -224,8 +219,8 @@ describe('the transfer', () => {
   test('fingers that the source lacks curl with the one that it has, and the report says so', () => {
     const { edits, report } = retarget(
       keyed(FAMILIES.UE4, {
-        index_01_l: [about(vec3.Z, -80)],
-        ik_hand_gun: [quat.IDENTITY, about(vec3.Z, 9)],
+        index_01_l: [rotationAbout(vec3.Z, -80)],
+        ik_hand_gun: [quat.IDENTITY, rotationAbout(vec3.Z, 9)],
       }),
       FAMILIES.Mixamo,
     );

@@ -1,18 +1,19 @@
 import { seeded } from '../../../bench/check/trials.js';
 import { apply, foldRoot, repairInjected } from '../../../bench/locomotion/trials.js';
 import { Analysis } from '../../../core/analysis/analysis.js';
+import { ease } from '../../../core/analysis/contacts/series.js';
 import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { scratchFolder, takeforge } from '../../support/cli.js';
+import { rotationAbout } from '../../support/geometry.js';
 import { degreesBetween, loadOracle, validatorErrors } from '../../support/oracle.js';
 import { describeWithData, sharedData } from '../../support/shared.js';
 import { inUnreal, runner, standing, underArmature } from '../solvers/takes.js';
-import { keyed, listFaults, play, rotation, yaw } from './locomotion.js';
+import { keyed, listFaults, play, yaw } from './locomotion.js';
 
 const rootMotion = (take, options = {}): Promise<any> => apply('root-motion', take, options);
 const synced = async (take) => (await apply('sync-ik', take)).take;
 const run = (seconds = 0.8) => runner({ rootMotion: true, seconds });
-const smooth = (u) => (u <= 0 ? 0 : u >= 1 ? 1 : u * u * (3 - 2 * u));
 /** A run of 208 cm along a quarter circle to the left. */
 const arc = () =>
   keyed(run(), 'root', (_, u) => {
@@ -23,7 +24,7 @@ const arc = () =>
     };
   });
 const turnOnTheSpot = (degrees) =>
-  keyed(standing(2), 'root', (_, u) => ({ rotation: yaw(degrees * smooth(u)) }));
+  keyed(standing(2), 'root', (_, u) => ({ rotation: yaw(degrees * ease(u)) }));
 const JOINTS = ['head', 'hand_l', 'foot_r', 'ball_l', 'ik_foot_l', 'ik_hand_gun'];
 
 function expectSamePose(before, after) {
@@ -85,8 +86,8 @@ describe('extract', () => {
     ['quick spin', vec3.Y],
   ])('a %s does not spin the root', async (_, axis) => {
     const roll = keyed(standing(1.5), 'pelvis', ({ translation }, u) => ({
-      translation: vec3.add(translation, [0, 0, 3 * smooth(u)]),
-      rotation: rotation(axis, 360 * smooth(u)),
+      translation: vec3.add(translation, [0, 0, 3 * ease(u)]),
+      rotation: rotationAbout(axis, 360 * ease(u)),
     }));
     const { rootPath, legCm } = new Analysis((await rootMotion(roll)).take);
     expect(Math.max(...rootPath!.yaws.map(Math.abs))).toBeLessThan(1e-4);
@@ -121,7 +122,7 @@ describe('extract', () => {
   });
 
   test("an animator's root is kept, and parked IK bones stay parked", async () => {
-    const eased = keyed(run(2.4), 'root', (_, u) => ({ translation: [0, 0, 6 * smooth(u)] }));
+    const eased = keyed(run(2.4), 'root', (_, u) => ({ translation: [0, 0, 6 * ease(u)] }));
     expect([
       (await rootMotion(eased)).isChanged,
       (await rootMotion(eased, { refit: true })).isChanged,
@@ -160,7 +161,7 @@ test('remove makes a turning run in place, and add gives it the speed of its fee
 test('a node above the root that plays the hips is stilled, and the body that it lifted is set down', async () => {
   const rocking = keyed(underArmature(await synced(standing(2))), 'Armature', (_, u) => ({
     translation: [0, 0.18, 0],
-    rotation: rotation(vec3.X, 0.5 + 12 * Math.max(1 - 5 * Math.abs(u - 0.5), 0)),
+    rotation: rotationAbout(vec3.X, 0.5 + 12 * Math.max(1 - 5 * Math.abs(u - 0.5), 0)),
   }));
   const { take } = await rootMotion(rocking, { mode: 'level' });
   const poses = await play(take);

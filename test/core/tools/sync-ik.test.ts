@@ -14,8 +14,8 @@ import {
   worstGap,
   writeTake,
 } from '../../support/rigs.js';
+import { synced } from '../solvers/takes.js';
 
-const synced = (take, options?) => applyEdits(take, syncIk(take, options).edits);
 const tracksOf = (take, options?) => syncIk(take, options).edits.flatMap((edit) => edit.tracks);
 const written = (take, options?) => [
   ...new Set(tracksOf(take, options).map(({ bone }) => take.skeleton[bone].name)),

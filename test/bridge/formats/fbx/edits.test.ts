@@ -4,26 +4,14 @@ import { revise, unrevised } from '../../../../core/animation/revision.js';
 import { sampleKeys } from '../../../../core/animation/sampling.js';
 import * as quat from '../../../../core/math/quat.js';
 import { IDENTITY } from '../../../../core/math/transform.js';
+import { boneOf } from '../../../support/rigs.js';
+import { curve, track } from '../gltf/files.js';
 import { measureSdkGap, playInTakeForge } from '../peers/agreement.js';
 import { listPoses, measureGap, playInSdk } from '../peers/sdk.js';
 import { near, refusalOf } from '../scenes.js';
 import { custom, int, list } from './builder.js';
 import { keyed, mannequin, parked, patched, ZEROS } from './parked.js';
 
-const boneNamed = ({ skeleton }, name) => skeleton.findIndex((bone) => bone.name === name);
-const track = (bone, channel, times, values, interpolation = 'linear') => ({
-  bone,
-  channel,
-  interpolation,
-  times: Float32Array.from(times),
-  values: Float32Array.from(values),
-});
-const curve = (name, times, values, interpolation = 'linear') => ({
-  name,
-  interpolation,
-  times: Float32Array.from(times),
-  values: Float32Array.from(values),
-});
 const swing = (bone) =>
   track(bone, 'rotation', [0, 0.4], [...quat.IDENTITY, ...quat.fromAxisAngle([0.6, 0, 0.8], 2.5)]);
 const valuesAt = (keys, ...times) => [...sampleKeys(keys, 1, Float64Array.from(times))];
@@ -105,7 +93,7 @@ describe.each(['binary', 'ascii'])('an FBX in %s', (encoding) => {
 
   test('takes sparse, stepped and cubic tracks, and loses removed ones', () => {
     const bytes = parked(pivoted).fbx[encoding]();
-    const at = (name) => boneNamed(readFbx(bytes), name);
+    const at = (name) => boneOf(readFbx(bytes), name);
     const tracks = [
       swing(at('thigh_l')),
       track(at('foot_r'), 'translation', [0, 0.1, 0.3], [0, -80, 0, 5, -70, 0, 9, -60, 1], 'step'),
@@ -128,7 +116,7 @@ describe.each(['binary', 'ascii'])('an FBX in %s', (encoding) => {
     const { fbx, move } = mannequin();
     move(fbx.take('Middle', [0.1, 0.3]));
     const bytes = fbx[encoding]();
-    const tracks = [track(boneNamed(readFbx(bytes), 'thigh_r'), 'rotation', [0.1], quat.IDENTITY)];
+    const tracks = [track(boneOf(readFbx(bytes), 'thigh_r'), 'rotation', [0.1], quat.IDENTITY)];
     const [was, is] = [bytes, patched(bytes, [{ kind: 'replace-tracks', clip: 0, tracks }])].map((file) =>
       listPoses(playInSdk(file).clips[0]),
     );
@@ -172,7 +160,7 @@ describe.each(['binary', 'ascii'])('an FBX in %s', (encoding) => {
     const next = opened.skeleton.length;
     const rest = { ...IDENTITY, translation: [1, 2, 3], rotation: quat.fromAxisAngle([0, 1, 0], 1) };
     const bones = [
-      { name: 'carrier', parent: 0, rest, kind: 'joint', adopts: [boneNamed(opened, 'pelvis')] },
+      { name: 'carrier', parent: 0, rest, kind: 'joint', adopts: [boneOf(opened, 'pelvis')] },
       { name: 'prop "ü"', parent: next, rest, kind: 'joint', declaredDriver: 'hand_r' },
     ];
     const { reread, played } = expectSdkToAgree(bytes, [
@@ -183,7 +171,7 @@ describe.each(['binary', 'ascii'])('an FBX in %s', (encoding) => {
     ]);
     expect(played.parents.get('pelvis')).toBe('carrier');
     expect(reread.clips.map(({ name }) => name)).toEqual(['Run', 'Run 2']);
-    expect(reread.skeleton[boneNamed(reread, 'prop "ü"')]).toMatchObject({
+    expect(reread.skeleton[boneOf(reread, 'prop "ü"')]).toMatchObject({
       declaredDriver: 'hand_r',
       skin: 0,
     });
@@ -226,7 +214,7 @@ describe.each(['binary', 'ascii'])('an FBX in %s', (encoding) => {
     const clip: any = {
       name: 'Wave',
       frameRate: 24,
-      tracks: [swing(boneNamed(opened, 'thigh_l'))],
+      tracks: [swing(boneOf(opened, 'thigh_l'))],
       markers: [{ name: 'L', seconds: 0 }],
     };
     const { parts, notes } = patchFbx(opened, [{ kind: 'add-clip', clip }], { mesh, ownClips: false });
@@ -244,8 +232,8 @@ describe.each(['binary', 'ascii'])('an FBX in %s', (encoding) => {
     const joints = ({ skeleton }) =>
       skeleton.filter(({ kind }) => kind === 'joint').map(({ name, rest }) => ({ name, rest }));
     expect(joints(reread)).toEqual(joints(opened));
-    expect(reread.skeleton[boneNamed(reread, 'pelvis')].bind.translation).toEqual([0, 90, 0]);
-    expect(reread.clips[0].tracks.filter(({ bone }) => bone === boneNamed(reread, 'root'))).toHaveLength(3);
+    expect(reread.skeleton[boneOf(reread, 'pelvis')].bind.translation).toEqual([0, 90, 0]);
+    expect(reread.clips[0].tracks.filter(({ bone }) => bone === boneOf(reread, 'root'))).toHaveLength(3);
   });
 });
 
@@ -265,7 +253,7 @@ test.each([
       }),
     }).fbx.binary();
     const opened = readFbx(bytes);
-    const tracks = ['thigh_l', 'foot_l'].map((name) => swing(boneNamed(opened, name)));
+    const tracks = ['thigh_l', 'foot_l'].map((name) => swing(boneOf(opened, name)));
     const changes: any = [{ kind: 'replace-tracks', clip: 0, tracks }];
     const [wanted, found] = [revise(unrevised(opened), changes).scene, readFbx(patched(bytes, changes))].map(
       (scene) => playInTakeForge(scene, scene.clips[0]),
