@@ -5,7 +5,7 @@ import type { CheckCode, Finding, Measured } from '../../schemas/generated/check
 export type Accepted = Omit<BaselineEntry, 'file'>;
 
 /** A finding is clearly worse once it has grown by this share, plus its unit's slack. Counts get neither. */
-const GROWTH = 0.2;
+const TOLERANCE = 0.2;
 const SLACK: Partial<Record<Measured['unit'], number>> = {
   cm: 0.5,
   degrees: 2,
@@ -70,7 +70,7 @@ export function markAccepted(findings: readonly Finding[], entries: readonly Acc
 export function covers(entry: Accepted, finding: Finding): boolean {
   const slack = SLACK[entry.unit];
   return (
-    size(toAccepted(finding)) <= (slack === undefined ? size(entry) : size(entry) * (1 + GROWTH) + slack)
+    size(toAccepted(finding)) <= (slack === undefined ? size(entry) : size(entry) * (1 + TOLERANCE) + slack)
   );
 }
 

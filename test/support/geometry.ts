@@ -7,5 +7,5 @@ export const rotationAbout = (axis, degrees): any => quat.fromAxisAngle(axis, to
 /** The largest distance between two paths, frame by frame. */
 export const furthest = (a, b) => Math.max(...a.map((point, frame) => vec3.distance(point, b[frame])));
 
-export const frameTimes = (count, rate = 30, start = 0) =>
+export const evenTimes = (count, rate = 30, start = 0) =>
   Array.from({ length: count }, (_, frame) => start + frame / rate);

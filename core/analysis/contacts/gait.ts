@@ -21,7 +21,7 @@ import { repeatCycle, type Timeline } from './timeline.js';
 export interface Gait extends Timeline {
   /** The clip's own frames. */
   readonly clip: Paths;
-  /** The floor's height among the paths. */
+  /** The floor's height, in the space of the paths. */
   readonly floor: number;
   readonly planted: Readonly<Record<Side, Planted>>;
   /** Whether the contacts were given, and not found. */
@@ -35,7 +35,7 @@ export interface Gait extends Timeline {
 type Feet = Gait['planted'];
 
 interface GaitHints {
-  /** The floor's height among the paths. */
+  /** The floor's height, in the space of the paths. */
   readonly floor: number;
   /** Contacts to trust, in place of finding them. */
   readonly knownContacts?: readonly Contact[];

@@ -11,7 +11,7 @@ import { minMax, type Run } from './series.js';
 /** What a foot's contacts are judged against. */
 export interface Ground {
   readonly drift: Drift;
-  /** The floor's height among the paths. */
+  /** The floor's height, in the space of the paths. */
   readonly floor: number;
   readonly thresholds: Thresholds;
 }

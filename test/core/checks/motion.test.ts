@@ -1,6 +1,6 @@
 import { boneNamed } from '../../../bridge/demo/figure.js';
 import { check } from '../../../core/checks/check.js';
-import { frameTimes, rotationAbout } from '../../support/geometry.js';
+import { evenTimes, rotationAbout } from '../../support/geometry.js';
 import { aboutZ, keys, takeOf } from '../../support/rigs.js';
 import { runner, standing } from '../solvers/takes.js';
 import { found, others, fixture, rise, SPACES, withBone } from './support.js';
@@ -135,7 +135,7 @@ const ARM = [
 ];
 
 test('a flipped quaternion, animation on twos and held poses do not pop', () => {
-  const times = frameTimes(30);
+  const times = evenTimes(30);
   const tracks = [
     keys(
       'boom',
@@ -160,7 +160,7 @@ test('a loop whose length is no whole number of frames still closes', () => {
 });
 
 test('a marker beside a skeleton may jump, and the node that carries the skeleton may not', () => {
-  const times = frameTimes(20);
+  const times = evenTimes(20);
   const jumps = (bone) =>
     keys(
       bone,
@@ -174,7 +174,7 @@ test('a marker beside a skeleton may jump, and the node that carries the skeleto
 });
 
 test('a rig that is no humanoid gets the checks that need no body, and is told of the rest', () => {
-  const times = frameTimes(20).map((time) => time + 2);
+  const times = evenTimes(20).map((time) => time + 2);
   const { findings, skipped } = check(
     takeOf(ARM, [
       keys(

@@ -3,7 +3,7 @@ import { editClip } from '../../../core/animation/transaction.js';
 import { checkOptions } from '../../../core/options.js';
 import { runTool } from '../../../core/pipeline/pipeline.js';
 import { findTool } from '../../../core/tools/index.js';
-import { frameTimes } from '../../support/geometry.js';
+import { evenTimes } from '../../support/geometry.js';
 import { degreesBetween, loadOracle, validatorErrors } from '../../support/oracle.js';
 import {
   aboutZ,
@@ -37,7 +37,7 @@ const pelvis = (clip, time) => clip.pose(time)('pelvis');
 const degreesAt = (clip, time) => (360 / Math.PI) * Math.asin(pelvis(clip, time).rotation.z);
 
 async function inMemory(id, clip, options) {
-  const take = takeOf(SMALL_RIG, [swing(frameTimes(31, 30), (time) => 40 * time)]);
+  const take = takeOf(SMALL_RIG, [swing(evenTimes(31, 30), (time) => 40 * time)]);
   const tool = findTool(id);
   const { edits, report } = runTool(
     await tool.load(),
@@ -65,8 +65,8 @@ describe('trim', () => {
       keys(
         'pelvis',
         'translation',
-        frameTimes(31, 30, 2),
-        frameTimes(31, 30).map((time) => [wave(1, time), 1, 0]),
+        evenTimes(31, 30, 2),
+        evenTimes(31, 30).map((time) => [wave(1, time), 1, 0]),
       ),
     ],
     [
@@ -102,11 +102,11 @@ describe('trim', () => {
   ])('keeps %s motion, between the frames too, and starts it at 0', async (_, track) => {
     const [before, after] = await through(
       'trim',
-      [track, keys('root', 'scale', frameTimes(31, 30, 2), Array(31).fill([1, 1, 1]))],
+      [track, keys('root', 'scale', evenTimes(31, 30, 2), Array(31).fill([1, 1, 1]))],
       { frames: '3-24' },
     );
     expect([after.times()[0], after.times().at(-1)]).toEqual([0, Math.fround(0.7)]);
-    for (const time of frameTimes(63, 90, 0.001))
+    for (const time of evenTimes(63, 90, 0.001))
       expect(pelvis(after, time).position.distanceTo(pelvis(before, time + 2.1).position)).toBeLessThan(1e-4);
   });
 
@@ -139,11 +139,11 @@ describe('resample', () => {
   ])('at %d gives an exact grid, and a loop still closes', async (fps, rate) => {
     const [before, after] = await through(
       'resample',
-      [swing(frameTimes(68, 60), (time) => 30 * wave(60 / 67, time + 0.1))],
+      [swing(evenTimes(68, 60), (time) => 30 * wave(60 / 67, time + 0.1))],
       { fps },
     );
     const times = after.times('pelvis');
-    expect(times).toEqual(frameTimes(Math.round((67 / 60) * rate) + 1, rate).map(Math.fround));
+    expect(times).toEqual(evenTimes(Math.round((67 / 60) * rate) + 1, rate).map(Math.fround));
     for (const time of [0, times.at(-1)])
       expect(degreesBetween(pelvis(after, time).rotation, pelvis(before, 0).rotation)).toBeLessThan(0.001);
   });
@@ -154,7 +154,7 @@ describe('resample', () => {
     [100, 22],
   ])('from %d fps keeps the motion, and does not alias jitter at %d Hz', async (rate, hertz) => {
     const motion = (time) => 30 * wave(2, time) + 3 * wave(6, time);
-    const tracks = [swing(frameTimes(2 * rate + 1, rate), (time) => motion(time) + 2 * wave(hertz, time))];
+    const tracks = [swing(evenTimes(2 * rate + 1, rate), (time) => motion(time) + 2 * wave(hertz, time))];
     const error = async (filter) => {
       const [, after] = await through('resample', tracks, { fps: 30, filter });
       return Math.max(
@@ -168,7 +168,7 @@ describe('resample', () => {
   test('keeps stepped motion stepped', async () => {
     const [, after] = await through(
       'resample',
-      [swing(frameTimes(61, 60), (time) => 10 * Math.floor(time * 5 + 1e-6), 'step')],
+      [swing(evenTimes(61, 60), (time) => 10 * Math.floor(time * 5 + 1e-6), 'step')],
       { fps: 30 },
     );
     expect([0.19, 0.2001, 0.39].map((time) => degreesAt(after, time))).toEqual(
