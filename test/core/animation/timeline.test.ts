@@ -48,9 +48,7 @@ test('keys off the grid stay, and filling again adds nothing', () => {
 });
 
 test('a repeated time is baked once', () => {
-  expect([...bakeTimes(clipKeyedAt([0, 1 / 30, 1 / 30, 2 / 30]))]).toEqual(
-    evenTimes(3, 30).map(Math.fround),
-  );
+  expect([...bakeTimes(clipKeyedAt([0, 1 / 30, 1 / 30, 2 / 30]))]).toEqual(evenTimes(3, 30).map(Math.fround));
 });
 
 test('a clip of a billion seconds is refused', () => {
