@@ -80,6 +80,21 @@ test.each([
   expect((await closeLoop(take)).isChanged).toBe(false);
 });
 
+test('IK hands stay on the hands under a gun bone that has an offset and a seam of its own', async () => {
+  const gun = keyed(await synced(run()), 'ik_hand_gun', ({ translation }, u) => ({
+    translation: vec3.add(translation, [0.05 + 0.08 * u, 0, 0]),
+  }));
+  const hands = ['l', 'r'].map((side) => ({ bone: `ik_hand_${side}`, driver: `hand_${side}` }));
+  const open = (await apply('sync-ik', gun, { rules: hands })).take;
+  const poses = await play((await closeLoop(open)).take);
+  const gap = (pose, bone, driver) => 100 * pose(bone).position.distanceTo(pose(driver).position);
+  for (const pose of poses) {
+    for (const { bone, driver } of hands) expect(gap(pose, bone, driver)).toBeLessThan(0.01);
+    expect(gap(pose, 'ik_hand_gun', 'hand_r')).toBeGreaterThan(4);
+  }
+  expect(measureSeam(open, poses).cm).toBeLessThan(0.01);
+});
+
 test('a closed cycle is left alone, and so is a turn or a climb that is on the hips', async () => {
   const turning = keyed(run(), 'root', (_, u) => ({ rotation: yaw(60 * u) }));
   const climbing = keyed(run(), 'root', ({ translation }, u) => ({
