@@ -48,8 +48,9 @@ export function planTake(
   const skeleton = adopted ?? (isSameBuild(own, target) ? undefined : fitToKeys(own, offsets));
   const source = skeleton ? withSkeleton(take, skeleton) : take;
   const from = skeleton ? describeRigs(source, rig, map, up)[0] : own;
-  // Keys with which the body no longer stands are a pose, such as limbs that fly apart, and not another body's lengths.
-  if (!adopted && from.body.referencePoseFrom === 'rebuilt')
+  // Keys with which the body no longer stands square are a pose, such as a shifted hip, and not another body's lengths.
+  const isPose = from.body.referencePoseFrom === 'rebuilt' || vec3.distance(from.body.forward, own.body.forward) > 1e-3;
+  if (!adopted && isPose)
     return { plan: planRetarget(own, target, false), take };
   return { plan: planRetarget(from, target, adopted !== undefined), take: source };
 }
