@@ -49,9 +49,9 @@ export function planTake(
   const source = skeleton ? withSkeleton(take, skeleton) : take;
   const from = skeleton ? describeRigs(source, rig, map, up)[0] : own;
   // Keys with which the body no longer stands square are a pose, such as a shifted hip, and not another body's lengths.
-  const isPose = from.body.referencePoseFrom === 'rebuilt' || vec3.distance(from.body.forward, own.body.forward) > 1e-3;
-  if (!adopted && isPose)
-    return { plan: planRetarget(own, target, false), take };
+  const isPose =
+    from.body.referencePoseFrom === 'rebuilt' || vec3.distance(from.body.forward, own.body.forward) > 1e-3;
+  if (!adopted && isPose) return { plan: planRetarget(own, target, false), take };
   return { plan: planRetarget(from, target, adopted !== undefined), take: source };
 }
 
