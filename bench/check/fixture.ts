@@ -1,4 +1,3 @@
-import { ease } from '../../core/analysis/contacts/series.js';
 import { withTracks, type Channel, type Clip } from '../../core/animation/clip.js';
 import {
   buildMotion,
@@ -15,6 +14,7 @@ import { describeBody } from '../../core/humanoid/describe.js';
 import { findTopBone } from '../../core/humanoid/pose.js';
 import * as quat from '../../core/math/quat.js';
 import { clamp, toRadians } from '../../core/math/scalar.js';
+import { ease } from '../../core/math/series.js';
 import type { Transform } from '../../core/math/transform.js';
 import * as vec3 from '../../core/math/vec3.js';
 import type { Vec3 } from '../../core/math/vec3.js';

@@ -2,9 +2,9 @@ import { lineage } from '../../core/animation/skeleton.js';
 import { SIDES, type Side } from '../../core/humanoid/body.js';
 import * as quat from '../../core/math/quat.js';
 import { median } from '../../core/math/scalar.js';
+import { findRuns } from '../../core/math/series.js';
 import * as vec3 from '../../core/math/vec3.js';
 import type { Vec3 } from '../../core/math/vec3.js';
-import { findRuns } from '../../core/analysis/contacts/series.js';
 import { Fixture, ramp, swell, type Frames, type Injected, type Injector } from './fixture.js';
 
 /** Clips are chosen by name and plants by a plain rule, so that the checker's own contacts have no say. */

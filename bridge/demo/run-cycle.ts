@@ -1,8 +1,8 @@
-import { ease } from '../../core/analysis/contacts/series.js';
 import { emptyTrack, type Channel, type Clip } from '../../core/animation/clip.js';
 import * as quat from '../../core/math/quat.js';
 import type { Quat } from '../../core/math/quat.js';
 import { lerp, toRadians } from '../../core/math/scalar.js';
+import { ease } from '../../core/math/series.js';
 import * as vec3 from '../../core/math/vec3.js';
 import type { Vec3 } from '../../core/math/vec3.js';
 import { boneNamed, standingPosition } from './figure.js';

@@ -1,5 +1,5 @@
+import { findRuns } from '../math/series.js';
 import type { Analysis } from './analysis.js';
-import { findRuns } from './contacts/series.js';
 import type { Grip, Grips } from './grips.js';
 import { compareOffsets, measureOffset, usualOffset, type HandOffset } from './hands.js';
 

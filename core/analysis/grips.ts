@@ -3,10 +3,10 @@ import { Playback } from '../animation/playback.js';
 import { SIDES, type Body, type Side } from '../humanoid/body.js';
 import * as quat from '../math/quat.js';
 import { toDegrees, toRadians } from '../math/scalar.js';
+import { findRuns, type Run } from '../math/series.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import type { Analysis } from './analysis.js';
-import { findRuns, type Run } from './contacts/series.js';
 import {
   compareOffsets,
   findArms,

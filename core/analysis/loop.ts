@@ -7,7 +7,7 @@ import type { Take } from '../animation/take.js';
 import { frameTimes, type FrameGrid } from '../animation/timeline.js';
 import type { Body } from '../humanoid/body.js';
 import * as quat from '../math/quat.js';
-import { clamp, sum } from '../math/scalar.js';
+import { clamp, commonChange, sum } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import { sampleVisibleChannels, type SampledChannel } from './channels.js';
@@ -208,5 +208,5 @@ export function changesLevel({ take, body, grid, sizeCm, thresholds }: Omit<Loop
     const [from, to] = [0, 1].map((frame) => positionAt(ends.component(ankle), frame));
     return vec3.dot(vec3.subtract(to, from), body.up) * take.space.cmPerUnit;
   });
-  return Math.max(Math.min(...rises), -Math.max(...rises)) > TRAVEL_GAPS * thresholds.loopDistance * sizeCm;
+  return commonChange(rises) > TRAVEL_GAPS * thresholds.loopDistance * sizeCm;
 }

@@ -3,10 +3,10 @@ import type { Playback } from '../animation/playback.js';
 import type { Body } from '../humanoid/body.js';
 import * as quat from '../math/quat.js';
 import { quantile, toDegrees } from '../math/scalar.js';
+import { movingAverage } from '../math/series.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import { emptyPath, inPathSpace, setPoint, type Path, type Paths } from './contacts/paths.js';
-import { movingAverage } from './contacts/series.js';
 import { turnAxis, unwrap } from './heading.js';
 
 /** Where a root is on each frame. */

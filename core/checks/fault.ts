@@ -2,7 +2,7 @@ import type { CheckCode, Finding, Measured, Span } from '../../schemas/generated
 import type { Channel, Numbers } from '../animation/clip.js';
 import type { Playback } from '../animation/playback.js';
 import { round } from '../math/scalar.js';
-import { findRuns } from '../analysis/contacts/series.js';
+import { findRuns } from '../math/series.js';
 
 /** What one check reports. `check` adds the severity, the names and the frame numbers. */
 export interface Fault {

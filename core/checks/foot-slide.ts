@@ -5,7 +5,7 @@ import type { Analysis } from '../analysis/analysis.js';
 import { eitherPart } from '../analysis/contacts/detect.js';
 import { ownSteps, type Gait } from '../analysis/contacts/gait.js';
 import { soleHeights, type Path } from '../analysis/contacts/paths.js';
-import { findRuns, type Run } from '../analysis/contacts/series.js';
+import { findRuns, type Run } from '../math/series.js';
 import { inCm, spoken, type Fault } from './fault.js';
 import { afterFirmLock, afterFootLock, FIRM_LOCK } from './footing.js';
 import type { ClipContext, Humanoid } from './context.js';

@@ -1,7 +1,7 @@
 import type { Analysis } from '../analysis/analysis.js';
 import { takesSteps, type Gait } from '../analysis/contacts/gait.js';
-import { minMax } from '../analysis/contacts/series.js';
 import { SIDES } from '../humanoid/body.js';
+import { minMax } from '../math/series.js';
 import { footLock } from '../solvers/foot-lock/foot-lock.js';
 import type { ClipContext } from './context.js';
 

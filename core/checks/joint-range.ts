@@ -1,4 +1,3 @@
-import { minMax } from '../analysis/contacts/series.js';
 import { positionAt, rotationAt } from '../animation/motion.js';
 import type { Playback } from '../animation/playback.js';
 import { SIDES, type Body, type Side } from '../humanoid/body.js';
@@ -7,6 +6,7 @@ import { between } from '../humanoid/pose.js';
 import * as quat from '../math/quat.js';
 import type { Quat } from '../math/quat.js';
 import { toDegrees, toRadians } from '../math/scalar.js';
+import { minMax } from '../math/series.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import { kneeFacing } from '../humanoid/knee.js';

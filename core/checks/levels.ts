@@ -1,6 +1,6 @@
 import { ownSteps, type Gait } from '../analysis/contacts/gait.js';
-import { differentiate, minMax, nearbyMax } from '../analysis/contacts/series.js';
 import { floorHeights, lowestSole } from '../analysis/floor.js';
+import { differentiate, minMax, nearbyMax } from '../math/series.js';
 import type { ClipContext } from './context.js';
 import { AIRBORNE, takesFloorAlong } from './footing.js';
 

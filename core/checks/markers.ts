@@ -1,9 +1,9 @@
 import type { Analysis } from '../analysis/analysis.js';
 import { eitherPart } from '../analysis/contacts/detect.js';
-import { findRuns } from '../analysis/contacts/series.js';
 import { isNamedAsGait } from '../analysis/loop.js';
 import type { Marker } from '../animation/clip.js';
 import { SIDES, type Side } from '../humanoid/body.js';
+import { findRuns } from '../math/series.js';
 import { shortList } from '../words.js';
 import type { ClipContext, Humanoid } from './context.js';
 import type { Fault } from './fault.js';

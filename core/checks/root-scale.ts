@@ -3,6 +3,7 @@ import { positionAt } from '../animation/motion.js';
 import { Playback } from '../animation/playback.js';
 import { lineage } from '../animation/skeleton.js';
 import { quantile, round } from '../math/scalar.js';
+import { differentiate, minMax } from '../math/series.js';
 import * as vec3 from '../math/vec3.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { findSupport } from '../analysis/contacts/drift.js';
@@ -14,7 +15,6 @@ import {
   type Path,
   type Paths,
 } from '../analysis/contacts/paths.js';
-import { minMax, differentiate } from '../analysis/contacts/series.js';
 import { LEVEL } from './codes.js';
 import type { Fault } from './fault.js';
 import { afterFootLock, onStandingLevel } from './footing.js';

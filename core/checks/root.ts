@@ -1,9 +1,9 @@
 import { listPlantedFrames } from '../analysis/contacts/gait.js';
 import { measureExtent, type Path } from '../analysis/contacts/paths.js';
-import { minMax } from '../analysis/contacts/series.js';
 import { lowestSole } from '../analysis/floor.js';
 import { measureSway } from '../analysis/root.js';
 import { median } from '../math/scalar.js';
+import { minMax } from '../math/series.js';
 import * as vec3 from '../math/vec3.js';
 import type { ClipContext, Humanoid } from './context.js';
 import { findEpisodes, findPeak, inCm, inDegrees, joined, spoken, type Fault } from './fault.js';

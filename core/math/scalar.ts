@@ -40,6 +40,11 @@ export function median(values: ArrayLike<number>): number {
   return quantile(values, 0.5);
 }
 
+/** The size that all of the changes reach in one direction. It is negative if they differ in sign. */
+export function commonChange(changes: readonly number[]): number {
+  return Math.max(Math.min(...changes), -Math.max(...changes));
+}
+
 /** The same direction, from -π to π. */
 export function wrapAngle(radians: number): number {
   return radians - 2 * Math.PI * Math.round(radians / (2 * Math.PI));

@@ -1,5 +1,4 @@
 import type { Analysis } from '../analysis/analysis.js';
-import { ease, easedCover, minMax } from '../analysis/contacts/series.js';
 import { floorHeights } from '../analysis/floor.js';
 import type { Track } from '../animation/clip.js';
 import { emptyMotion, rotationAt } from '../animation/motion.js';
@@ -8,6 +7,7 @@ import { SIDES, type Body, type Side } from '../humanoid/body.js';
 import { estimateSole } from '../humanoid/sole.js';
 import * as quat from '../math/quat.js';
 import { clamp, median, toRadians } from '../math/scalar.js';
+import { ease, easedCover, minMax } from '../math/series.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import { place, placeBones } from './place-bones.js';

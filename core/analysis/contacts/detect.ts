@@ -1,8 +1,8 @@
 import type { Side } from '../../humanoid/body.js';
 import { median } from '../../math/scalar.js';
+import { differentiate, findRuns, minMax, type Run } from '../../math/series.js';
 import type { Drift } from './drift.js';
 import { soleHeights, type LegPaths, type Path, type Paths } from './paths.js';
-import { minMax, differentiate, findRuns, type Run } from './series.js';
 import { isSkid, restsOnGround, measureDisplacement, type Ground } from './support.js';
 
 export const PARTS = ['heel', 'ball'] as const;

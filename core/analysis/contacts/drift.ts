@@ -1,8 +1,8 @@
 import { median } from '../../math/scalar.js';
+import { differentiate, nearbyMax } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { measureExtent, type Paths } from './paths.js';
-import { nearbyMax, differentiate } from './series.js';
 import { ownFrames, type Timeline } from './timeline.js';
 
 /** What a planted foot is expected to do on each step from one frame to the next, in leg lengths a second. */

@@ -1,6 +1,7 @@
 import type { Contact } from '../../animation/take.js';
 import { SIDES, type Side } from '../../humanoid/body.js';
 import { mean } from '../../math/scalar.js';
+import { findRuns, type Run } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import type { Thresholds } from '../thresholds.js';
@@ -14,7 +15,6 @@ import {
   type Drift,
 } from './drift.js';
 import { pointAt, type LegPaths, type Paths } from './paths.js';
-import { findRuns, type Run } from './series.js';
 import { repeatCycle, type Timeline } from './timeline.js';
 
 /** How a clip's feet meet the ground, step by step along its timeline. */

@@ -2,10 +2,10 @@ import { STRIDE, type Motion } from '../../animation/motion.js';
 import type { Playback } from '../../animation/playback.js';
 import { SIDES, type Body, type Side } from '../../humanoid/body.js';
 import * as quat from '../../math/quat.js';
+import { minMax } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { estimateSole } from '../../humanoid/sole.js';
-import { minMax } from './series.js';
 
 /** A point on each frame, in leg lengths: to the body's left, above the ground, and forward. */
 export type Path = readonly [left: Float64Array, up: Float64Array, forward: Float64Array];

@@ -1,10 +1,10 @@
 import type { Side } from '../../humanoid/body.js';
+import { minMax, type Run } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import type { Thresholds } from '../thresholds.js';
 import type { Drift } from './drift.js';
 import { pointAt, type Path, type Paths } from './paths.js';
-import { minMax, type Run } from './series.js';
 
 // Lengths here are leg lengths, as in the paths.
 

@@ -1,10 +1,10 @@
 import * as quat from '../../math/quat.js';
 import type { Quat } from '../../math/quat.js';
+import type { Run } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import type { Thresholds } from '../thresholds.js';
 import { emptyPath, limbPaths, mapPaths, pointAt, setPoint, type Path, type Paths } from './paths.js';
-import type { Run } from './series.js';
 
 /** A clip's paths as a game plays them. A loop has one more cycle on each side, so that its seam is like any frame. */
 export interface Timeline {

@@ -1,10 +1,10 @@
 import type { Side } from '../../humanoid/body.js';
 import { clamp } from '../../math/scalar.js';
+import { minMax, type Run } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import type { Gait } from '../../analysis/contacts/gait.js';
 import { pointAt, type Path } from '../../analysis/contacts/paths.js';
-import { minMax, type Run } from '../../analysis/contacts/series.js';
 import { easyReach, type LegSpans } from './reach.js';
 
 /** Hips that travel less than this many leg lengths during a plant, and less than this a second, are standing. */

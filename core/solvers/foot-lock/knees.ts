@@ -1,8 +1,8 @@
 import type { Side } from '../../humanoid/body.js';
 import { clamp, toRadians } from '../../math/scalar.js';
 import type { Path } from '../../analysis/contacts/paths.js';
-import { nearbyMax, type Run } from '../../analysis/contacts/series.js';
 import { ownFrames, repeatCycle, type Timeline } from '../../analysis/contacts/timeline.js';
+import { nearbyMax, type Run } from '../../math/series.js';
 import { soften } from '../two-bone.js';
 import { planUnlock } from './locked-knee.js';
 import type { FootOffsets } from './offsets.js';

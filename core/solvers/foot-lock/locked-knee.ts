@@ -1,7 +1,7 @@
 import { toRadians } from '../../math/scalar.js';
+import { ease, easedCover } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
-import { ease, easedCover } from '../../analysis/contacts/series.js';
 import { repeatCycle, type Timeline } from '../../analysis/contacts/timeline.js';
 import { measureBend, type Goal, type TwoBoneChain } from '../two-bone.js';
 

@@ -1,9 +1,9 @@
 import type { Analysis } from '../../analysis/analysis.js';
 import type { Gait } from '../../analysis/contacts/gait.js';
-import { minMax } from '../../analysis/contacts/series.js';
 import { withTracks, type Track } from '../../animation/clip.js';
 import { replacing } from '../../animation/transaction.js';
 import { SIDES } from '../../humanoid/body.js';
+import { minMax } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import { placeBones } from '../place-bones.js';
 import { planLock, type LockPlan, type Rises } from './plan.js';

@@ -1,7 +1,7 @@
 import type { Side } from '../../humanoid/body.js';
 import { clamp } from '../../math/scalar.js';
 import type { LegPaths, Path, Paths } from '../../analysis/contacts/paths.js';
-import { easedCover, type Run } from '../../analysis/contacts/series.js';
+import { easedCover, type Run } from '../../math/series.js';
 
 /** Shares of the leg's length. Within this much of straight, a knee swings far for a small move of the foot. */
 const SOFT_REACH = 0.015;

@@ -1,8 +1,8 @@
 import type { LegPaths, Paths } from '../../analysis/contacts/paths.js';
 import type { Gait } from '../../analysis/contacts/gait.js';
-import { findRuns, type Run } from '../../analysis/contacts/series.js';
 import type { Side } from '../../humanoid/body.js';
 import { quantile } from '../../math/scalar.js';
+import { findRuns, type Run } from '../../math/series.js';
 
 /** A plant that slips less than this, in leg lengths, is left as it is. That is 0.4 mm on an adult. */
 export const STILL = 0.0005;

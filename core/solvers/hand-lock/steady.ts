@@ -1,10 +1,10 @@
 import type { Analysis } from '../../analysis/analysis.js';
-import { ease } from '../../analysis/contacts/series.js';
 import { findGripDrift } from '../../analysis/grip-drift.js';
 import { findGrips, type GripOverrides } from '../../analysis/grips.js';
 import { measureOffset, usualOffset, type ArmPoses, type HandOffset } from '../../analysis/hands.js';
 import type { Side } from '../../humanoid/body.js';
 import * as quat from '../../math/quat.js';
+import { ease } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import { lockHands, timeGrips, type Correction, type HandLock } from './hand-lock.js';
 import { carryProps } from './props.js';

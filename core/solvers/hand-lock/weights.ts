@@ -1,7 +1,7 @@
 import type { Analysis } from '../../analysis/analysis.js';
-import { ease } from '../../analysis/contacts/series.js';
 import type { Numbers, TimeRange } from '../../animation/clip.js';
 import { lastKeyAt } from '../../animation/sampling.js';
+import { ease } from '../../math/series.js';
 
 /** A hand takes and leaves a grip over this long. */
 const FADE_SECONDS = 0.25;

@@ -65,13 +65,13 @@ export function fitRoot(
     );
     return moved;
   };
-  const course = under(hips, offset);
+  const trajectory = under(hips, offset);
   const feet = SIDES.map((side) => level(paths[side].ankle)).map((path) =>
     under(path, vec3.subtract(pointAt(path, 0), origin)),
   );
-  const path = travels(course, feet, isCycle, size)
-    ? fitTravel(times, course, turns, isCycle)
-    : mapAxes(course, (values) => values.map(() => values[0]));
+  const path = travels(trajectory, feet, isCycle, size)
+    ? fitTravel(times, trajectory, turns, isCycle)
+    : mapAxes(trajectory, (values) => values.map(() => values[0]));
 
   const yaw = chooseFacing(
     headings,

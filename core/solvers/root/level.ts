@@ -1,13 +1,13 @@
 import type { Analysis } from '../../analysis/analysis.js';
 import { listPlantedFrames } from '../../analysis/contacts/gait.js';
 import { measureExtent } from '../../analysis/contacts/paths.js';
-import { minMax } from '../../analysis/contacts/series.js';
 import { lowestSole } from '../../analysis/floor.js';
 import { traceHeadings } from '../../analysis/heading.js';
 import { measureSway, type RootPath } from '../../analysis/root.js';
 import { isMoving, type Track } from '../../animation/clip.js';
 import { isWithin, lineage } from '../../animation/skeleton.js';
 import { median, quantile, toRadians } from '../../math/scalar.js';
+import { minMax } from '../../math/series.js';
 import { FACING_SLACK, fitRoot } from './fit.js';
 import { placeRoot } from './place.js';
 import { faces } from './turn.js';

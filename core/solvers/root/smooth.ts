@@ -1,7 +1,7 @@
-import { movingAverage } from '../../analysis/contacts/series.js';
 import { emptyPath, pointAt, setPoint, type Path } from '../../analysis/contacts/paths.js';
 import { lastKeyAt } from '../../animation/sampling.js';
 import { clamp, lerp } from '../../math/scalar.js';
+import { movingAverage } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 

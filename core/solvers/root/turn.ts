@@ -1,5 +1,5 @@
 import type { Headings } from '../../analysis/heading.js';
-import { median, toRadians, wrapAngle } from '../../math/scalar.js';
+import { commonChange, median, toRadians, wrapAngle } from '../../math/scalar.js';
 import { removeSway, straighten } from './smooth.js';
 
 // The hips, the shoulders and the feet swing by tens of degrees with each step, and stand side-on in a strafe or with a
@@ -36,10 +36,7 @@ export function fitTurn(times: Float64Array, headings: Headings, isCycle: boolea
   const { hips, shoulders, head } = headings;
   const last = times.length - 1;
   const trunk = [hips, shoulders, head];
-  const leastTurn = (frame: number): number => {
-    const turns = trunk.map((part) => part[frame] - part[0]);
-    return Math.max(Math.min(...turns), -Math.max(...turns));
-  };
+  const leastTurn = (frame: number): number => commonChange(trunk.map((part) => part[frame] - part[0]));
   const nets = Object.values(headings).map((part) => part[last] - part[0]);
   const isSamePose = Math.max(...nets) - Math.min(...nets) < SAME_POSE.spread;
   const hasTurned = leastTurn(last) > (isSamePose ? SAME_POSE.least : LEAST_TURN);

@@ -1,6 +1,5 @@
 import type { Analysis } from '../../analysis/analysis.js';
 import { soleHeights } from '../../analysis/contacts/paths.js';
-import { ease, findRuns, type Run } from '../../analysis/contacts/series.js';
 import type { Numbers, Track } from '../../animation/clip.js';
 import { positionAt, rotationAt, type Motion } from '../../animation/motion.js';
 import { Playback } from '../../animation/playback.js';
@@ -8,6 +7,7 @@ import { lastKeyAt } from '../../animation/sampling.js';
 import { SIDES, type Side } from '../../humanoid/body.js';
 import { kneeFacing } from '../../humanoid/knee.js';
 import * as quat from '../../math/quat.js';
+import { ease, findRuns, type Run } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { place, placeBones } from '../../solvers/place-bones.js';

@@ -1,6 +1,6 @@
-import { ease } from '../../analysis/contacts/series.js';
 import * as quat from '../../math/quat.js';
 import { clamp } from '../../math/scalar.js';
+import { ease } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import type { LoopChannel } from './channel.js';

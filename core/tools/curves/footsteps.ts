@@ -1,8 +1,8 @@
 import type { Analysis } from '../../analysis/analysis.js';
 import { eitherPart } from '../../analysis/contacts/detect.js';
 import { ownSteps, type Gait } from '../../analysis/contacts/gait.js';
-import { findRuns, type Run } from '../../analysis/contacts/series.js';
 import type { Side } from '../../humanoid/body.js';
+import { findRuns, type Run } from '../../math/series.js';
 import type { Convention } from './presets.js';
 
 /** The ball follows the heel down within this many seconds. A foot that rests on its heel for longer has landed already. */

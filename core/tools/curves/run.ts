@@ -1,6 +1,5 @@
 import type { CurvesReport } from '../../../schemas/generated/curves-report.js';
 import type { Analysis } from '../../analysis/analysis.js';
-import { minMax } from '../../analysis/contacts/series.js';
 import type { FloatCurve, Marker } from '../../animation/clip.js';
 import { sampleKeys } from '../../animation/sampling.js';
 import type { Take } from '../../animation/take.js';
@@ -8,6 +7,7 @@ import type { ClipEdit, Transaction } from '../../animation/transaction.js';
 import { TakeForgeError } from '../../errors.js';
 import { SIDES } from '../../humanoid/body.js';
 import { round } from '../../math/scalar.js';
+import { minMax } from '../../math/series.js';
 import { notes, table, text, type Block } from '../../pipeline/blocks.js';
 import type { HostOptions } from '../../pipeline/settings.js';
 import { shortList } from '../../words.js';

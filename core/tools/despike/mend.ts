@@ -1,7 +1,7 @@
 import type { RemovedPop } from '../../../schemas/generated/despike-report.js';
-import { ease } from '../../analysis/contacts/series.js';
 import type { Pop } from '../../analysis/pops.js';
 import { toRadians } from '../../math/scalar.js';
+import { ease } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { OWN_ROTATIONS, PARENT_ROTATIONS, POSITIONS, type Arithmetic, type Value } from './values.js';

@@ -1,6 +1,6 @@
 import type { Paths } from '../../analysis/contacts/paths.js';
-import { minMax, type Run } from '../../analysis/contacts/series.js';
 import { SIDES } from '../../humanoid/body.js';
+import { minMax, type Run } from '../../math/series.js';
 import { bridge, findUnknown, type Gaps } from './gaps.js';
 
 // Lengths here are leg lengths, as in the paths.

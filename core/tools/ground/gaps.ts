@@ -1,10 +1,10 @@
 import type { Analysis } from '../../analysis/analysis.js';
 import type { Gait } from '../../analysis/contacts/gait.js';
-import { ease, findRuns, minMax, nearbyMax, type Run } from '../../analysis/contacts/series.js';
 import { ownFrames } from '../../analysis/contacts/timeline.js';
 import { findPlants } from '../../checks/foot-height.js';
 import { SIDES, type Side } from '../../humanoid/body.js';
 import { lerp } from '../../math/scalar.js';
+import { ease, findRuns, minMax, nearbyMax, type Run } from '../../math/series.js';
 
 // Lengths here are leg lengths, as in the paths.
 

@@ -1,12 +1,12 @@
 import type { CheckCode, Finding } from '../../../schemas/generated/check-report.js';
 import { Analysis } from '../../analysis/analysis.js';
-import { minMax } from '../../analysis/contacts/series.js';
 import { withTracks, type Track } from '../../animation/clip.js';
 import { buildMotion, transformAt } from '../../animation/motion.js';
 import { replacing } from '../../animation/transaction.js';
 import { checkClip } from '../../checks/check.js';
 import { ALL_CODES } from '../../checks/codes.js';
 import { SIDES } from '../../humanoid/body.js';
+import { minMax } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import { solveLegs } from '../../solvers/foot-lock/solve.js';
 import { placeBones } from '../../solvers/place-bones.js';

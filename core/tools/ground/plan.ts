@@ -1,7 +1,7 @@
 import { emptyPath } from '../../analysis/contacts/paths.js';
-import { easedCover, findRuns, minMax } from '../../analysis/contacts/series.js';
 import { ownFrames, repeatCycle } from '../../analysis/contacts/timeline.js';
 import { median } from '../../math/scalar.js';
+import { easedCover, findRuns, maxAbs, minMax } from '../../math/series.js';
 import { easeKnee } from '../../solvers/foot-lock/knees.js';
 import type { LockPlan } from '../../solvers/foot-lock/plan.js';
 import { addNeededDrop, measureSpans, smoothDrop } from '../../solvers/foot-lock/reach.js';
@@ -31,7 +31,7 @@ export function measureWorstGap(gaps: Gaps): number {
   if (gaps.isTerrain) return Math.abs(findUsualGap(gaps));
   const { first, end } = findStandingRange(gaps);
   return Math.max(
-    ...minMax(followBody(gaps), first, end - 1).map(Math.abs),
+    maxAbs(followBody(gaps), first, end - 1),
     ...gaps.feet.flatMap((foot) => [
       minMax(foot.gaps, first, end - 1)[1],
       -minMax(foot.heights, first, end - 1)[0],

@@ -1,9 +1,9 @@
 import type { Analysis } from '../../analysis/analysis.js';
 import { type LegPaths, type Paths } from '../../analysis/contacts/paths.js';
-import { ease, nearbyMean } from '../../analysis/contacts/series.js';
 import { floorHeights, lowestSole } from '../../analysis/floor.js';
 import { areStepped } from '../../animation/clip.js';
 import { SIDES, type Body } from '../../humanoid/body.js';
+import { ease, nearbyMean } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Rises } from '../../solvers/foot-lock/plan.js';
 import type { RetargetPlan } from './plan.js';

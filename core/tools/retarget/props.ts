@@ -1,4 +1,3 @@
-import { easedCover, findRuns } from '../../analysis/contacts/series.js';
 import { isMoving, type Track } from '../../animation/clip.js';
 import { buildMotion, positionAt, transformAt } from '../../animation/motion.js';
 import { Playback } from '../../animation/playback.js';
@@ -7,6 +6,7 @@ import type { Take } from '../../animation/take.js';
 import { keyTimes } from '../../animation/timeline.js';
 import { findBodyChain, findControls } from '../../humanoid/parts.js';
 import * as quat from '../../math/quat.js';
+import { easedCover, findRuns } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { placeBones } from '../../solvers/place-bones.js';

@@ -1,7 +1,7 @@
 import type { Analysis } from '../../analysis/analysis.js';
 import { listPlantedFrames } from '../../analysis/contacts/gait.js';
-import { findRuns, minMax, movingAverage } from '../../analysis/contacts/series.js';
 import { lowestSole } from '../../analysis/floor.js';
+import { findRuns, maxAbs, movingAverage } from '../../math/series.js';
 import { straighten } from '../../solvers/root/smooth.js';
 
 /** In leg lengths. Feet within `touching` of a level are on it. A rise that stays under `jump` is a running step, or noise. */
@@ -40,8 +40,7 @@ function keepRises(heights: Float64Array): Float64Array {
   for (const { first, end } of findRuns(
     Uint8Array.from(heights, (height) => Number(Math.abs(height) > SOLE.touching)),
   )) {
-    if (Math.max(...minMax(heights, first, end - 1).map(Math.abs)) > SOLE.jump)
-      kept.set(heights.subarray(first, end), first);
+    if (maxAbs(heights, first, end - 1) > SOLE.jump) kept.set(heights.subarray(first, end), first);
   }
   return kept;
 }

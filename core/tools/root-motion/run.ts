@@ -1,7 +1,6 @@
 import type { RootFigures, RootMotionReport } from '../../../schemas/generated/root-motion-report.js';
 import { Analysis } from '../../analysis/analysis.js';
 import { onJoinedRig } from '../../analysis/joined-run.js';
-import { minMax } from '../../analysis/contacts/series.js';
 import type { RootPath } from '../../analysis/root.js';
 import { allChanges, revise, toChanges, unrevised } from '../../animation/revision.js';
 import type { Scene, Take } from '../../animation/take.js';
@@ -15,6 +14,7 @@ import {
 import { TakeForgeError } from '../../errors.js';
 import { describeBody } from '../../humanoid/describe.js';
 import { round, toDegrees, wrapAngle } from '../../math/scalar.js';
+import { maxAbs, minMax } from '../../math/series.js';
 import { notes, table, type Block } from '../../pipeline/blocks.js';
 import type { ClipReports, FileContext, FileRun } from '../../pipeline/tool.js';
 import { createRoot } from '../../solvers/root/create.js';
@@ -157,7 +157,7 @@ function measureRoot(
     travelCm: round(travelCm, 1),
     speedCmPerSecond: round(travelCm / (grid.end - grid.start || 1), 1),
     turnDegrees: round(toDegrees(yaws[0] - yaws[yaws.length - 1]), 1),
-    heightCm: round(legCm * Math.max(...minMax(up).map(Math.abs)), 1),
+    heightCm: round(legCm * maxAbs(up), 1),
     tiltDegrees: round(tiltDegrees, 1),
     startCm: round(legCm * Math.hypot(left[0], forward[0]), 1),
   };

@@ -6,11 +6,10 @@ import * as vec3 from '../../../core/math/vec3.js';
 import { rotationAbout } from '../../support/geometry.js';
 import { degreesBetween } from '../../support/oracle.js';
 import { describeWithData } from '../../support/shared.js';
-import { inUnreal, realTakes, runner, standing } from '../solvers/takes.js';
+import { inUnreal, realTakes, runner, standing, synced } from '../solvers/takes.js';
 import { keyed, listFaults, play, yaw } from './locomotion.js';
 
 const closeLoop = (take, options = {}): Promise<any> => apply('close-loop', take, options);
-const synced = async (take) => (await apply('sync-ik', take)).take;
 const trimmed = async (take, frames) => (await apply('trim', take, { frames })).take;
 const run = (seconds = 0.8) => runner({ rootMotion: true, seconds });
 const bent = (take, name, degreesAt) =>
@@ -66,7 +65,7 @@ test.each([
   ['a run that is cut short', () => trimmed(run(), '0-21')],
   ['the same, with its travel on the hips', async () => foldRoot(await trimmed(run(), '0-21'))],
 ])('%s is closed, with its travel, no new slide and its IK bones in sync', async (_, make) => {
-  const open = await synced(await make());
+  const open = synced(await make());
   const { take } = await closeLoop(open);
   const [clean, before, after] = [await play(run()), await play(open), await play(take)];
   expect(Math.max(...Object.values(measureSeam(open, before)))).toBeGreaterThan(2);
@@ -81,7 +80,7 @@ test.each([
 });
 
 test('IK hands stay on the hands under a gun bone that has an offset and a seam of its own', async () => {
-  const gun = keyed(await synced(run()), 'ik_hand_gun', ({ translation }, u) => ({
+  const gun = keyed(synced(run()), 'ik_hand_gun', ({ translation }, u) => ({
     translation: vec3.add(translation, [0.05 + 0.08 * u, 0, 0]),
   }));
   const hands = ['l', 'r'].map((side) => ({ bone: `ik_hand_${side}`, driver: `hand_${side}` }));
@@ -134,7 +133,7 @@ test('one stray last key is replaced, and a last frame that was left out is adde
 });
 
 test('--find takes one stride out of a longer run, and its root still starts at the origin', async () => {
-  const { take, report } = await closeLoop(await synced(await trimmed(run(3.2), '5-90')), { find: true });
+  const { take, report } = await closeLoop(synced(await trimmed(run(3.2), '5-90')), { find: true });
   expect(report.cycle.seconds).toBeCloseTo(0.8, 3);
   const poses = await play(take);
   expect([poses[0], poses.at(-1)].map((pose) => pose('root').position.z)).toEqual([
@@ -159,7 +158,7 @@ describeWithData("on an artist's clips", () => {
         /^(Walk|Idle|Crouch_Fwd|Push)_Loop/.test(clip.name),
       );
       for (const take of takes) {
-        const left = await repairInjected(code, await synced(take), random);
+        const left = await repairInjected(code, synced(take), random);
         if (left) results.push(left);
       }
       expect([results.length > 1, results.flat()]).toEqual([true, []]);

@@ -1,10 +1,10 @@
 import { boneNamed } from '../../../bridge/demo/figure.js';
-import { ease } from '../../../core/analysis/contacts/series.js';
 import { positionAt, rotationAt } from '../../../core/animation/motion.js';
 import { Playback } from '../../../core/animation/playback.js';
 import { frameTimes } from '../../../core/animation/timeline.js';
 import { applyEdits } from '../../../core/animation/transaction.js';
 import * as quat from '../../../core/math/quat.js';
+import { ease } from '../../../core/math/series.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { runTool } from '../../../core/pipeline/pipeline.js';
 import * as code from '../../../core/tools/ground/run.js';

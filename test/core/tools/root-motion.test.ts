@@ -1,18 +1,17 @@
 import { seeded } from '../../../bench/check/trials.js';
 import { apply, foldRoot, repairInjected } from '../../../bench/locomotion/trials.js';
 import { Analysis } from '../../../core/analysis/analysis.js';
-import { ease } from '../../../core/analysis/contacts/series.js';
 import * as quat from '../../../core/math/quat.js';
+import { ease } from '../../../core/math/series.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { scratchFolder, takeforge } from '../../support/cli.js';
 import { rotationAbout } from '../../support/geometry.js';
 import { degreesBetween, loadOracle, validatorErrors } from '../../support/oracle.js';
 import { describeWithData, sharedData } from '../../support/shared.js';
-import { inUnreal, runner, standing, underArmature } from '../solvers/takes.js';
+import { inUnreal, runner, standing, synced, underArmature } from '../solvers/takes.js';
 import { keyed, listFaults, play, yaw } from './locomotion.js';
 
 const rootMotion = (take, options = {}): Promise<any> => apply('root-motion', take, options);
-const synced = async (take) => (await apply('sync-ik', take)).take;
 const run = (seconds = 0.8) => runner({ rootMotion: true, seconds });
 /** A run of 208 cm along a quarter circle to the left. */
 const arc = () =>
@@ -45,7 +44,7 @@ describe('extract', () => {
     ['a run along an arc', arc],
     ['a turn on the spot', () => turnOnTheSpot(-180)],
   ])('gives %s the root that it was made with, and moves no joint', async (_, make) => {
-    const original = await synced(make());
+    const original = synced(make());
     const { take } = await rootMotion(foldRoot(original));
     const [theirs, ours] = [await play(original), await play(take)];
     expectSamePose(theirs, ours);
@@ -135,7 +134,7 @@ describe('extract', () => {
 });
 
 test('remove makes a turning run in place, and add gives it the speed of its feet or the one asked for', async () => {
-  const original = await synced(arc());
+  const original = synced(arc());
   const { take } = await rootMotion(foldRoot(original), { mode: 'remove' });
   const poses = await play(take);
   expectSamePose(await play(original), poses);
@@ -144,7 +143,7 @@ test('remove makes a turning run in place, and add gives it the speed of its fee
   ).toBeLessThan(0.15);
   expect(degreesBetween(poses[0]('pelvis').rotation, poses.at(-1)('pelvis').rotation)).toBeLessThan(0.01);
 
-  const added = await rootMotion(await synced(runner()), { mode: 'add' });
+  const added = await rootMotion(synced(runner()), { mode: 'add' });
   expect(Math.abs(added.report.after.speedCmPerSecond - 260)).toBeLessThan(2);
   expect([listFaults(added.take), (await rootMotion(added.take, { mode: 'add' })).isChanged]).toEqual([
     [],
@@ -159,7 +158,7 @@ test('remove makes a turning run in place, and add gives it the speed of its fee
 });
 
 test('a node above the root that plays the hips is stilled, and the body that it lifted is set down', async () => {
-  const rocking = keyed(underArmature(await synced(standing(2))), 'Armature', (_, u) => ({
+  const rocking = keyed(underArmature(synced(standing(2))), 'Armature', (_, u) => ({
     translation: [0, 0.18, 0],
     rotation: rotationAbout(vec3.X, 0.5 + 12 * Math.max(1 - 5 * Math.abs(u - 0.5), 0)),
   }));
@@ -177,7 +176,7 @@ test.each(['root-tilt', 'root-height', 'root-offset', 'root-sway', 'root-motion-
   async (code) => {
     const [random, results] = [seeded(3), [] as string[][]];
     for (const take of [runner({ seconds: 1.6 }), run(1.6), run(2.4), inUnreal(run(1.6)), standing(1)]) {
-      const left = await repairInjected(code, await synced(take), random);
+      const left = await repairInjected(code, synced(take), random);
       if (left) results.push(left);
     }
     expect([results.length > 0, results.flat()]).toEqual([true, []]);

@@ -1,6 +1,5 @@
 import { Analysis } from '../../../../core/analysis/analysis.js';
 import { soleHeights, tracePaths } from '../../../../core/analysis/contacts/paths.js';
-import { minMax } from '../../../../core/analysis/contacts/series.js';
 import { floorHeights } from '../../../../core/analysis/floor.js';
 import { positionAt, rotationAt } from '../../../../core/animation/motion.js';
 import type { Playback } from '../../../../core/animation/playback.js';
@@ -9,6 +8,7 @@ import { AIRBORNE } from '../../../../core/checks/footing.js';
 import { SIDES, type Body, type Side } from '../../../../core/humanoid/body.js';
 import * as quat from '../../../../core/math/quat.js';
 import { round } from '../../../../core/math/scalar.js';
+import { minMax } from '../../../../core/math/series.js';
 import * as vec3 from '../../../../core/math/vec3.js';
 import type { Vec3 } from '../../../../core/math/vec3.js';
 import type { Finding, SkippedChecks } from '../../../../schemas/generated/check-report.js';

@@ -72,6 +72,11 @@ export function minMax(
   return [low, high];
 }
 
+/** The furthest from 0 that the values from `first` to `last` get. */
+export function maxAbs(values: Float64Array, first?: number, last?: number): number {
+  return Math.max(...minMax(values, first, last).map(Math.abs));
+}
+
 /** From 0 to 1 as `u` goes from 0 to 1, leaving and arriving at rest. */
 export function ease(u: number): number {
   return u <= 0 ? 0 : u >= 1 ? 1 : u * u * (3 - 2 * u);
