@@ -8,7 +8,7 @@ import { replacing, type ClipEdit, type Transaction } from '../../animation/tran
 import { round } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import { notes, table, text, type Block } from '../../pipeline/blocks.js';
-import { resyncIk, resyncIkBones, type Resynced } from '../../solvers/follow/resync.js';
+import { resyncIk, resyncIkBones } from '../../solvers/follow/resync.js';
 import { footLock } from '../../solvers/foot-lock/foot-lock.js';
 import { readChannels, type LoopChannel } from './channel.js';
 import { liftFeet, replantFeet } from './feet.js';
@@ -108,11 +108,11 @@ function closeCycle(
   const kept = Array.from(readChannels(now), (channel) =>
     ikBones.includes(channel.track.bone) && !isOpen(channel) ? [{ ...channel.track }] : [],
   ).flat();
-  const resync = (): Resynced => {
-    const clip = withTracks(withTracks(now.take.clip, tracks.length > 0 ? kept : []), tracks);
-    return resyncIk(take, { ...now.take, clip }, { body, rules });
-  };
-  const synced = resync();
+  const synced = resyncIk(
+    take,
+    { ...now.take, clip: withTracks(now.take.clip, tracks.length > 0 ? kept : []) },
+    { body, rules },
+  );
   write(synced.tracks);
   // An IK bone that is off its driver has a seam of its own.
   writeChannels((channel) => {
@@ -120,8 +120,8 @@ function closeCycle(
     if (wasOpen) fadeGap(channel, blend);
     return wasOpen;
   });
-  // Closing that seam has moved the IK bones that it carries off their own drivers.
-  if (tracks.length > 0) write(resync().tracks);
+  // That has carried the IK bones below it along. Those that were in sync go back; an old offset would reopen the seam.
+  if (tracks.length > 0) write(resyncIk(take, now.take, { body, rules, isRetimed: true }).tracks);
   return { tracks, notes: tracks.length > 0 ? [...said, ...synced.notes] : [] };
 }
 

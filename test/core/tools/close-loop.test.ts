@@ -94,6 +94,15 @@ test('IK hands stay on the hands under a gun bone that has an offset and a seam 
   expect(measureSeam(open, poses).cm).toBeLessThan(0.01);
 });
 
+test('IK hands that drift with their gun bone are closed with it', async () => {
+  const open = keyed(await synced(run()), 'ik_hand_gun', ({ translation }, u) => ({
+    translation: vec3.add(translation, [0.05 + 0.08 * u, 0, 0]),
+  }));
+  const { take } = await closeLoop(open);
+  expect(measureSeam(take, await play(take)).cm).toBeLessThan(0.01);
+  expect((await closeLoop(take)).isChanged).toBe(false);
+});
+
 test('a closed cycle is left alone, and so is a turn or a climb that is on the hips', async () => {
   const turning = keyed(run(), 'root', (_, u) => ({ rotation: yaw(60 * u) }));
   const climbing = keyed(run(), 'root', ({ translation }, u) => ({
