@@ -1,7 +1,9 @@
 import type { FixReport, JointChange } from '../../../schemas/generated/fix-report.js';
 import type { Analysis } from '../../analysis/analysis.js';
+import { isMoving } from '../../animation/clip.js';
 import { largestGap, NO_GAP } from '../../animation/gaps.js';
 import { Playback } from '../../animation/playback.js';
+import { isWithin } from '../../animation/skeleton.js';
 import type { Take } from '../../animation/take.js';
 import { frameTimes } from '../../animation/timeline.js';
 import type { ClipEdit } from '../../animation/transaction.js';
@@ -48,8 +50,15 @@ export function measureChange(
   const bodyBones = Object.values(body?.roles ?? {})
     .flat()
     .filter((bone) => bone !== body?.root);
-  const [largestChange, largestBodyChange] = [[...skeleton.keys()], bodyBones.sort((a, b) => a - b)].map(
-    largestAmong,
+  // An exporter's group above the root is no joint, and nor is a node that only rides on it.
+  const root = body?.root;
+  const joints = [...skeleton.keys()].filter(
+    (bone) =>
+      root === undefined ||
+      isWithin(skeleton, bone, root) ||
+      (!isWithin(skeleton, root, bone) &&
+        after.clip.tracks.some((track) => track.bone === bone && isMoving(track))),
   );
+  const [largestChange, largestBodyChange] = [joints, bodyBones.sort((a, b) => a - b)].map(largestAmong);
   return { ...(largestChange && { largestChange }), ...(largestBodyChange && { largestBodyChange }) };
 }

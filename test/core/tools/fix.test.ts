@@ -1,11 +1,14 @@
 import { boneNamed, FIGURE } from '../../../bridge/demo/figure.js';
 import { runCycle } from '../../../bridge/demo/run-cycle.js';
 import { toAccepted } from '../../../core/checks/accepted.js';
-import { applyEdits } from '../../../core/animation/transaction.js';
+import { Analysis } from '../../../core/analysis/analysis.js';
+import { emptyTrack } from '../../../core/animation/clip.js';
+import { applyEdits, replacing } from '../../../core/animation/transaction.js';
 import { check } from '../../../core/checks/check.js';
 import { CODES } from '../../../core/checks/codes.js';
 import { runTool } from '../../../core/pipeline/pipeline.js';
 import { attempt } from '../../../core/tools/fix/attempt.js';
+import { measureChange } from '../../../core/tools/fix/change.js';
 import { examine } from '../../../core/tools/fix/examine.js';
 import { REPAIR_TOOLS } from '../../../core/tools/fix/repairs.js';
 import * as code from '../../../core/tools/fix/run.js';
@@ -13,7 +16,7 @@ import { SYNC_IK } from '../../../core/tools/sync-ik/tool.js';
 import { endOffFrame } from '../../../bench/check/motion-faults.js';
 import { tiltRoot } from '../../../bench/check/root-faults.js';
 import { fixture, rise } from '../checks/support.js';
-import { synced } from '../solvers/takes.js';
+import { synced, underArmature } from '../solvers/takes.js';
 
 const space = { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' };
 const parked: any = {
@@ -96,6 +99,23 @@ test.each([0.01, 2.54, 100])('travel that is %d times too long gets its length b
 test('the largest change is that of the joint that was put back', () => {
   const { largestChange } = fix(drift(clean, 'ik_foot_l', 0.2), { warnings: true });
   expect(largestChange).toMatchObject({ bone: 'ik_foot_l', cm: expect.closeTo(20, 1) });
+});
+
+test('a group above the root, or a node beside it, is not the joint that changed most', () => {
+  const grouped = underArmature(clean);
+  const take = {
+    ...grouped,
+    skeleton: [...grouped.skeleton, { ...grouped.skeleton[0], name: 'Mesh', parent: 0 }],
+  };
+  const moved = (bone, x) => ({
+    ...emptyTrack(bone, 'translation', new Float32Array(1)),
+    values: Float32Array.of(x, 0, 0),
+  });
+  // The group goes a metre one way, and the root under it comes 90 cm back.
+  const still = applyEdits(take, replacing([moved(1, 0)]));
+  const edits = replacing([moved(0, 1), moved(1, -90)]);
+  const { largestChange } = measureChange(new Analysis(still), applyEdits(still, edits), edits);
+  expect(largestChange).toMatchObject({ bone: 'root', cm: expect.closeTo(10, 1) });
 });
 
 test('IK bones with an accepted fault, or an offset too small to be one, keep their keys', () => {
