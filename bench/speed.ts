@@ -1,9 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
+import { DATA } from './data.js';
 import type { Row } from './row.js';
 import { medians, nodeMs, PROGRAM, SCRATCH } from './sync-ik/process.js';
-
-const DATA = resolve('..', 'shared', 'data');
 
 /** @param release A built checkout of release 0.1.0, which takes turns with this one. */
 export async function run(release?: string): Promise<Row[]> {

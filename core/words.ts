@@ -4,3 +4,8 @@ export function shortList(items: readonly string[], listed = 4): string {
     items.slice(0, listed).join(', ') + (items.length > listed ? ` and ${items.length - listed} more` : '')
   );
 }
+
+/** `1 clip`, `2 clips` */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,4 +1,4 @@
-import { counted } from '../../core/pipeline/blocks.js';
+import { counted } from '../../core/words.js';
 import type { BaselineEntry } from '../../schemas/generated/baseline.js';
 import type { BaselineOutcome } from '../../schemas/generated/run.js';
 import type { RunEnd } from '../operations/run.js';

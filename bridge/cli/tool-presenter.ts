@@ -1,9 +1,10 @@
 import { parse } from 'node:path';
 import { displayName } from '../../core/animation/clip-names.js';
 import { camelCase } from '../../core/names.js';
-import { counted, notes, text, type Block } from '../../core/pipeline/blocks.js';
+import { notes, text, type Block } from '../../core/pipeline/blocks.js';
 import type { FileStep } from '../../core/pipeline/chain.js';
 import { statusOf, targetOption, type ClipReports, type Tool } from '../../core/pipeline/tool.js';
+import { counted } from '../../core/words.js';
 import type { FileResult } from '../operations/operation.js';
 import type { StepResult, ToolResult } from '../operations/tool-operation.js';
 import { FolderTable } from './folder-table.js';

@@ -1,7 +1,6 @@
 import { rmSync } from 'node:fs';
 import { TakeForgeError } from '../../core/errors.js';
-import { counted } from '../../core/pipeline/blocks.js';
-import { shortList } from '../../core/words.js';
+import { counted, shortList } from '../../core/words.js';
 import { commonFolder, realPathOf } from './paths.js';
 import { hashOf, readBytes } from './read-bytes.js';
 import {

@@ -58,8 +58,3 @@ export function withoutDetails(blocks: readonly Block[]): Block[] {
     return kept.length > 0 ? { ...block, blocks: kept } : [];
   });
 }
-
-/** `1 clip`, `2 clips` */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

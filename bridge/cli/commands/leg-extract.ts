@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { counted, text } from '../../../core/pipeline/blocks.js';
+import { text } from '../../../core/pipeline/blocks.js';
+import { counted } from '../../../core/words.js';
 import type { LegExtractOptions } from '../../operations/leg-extract.js';
 import { jsonFlag } from '../options.js';
 import { subcommand } from '../program.js';

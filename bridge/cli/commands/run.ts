@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { counted, text, type Block } from '../../../core/pipeline/blocks.js';
+import { text, type Block } from '../../../core/pipeline/blocks.js';
+import { counted } from '../../../core/words.js';
 import type { RecipeOptions } from '../../operations/recipe-run.js';
 import { jobsFlag, jsonFlag, verboseFlag } from '../options.js';
 import type { RunFlags } from '../report-run.js';

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
-import { counted, text } from '../../../core/pipeline/blocks.js';
+import { text } from '../../../core/pipeline/blocks.js';
+import { counted } from '../../../core/words.js';
 import type { UndoOptions } from '../../operations/undo.js';
 import { jsonFlag } from '../options.js';
 import type { RunFlags } from '../report-run.js';

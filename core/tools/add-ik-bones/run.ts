@@ -3,9 +3,10 @@ import { toChanges } from '../../animation/revision.js';
 import type { Rig, Take } from '../../animation/take.js';
 import type { AddBones, Edit, Transaction } from '../../animation/transaction.js';
 import type { OptionValues } from '../../options.js';
-import { counted, notes, text, type Block } from '../../pipeline/blocks.js';
+import { notes, text, type Block } from '../../pipeline/blocks.js';
 import type { FileContext, FileRun } from '../../pipeline/tool.js';
 import { syncIk } from '../../solvers/follow/sync-ik.js';
+import { counted } from '../../words.js';
 import { addIkBones } from './add-ik-bones.js';
 import type { OPTIONS } from './options.js';
 

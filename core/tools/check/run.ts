@@ -7,8 +7,8 @@ import { isOutstanding } from '../../checks/accepted.js';
 import { check, checkClip, checkRig } from '../../checks/check.js';
 import type { CHECK_OPTIONS } from '../../checks/options.js';
 import type { OptionValues } from '../../options.js';
-import { counted } from '../../pipeline/blocks.js';
 import type { Counts, FileContext, FileRun } from '../../pipeline/tool.js';
+import { counted } from '../../words.js';
 import { listFindings } from './describe.js';
 
 export { describe, describeFile } from './describe.js';

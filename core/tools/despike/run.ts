@@ -5,8 +5,9 @@ import type { Take } from '../../animation/take.js';
 import { replacing, type ClipEdit, type Transaction } from '../../animation/transaction.js';
 import { spoken } from '../../checks/fault.js';
 import type { OptionValues } from '../../options.js';
-import { counted, notes, table, text, type Block } from '../../pipeline/blocks.js';
+import { notes, table, text, type Block } from '../../pipeline/blocks.js';
 import { afterRepair } from '../../solvers/follow/resync.js';
+import { counted } from '../../words.js';
 import { despike } from './despike.js';
 import type { OPTIONS } from './options.js';
 

@@ -1,5 +1,6 @@
 import type { ContactReport, FootLockReport } from '../../../schemas/generated/foot-lock-report.js';
-import { counted, notes, table, text, type Block } from '../../pipeline/blocks.js';
+import { notes, table, text, type Block } from '../../pipeline/blocks.js';
+import { counted } from '../../words.js';
 
 const HEADER = ['contact', 'from', 'to', 'height', 'slide before', 'after'];
 /** A long take has thousands of contacts. The report lists them all. */

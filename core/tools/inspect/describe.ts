@@ -2,7 +2,8 @@ import type { AnalysisSummary } from '../../../schemas/generated/analysis-summar
 import type { InspectedCurve, InspectReport } from '../../../schemas/generated/inspect-report.js';
 import type { InspectResult } from '../../../schemas/generated/inspect-run.js';
 import { round } from '../../math/scalar.js';
-import { counted, notes, table, text, type Block, type Cell } from '../../pipeline/blocks.js';
+import { notes, table, text, type Block, type Cell } from '../../pipeline/blocks.js';
+import { counted } from '../../words.js';
 
 const SOURCES: Readonly<Record<string, string>> = {
   user: 'as given',

@@ -4,9 +4,10 @@ import { onJoinedRig } from '../../analysis/joined-run.js';
 import { toChanges } from '../../animation/revision.js';
 import { editClip } from '../../animation/transaction.js';
 import type { OptionValues } from '../../options.js';
-import { counted, notes, text, type Block } from '../../pipeline/blocks.js';
+import { notes, text, type Block } from '../../pipeline/blocks.js';
 import { onlyTake } from '../../pipeline/scene.js';
 import type { ClipReports, FileContext, FileRun } from '../../pipeline/tool.js';
+import { counted } from '../../words.js';
 import { bakeControls } from './bake.js';
 import type { OPTIONS } from './options.js';
 

@@ -6,8 +6,9 @@ import type { Take } from '../../animation/take.js';
 import type { ClipEdit, Transaction } from '../../animation/transaction.js';
 import { round } from '../../math/scalar.js';
 import type { OptionValues } from '../../options.js';
-import { counted, notes, text, type Block } from '../../pipeline/blocks.js';
+import { notes, text, type Block } from '../../pipeline/blocks.js';
 import { changeRate } from '../../solvers/frame-rate.js';
+import { counted } from '../../words.js';
 import type { OPTIONS } from './options.js';
 
 export const run = onJoinedRig(resample);

@@ -1,7 +1,8 @@
 import type { RetargetReport } from '../../../schemas/generated/retarget-report.js';
 import { ROLES } from '../../humanoid/roles.js';
-import { counted, notes, table, text, type Block } from '../../pipeline/blocks.js';
+import { notes, table, text, type Block } from '../../pipeline/blocks.js';
 import type { ClipReports } from '../../pipeline/tool.js';
+import { counted } from '../../words.js';
 
 const ROOT_MOTION = { keep: 'travel kept', extract: 'travel on the root', remove: 'in place' };
 

@@ -2,6 +2,7 @@ import { commonAncestor, isWithin, splitName } from '../../animation/skeleton.js
 import { SIDES, type Side } from '../../humanoid/body.js';
 import { labelBones, says } from '../../humanoid/names.js';
 import { ARM, FINGERS, LEG, ROLES, type Finger, type Role } from '../../humanoid/roles.js';
+import { sum } from '../../math/scalar.js';
 import * as vec3 from '../../math/vec3.js';
 import { findTravelRoot, span, type RetargetRig } from './rig.js';
 
@@ -102,7 +103,7 @@ function shareBend(
 
 function placesAlong(rig: RetargetRig, chain: number[]): number[] {
   const lengths = chain.slice(1).map((bone, below) => vec3.length(span(rig, chain[below], bone)));
-  const total = lengths.reduce((sum, length) => sum + length, 0);
+  const total = sum(lengths);
   let start = 0;
   const middles = lengths.map((length) => ((start += length) - length / 2) / (total || 1));
   return [...middles.map((place, at) => (at === 0 ? 0 : place)), 1];

@@ -28,7 +28,7 @@ export interface Drive extends Pair {
   readonly shift: Linear;
   /** How much each axis of the source bone's scale counts on each of the target bone's. */
   readonly scaleWeights: Linear;
-  /** For a forearm that stands in for twist bones: the hand's drive, toTargetSpace back to the forearm, and its own axis. */
+  /** For a forearm that stands in for twist bones: the hand's drive, carried back to the forearm, and its own axis. */
   readonly roll?: { readonly source: number; readonly offset: Quat; readonly axis: Vec3 };
 }
 

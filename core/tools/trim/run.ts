@@ -6,7 +6,8 @@ import type { Transaction } from '../../animation/transaction.js';
 import { TakeForgeError } from '../../errors.js';
 import { round } from '../../math/scalar.js';
 import type { OptionValues } from '../../options.js';
-import { counted, notes, text, type Block } from '../../pipeline/blocks.js';
+import { notes, text, type Block } from '../../pipeline/blocks.js';
+import { counted } from '../../words.js';
 import type { OPTIONS } from './options.js';
 
 export function run(

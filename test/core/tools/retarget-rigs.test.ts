@@ -12,12 +12,8 @@ import { boneOf } from '../../support/rigs.js';
 import { mapKeys, mapTracks, withClip } from '../analysis/clips.js';
 import { FAMILIES } from '../humanoid/families.js';
 import { posed } from '../humanoid/rigs.js';
+import { onto } from '../humanoid/variants.js';
 import { runner, standing, underArmature } from '../solvers/takes.js';
-
-const onto = (source, target, options = {}) => ({
-  ...target,
-  clip: retarget(source, target, { then: [], ...options }).edits[0].clip,
-});
 
 function path(take, name, times = keyTimes(take.clip.tracks)) {
   const motion = Playback.of(take, times).component(boneOf(take, name));

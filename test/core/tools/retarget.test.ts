@@ -13,12 +13,8 @@ import { boneOf } from '../../support/rigs.js';
 import { describeWithData, sharedData } from '../../support/shared.js';
 import { FAMILIES, GLTF } from '../humanoid/families.js';
 import { inUnreal, posed } from '../humanoid/rigs.js';
+import { onto } from '../humanoid/variants.js';
 import { runner } from '../solvers/takes.js';
-
-const made = (source, target, options = {}) => ({
-  ...target,
-  clip: retarget(source, target, { then: [], ...options }).edits[0].clip,
-});
 
 /** A take whose bones hold, or step through, the given values. */
 function keyed(rig, keys: Record<string, readonly (readonly number[])[]>, interpolation = 'linear') {
@@ -76,19 +72,19 @@ function worstLimbDegrees(source, result) {
 describe('the transfer', () => {
   test.each(Object.entries(FAMILIES))('limbs point as the source has them, onto and from %s', (_, rig) => {
     const source = runner({ rootMotion: true });
-    const there = made(source, rig);
+    const there = onto(source, rig);
     expect(worstLimbDegrees(source, there)).toBeLessThan(0.01);
-    expect(worstLimbDegrees(source, made({ ...there, fingerprint: '' }, FAMILIES.UE5))).toBeLessThan(0.01);
+    expect(worstLimbDegrees(source, onto({ ...there, fingerprint: '' }, FAMILIES.UE5))).toBeLessThan(0.01);
   });
 
   test('a clip comes back onto its own rig', () => {
     const source = runner({ rootMotion: true });
-    expect(jointGapCm(source, made(source, source))).toBeLessThan(0.001);
+    expect(jointGapCm(source, onto(source, source))).toBeLessThan(0.001);
   });
 
   test.each([1, 2, 3, 4, 5, 6])('another rest pose and random bone axes move no joint (seed %i)', (seed) => {
-    const source = { ...made(runner({ rootMotion: true }), FAMILIES.UE5), fingerprint: '' };
-    expect(jointGapCm(source, made(source, reposed(source, describeBody(source), seed)))).toBeLessThan(0.01);
+    const source = { ...onto(runner({ rootMotion: true }), FAMILIES.UE5), fingerprint: '' };
+    expect(jointGapCm(source, onto(source, reposed(source, describeBody(source), seed)))).toBeLessThan(0.01);
   });
 
   test.each([
@@ -102,8 +98,8 @@ describe('the transfer', () => {
       root: [[0.5, 0, 2]],
     });
     const [plain, other] = [
-      made(wave, FAMILIES.Mixamo),
-      made(fromUnreal ? inUnreal(wave) : wave, toUnreal ? inUnreal(FAMILIES.Mixamo) : FAMILIES.Mixamo),
+      onto(wave, FAMILIES.Mixamo),
+      onto(fromUnreal ? inUnreal(wave) : wave, toUnreal ? inUnreal(FAMILIES.Mixamo) : FAMILIES.Mixamo),
     ];
     const [[left], [right], [hips]] = ['leftHand', 'rightHand', 'hips'].map(play(other).path);
     expect(left[1] - right[1]).toBeGreaterThan(40);
@@ -115,9 +111,9 @@ describe('the transfer', () => {
 
   test('a target that faces the other way runs its own way forward', () => {
     const source = runner({ rootMotion: true });
-    const turned = made(source, posed(FAMILIES.VRoid, { Root: rotationAbout(vec3.Y, 180) }));
+    const turned = onto(source, posed(FAMILIES.VRoid, { Root: rotationAbout(vec3.Y, 180) }));
     expect(
-      furthest(play(turned).path('leftFoot'), play(made(source, FAMILIES.VRoid)).path('leftFoot')),
+      furthest(play(turned).path('leftFoot'), play(onto(source, FAMILIES.VRoid)).path('leftFoot')),
     ).toBeLessThan(0.01);
   });
 
@@ -144,7 +140,7 @@ describe('the transfer', () => {
       spine_02: [rotationAbout(vec3.X, 20)],
       spine_03: [rotationAbout(vec3.X, 20)],
     });
-    const result = play(made(bent, FAMILIES.UE5));
+    const result = play(onto(bent, FAMILIES.UE5));
     const bends = [1, 2, 3, 4, 5].map((n) => degrees(quat.angle(result.turn(`spine_0${n}`), quat.IDENTITY)));
     expect(bends[4]).toBeCloseTo(60, 2);
     bends.forEach((bend, at) => expect(bend - (bends[at - 1] ?? 0)).toBeGreaterThan(4));
@@ -157,7 +153,7 @@ describe('the transfer', () => {
   ])("%s's forearm takes half of the hand's twist halfway along, past 180° too", (family, twistBone) => {
     const angles = [0, 80, 160, 200];
     const result = play(
-      made(
+      onto(
         keyed(FAMILIES.Biovision, { LeftWrist: angles.map((angle) => rotationAbout(vec3.X, angle)) }),
         FAMILIES[family],
       ),
@@ -170,7 +166,7 @@ describe('the transfer', () => {
 
   test("a forearm with no twist bone takes half of a hand's twist that was made for one", () => {
     const result = play(
-      made(keyed(FAMILIES.UE4, { hand_l: [rotationAbout(vec3.X, 140)] }), FAMILIES.Biovision),
+      onto(keyed(FAMILIES.UE4, { hand_l: [rotationAbout(vec3.X, 140)] }), FAMILIES.Biovision),
     );
     expect(quat.angle(result.turn('leftLowerArm'), rotationAbout(vec3.X, 70))).toBeLessThan(1e-3);
     expect(quat.angle(result.turn('leftHand'), rotationAbout(vec3.X, 140))).toBeLessThan(1e-3);
@@ -182,7 +178,7 @@ describe('the transfer', () => {
       LeftCollar: [rotationAbout(vec3.Z, 0.5)],
     });
     expect(
-      degrees(quat.angle(play(made(source, FAMILIES.UE4)).turn('upperarm_twist_01_l'), quat.IDENTITY)),
+      degrees(quat.angle(play(onto(source, FAMILIES.UE4)).turn('upperarm_twist_01_l'), quat.IDENTITY)),
     ).toBeLessThan(1);
   });
 
@@ -204,7 +200,7 @@ describe('the transfer', () => {
         [0, 0, 1],
       ],
     });
-    const result = made(source, giant);
+    const result = onto(source, giant);
     const [before, after] = play(result).path('leftClavicle');
     expect(vec3.distance(vec3.subtract(after, before), [0, 6, 200])).toBeLessThan(0.01);
     expect(keyTimes(result.clip.tracks)).toEqual(keyTimes(source.clip.tracks));
@@ -212,7 +208,7 @@ describe('the transfer', () => {
 
   test('a stepped clip stays stepped', () => {
     const source = keyed(FAMILIES.UE4, { thigh_l: [quat.IDENTITY, rotationAbout(vec3.X, -60)] }, 'step');
-    const [start, between] = play(made(source, FAMILIES.Mixamo), Float32Array.of(0, 0.03)).path('leftFoot');
+    const [start, between] = play(onto(source, FAMILIES.Mixamo), Float32Array.of(0, 0.03)).path('leftFoot');
     expect(between).toEqual(start);
   });
 
@@ -237,7 +233,7 @@ describe('the transfer', () => {
   });
 
   test('a take longer than one window of frames is the same all along', () => {
-    const result = play(made(runner({ seconds: 140, frameRate: 60 }), FAMILIES.UE5));
+    const result = play(onto(runner({ seconds: 140, frameRate: 60 }), FAMILIES.UE5));
     const [source, toes] = [
       play(runner({ seconds: 140, frameRate: 60 })).path('leftToes'),
       result.path('leftToes'),
@@ -256,7 +252,7 @@ describe('the transfer', () => {
 });
 
 describe('root motion', () => {
-  const onHips = { ...made(runner({ rootMotion: true, seconds: 2 }), FAMILIES.Mixamo), fingerprint: '' };
+  const onHips = { ...onto(runner({ rootMotion: true, seconds: 2 }), FAMILIES.Mixamo), fingerprint: '' };
   const travelCm = (take, bone) => {
     const path = play(take).path(bone);
     return path.at(-1)[2] - path[0][2];
@@ -265,8 +261,8 @@ describe('root motion', () => {
 
   test('keep leaves it on the bone that has it', () => {
     expect(whole).toBeGreaterThan(300);
-    expect(travelCm(made(onHips, FAMILIES.UE4), 'root')).toBe(0);
-    expect(travelCm(made(runner({ rootMotion: true, seconds: 2 }), FAMILIES.UE4), 'root')).toBeCloseTo(
+    expect(travelCm(onto(onHips, FAMILIES.UE4), 'root')).toBe(0);
+    expect(travelCm(onto(runner({ rootMotion: true, seconds: 2 }), FAMILIES.UE4), 'root')).toBeCloseTo(
       whole,
       1,
     );
@@ -274,7 +270,7 @@ describe('root motion', () => {
 
   test('extract moves it to the root, on the floor, and no joint moves', () => {
     const [kept, extracted] = ['keep', 'extract'].map((rootMotion) =>
-      made(onHips, FAMILIES.UE4, { rootMotion }),
+      onto(onHips, FAMILIES.UE4, { rootMotion }),
     );
     expect(travelCm(extracted, 'root')).toBeCloseTo(whole, 1);
     expect(
@@ -291,12 +287,12 @@ describe('root motion', () => {
     ['the hips', onHips, FAMILIES.Mixamo],
     ['the root', runner({ rootMotion: true, seconds: 2 }), FAMILIES.UE4],
   ])('remove takes it off %s', (_, source, target) => {
-    const hips = play(made(source, target, { rootMotion: 'remove' })).path('hips');
+    const hips = play(onto(source, target, { rootMotion: 'remove' })).path('hips');
     expect(Math.max(...hips.map(([left, , forward]) => Math.hypot(left, forward)))).toBeLessThan(5);
   });
 
   test('extract needs a root', () => {
-    expect(() => made(onHips, FAMILIES.Mixamo, { rootMotion: 'extract' })).toThrow(/add-ik-bones/);
+    expect(() => onto(onHips, FAMILIES.Mixamo, { rootMotion: 'extract' })).toThrow(/add-ik-bones/);
   });
 
   test('a single pose survives every mode', () => {
@@ -322,7 +318,7 @@ describe('Then run', () => {
   });
 
   test('with no steps the IK bones stay parked', () => {
-    const result = play(made(runner(), FAMILIES.UE5));
+    const result = play(onto(runner(), FAMILIES.UE5));
     expect(furthest(result.path('ik_foot_l'), result.path('foot_l'))).toBeGreaterThan(20);
   });
 });
@@ -340,9 +336,9 @@ describeWithData('real clips', () => {
     ['mocap/fbx/pab_run.fbx', 'run'],
   ])('%s %s lands on its own body, however that rests', async (path, name) => {
     const source = await takeOf(path, name);
-    expect(jointGapCm(source, made(source, source))).toBeLessThan(0.01);
+    expect(jointGapCm(source, onto(source, source))).toBeLessThan(0.01);
     for (const seed of [3, 4])
-      expect(jointGapCm(source, made(source, reposed(source, describeBody(source), seed)))).toBeLessThan(0.5);
+      expect(jointGapCm(source, onto(source, reposed(source, describeBody(source), seed)))).toBeLessThan(0.5);
   });
 
   test.each(['cmu/02_01_walk.bvh', 'bvh/fair_zombie.bvh', 'fbx/pab_walk.fbx'])(
@@ -353,7 +349,7 @@ describeWithData('real clips', () => {
         await takeOf('rigs/makehuman-mixamorig.glb'),
         await takeOf('rigs/kaykit-knight.glb'),
       ]) {
-        const result = made(source, target);
+        const result = onto(source, target);
         expect(worstLimbDegrees(source, result)).toBeLessThan(0.1);
         const { referencePose, legs } = describeBody(target);
         const [left, right] = ['leftToes', 'rightToes'].map(play(result).path);
@@ -371,18 +367,18 @@ describeWithData('real clips', () => {
     const rise = (take) =>
       ((path) => lowestIn(path, -100) - lowestIn(path, 1, 100))(play(take).path('leftToes'));
     expect(rise(source)).toBeGreaterThan(3);
-    expect(Math.abs(rise(made(source, target)))).toBeLessThan(1);
+    expect(Math.abs(rise(onto(source, target)))).toBeLessThan(1);
   });
 
   test('a T pose that shows only in the arms can be dropped', async () => {
     const [source, target] = [await takeOf('mocap/cmu/02_04_jump.bvh'), await takeOf('parked/mannequin.glb')];
-    expect(keyTimes(made(source, target, { dropReferencePose: true }).clip.tracks)).toHaveLength(483);
+    expect(keyTimes(onto(source, target, { dropReferencePose: true }).clip.tracks)).toHaveLength(483);
   });
 
   test("CMU's T-pose frame has no say in the root's trajectory, and can be dropped", async () => {
     const [source, target] = [await takeOf('mocap/cmu/09_01_run.bvh'), await takeOf('parked/mannequin.glb')];
     const [kept, dropped] = [false, true].map((dropReferencePose) =>
-      play(made(source, target, { rootMotion: 'extract', dropReferencePose })),
+      play(onto(source, target, { rootMotion: 'extract', dropReferencePose })),
     );
     expect(kept.path('root')).toHaveLength(149);
     expect(dropped.path('root')).toHaveLength(148);
