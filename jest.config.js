@@ -2,6 +2,8 @@ export default {
   preset: 'ts-jest/presets/default-esm',
   roots: ['<rootDir>/test'],
   globalSetup: '<rootDir>/test/support/setup.js',
+  // Jest would keep one core back, which on a machine with two halves its speed.
+  maxWorkers: '100%',
   testMatch: ['**/*.test.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   // A guard against hangs only. Speed is measured in bench/.

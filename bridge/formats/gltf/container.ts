@@ -84,7 +84,7 @@ function isDataUri(uri: unknown): uri is string {
   return typeof uri === 'string' && uri.startsWith('data:');
 }
 
-function decodeDataUri(uri: string): Uint8Array {
+export function decodeDataUri(uri: string): Uint8Array {
   const comma = uri.indexOf(',');
   const data = uri.slice(comma + 1);
   if (uri.slice(0, comma).includes('base64')) return Buffer.from(data, 'base64');

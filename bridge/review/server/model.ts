@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import type { Asset } from '../../workspace/asset.js';
 import type { FbxDocument } from '../../formats/fbx/read.js';
 import type { Gltf } from '../../formats/gltf/read.js';
-import type { Container } from '../../formats/gltf/container.js';
+import { decodeDataUri, type Container } from '../../formats/gltf/container.js';
 import { sideFilePath } from '../../workspace/side-files.js';
 import { isInside } from '../../workspace/paths.js';
 import { readBytes } from '../../workspace/read-bytes.js';
@@ -71,10 +71,6 @@ export function readModel(asset: Asset, folder: string): Model {
 /** Parsed again, since the reader drops data URIs from the JSON that it keeps. */
 function ownJson({ text }: Container): Container['json'] {
   return JSON.parse(new TextDecoder().decode(text)) as Container['json'];
-}
-
-function decodeDataUri(uri: string): Uint8Array {
-  return Buffer.from(uri.slice(uri.indexOf(',') + 1), 'base64');
 }
 
 function readWithin(folder: string, path: string | undefined): Uint8Array | undefined {
