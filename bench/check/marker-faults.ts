@@ -1,4 +1,5 @@
 import type { Marker } from '../../core/animation/clip.js';
+import type { Neighbour } from '../../core/animation/take.js';
 import { SIDES } from '../../core/humanoid/body.js';
 import type { Fixture, Injector } from './fixture.js';
 import { lowStretches } from './foot-faults.js';
@@ -32,7 +33,7 @@ function findSteps(fixture: Fixture): Marker[] | undefined {
 export const dropMarkers: Injector = (fixture) => {
   const markers = findSteps(fixture);
   if (!markers) return undefined;
-  const neighbours = () => ['Walk_Other', 'Run_Other'].map((name) => ({ name, markers }));
+  const neighbours = (): Neighbour[] => ['Walk_Other', 'Run_Other'].map((name) => ({ name, markers }));
   return {
     take: fixture.withClip({ markers: [] }),
     bones: [],

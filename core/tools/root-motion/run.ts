@@ -110,13 +110,16 @@ function placeTakeRoot(
   const tracks = take.clip.tracks.length > 0 ? placeRoot(analysis, { ...plan, rules: options.rules }) : [];
   const before = measureRoot(analysis, rootPath, minMax(rootPath.tilts)[1]);
   const after = tracks.length > 0 ? measureRoot(analysis, plan.to, 0) : before;
+  const changes = tracks.length > 0 ? explainChange(analysis, plan, options, after) : [];
+  if (tracks.length > 0 && changes.length === 0 && JSON.stringify(before) === JSON.stringify(after))
+    changes.push('The change is too small for these figures, or is on a node above the root.');
   const report: RootMotionReport = {
     clip: take.clip.name,
     status: tracks.length > 0 ? 'changed' : 'unchanged',
     root: take.skeleton[body.root!].name,
     before,
     after,
-    notes: [...plan.notes, ...(tracks.length > 0 ? explainChange(analysis, plan, options, after) : [])],
+    notes: [...plan.notes, ...changes],
   };
   return { label: LABEL, fingerprint: take.fingerprint, report, edits: replacing(tracks) };
 }
