@@ -1,5 +1,6 @@
 export default {
-  preset: 'ts-jest/presets/default-esm',
+  extensionsToTreatAsEsm: ['.ts'],
+  transform: { '\\.ts$': '<rootDir>/test/support/transform.js' },
   roots: ['<rootDir>/test'],
   globalSetup: '<rootDir>/test/support/setup.js',
   // Jest would keep one core back, which on a machine with two halves its speed.

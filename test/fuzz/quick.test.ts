@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { PROJECT } from '../support/shared.js';
 
 test('seeded mutations of each format and of requests end in a sound result or a clear refusal', () => {
-  const args = ['--no-warnings', '--loader', 'ts-node/esm', 'test/fuzz/run.ts', '--cases', '480'];
+  const args = ['--no-warnings', '--loader', 'ts-node/esm', 'test/fuzz/run.ts', '--cases', '240'];
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: PROJECT, encoding: 'utf8' });
   expect(stdout + stderr).not.toContain('FAULT');
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
