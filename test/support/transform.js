@@ -10,6 +10,7 @@ export default {
     transformSync(source, {
       loader: 'ts',
       target: 'node20',
+      supported: { 'import-attributes': true },
       sourcefile,
       sourcemap: 'external',
       banner: GLOBALS,
