@@ -3,11 +3,10 @@ import { SIDES, type Side } from '../humanoid/body.js';
 import { floorHeights } from '../analysis/floor.js';
 import { eitherPart } from '../analysis/contacts/detect.js';
 import { ownSteps, takesSteps, type Gait } from '../analysis/contacts/gait.js';
-import { measureExtent, soleHeights } from '../analysis/contacts/paths.js';
+import { measureExtent, pointAt, soleHeights } from '../analysis/contacts/paths.js';
 import { toDegrees } from '../math/scalar.js';
 import { findRuns, minMax } from '../math/series.js';
 import * as vec3 from '../math/vec3.js';
-import type { Vec3 } from '../math/vec3.js';
 import { findEpisodes, inCm, spoken, type Episode, type Fault } from './fault.js';
 import { AIRBORNE, onStandingLevel, standsOrSteps } from './footing.js';
 import { findLevels } from './levels.js';
@@ -168,11 +167,7 @@ export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {
 
 /** How many degrees the toe is bent from its foot's line, if that is downward. */
 function measureFold(leg: Gait['paths'][Side], frame: number): number {
-  const [heel, ball, tip] = [leg.heel, leg.ball, leg.tip].map(([x, y, z]): Vec3 => [
-    x[frame],
-    y[frame],
-    z[frame],
-  ]);
+  const [heel, ball, tip] = [leg.heel, leg.ball, leg.tip].map((path) => pointAt(path, frame));
   const [foot, toe] = [vec3.normalize(vec3.subtract(ball, heel)), vec3.normalize(vec3.subtract(tip, ball))];
   return toe[1] < foot[1] ? toDegrees(vec3.angle(foot, toe)) : 0;
 }

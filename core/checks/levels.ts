@@ -24,7 +24,8 @@ export function findLevels(context: ClipContext, gait: Gait, least: number): Lev
   const { rootPath, floor, paths } = context.analysis;
   if (!rootPath) {
     // With no root, a climb or a drop shows in feet that end on another level than they began on.
-    const ends = [first, end].map((frame) => lowestSole(gait.paths)[frame] - floor.height);
+    const soles = lowestSole(gait.paths);
+    const ends = [first, end].map((frame) => soles[frame] - floor.height);
     if (Math.abs(ends[1] - ends[0]) > AIRBORNE)
       return {
         below: below.fill(Math.min(...ends, 0)),

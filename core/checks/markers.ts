@@ -45,7 +45,7 @@ function findMissing(
       code: 'markers-missing',
       measured: { value: missing.length, unit: 'markers' },
       says: `The clip lacks the sync markers ${shortList(missing)}, which the walks and runs beside it have.`,
-      repairOptions: names.every(Boolean) ? { preset: 'none', markers: names.join() } : undefined,
+      repairOptions: toRepairOptions(names),
     },
   ];
 }
@@ -60,7 +60,7 @@ function findDisorder({ analysis }: Humanoid<ClipContext>, steps: readonly Marke
     says,
     // A start or a stop may shuffle, and is not blended in step.
     isMinor: !loop.loops,
-    repairOptions: names.every(Boolean) ? { preset: 'none', markers: names.join() } : undefined,
+    repairOptions: toRepairOptions(names),
   });
   const repeats = steps.filter((step, at) => at > 0 && sideOf(step.name) === sideOf(steps[at - 1].name));
   if (repeats.length > 0)
@@ -79,6 +79,11 @@ function findDisorder({ analysis }: Humanoid<ClipContext>, steps: readonly Marke
   return isSwapped
     ? [fault(steps[0], steps.length, `The markers ${names.join(' and ')} are on each other's feet.`)]
     : [];
+}
+
+/** What has `curves` write just these two markers. It needs a name for each foot. */
+function toRepairOptions(names: readonly (string | undefined)[]): Fault['repairOptions'] {
+  return names.every(Boolean) ? { preset: 'none', markers: names.join() } : undefined;
 }
 
 /** A marker is put where its foot lands, or while that foot bears the body. Either way, it was the last to land. */

@@ -95,13 +95,10 @@ function findEssentialBones(rig: Rig): ReadonlySet<number> {
   const { skeleton } = rig;
   if (!essentials.has(skeleton)) {
     const body = new Analysis({ ...rig, clip: { name: '', tracks: [] }, fingerprint: '' }).humanoid;
-    const isIk = (bone: number): boolean => isGameIkBone({ skeleton }, bone);
-    essentials.set(
-      skeleton,
-      new Set(
-        [...skeleton.keys()].filter((bone) => !body || findBodyChain(skeleton, body).has(bone) || isIk(bone)),
-      ),
-    );
+    const chain = body && findBodyChain(skeleton, body);
+    const isEssential = (bone: number): boolean =>
+      !chain || chain.has(bone) || isGameIkBone({ skeleton }, bone);
+    essentials.set(skeleton, new Set([...skeleton.keys()].filter(isEssential)));
   }
   return essentials.get(skeleton)!;
 }
