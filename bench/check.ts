@@ -4,8 +4,7 @@ import type { Asset } from '../bridge/workspace/asset.js';
 import { selectTakes } from '../core/pipeline/scene.js';
 import { findInputs } from '../bridge/workspace/inputs.js';
 import { readAsset } from '../bridge/workspace/read.js';
-import { runCycle } from '../bridge/demo/run-cycle.js';
-import { FIGURE } from '../bridge/demo/figure.js';
+import { runnerTake } from '../bridge/demo/run-cycle.js';
 import { findBones } from '../core/animation/skeleton.js';
 import type { Take } from '../core/animation/take.js';
 import { applyEdits } from '../core/animation/transaction.js';
@@ -16,6 +15,7 @@ import { footLock } from '../core/solvers/foot-lock/foot-lock.js';
 import type { Finding } from '../schemas/generated/check-report.js';
 import type { CheckResult } from '../schemas/generated/check-run.js';
 import { runTrials } from './check/trials.js';
+import { cpuMicroseconds } from './cpu-time.js';
 import { DATA } from './data.js';
 import { formatShare, type Row } from './row.js';
 
@@ -115,15 +115,9 @@ function repairs(takes: readonly Take[]): Row {
 }
 
 function scaling(): Row {
-  const space = { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' } as const;
   const fastest = (seconds: number): number => {
-    const take = { space, skeleton: FIGURE, clip: runCycle({ seconds, frameRate: 120, rootMotion: true }) };
-    const times = [1, 2, 3].map(() => {
-      const start = process.cpuUsage();
-      checkClip(take);
-      return process.cpuUsage(start).user / 1000;
-    });
-    return Math.min(...times);
+    const take = runnerTake({ seconds, frameRate: 120, rootMotion: true });
+    return Math.min(...[1, 2, 3].map(() => cpuMicroseconds(() => checkClip(take)))) / 1000;
   };
   const [short, long] = [fastest(60), fastest(600)];
   const value = `${(long / short).toFixed(1)}× the time (${long.toFixed(0)} ms for 72,000 frames)`;

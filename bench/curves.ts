@@ -1,18 +1,14 @@
 // Markers and Distance against those that Epic's and ALS's clips ship with, on each project in a folder.
-import { readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { findInputs } from '../bridge/workspace/inputs.js';
-import { readAsset } from '../bridge/workspace/read.js';
 import type { Clip, Marker } from '../core/animation/clip.js';
 import { sampleKeys } from '../core/animation/sampling.js';
 import { timeRange } from '../core/animation/timeline.js';
-import { editClip } from '../core/animation/transaction.js';
-import { checkOptions } from '../core/options.js';
-import { isClipEdit, runTool } from '../core/pipeline/pipeline.js';
-import { selectTakes } from '../core/pipeline/scene.js';
 import * as code from '../core/tools/curves/run.js';
 import { CURVES } from '../core/tools/curves/tool.js';
+import { listInputs, readTakes } from './data.js';
+import { measureProjects } from './projects.js';
 import type { Row } from './row.js';
+import { applyTool } from './run-tool.js';
+import { Tally } from './tally.js';
 
 const TWO_FRAMES = 2 / 30 + 1e-4;
 /** Poses and overlays carry a cycle's markers, but their feet stand still. */
@@ -21,22 +17,15 @@ const NO_GAIT = /_(Pose|Arms)$/;
 export async function run(folder?: string): Promise<Row[]> {
   if (folder === undefined)
     return [{ measure: 'curves', value: 'skipped: give a folder of Unreal projects' }];
-  const rows: Row[] = [];
-  for (const name of readdirSync(folder)) rows.push(...(await measureProject(join(folder, name))));
-  return rows;
+  return measureProjects(folder, measureProject);
 }
 
 async function measureProject(project: string): Promise<Row[]> {
-  const tallies = new Map<string, boolean[]>();
-  const tally = (measure: string, ...hits: boolean[]): void =>
-    void tallies.set(measure, [...(tallies.get(measure) ?? []), ...hits]);
-  const paths = findInputs([{ path: project }])
-    .map(({ path }) => path)
-    .filter((path) => path.endsWith('.uasset'));
+  const tally = new Tally();
+  const paths = listInputs(project).filter((path) => path.endsWith('.uasset'));
   const isLyra = paths.some((path) => /Heroes.Mannequin/.test(path));
   for (const path of paths) {
-    const asset = await readAsset(path).catch(() => undefined);
-    const [take] = asset ? selectTakes(asset) : [];
+    const [take] = await readTakes(path);
     const { markers = [], curves = [], name, settings } = take?.clip ?? {};
     const distance = curves.find((curve) => curve.name === 'Distance');
     const remaining = curves.find((curve) => curve.name === 'RemainingTurnYaw');
@@ -44,17 +33,15 @@ async function measureProject(project: string): Promise<Row[]> {
       continue;
     const preset = isLyra ? 'lyra' : markers[0]?.name.length > 1 ? 'als' : 'template';
     const bare = { ...take.clip, markers: [], curves: [] };
-    const { edits } = runTool(code, { ...take, clip: bare }, checkOptions(CURVES.options, { preset }));
-    const made = edits.filter(isClipEdit).reduce<Clip>(editClip, bare);
+    const made = applyTool(CURVES, code, { ...take, clip: bare }, { preset }).take.clip;
     const kind = /Stop|Pivot|Turn/i.test(name) ? 'stops, pivots and turns' : 'cycles and starts';
     const matched = (marker: Marker, others: readonly Marker[] = []): boolean =>
       others.some((other) => isNear(marker, other, take.clip));
     if (markers.length > 0) {
-      tally(`${preset} markers found, ${kind}`, ...markers.map((marker) => matched(marker, made.markers)));
-      tally(
-        `${preset} markers written that are theirs, ${kind}`,
-        ...(made.markers ?? []).map((marker) => matched(marker, markers)),
-      );
+      for (const marker of markers)
+        tally.add(`${preset} markers found, ${kind}`, matched(marker, made.markers), name);
+      for (const marker of made.markers ?? [])
+        tally.add(`${preset} markers written that are theirs, ${kind}`, matched(marker, markers), name);
     }
     for (const [theirs, limit, unit] of [
       [distance, 3, 'cm'],
@@ -63,21 +50,16 @@ async function measureProject(project: string): Promise<Row[]> {
       if (!theirs) continue;
       const ours = made.curves?.find((curve) => curve.name === theirs.name);
       const [a, b] = [theirs, ours].map((curve) => curve && sampleKeys(curve, 1, theirs.times));
-      tally(
+      tally.add(
         `clips with ${theirs.name} within ${limit} ${unit}`,
         a!.every((value, key) => Math.abs(value - (b?.[key] ?? 0)) <= limit),
+        name,
       );
     }
   }
-  return [...tallies].map(([measure, hits]) => {
-    const share = hits.filter(Boolean).length / hits.length;
-    const goal = /found, cycles/.test(measure) ? 0.85 : /Distance/.test(measure) ? 0.9 : undefined;
-    return {
-      measure: `${basename(project)}: ${measure}`,
-      value: `${(100 * share).toFixed(1)}% of ${hits.length}`,
-      target: goal === undefined ? undefined : { text: `${100 * goal}%`, met: share >= goal },
-    };
-  });
+  return tally.rows((measure) =>
+    /found, cycles/.test(measure) ? 85 : /Distance/.test(measure) ? 90 : undefined,
+  );
 }
 
 /** A cycle's ends are one moment. */

@@ -11,9 +11,11 @@ import * as code from '../core/tools/despike/run.js';
 import { DESPIKE } from '../core/tools/despike/tool.js';
 import { Fixture } from './check/fixture.js';
 import { jump } from './check/motion-faults.js';
-import { seeded } from './check/trials.js';
-import { applyTool, sampleTakes, Tally } from './repairs/judge.js';
+import { seeded } from './random.js';
+import { sampleTakes, tallyRepair } from './repairs.js';
 import type { Row } from './row.js';
+import { applyTool } from './run-tool.js';
+import { Tally } from './tally.js';
 
 const KINDS = [
   { name: 'a pop of one frame', frames: 1 },
@@ -30,18 +32,13 @@ export async function run(folder?: string): Promise<Row[]> {
 function measure(takes: readonly Take[]): Row[] {
   const [tally, random] = [new Tally(), seeded(1)];
   for (const take of takes) {
-    const isClean = applyTool(DESPIKE, code, take) === take;
+    const isClean = !applyTool(DESPIKE, code, take).isChanged;
     tally.add('clips as they came that are left alone', isClean, take.clip.name);
     if (!isClean) continue;
     const fixture = new Fixture(take, random);
     for (const kind of KINDS) injectPop(fixture, kind, tally);
     const { take: broken, note } = jump(fixture)!;
-    tally.addRepair(
-      DESPIKE,
-      code,
-      [take, broken, applyTool(DESPIKE, code, broken)],
-      `${take.clip.name} ${note}`,
-    );
+    tallyRepair(tally, [DESPIKE, code], [take, broken], `${take.clip.name} ${note}`);
   }
   return tally.rows();
 }
@@ -49,10 +46,8 @@ function measure(takes: readonly Take[]): Row[] {
 function injectPop(fixture: Fixture, { name, frames, isFlip }: (typeof KINDS)[number], tally: Tally): void {
   const { take, body, playback, last } = fixture;
   const limbs = SIDES.flatMap((side) => {
-    const [{ hip, knee, ankle }, { shoulder, elbow, wrist } = body.arms.right!] = [
-      body.legs[side],
-      body.arms[side],
-    ];
+    const { hip, knee, ankle } = body.legs[side];
+    const { shoulder, elbow, wrist } = body.arms[side] ?? body.arms.right!;
     return [hip, knee, ankle, shoulder, elbow ?? shoulder, wrist ?? shoulder];
   });
   const twists = labelBones(take.skeleton).flatMap(({ isTwist }, bone) => (isTwist ? bone : []));
@@ -62,7 +57,7 @@ function injectPop(fixture: Fixture, { name, frames, isFlip }: (typeof KINDS)[nu
   const isPopped = (frame: number): boolean => frame >= first && frame < first + frames;
   const [axis, degrees] = isFlip ? [vec3.X, 180] : [fixture.direction(), 30 * 3 ** fixture.random()];
   const broken = fixture.rotated(bone, axis, (frame) => (isPopped(frame) ? degrees : 0));
-  const repaired = applyTool(DESPIKE, code, broken);
+  const repaired = applyTool(DESPIKE, code, broken).take;
 
   const [clean, mended] = [playback, Playback.of(repaired, playback.times)].map((each) => each.local(bone));
   const errors = Array.from(playback.times, (_, frame) =>

@@ -1,21 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import {
-  copyFileSync,
-  chmodSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { copyFileSync, chmodSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { FIGURE } from '../bridge/demo/figure.js';
-import { runCycle } from '../bridge/demo/run-cycle.js';
+import { runnerTake } from '../bridge/demo/run-cycle.js';
 import { readFbx } from '../bridge/formats/fbx/read.js';
 import { createFbx } from '../bridge/formats/fbx/write/create.js';
+import type { Clip } from '../core/animation/clip.js';
 import { findBones } from '../core/animation/skeleton.js';
-import { TakeForgeError } from '../core/errors.js';
 import {
   findSdk,
   measureIkGapUnsheared,
@@ -23,8 +13,9 @@ import {
   playInSdk,
   type Gap,
 } from '../test/bridge/formats/peers/sdk.js';
+import { listFiles, unlessRefused } from './data.js';
+import { nodeMsAndMegabytes, SCRATCH, SYNC_IK, timed } from './process.js';
 import type { Row } from './row.js';
-import { nodeMsAndMegabytes, SCRATCH, SYNC_IK, timed } from './sync-ik/process.js';
 
 /** Files for each part, spread evenly over the folder. The peers are slow, so their time is scaled up by bytes. */
 const SAMPLE = { ours: 300, sdk: 30, blender: 6 };
@@ -48,23 +39,14 @@ function spread<Item>(items: readonly Item[], count: number): Item[] {
 
 /** Those with a clip and the mannequin's IK bones. Damaged files are left out. */
 function findClips(folder: string): string[] {
-  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) =>
-    /\.fbx$/i.test(name),
-  );
-  return spread(names.sort(), SAMPLE.ours)
-    .map((name) => resolve(folder, name))
-    .filter((path) => {
-      try {
-        const { skeleton, clips } = readFbx(readFileSync(path));
-        return (
-          findBones(skeleton, 'ik_foot_l').length > 0 &&
-          clips.some(({ tracks }) => tracks.slice(0, 9).every(({ times }) => times.length > 0))
-        );
-      } catch (error) {
-        if (error instanceof TakeForgeError) return false;
-        throw error;
-      }
-    });
+  const isClip = (path: string): boolean => {
+    const { skeleton, clips } = readFbx(readFileSync(path));
+    // Keys are unpacked when they are first used, and only then found to be damaged.
+    const hasSoundKeys = ({ tracks }: Clip): boolean =>
+      tracks.slice(0, 9).every(({ times }) => times.length > 0);
+    return findBones(skeleton, 'ik_foot_l').length > 0 && clips.some(hasSoundKeys);
+  };
+  return spread(listFiles(folder, '.fbx'), SAMPLE.ours).filter((path) => unlessRefused(() => isClip(path)));
 }
 
 function layOut(paths: readonly string[]): string[] {
@@ -126,7 +108,7 @@ function measureFolder(clips: readonly string[]): Row[] {
     '--python-exit-code',
     '1',
     '-P',
-    resolve('bench', 'fbx', 'blender_bake.py'),
+    resolve('bench', 'blender_bake.py'),
     '--',
     `${output}.fbx`,
   ];
@@ -179,9 +161,8 @@ function judge(pairs: readonly (readonly [original: string, repaired: string])[]
 /** The peak above that of a run on a tiny file, which is Node and the program themselves. */
 function measureMemory(clips: readonly string[]): Row[] {
   const generate = (seconds: number): Buffer => {
-    const clip = runCycle({ seconds, frameRate: 120, rootMotion: true });
-    const space = { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' } as const;
-    return Buffer.concat(createFbx({ space, skeleton: FIGURE, clips: [clip] }).parts);
+    const { space, skeleton, clip } = runnerTake({ seconds, frameRate: 120, rootMotion: true });
+    return Buffer.concat(createFbx({ space, skeleton, clips: [clip] }).parts);
   };
   const measurePeak = (bytes: Buffer): number => {
     layOut([]);

@@ -1,15 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { findInputs } from '../bridge/workspace/inputs.js';
-import { readAsset } from '../bridge/workspace/read.js';
 import { Analysis } from '../core/analysis/analysis.js';
 import type { Take } from '../core/animation/take.js';
 import { checkClip } from '../core/checks/check.js';
-import { TakeForgeError } from '../core/errors.js';
-import { selectTakes } from '../core/pipeline/scene.js';
-import { seeded } from './check/trials.js';
-import { DATA } from './data.js';
+import { DATA, listInputs, readTakes } from './data.js';
 import { fixAndCheck, REPAIRED_CODES, runTrial, type FaultTrial, type Fixed } from './fix/trials.js';
+import { seeded } from './random.js';
 import { formatShare, type Row } from './row.js';
 
 const [CLIPS, SEED] = [Number(process.env.TAKEFORGE_TRIALS ?? 200), 2026];
@@ -20,14 +16,7 @@ const FRAMES = { least: 20, most: 600 };
 export async function run(folder = join(DATA, 'mannequin-named')): Promise<Row[]> {
   if (!existsSync(folder)) return [{ measure: 'fix', value: 'skipped: ../shared/data is absent' }];
   const takes: Take[] = [];
-  for (const { path } of findInputs([{ path: folder }])) {
-    try {
-      const asset = await readAsset(path, { skeletons: false });
-      if (asset.clips.length > 0) takes.push(...selectTakes(asset));
-    } catch (error) {
-      if (!(error instanceof TakeForgeError)) throw error;
-    }
-  }
+  for (const path of listInputs(folder)) takes.push(...(await readTakes(path, { skeletons: false })));
   const results = takes.map((take) => fixAndCheck(take));
   const clean = takes.filter((take, at) => results[at].before.length === 0 && hasRoomForFaults(take));
   return [...describeShipped(results), ...describeInjected(clean)];

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { FIGURE } from '../bridge/demo/figure.js';
-import { runCycle } from '../bridge/demo/run-cycle.js';
+import { runnerTake } from '../bridge/demo/run-cycle.js';
 import { selectTakes } from '../core/pipeline/scene.js';
 import { readAsset } from '../bridge/workspace/read.js';
 import type { Take } from '../core/animation/take.js';
@@ -170,10 +169,9 @@ function row(measure: string, value: number, unit: string, limit: number, decima
 }
 
 function measureSpeed(): Row[] {
-  const space = { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' } as const;
   // Both lengths do the same number of frames in all, so that each pays its share of garbage collection.
   const [short, long] = [60.2, 602].map((seconds) => {
-    const take = { space, skeleton: FIGURE, clip: runCycle({ seconds, rootMotion: true }), fingerprint: '' };
+    const take = runnerTake({ seconds, rootMotion: true });
     const sliding = withTravelScaled(take, describeBody(take), 1.15);
     const runs = Math.round(602 / seconds);
     const times = Array.from({ length: 7 }, () =>

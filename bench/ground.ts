@@ -1,14 +1,16 @@
 // Artists' clips are raised, lowered and given folded toes, and then grounded.
 import { Analysis } from '../core/analysis/analysis.js';
 import type { Take } from '../core/animation/take.js';
-import { checkOptions } from '../core/options.js';
 import * as code from '../core/tools/ground/run.js';
 import { GROUND } from '../core/tools/ground/tool.js';
+import type { GroundReport } from '../schemas/generated/ground-report.js';
 import { Fixture } from './check/fixture.js';
 import { foldToes, moveOffGround } from './check/foot-faults.js';
-import { seeded } from './check/trials.js';
-import { applyTool, sampleTakes, Tally } from './repairs/judge.js';
+import { seeded } from './random.js';
+import { sampleTakes, tallyRepair } from './repairs.js';
 import type { Row } from './row.js';
+import { applyTool } from './run-tool.js';
+import { Tally } from './tally.js';
 
 export async function run(folder?: string): Promise<Row[]> {
   if (folder === undefined) return [{ measure: 'ground', value: 'skipped: give a folder of clips' }];
@@ -18,19 +20,13 @@ export async function run(folder?: string): Promise<Row[]> {
 function measure(takes: readonly Take[]): Row[] {
   const [tally, random] = [new Tally(), seeded(1)];
   for (const take of takes) {
-    const grounded = applyTool(GROUND, code, take);
-    tally.addRepair(GROUND, code, [take, take, grounded], take.clip.name);
+    tallyRepair(tally, [GROUND, code], [take, take], take.clip.name);
     for (const inject of [moveOffGround(1), moveOffGround(-1), foldToes]) {
       const injected = inject(new Fixture(take, random));
       if (!injected) continue;
-      const repaired = applyTool(GROUND, code, injected.take);
       const detail = `${take.clip.name} ${injected.note}`;
-      tally.addRepair(GROUND, code, [take, injected.take, repaired], detail);
-      const { status, gapCm } = code.run(
-        repaired,
-        checkOptions(GROUND.options, {}) as never,
-        new Analysis(repaired),
-      ).report;
+      const repaired = tallyRepair(tally, [GROUND, code], [take, injected.take], detail);
+      const { status, gapCm } = applyTool(GROUND, code, repaired).report as GroundReport;
       tally.add(
         'every plant is within 1 cm of the floor',
         status !== 'no-contacts' && gapCm.before <= 1,

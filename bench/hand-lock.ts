@@ -9,8 +9,9 @@ import { SIDES } from '../core/humanoid/body.js';
 import { median } from '../core/math/scalar.js';
 import * as vec3 from '../core/math/vec3.js';
 import { retarget } from '../core/tools/retarget/retarget.js';
-import { listWarnings, sampleTakes, Tally } from './repairs/judge.js';
+import { listWarnings, sampleTakes } from './repairs.js';
 import type { Row } from './row.js';
+import { Tally } from './tally.js';
 
 const ARMED = /^(?!.*_AO_).*(rifle|pistol|shotgun)[^\\/]*$/i;
 const UNARMED = /(unarmed|A_Als_(Walk|Run|Turn|Jump|Land))[^\\/]*$/i;

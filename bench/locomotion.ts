@@ -1,16 +1,15 @@
 // Root Motion against the roots that animators made, and both tools as repairs, on each project in a folder.
-import { readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { findInputs } from '../bridge/workspace/inputs.js';
-import { readAsset } from '../bridge/workspace/read.js';
+import { basename } from 'node:path';
 import { Analysis } from '../core/analysis/analysis.js';
-import { TakeForgeError } from '../core/errors.js';
-import { selectTakes } from '../core/pipeline/scene.js';
-import { seeded } from './check/trials.js';
+import type { Take } from '../core/animation/take.js';
+import { ignoreRefusal, listInputs, readTakes } from './data.js';
 import { extractAgain, repairInjected } from './locomotion/trials.js';
+import { measureProjects } from './projects.js';
+import { seeded } from './random.js';
 import type { Row } from './row.js';
+import { Tally } from './tally.js';
 
-const NEAR = { degrees: 10, cm: 10, share: 0.9 };
+const NEAR = { degrees: 10, cm: 10 };
 const CODES = [
   'root-tilt',
   'root-height',
@@ -25,48 +24,33 @@ const MOST_REPAIRS = 40;
 
 export async function run(folder?: string): Promise<Row[]> {
   if (folder === undefined) return [{ measure: 'locomotion', value: 'skipped: give a folder of projects' }];
-  const rows: Row[] = [];
-  for (const name of readdirSync(folder)) rows.push(...(await measureProject(join(folder, name))));
-  return rows;
+  return measureProjects(folder, measureProject);
 }
 
 async function measureProject(project: string): Promise<Row[]> {
-  const tallies = new Map<string, boolean[]>();
-  const tally = (measure: string, isHit: boolean): void =>
-    void tallies.set(measure, [...(tallies.get(measure) ?? []), isHit]);
-  const random = seeded(1);
-  for (const { path } of findInputs([{ path: project }])) {
-    try {
-      for (const take of selectTakes(await readAsset(path))) {
-        const { additive, poseSource } = take.clip.settings ?? {};
-        if (additive || poseSource || !new Analysis(take).humanoid) continue;
-        const end = await extractAgain(take, basename(path));
-        if (end)
-          tally(
-            `root ends within 10° and 10 cm, ${end.kind}`,
-            end.degrees <= NEAR.degrees && end.cm <= NEAR.cm,
-          );
-        for (const code of CODES) {
-          const measure = `injected ${code} repaired`;
-          const left =
-            (tallies.get(measure)?.length ?? 0) < MOST_REPAIRS
-              ? await repairInjected(code, take, random)
-              : undefined;
-          if (left) tally(measure, left.length === 0);
-        }
-      }
-    } catch (error) {
-      if (!(error instanceof TakeForgeError)) throw error;
-    }
+  const [tally, random] = [new Tally(), seeded(1)];
+  for (const path of listInputs(project))
+    for (const take of await readTakes(path))
+      await measureTake(take, basename(path), tally, random).catch(ignoreRefusal);
+  return tally
+    .rows((measure) => (/cycles|turns/.test(measure) ? 90 : undefined))
+    .sort((a, b) => a.measure.localeCompare(b.measure));
+}
+
+async function measureTake(take: Take, name: string, tally: Tally, random: () => number): Promise<void> {
+  const { additive, poseSource } = take.clip.settings ?? {};
+  if (additive || poseSource || !new Analysis(take).humanoid) return;
+  const end = await extractAgain(take, name);
+  if (end)
+    tally.add(
+      `root ends within 10° and 10 cm, ${end.kind}`,
+      end.degrees <= NEAR.degrees && end.cm <= NEAR.cm,
+      name,
+    );
+  for (const code of CODES) {
+    const measure = `injected ${code} repaired`;
+    if (tally.countTrials(measure) >= MOST_REPAIRS) continue;
+    const left = await repairInjected(code, take, random);
+    if (left) tally.add(measure, left.length === 0, `${name} ${left.join()}`);
   }
-  return [...tallies].sort().map(([measure, hits]) => {
-    const count = hits.filter(Boolean).length;
-    return {
-      measure: `${basename(project)}: ${measure}`,
-      value: `${count} of ${hits.length}`,
-      target: /cycles|turns/.test(measure)
-        ? { text: '90%', met: count >= NEAR.share * hits.length }
-        : undefined,
-    };
-  });
 }

@@ -2,8 +2,8 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runnerGlb } from '../bridge/demo/runner.js';
 import { FILE_TOOLS } from '../bridge/operations/arguments.js';
+import { layOut, nodeMs, nodeMsAndMegabytes, PROGRAM, SCRATCH } from './process.js';
 import type { Row } from './row.js';
-import { layOut, nodeMs, nodeMsAndMegabytes, PROGRAM, SCRATCH } from './sync-ik/process.js';
 
 const [TARGET, CONTROLS, OUTPUT] = ['target.glb', 'controls.json', 'result.glb'].map((name) =>
   join(SCRATCH, name),

@@ -1,16 +1,14 @@
 import { existsSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
-import { findInputs } from '../bridge/workspace/inputs.js';
 import { readAsset } from '../bridge/workspace/read.js';
 import { Analysis } from '../core/analysis/analysis.js';
 import type { Rig, Take } from '../core/animation/take.js';
 import { checkClip } from '../core/checks/check.js';
 import { TakeForgeError } from '../core/errors.js';
-import { selectTakes } from '../core/pipeline/scene.js';
 import { retarget } from '../core/tools/retarget/retarget.js';
 import type { Finding } from '../schemas/generated/check-report.js';
-import { DATA } from './data.js';
-import type { Row } from './row.js';
+import { DATA, listInputs, readTakes, unlessRefused } from './data.js';
+import { formatShare, type Row } from './row.js';
 
 /** The targets, where the folder has them: Unreal's mannequin, and a Mixamo brute with short legs and long arms. */
 const TARGETS = ['SKM_Manny_Simple.FBX', 'Warrok.fbx'];
@@ -29,7 +27,7 @@ interface Outcome {
 /** How many clips go onto each target with no warning that their source lacked. Each subfolder is one project. */
 export async function run(folder = DATA): Promise<Row[]> {
   if (!existsSync(folder)) return [{ measure: 'Retarget', value: 'skipped: ../shared/data is absent' }];
-  const paths = findInputs([{ path: folder }]).map(({ path }) => path);
+  const paths = listInputs(folder);
   const found = TARGETS.flatMap((name) => paths.find((path) => basename(path) === name) ?? []);
   const targets = [];
   for (const path of found.length > 0 ? found : STAND_INS.map((name) => join(DATA, name))) {
@@ -45,7 +43,8 @@ export async function run(folder = DATA): Promise<Row[]> {
     const step = Math.ceil(files.length / MOST_FILES);
     for (const path of files.filter((_, at) => at % step === 0)) {
       for (const take of await readHumanoidClips(path)) {
-        const known = unlessDamaged(() => listWarnings(take));
+        // An FBX's keys are read when they are first used, and only then found to be damaged.
+        const known = unlessRefused(() => listWarningCodes(take));
         if (!known) continue;
         for (const { rig, outcomes } of targets)
           outcomes.push({ project, clip: basename(path), added: judge(take, rig, known) });
@@ -56,26 +55,14 @@ export async function run(folder = DATA): Promise<Row[]> {
 }
 
 async function readHumanoidClips(path: string): Promise<Take[]> {
-  try {
-    const takes = selectTakes(await readAsset(path, { skeletons: false, project: false }));
-    return takes.filter((take) => take.clip.tracks.length > 0 && new Analysis(take).humanoid);
-  } catch (error) {
-    if (error instanceof TakeForgeError) return [];
-    throw error;
-  }
+  const takes = await readTakes(path, { skeletons: false, project: false });
+  return (
+    unlessRefused(() => takes.filter((take) => take.clip.tracks.length > 0 && new Analysis(take).humanoid)) ??
+    []
+  );
 }
 
-/** An FBX's keys are read when they are first used, and only then found to be damaged. */
-function unlessDamaged<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof TakeForgeError && error.code === 'fbx') return undefined;
-    throw error;
-  }
-}
-
-function listWarnings(take: Take): Set<string> {
+function listWarningCodes(take: Take): Set<string> {
   const counts = ({ severity }: Finding): boolean => severity === 'warning' || severity === 'error';
   return new Set(
     checkClip(take)
@@ -87,7 +74,7 @@ function listWarnings(take: Take): Set<string> {
 function judge(source: Take, target: Rig, known: ReadonlySet<string>): string[] {
   try {
     const [{ clip }] = retarget(source, target).edits;
-    return [...listWarnings({ ...target, fingerprint: '', clip })].filter((code) => !known.has(code));
+    return [...listWarningCodes({ ...target, fingerprint: '', clip })].filter((code) => !known.has(code));
   } catch (error) {
     if (error instanceof TakeForgeError) return [error.code];
     throw error;
@@ -97,8 +84,7 @@ function judge(source: Take, target: Rig, known: ReadonlySet<string>): string[] 
 function describe(target: string, outcomes: readonly Outcome[]): Row[] {
   const countClean = (some: readonly Outcome[]): number =>
     some.filter(({ added }) => added.length === 0).length;
-  const share = (some: readonly Outcome[]): string =>
-    `${countClean(some)} of ${some.length}, ${((100 * countClean(some)) / some.length).toFixed(1)}%`;
+  const share = (some: readonly Outcome[]): string => formatShare(countClean(some), some.length);
   const projects = [...new Set(outcomes.map(({ project }) => project))];
   const codes = [...new Set(outcomes.flatMap(({ added }) => added))].sort();
   return [

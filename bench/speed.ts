@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DATA } from './data.js';
+import { medians, nodeMs, PROGRAM, SCRATCH } from './process.js';
 import type { Row } from './row.js';
-import { medians, nodeMs, PROGRAM, SCRATCH } from './sync-ik/process.js';
 
 /** @param release A built checkout of release 0.1.0, which takes turns with this one. */
 export async function run(release?: string): Promise<Row[]> {

@@ -6,7 +6,6 @@ import type { Asset } from '../bridge/workspace/asset.js';
 import { readAsset } from '../bridge/workspace/read.js';
 import type { SyncIkResult } from '../schemas/generated/sync-ik-run.js';
 import { DATA } from './data.js';
-import { runOnFile } from './on-file.js';
 import type { Clip, Numbers } from '../core/animation/clip.js';
 import { largestGap } from '../core/animation/gaps.js';
 import type { Motion } from '../core/animation/motion.js';
@@ -14,8 +13,9 @@ import { Playback } from '../core/animation/playback.js';
 import { findBones } from '../core/animation/skeleton.js';
 import { bakeTimes } from '../core/animation/timeline.js';
 import { MANNEQUIN_RULES } from '../core/solvers/follow/mannequin.js';
+import { layOut, medians, nodeMs, nodeMsAndMegabytes, SCRATCH, SYNC_IK, timed } from './process.js';
 import type { Row } from './row.js';
-import { layOut, medians, nodeMs, nodeMsAndMegabytes, SCRATCH, SYNC_IK, timed } from './sync-ik/process.js';
+import { runOnFile } from './run-tool.js';
 
 const PARKED = join(DATA, 'parked');
 
@@ -43,8 +43,8 @@ async function besideBlender(): Promise<Row[]> {
 
   const { file, folder } = layOut(library);
   const baked = join(folder, 'blender.glb');
-  const script = resolve('bench', 'sync-ik', 'blender_bake.py');
-  const { ms } = timed('blender', ['-b', '--python-exit-code', '1', '-P', script, '--', file, baked]);
+  const script = resolve('bench', 'blender_bake.py');
+  const { ms } = timed('blender', ['-b', '--python-exit-code', '1', '-P', script, '--', baked, file]);
   nodeMs([...SYNC_IK, file]);
   const apartCm = ikBonesApartCm(await readAsset(file), await readAsset(baked));
   return [

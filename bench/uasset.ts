@@ -3,11 +3,10 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { openPackage } from '../bridge/workspace/unreal/open-package.js';
 import { findProject } from '../bridge/workspace/unreal/project.js';
-import { TakeForgeError } from '../core/errors.js';
 import { cpuMicroseconds } from './cpu-time.js';
-import { DATA } from './data.js';
+import { DATA, listFiles, unlessRefused } from './data.js';
+import { medians } from './process.js';
 import type { Row } from './row.js';
-import { medians } from './sync-ik/process.js';
 import { compareParked, compareTwins } from './uasset/accuracy.js';
 import { measureMemory } from './uasset/memory.js';
 
@@ -53,22 +52,9 @@ function measureSpeed(project: string, packages: readonly string[], clips: reado
 }
 
 function isClip(file: string): boolean {
-  try {
-    return 'clips' in openPackage(file, { skeletons: false });
-  } catch (error) {
-    if (error instanceof TakeForgeError) return false;
-    throw error;
-  }
+  return unlessRefused(() => 'clips' in openPackage(file, { skeletons: false })) ?? false;
 }
 
 function cpuMs(files: readonly string[], work: (file: string) => unknown): number {
   return cpuMicroseconds(() => files.forEach((file) => work(file))) / 1000;
-}
-
-function listFiles(folder: string, extension: string): string[] {
-  const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' });
-  return paths
-    .filter((path) => path.toLowerCase().endsWith(extension))
-    .sort()
-    .map((path) => join(folder, path));
 }

@@ -3,7 +3,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { apiSource } from './generate/api.js';
-import { loadDeclarations } from './generate/declarations.js';
+import { loadDeclarations } from './generate/load-tools.js';
 import { codesPage, toolsPage } from './generate/reference.js';
 import { publishSchemas, readSchemas, schemaModule } from './generate/schemas.js';
 import { toolSchemas } from './generate/tool-schemas.js';

@@ -20,12 +20,7 @@ const typed = workspace([...RULES, 'ANN0', 'ANN2']);
 const untyped = workspace(RULES);
 
 const faults = [];
-for (const [folder, ruff] of Object.entries({
-  ue_plugin: typed,
-  'test/ue_plugin': untyped,
-  'test/release': untyped,
-  bench: untyped,
-})) {
+for (const [folder, ruff] of Object.entries({ ue_plugin: typed, test: untyped, bench: untyped })) {
   for (const name of readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.py'))) {
     const path = join(folder, name);
     const report = (row, message) => faults.push(`${path}:${row}: ${message}`);

@@ -1,4 +1,4 @@
-import { withTracks, type Channel, type Clip } from '../../core/animation/clip.js';
+import { withTracks, type Channel, type Clip, type Numbers, type Track } from '../../core/animation/clip.js';
 import {
   buildMotion,
   positionAt,
@@ -143,11 +143,7 @@ export class Fixture {
   }
 
   without(bones: readonly number[]): Take {
-    const { clip } = this.take;
-    return {
-      ...this.take,
-      clip: { ...clip, tracks: clip.tracks.filter(({ bone }) => !bones.includes(bone)) },
-    };
+    return this.withClip({ tracks: this.take.clip.tracks.filter(({ bone }) => !bones.includes(bone)) });
   }
 
   /** A fixture with one more bone, which is the skeleton's last. It keeps with `leader` by its own keys. */
@@ -163,6 +159,14 @@ export class Fixture {
       this.random,
     );
   }
+}
+
+/** Each of the take's tracks, with a key at each of these times and no other. */
+export function rekeyTracks(take: Take, times: Numbers): Track[] {
+  const playback = Playback.of(take, times);
+  return take.clip.tracks.flatMap(({ bone, channel }) =>
+    bakeTracks(bone, times, playback.local(bone), [channel]),
+  );
 }
 
 /** From 0 to 1 over the frames, at a steady rate. */

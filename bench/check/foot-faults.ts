@@ -11,7 +11,7 @@ import { Fixture, ramp, swell, type Frames, type Injected, type Injector } from 
 export const WALKS = /walk|run|jog|sprint|navigate|fwd/i;
 
 /** Ranges in which the ball is within 2 cm of its standing height, under an upright body. */
-export function lowStretches(
+export function findLowRanges(
   fixture: Fixture,
   side: Side,
   isWanted: (frame: number) => boolean = () => true,
@@ -41,7 +41,7 @@ function ballVelocity(fixture: Fixture, side: Side, frame: number): Vec3 {
 /** A foot, and a range of at least `seconds` in which it is low and either still or carrying a walk. */
 export function somePlant(fixture: Fixture, seconds: number): { side: Side; frames: Frames } | undefined {
   const plants = SIDES.flatMap((side) =>
-    lowStretches(fixture, side, (frame) => {
+    findLowRanges(fixture, side, (frame) => {
       const velocity = ballVelocity(fixture, side, frame);
       return (
         vec3.distance(velocity, findTreadmill(fixture)) <
@@ -60,7 +60,7 @@ const treadmills = new WeakMap<Fixture, Vec3>();
 function findTreadmill(fixture: Fixture): Vec3 {
   if (!treadmills.has(fixture)) {
     const velocities = SIDES.flatMap((side) =>
-      lowStretches(fixture, side).flatMap(([first, last]) =>
+      findLowRanges(fixture, side).flatMap(([first, last]) =>
         Array.from({ length: last - first }, (_, i) => ballVelocity(fixture, side, first + 1 + i)),
       ),
     );

@@ -2,7 +2,7 @@ import type { Marker } from '../../core/animation/clip.js';
 import type { Neighbour } from '../../core/animation/take.js';
 import { SIDES } from '../../core/humanoid/body.js';
 import type { Fixture, Injector } from './fixture.js';
-import { lowStretches } from './foot-faults.js';
+import { findLowRanges } from './foot-faults.js';
 import { isClosed } from './motion-faults.js';
 
 const CYCLE = /^(?!.*(start|stop|pivot|turn|enter|exit|_to_)).*(walk|run|jog|sprint)/i;
@@ -19,7 +19,7 @@ function findSteps(fixture: Fixture): Marker[] | undefined {
     return undefined;
   const own = take.clip.markers?.filter(({ name }) => /^[LR]$/.test(name)) ?? [];
   const made = SIDES.flatMap((side) =>
-    lowStretches(fixture, side)
+    findLowRanges(fixture, side)
       .filter(([first]) => first > 0)
       .map(([first, end]) => ({ name: side[0].toUpperCase(), seconds: playback.times[(first + end) >> 1] })),
   ).sort((a, b) => a.seconds - b.seconds);

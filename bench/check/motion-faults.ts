@@ -1,13 +1,12 @@
 import { isMoving } from '../../core/animation/clip.js';
 import { largestGap } from '../../core/animation/gaps.js';
-import { rotationAt, bakeTracks } from '../../core/animation/motion.js';
-import { Playback } from '../../core/animation/playback.js';
+import { rotationAt } from '../../core/animation/motion.js';
 import { SIDES } from '../../core/humanoid/body.js';
 import { between } from '../../core/humanoid/pose.js';
 import * as quat from '../../core/math/quat.js';
 import { toRadians } from '../../core/math/scalar.js';
 import * as vec3 from '../../core/math/vec3.js';
-import { ramp, swell, type Frames, type Injector, type Fixture } from './fixture.js';
+import { ramp, rekeyTracks, swell, type Fixture, type Frames, type Injector } from './fixture.js';
 
 /** Clips that are played once, even if they end as they began. */
 const ONE_SHOT = /(start|stop|pivot|turn|enter|exit|jump|land|_to_)(?!.*loop)/i;
@@ -133,12 +132,9 @@ export const openLoop: Injector = (fixture) => {
     const end = last - fixture.pick([3, 4]);
     const gaping = bones.filter((bone) => degreesAt(bone, end) > 2);
     if (!gaping.some((bone) => degreesAt(bone, end) > 12)) return undefined;
-    const cut = Playback.of(take, playback.times.subarray(0, end + 1));
-    const tracks = take.clip.tracks.flatMap(({ bone, channel }) =>
-      bakeTracks(bone, cut.times, cut.local(bone), [channel]),
-    );
+    const tracks = rekeyTracks(take, playback.times.subarray(0, end + 1));
     return {
-      take: { ...take, clip: { ...take.clip, tracks, range: undefined } },
+      take: fixture.withClip({ tracks, range: undefined }),
       bones: gaping,
       frames: [end, end],
       note: `cut by ${last - end} frames`,
@@ -203,10 +199,7 @@ export const endOffFrame: Injector = (fixture) => {
   const share = fixture.between(0.2, 0.8);
   const range = { start: playback.times[0], end: playback.times[last] - share / frameRate };
   const settings = take.clip.settings && { ...take.clip.settings, statedSeconds: undefined };
-  const cut = Playback.of(take, playback.times.with(last, range.end));
-  const tracks = take.clip.tracks.flatMap(({ bone, channel }) =>
-    bakeTracks(bone, cut.times, cut.local(bone), [channel]),
-  );
+  const tracks = rekeyTracks(take, playback.times.with(last, range.end));
   return {
     take: fixture.withClip({ tracks, range, frameRate, settings }),
     bones: [],

@@ -191,8 +191,8 @@ export const bendRestPose: Injector = (fixture) => {
   return { take, bones: [bone], note: `${degrees.toFixed(0)}°` };
 };
 
-export const removeKeys: Injector = ({ take }) => ({
-  take: { ...take, clip: { ...take.clip, tracks: [] } },
+export const removeKeys: Injector = (fixture) => ({
+  take: fixture.withClip({ tracks: [] }),
   bones: [],
   note: 'no keys',
 });

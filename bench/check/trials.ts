@@ -2,6 +2,7 @@ import type { Take } from '../../core/animation/take.js';
 import { check } from '../../core/checks/check.js';
 import { ALL_CODES, CODES } from '../../core/checks/codes.js';
 import type { CheckCode, Finding } from '../../schemas/generated/check-report.js';
+import { seeded } from '../random.js';
 import { foldToes, moveOffGround, scaleTravel, slideFoot } from './foot-faults.js';
 import { loosenGrip } from './grip-faults.js';
 import { dropMarkers, misnameMarkers } from './marker-faults.js';
@@ -100,14 +101,4 @@ export function isRightPlace({ bone, frames }: Finding, injected: Injected): boo
     isRightBone &&
     (first === undefined || (frames !== undefined && frames.first <= last! && frames.last >= first))
   );
-}
-
-/** Numbers from 0 to 1, the same for the same seed. */
-export function seeded(seed: number): () => number {
-  let state = seed;
-  return () => {
-    state = (state + 0x9e3779b9) | 0;
-    const mixed = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
-    return (Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35) >>> 0) / 2 ** 32;
-  };
 }

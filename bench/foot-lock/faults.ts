@@ -6,6 +6,7 @@ import { bakeTimes, timeRange } from '../../core/animation/timeline.js';
 import type { Body } from '../../core/humanoid/body.js';
 import * as vec3 from '../../core/math/vec3.js';
 import type { Vec3 } from '../../core/math/vec3.js';
+import { rekeyTracks } from '../check/fixture.js';
 
 /** The take with its whole body moved. `offset` gets the hips' level travel so far, and the seconds so far. */
 export function withBodyMoved(take: Take, body: Body, offset: (travel: Vec3, seconds: number) => Vec3): Take {
@@ -39,9 +40,5 @@ export function travelVelocity(take: Take, body: Body): Vec3 {
 /** The take with every `nth` of its frames, from the frame `first` on. */
 export function thinned(take: Take, nth: number, first = 0): Take {
   const times = bakeTimes(take.clip).filter((_, frame) => frame >= first && (frame - first) % nth === 0);
-  const playback = Playback.of(take, times);
-  const tracks = take.clip.tracks.flatMap(({ bone, channel }) =>
-    bakeTracks(bone, times, playback.local(bone), [channel]),
-  );
-  return { ...take, clip: { name: take.clip.name, tracks } };
+  return { ...take, clip: { name: take.clip.name, tracks: rekeyTracks(take, times) } };
 }

@@ -2,7 +2,8 @@ import * as three from 'three';
 import type { Numbers } from '../../core/animation/clip.js';
 import type { Take } from '../../core/animation/take.js';
 
-const PROPERTIES = { translation: 'position', rotation: 'quaternion', scale: 'scale' } as const;
+/** three.js's name for each channel. */
+export const PROPERTIES = { translation: 'position', rotation: 'quaternion', scale: 'scale' } as const;
 
 /** For each of `bones`, its position in centimetres at each time. three.js plays the take, so that ours is not trusted. */
 export function playWithThree(take: Take, bones: readonly number[], times: Numbers): three.Vector3[][] {

@@ -8,29 +8,14 @@ import {
   relativeMotion,
   transformAt,
 } from '../../core/animation/motion.js';
-import { revise, toChanges, unrevised } from '../../core/animation/revision.js';
 import type { Take } from '../../core/animation/take.js';
 import { check } from '../../core/checks/check.js';
 import { toDegrees } from '../../core/math/scalar.js';
 import * as vec3 from '../../core/math/vec3.js';
-import { checkOptions } from '../../core/options.js';
-import { runTool } from '../../core/pipeline/pipeline.js';
-import { findTool } from '../../core/tools/index.js';
 import type { CheckCode } from '../../schemas/generated/check-report.js';
 import { Fixture } from '../check/fixture.js';
 import { INJECTORS } from '../check/trials.js';
-
-/** The take as a tool leaves it. */
-export async function apply(
-  id: string,
-  take: Take,
-  options: object = {},
-): Promise<{ take: Take; report: object; isChanged: boolean }> {
-  const tool = findTool(id);
-  const { edits, report } = runTool(await tool.load(), take, checkOptions(tool.options, options));
-  const { skeleton, clips } = revise(unrevised({ ...take, clips: [take.clip] }), toChanges(0, edits)).scene;
-  return { take: { ...take, skeleton, clip: clips[0] }, report, isChanged: edits.length > 0 };
-}
+import { runOnTake } from '../run-tool.js';
 
 /**
  * The root held at rest, and its motion on its children, as a rig without root motion would have it.
@@ -68,7 +53,7 @@ export async function extractAgain(take: Take, name: string): Promise<Extraction
   const theirs = measureEnd(analysis);
   const turns = Math.abs(theirs.degrees) > 10;
   if (!turns && measureExtent(analysis.rootPath.path) * analysis.legCm < 10) return undefined;
-  const ours = measureEnd(new Analysis((await apply('root-motion', foldRoot(take))).take));
+  const ours = measureEnd(new Analysis((await runOnTake('root-motion', foldRoot(take))).take));
   // By the animator's own names, so that our analysis does not choose the clips that it is judged on.
   const isCycle =
     /loop|walk|run|jog|sprint/i.test(name) &&
@@ -106,8 +91,8 @@ export async function repairInjected(
   const before = take ? listFaults(take) : [];
   const finding = before.find((each) => each.code === code && each.repair);
   if (!take || !finding) return undefined;
-  const once = await apply(finding.repair!, take, finding.repairOptions);
-  const twice = await apply(finding.repair!, once.take, finding.repairOptions);
+  const once = await runOnTake(finding.repair!, take, finding.repairOptions);
+  const twice = await runOnTake(finding.repair!, once.take, finding.repairOptions);
   // The fault may have hidden a finding that the clip already had.
   const known = [...before, ...listFaults(clean)].map((each) => each.code).filter((each) => each !== code);
   const left = listFaults(once.take)

@@ -9,6 +9,7 @@ import type * as vec3 from '../../core/math/vec3.js';
 
 /** The same body at rest in another pose, with every bone's own axes rotated at random. */
 export function reposed(rig: Rig, body: Body, seed: number): Rig {
+  // The published figures for re-posed rigs, and the tests that name a seed, depend on this sequence.
   let state = seed * 7919 + 1;
   const random = (): number => (state = (state * 48271) % 2147483647) / 1073741823.5 - 1;
   const pose = body.referencePoseFrom === 'rest' ? restPose(rig) : [...body.referencePose];

@@ -3,9 +3,8 @@ import { retargetClip } from 'three/examples/jsm/utils/SkeletonUtils.js';
 import type { Track } from '../../core/animation/clip.js';
 import type { Rig, Take } from '../../core/animation/take.js';
 import type { Body } from '../../core/humanoid/body.js';
+import { PROPERTIES } from '../foot-lock/play.js';
 import { listJoints, type Character } from './judge.js';
-
-const PROPERTIES = { translation: 'position', rotation: 'quaternion', scale: 'scale' } as const;
 
 /**
  * Sets three.js's `retargetClip` up as a careful user would: with a bone map, a scale, the source turned to face as

@@ -1,12 +1,12 @@
 import { copyFileSync, linkSync, mkdirSync, rmSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { openPackage } from '../../bridge/workspace/unreal/open-package.js';
 import { readPackageFile } from '../../bridge/workspace/unreal/package-file.js';
 import { findProject, toFile } from '../../bridge/workspace/unreal/project.js';
+import { nodeMsAndMegabytes, PROGRAM, SCRATCH } from '../process.js';
 import type { Row } from '../row.js';
-import { nodeMsAndMegabytes, SCRATCH } from '../sync-ik/process.js';
 
 const [FEW, MANY] = [400, 4000];
 const CLIPS_PER_FOLDER = 5;
@@ -17,7 +17,7 @@ export function measureMemory(clip: string): Row[] {
     const files = layOut(clip, count);
     for (const file of files) openPackage(file);
     const kept = keptMegabytes();
-    const check = [resolve('dist', 'takeforge.js'), 'check', SCRATCH, '--jobs', '1'];
+    const check = [PROGRAM, 'check', SCRATCH, '--jobs', '1'];
     return { kept, peak: nodeMsAndMegabytes(check).megabytes };
   });
   rmSync(SCRATCH, { recursive: true });

@@ -1,11 +1,13 @@
 import { emptyTrack, type Channel, type Clip } from '../../core/animation/clip.js';
+import type { Take } from '../../core/animation/take.js';
 import * as quat from '../../core/math/quat.js';
 import type { Quat } from '../../core/math/quat.js';
 import { lerp, toRadians } from '../../core/math/scalar.js';
 import { ease } from '../../core/math/series.js';
 import * as vec3 from '../../core/math/vec3.js';
 import type { Vec3 } from '../../core/math/vec3.js';
-import { boneNamed, standingPosition } from './figure.js';
+import { GLTF_SPACE } from '../formats/gltf/read.js';
+import { boneNamed, FIGURE, standingPosition } from './figure.js';
 
 const CYCLE_SECONDS = 0.8;
 const METRES_A_SECOND = 2.6;
@@ -41,6 +43,11 @@ export function runCycle({
     ),
   );
   return { name: 'Run', tracks, frameRate };
+}
+
+/** The figure with that run, in glTF's space. */
+export function runnerTake(options?: RunOptions): Take {
+  return { space: GLTF_SPACE, skeleton: FIGURE, clip: runCycle(options), fingerprint: 'runner' };
 }
 
 function bodyAt(phase: number): Pose {

@@ -1,8 +1,9 @@
-import { Document, NodeIO, type Accessor, type GLTF, type TypedArray } from '@gltf-transform/core';
+import { Document, NodeIO } from '@gltf-transform/core';
 import * as affine from '../../core/math/affine.js';
 import * as quat from '../../core/math/quat.js';
 import { IDENTITY } from '../../core/math/transform.js';
 import * as vec3 from '../../core/math/vec3.js';
+import { addAccessor, addClip, addSkeleton } from './document.js';
 import { boneNamed, FIGURE, LIMBS, standingPosition } from './figure.js';
 import { runCycle, type RunOptions } from './run-cycle.js';
 
@@ -11,18 +12,8 @@ const [RINGS, SEGMENTS] = [10, 14];
 /** A .glb of a skinned figure that runs with its IK bones parked: the fault that Sync IK Bones repairs. */
 export function runnerGlb(options?: RunOptions): Promise<Uint8Array> {
   const document = new Document();
-  const buffer = document.createBuffer();
-  const accessor = (type: GLTF.AccessorType, values: ArrayLike<number>): Accessor =>
-    document
-      .createAccessor()
-      .setType(type)
-      .setArray(values as TypedArray)
-      .setBuffer(buffer);
-
-  const nodes = FIGURE.map(({ name, rest }) =>
-    document.createNode(name).setTranslation([...rest.translation]),
-  );
-  FIGURE.forEach(({ parent }, bone) => nodes[parent]?.addChild(nodes[bone]));
+  const scene = document.createScene();
+  const nodes = addSkeleton(document, scene, FIGURE);
   const inverseBinds = FIGURE.flatMap(({ name }) =>
     affine.toMatrix(
       affine.fromTransform({ ...IDENTITY, translation: vec3.scale(standingPosition(name), -1) }),
@@ -30,17 +21,17 @@ export function runnerGlb(options?: RunOptions): Promise<Uint8Array> {
   );
   const skin = document
     .createSkin()
-    .setInverseBindMatrices(accessor('MAT4', Float32Array.from(inverseBinds)));
+    .setInverseBindMatrices(addAccessor(document, 'MAT4', Float32Array.from(inverseBinds)));
   for (const node of nodes) skin.addJoint(node);
 
   const { positions, normals, joints, weights, indices } = flesh();
   const surface = document
     .createPrimitive()
-    .setAttribute('POSITION', accessor('VEC3', Float32Array.from(positions)))
-    .setAttribute('NORMAL', accessor('VEC3', Float32Array.from(normals)))
-    .setAttribute('JOINTS_0', accessor('VEC4', Uint8Array.from(joints)))
-    .setAttribute('WEIGHTS_0', accessor('VEC4', Float32Array.from(weights)))
-    .setIndices(accessor('SCALAR', Uint16Array.from(indices)))
+    .setAttribute('POSITION', addAccessor(document, 'VEC3', Float32Array.from(positions)))
+    .setAttribute('NORMAL', addAccessor(document, 'VEC3', Float32Array.from(normals)))
+    .setAttribute('JOINTS_0', addAccessor(document, 'VEC4', Uint8Array.from(joints)))
+    .setAttribute('WEIGHTS_0', addAccessor(document, 'VEC4', Float32Array.from(weights)))
+    .setIndices(addAccessor(document, 'SCALAR', Uint16Array.from(indices)))
     .setMaterial(
       document
         .createMaterial('Clay')
@@ -52,26 +43,9 @@ export function runnerGlb(options?: RunOptions): Promise<Uint8Array> {
     .createNode('Runner')
     .setMesh(document.createMesh().addPrimitive(surface))
     .setSkin(skin);
-  document.getRoot().setDefaultScene(document.createScene().addChild(nodes[0]).addChild(body));
+  document.getRoot().setDefaultScene(scene.addChild(body));
 
-  const clip = runCycle(options);
-  const animation = document.createAnimation(clip.name);
-  const times = accessor('SCALAR', clip.tracks[0].times);
-  for (const { bone, channel, values } of clip.tracks) {
-    const sampler = document
-      .createAnimationSampler()
-      .setInput(times)
-      .setOutput(accessor(channel === 'rotation' ? 'VEC4' : 'VEC3', values));
-    animation
-      .addSampler(sampler)
-      .addChannel(
-        document
-          .createAnimationChannel()
-          .setSampler(sampler)
-          .setTargetNode(nodes[bone])
-          .setTargetPath(channel),
-      );
-  }
+  addClip(document, nodes, runCycle(options));
   return new NodeIO().writeBinary(document);
 }
 

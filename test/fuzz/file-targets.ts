@@ -1,8 +1,8 @@
 import assert from 'node:assert';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import { runOnFile } from '../../bench/run-tool.js';
 import { readAsset } from '../../bridge/workspace/read.js';
-import { runOnFile } from '../../bench/on-file.js';
 import { TakeForgeError } from '../../core/errors.js';
 import { targetOption } from '../../core/pipeline/tool.js';
 import { TOOLS } from '../../core/tools/index.js';

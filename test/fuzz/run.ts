@@ -1,4 +1,4 @@
-// npm run ts -- test/fuzz/run.ts [--cases 1000] [--seed 1] [--from 0] [--only <target>] [--keep] [<real file>...]
+// npm run fuzz -- [--cases 1000] [--seed 1] [--from 0] [--only <target>] [--keep] [<real file>...]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

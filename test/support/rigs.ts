@@ -2,6 +2,7 @@
 import { Document, NodeIO } from '@gltf-transform/core';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { addClip, addSkeleton } from '../../bridge/demo/document.js';
 import { runnerGlb } from '../../bridge/demo/runner.js';
 import { scratchFolder } from './cli.js';
 import { degreesBetween, loadOracle } from './oracle.js';
@@ -78,37 +79,7 @@ export function takeOf(bones, tracks, extra = {}): any {
 /** Writes a take with glTF-Transform, which packs all animation into one buffer view. Node i is bone i. */
 export async function writeTake({ skeleton, clip }, path = join(scratchFolder(), 'take.glb')) {
   const document = new Document();
-  const [buffer, scene, animation] = [
-    document.createBuffer(),
-    document.createScene(),
-    document.createAnimation(clip.name),
-  ];
-  const accessor = (type, values) =>
-    document.createAccessor().setType(type).setArray(values).setBuffer(buffer);
-  const nodes = skeleton.map(({ name, rest }) =>
-    document
-      .createNode(name)
-      .setTranslation(rest.translation)
-      .setRotation(rest.rotation)
-      .setScale(rest.scale),
-  );
-  skeleton.forEach(({ parent }, bone) => (nodes[parent] ?? scene).addChild(nodes[bone]));
-  for (const { bone, channel, times, values, interpolation } of clip.tracks) {
-    const sampler = document
-      .createAnimationSampler()
-      .setInput(accessor('SCALAR', times))
-      .setOutput(accessor(channel === 'rotation' ? 'VEC4' : 'VEC3', values))
-      .setInterpolation({ linear: 'LINEAR', step: 'STEP', cubic: 'CUBICSPLINE' }[interpolation]);
-    animation
-      .addSampler(sampler)
-      .addChannel(
-        document
-          .createAnimationChannel()
-          .setSampler(sampler)
-          .setTargetNode(nodes[bone])
-          .setTargetPath(channel),
-      );
-  }
+  addClip(document, addSkeleton(document, document.createScene(), skeleton), clip);
   await new NodeIO().write(path, document);
   return path;
 }

@@ -30,8 +30,7 @@ test("the command that check advises has the repair's options, and reaches only 
     take,
     bones: [root],
   } = tiltRoot(fixture({ ...asset, clip: asset.clips[0] }));
-  const tracks = take.clip.tracks.map((track) => ({ ...track, times: Float32Array.from(track.times) }));
-  const tilted = await writeTake({ ...take, clip: { ...take.clip, tracks } });
+  const tilted = await writeTake(take);
   const advised = () =>
     takeforge(['check', 'take.glb', '--json'], { cwd: dirname(tilted) }).json.files[0].clips[0].findings.find(
       ({ code }) => code === 'root-tilt',

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Fixture } from '../../../bench/check/fixture.js';
-import { INJECTORS, seeded } from '../../../bench/check/trials.js';
+import { INJECTORS } from '../../../bench/check/trials.js';
+import { seeded } from '../../../bench/random.js';
 import { FIGURE, boneNamed } from '../../../bridge/demo/figure.js';
 import { runCycle } from '../../../bridge/demo/run-cycle.js';
 import { runnerGlb } from '../../../bridge/demo/runner.js';

@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { runOnFile } from '../../../bench/on-file.js';
+import { runOnFile } from '../../../bench/run-tool.js';
 import { read, syncIk, trim, write } from '../../../bridge/api/index.js';
 import { nameOutputs } from '../../../bridge/workspace/output-names.js';
 import { readAsset } from '../../../bridge/workspace/read.js';

@@ -8,7 +8,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { runOnFile } from '../../../bench/on-file.js';
+import { runOnFile } from '../../../bench/run-tool.js';
 import { check, inspect, read } from '../../../bridge/api/index.js';
 import { startBridge } from '../../../bridge/http/server.js';
 import { clipMatcher, fileMatcher } from '../../../bridge/workspace/project/patterns.js';

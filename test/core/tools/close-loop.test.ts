@@ -1,5 +1,6 @@
-import { seeded } from '../../../bench/check/trials.js';
-import { apply, foldRoot, repairInjected } from '../../../bench/locomotion/trials.js';
+import { foldRoot, repairInjected } from '../../../bench/locomotion/trials.js';
+import { seeded } from '../../../bench/random.js';
+import { runOnTake } from '../../../bench/run-tool.js';
 import { Analysis } from '../../../core/analysis/analysis.js';
 import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
@@ -9,8 +10,8 @@ import { describeWithData } from '../../support/shared.js';
 import { inUnreal, realTakes, runner, standing, synced } from '../solvers/takes.js';
 import { keyed, listFaults, play, yaw } from './locomotion.js';
 
-const closeLoop = (take, options = {}): Promise<any> => apply('close-loop', take, options);
-const trimmed = async (take, frames) => (await apply('trim', take, { frames })).take;
+const closeLoop = (take, options = {}): Promise<any> => runOnTake('close-loop', take, options);
+const trimmed = async (take, frames) => (await runOnTake('trim', take, { frames })).take;
 const run = (seconds = 0.8) => runner({ rootMotion: true, seconds });
 const bent = (take, name, degreesAt) =>
   keyed(take, name, (own, u) => ({
@@ -84,7 +85,7 @@ test('IK hands stay on the hands under a gun bone that has an offset and a seam 
     translation: vec3.add(translation, [0.05 + 0.08 * u, 0, 0]),
   }));
   const hands = ['l', 'r'].map((side) => ({ bone: `ik_hand_${side}`, driver: `hand_${side}` }));
-  const open = (await apply('sync-ik', gun, { rules: hands })).take;
+  const open = (await runOnTake('sync-ik', gun, { rules: hands })).take;
   const poses = await play((await closeLoop(open)).take);
   const gap = (pose, bone, driver) => 100 * pose(bone).position.distanceTo(pose(driver).position);
   for (const pose of poses) {

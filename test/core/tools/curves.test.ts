@@ -1,4 +1,4 @@
-import { runOnFile } from '../../../bench/on-file.js';
+import { runOnFile } from '../../../bench/run-tool.js';
 import { FIGURE } from '../../../bridge/demo/figure.js';
 import { runCycle } from '../../../bridge/demo/run-cycle.js';
 import { GLTF_SPACE } from '../../../bridge/formats/gltf/read.js';

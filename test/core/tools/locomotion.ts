@@ -26,8 +26,7 @@ export function keyed(take, name, change) {
 
 /** By three.js: on each frame, a function from a bone's name to its transform in the world. */
 export async function play(take): Promise<any[]> {
-  const tracks = take.clip.tracks.map((track) => ({ ...track, times: Float32Array.from(track.times) }));
-  const [clip] = (await loadOracle(await writeTake({ ...take, clip: { ...take.clip, tracks } }))).clips;
+  const [clip] = (await loadOracle(await writeTake(take))).clips;
   return clip.times().map((time) => clip.pose(time));
 }
 

@@ -1,4 +1,4 @@
-import { runOnFile } from '../../../bench/on-file.js';
+import { runOnFile } from '../../../bench/run-tool.js';
 import { editClip } from '../../../core/animation/transaction.js';
 import { checkOptions } from '../../../core/options.js';
 import { runTool } from '../../../core/pipeline/pipeline.js';

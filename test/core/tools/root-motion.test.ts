@@ -1,5 +1,6 @@
-import { seeded } from '../../../bench/check/trials.js';
-import { apply, foldRoot, repairInjected } from '../../../bench/locomotion/trials.js';
+import { foldRoot, repairInjected } from '../../../bench/locomotion/trials.js';
+import { seeded } from '../../../bench/random.js';
+import { runOnTake } from '../../../bench/run-tool.js';
 import { Analysis } from '../../../core/analysis/analysis.js';
 import * as quat from '../../../core/math/quat.js';
 import { ease } from '../../../core/math/series.js';
@@ -11,7 +12,7 @@ import { describeWithData, sharedData } from '../../support/shared.js';
 import { inUnreal, runner, standing, synced, underArmature } from '../solvers/takes.js';
 import { keyed, listFaults, play, yaw } from './locomotion.js';
 
-const rootMotion = (take, options = {}): Promise<any> => apply('root-motion', take, options);
+const rootMotion = (take, options = {}): Promise<any> => runOnTake('root-motion', take, options);
 const run = (seconds = 0.8) => runner({ rootMotion: true, seconds });
 /** A run of 208 cm along a quarter circle to the left. */
 const arc = () =>

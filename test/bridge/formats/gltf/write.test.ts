@@ -1,8 +1,8 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { runOnFile } from '../../../../bench/run-tool.js';
 import { readAsset } from '../../../../bridge/workspace/read.js';
 import { writeCopy } from '../../../../bridge/workspace/write-asset.js';
-import { runOnFile } from '../../../../bench/on-file.js';
 import { IDENTITY } from '../../../../core/math/transform.js';
 import { scratchCopy, scratchFolder } from '../../../support/cli.js';
 import { editGlb, packGlb, readGltfFile } from '../../../support/gltf-file.js';

@@ -8,7 +8,7 @@ import bpy
 from io_anim_bvh import import_bvh
 
 # Blender 3.4 opens a BVH in a mode that Python 3.11 no longer has.
-import_bvh.open = lambda path, _mode: open(path, encoding="utf-8")
+import_bvh.open = lambda path, _mode: open(path, encoding="utf-8")  # noqa: SIM115
 
 
 def joints(frames, frame_of_time_zero=0):

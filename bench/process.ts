@@ -1,7 +1,8 @@
+// Whole processes: laying out their files, and taking their time and memory.
 import { spawnSync } from 'node:child_process';
 import { closeSync, fsyncSync, mkdirSync, openSync, rmSync, writeSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { median } from '../../core/math/scalar.js';
+import { median } from '../core/math/scalar.js';
 
 /** Beside the checkout and not in the system's temporary folder, which may be held in memory. */
 export const SCRATCH = resolve('out', 'bench');
