@@ -3,6 +3,7 @@ export default {
   transform: { '\\.ts$': '<rootDir>/test/support/transform.js' },
   roots: ['<rootDir>/test'],
   globalSetup: '<rootDir>/test/support/setup.js',
+  testSequencer: '<rootDir>/test/support/sequencer.js',
   // Jest would keep one core back, which on a machine with two halves its speed.
   maxWorkers: '100%',
   testMatch: ['**/*.test.ts'],
