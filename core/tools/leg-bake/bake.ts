@@ -1,11 +1,12 @@
 import type { FollowRule } from '../../../schemas/generated/follow-rules.js';
 import type { LegBakeReport } from '../../../schemas/generated/leg-bake-report.js';
 import type { ControlsFile } from '../../../schemas/generated/leg-controls.js';
-import type { Numbers, Track } from '../../animation/clip.js';
+import type { Clip, Numbers, Track } from '../../animation/clip.js';
 import { Playback } from '../../animation/playback.js';
+import type { Retime } from '../../animation/retime.js';
 import type { Take } from '../../animation/take.js';
 import { findFrameRate, timeRange } from '../../animation/timeline.js';
-import { replacing, type ReplaceTracks, type Transaction } from '../../animation/transaction.js';
+import { replacing, type ClipEdit, type Transaction } from '../../animation/transaction.js';
 import type { Body } from '../../humanoid/body.js';
 import { legTimes } from '../../analysis/leg-bones.js';
 import { controlsIn } from '../../solvers/leg/check-controls.js';
@@ -15,16 +16,20 @@ import type { Controls, LegsPose } from '../../solvers/leg/legs.js';
 import { placeBones } from '../../solvers/place-bones.js';
 import { thenSyncIk } from '../../solvers/follow/resync.js';
 
+/** A key within this share of a frame past one is on it. */
+const ON_FRAME = 0.05;
+
 /** Turns controls into plain keys on the pelvis and the legs, on the clip's frames. The IK bones of what moved go along. */
 export function bakeControls(
-  take: Take,
+  given: Take,
   body: Body,
   file: ControlsFile,
   { rules }: { readonly rules?: readonly FollowRule[] } = {},
-): Transaction<LegBakeReport, ReplaceTracks> {
-  const keyed = new KeyedLegs(take, body, file);
+): Transaction<LegBakeReport, ClipEdit> {
+  const keyed = new KeyedLegs(given, body, file);
   const { legs } = keyed;
-  const times = chooseTimes(take, body, file);
+  const lengthening = findLengthening(given.clip, file);
+  const [take, times] = lengthening ? lengthen(given, body, lengthening) : [given, legTimes(given, body)];
   const tracks = placeBones(
     Playback.of(take, times),
     (window) =>
@@ -33,11 +38,13 @@ export function bakeControls(
   );
   const synced = thenSyncIk(take, body, tracks, rules);
   const bones = [...new Set(tracks.map(({ bone }) => bone))].map((bone) => take.skeleton[bone].name);
+  // A clip that states its range, as a take of an FBX file does, does not grow with its keys.
+  const retimes = lengthening && given.clip.range && tracks.length > 0 ? [lengthening] : [];
   return {
     label: 'Bake Legs',
     fingerprint: take.fingerprint,
     report: { clip: take.clip.name, keys: times.length, bones, ikBones: synced.bones, notes: synced.notes },
-    edits: replacing(synced.tracks),
+    edits: [...replacing(synced.tracks), ...retimes],
   };
 }
 
@@ -60,22 +67,23 @@ export function poseFrame(take: Take, body: Body, file: ControlsFile, time: numb
   return { controls, pose, tracks };
 }
 
-/** Keys past the end of the clip lengthen it, by whole frames. */
-function chooseTimes(take: Take, body: Body, file: ControlsFile): Numbers {
-  const { start, end } = timeRange(take.clip);
-  const frameRate = findFrameRate(take.clip);
+/** Keys past the end of the clip lengthen it, by whole frames. Undefined if there are none. */
+function findLengthening(clip: Clip, file: ControlsFile): Retime | undefined {
+  const { start, end } = timeRange(clip);
+  const frameRate = findFrameRate(clip);
   const curves = controlsIn(file)
     .map(([, control]) => control)
     .filter(isCurve);
   const lastKey = Math.max(end, ...curves.map(({ keys }) => keys[keys.length - 1][0]));
-  const frames = Math.ceil((lastKey - start) * frameRate - 0.05);
-  if ((lastKey - end) * frameRate <= 0.05) return legTimes(take, body);
-  const span: Track = {
-    bone: body.hips,
-    channel: 'scale',
-    interpolation: 'linear',
-    times: Float32Array.of(start, start + frames / frameRate),
-    values: new Float32Array(6),
-  };
-  return legTimes({ ...take, clip: { ...take.clip, frameRate, tracks: [...take.clip.tracks, span] } }, body);
+  if ((lastKey - end) * frameRate <= ON_FRAME) return undefined;
+  const seconds = Math.ceil((lastKey - start) * frameRate - ON_FRAME) / frameRate;
+  const from = { start, end: Math.fround(start + seconds) };
+  return { kind: 'retime', from, seconds, frameRate, resample: false };
+}
+
+/** The take over a longer range, with the times to bake it at. Stepped legs have no key of their own at the new end. */
+function lengthen(take: Take, body: Body, { from: range, frameRate }: Retime): [Take, Numbers] {
+  const longer = { ...take, clip: { ...take.clip, frameRate, range } };
+  const times = legTimes(longer, body);
+  return [longer, times[times.length - 1] < range.end ? Float32Array.from([...times, range.end]) : times];
 }

@@ -122,6 +122,18 @@ test('keys past the end lengthen the clip by whole frames', () => {
   ).toBe(61);
 });
 
+test('they also lengthen a clip that states its range, as an FBX take does', () => {
+  const take = standing(1);
+  const keys = [0, 2].map((seconds) => [seconds, 15 * seconds]);
+  const [stated, plain] = [{ ...take, clip: { ...take.clip, range: { start: 0, end: 1 } } }, take].map(
+    (each) => baked(each, { left: { roll: { keys } } }),
+  );
+  expect(stated.clip.range).toEqual({ start: 0, end: 2 });
+  const [found, wanted] = [stated, plain].map((each) => pathOf(each, 'foot_l'));
+  expect(found).toHaveLength(61);
+  expect(Math.max(...found.map((at, frame) => at.distanceTo(wanted[frame])))).toBeLessThan(0.001);
+});
+
 test('one posed frame is that frame of the bake', () => {
   const take = runner();
   const file: any = { version: 1, right: { bank: 15, twist: withKey(withKey(undefined, 0.6, 30), 0, 0) } };
