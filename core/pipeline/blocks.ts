@@ -36,6 +36,11 @@ export function notes(sentences: readonly string[]): Block[] {
   return sentences.map((sentence) => ({ kind: 'note', text: sentence }));
 }
 
+/** The line of a tool that brings IK bones along. No bones give no block. */
+export function ikBonesLine(names: readonly string[]): Block[] {
+  return names.length > 0 ? [text(`IK bones that went along: ${names.join(', ')}.`)] : [];
+}
+
 /** No rows give no block. */
 export function table(
   header: readonly string[] | undefined,

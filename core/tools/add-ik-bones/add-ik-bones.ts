@@ -3,7 +3,7 @@ import type { FollowRule } from '../../../schemas/generated/follow-rules.js';
 import { restPose } from '../../animation/playback.js';
 import { findBones, splitName, type Bone } from '../../animation/skeleton.js';
 import type { Rig } from '../../animation/take.js';
-import type { AddBones, Transaction } from '../../animation/transaction.js';
+import type { AddBones } from '../../animation/transaction.js';
 import { describeBody } from '../../humanoid/describe.js';
 import { compose, IDENTITY, relative, type Transform } from '../../math/transform.js';
 import { MANNEQUIN_RULES } from '../../solvers/follow/mannequin.js';
@@ -21,20 +21,18 @@ const PARENTS = {
   ik_hand_r: 'ik_hand_gun',
 };
 
-export interface AddIkBonesReport {
-  readonly added: string[];
+export interface NewIkBones {
+  /** Empty if the rig lacks none. */
+  readonly edits: readonly AddBones[];
   /** What the new bones follow. Sync IK Bones bakes them with these, on the skeleton with the new bones at its end. */
   readonly rules: FollowRule[];
   readonly notes: string[];
 }
 
 /** Gives a humanoid those of the mannequin's IK bones that it lacks, and a root if it has none. */
-export function addIkBones(
-  rig: Rig & { readonly fingerprint: string },
-  options: { readonly map?: BoneMap } = {},
-): Transaction<AddIkBonesReport, AddBones> {
+export function addIkBones(rig: Rig, map?: BoneMap): NewIkBones {
   const { skeleton, space } = rig;
-  const body = describeBody({ skeleton, space }, options.map);
+  const body = describeBody({ skeleton, space }, map);
   const { skin, bind: hipsBind } = skeleton[body.hips];
   const pose = restPose(rig);
   const added: AddBones['bones'][number][] = [];
@@ -81,10 +79,5 @@ export function addIkBones(
       "Its feet and hands do not have the mannequin's names, so each IK bone records what it follows. In Unreal, " +
         `Sync IK Bones needs these rules: ${JSON.stringify(ownRules)}`,
   ].filter((note) => typeof note === 'string');
-  return {
-    label: 'Add IK Bones',
-    fingerprint: rig.fingerprint,
-    report: { added: names, rules, notes },
-    edits: added.length > 0 ? [{ kind: 'add-bones', bones: added }] : [],
-  };
+  return { edits: added.length > 0 ? [{ kind: 'add-bones', bones: added }] : [], rules, notes };
 }

@@ -31,13 +31,13 @@ function addAndBake(
   takes: readonly Take[],
   options: Options,
 ): { report: AddIkBonesReport; bones: readonly AddBones[]; bakes: (readonly Edit[])[] } {
-  const { edits, report } = addIkBones({ ...rig, fingerprint: '' }, options);
-  const { added, rules, notes } = report;
+  const { edits, rules, notes } = addIkBones(rig, options.map);
+  const added = edits.flatMap(({ bones }) => bones);
   // A new root neither moves nor rotates what it adopts, so the bake need not know of the adoption.
-  const skeleton = [...rig.skeleton, ...edits.flatMap(({ bones }) => bones)];
+  const skeleton = [...rig.skeleton, ...added];
   const bakes = rules.length === 0 ? [] : takes.map((take) => syncIk({ ...take, skeleton }, { rules }));
   return {
-    report: { added, clips: bakes.map((bake) => bake.report), notes },
+    report: { added: added.map(({ name }) => name), clips: bakes.map((bake) => bake.report), notes },
     bones: edits,
     bakes: bakes.map((bake) => bake.edits),
   };

@@ -2,6 +2,7 @@ import type { Analysis } from '../../analysis/analysis.js';
 import type { Path } from '../../analysis/contacts/paths.js';
 import { traceRoot } from '../../analysis/root.js';
 import { toDegrees } from '../../math/scalar.js';
+import { minMax } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Options } from './presets.js';
 
@@ -16,7 +17,7 @@ export interface Trajectory {
   readonly yaws: Float64Array;
 }
 
-/** In leg lengths. A root that goes less far is taken to stand, and hips must end twice this many times as far away. */
+/** In leg lengths. A root, or hips, that never get this far from their first place are taken to stand. */
 const LEAST_TRAVEL = { root: 0.02, hips: 0.5 };
 /** A frame that is slower than this share of the top speed counts as standing. */
 const STANDING_SHARE = 0.25;
@@ -66,7 +67,7 @@ export function findDistanceZero(
   wanted: Options['distanceZero'],
 ): { frame: number; kind: Exclude<Options['distanceZero'], 'auto'> } {
   const last = speeds.length - 1;
-  const standing = STANDING_SHARE * speeds.reduce((a, b) => Math.max(a, b));
+  const standing = STANDING_SHARE * minMax(speeds)[1];
   const slowest = speeds.reduce((best, speed, frame) => (speed < speeds[best] ? frame : best), 0);
   const guess =
     speeds[0] <= standing

@@ -1,4 +1,5 @@
 import { ANALYSIS_OPTIONS } from '../../analysis/options.js';
+import { FRAME_RANGE } from '../../frame-range.js';
 import type { OptionSpecs } from '../../options.js';
 import { RULES_OPTION } from '../../solvers/follow/options.js';
 
@@ -10,9 +11,7 @@ export const OPTIONS = {
     help: 'Also remove the jumps that Check only notes, which are small or may be meant: a finger that snaps shut, a recoil.',
   },
   frames: {
-    type: 'text',
-    pattern: '^\\s*\\d+\\s*-\\s*\\d*\\s*$',
-    example: '10-40',
+    ...FRAME_RANGE,
     label: 'Frames',
     help: 'Remove only the pops that begin on these frames.',
   },

@@ -4,8 +4,10 @@ import { onJoinedRig } from '../../analysis/joined-run.js';
 import type { Take } from '../../animation/take.js';
 import { replacing, type ClipEdit, type Transaction } from '../../animation/transaction.js';
 import { spoken } from '../../checks/fault.js';
+import { TakeForgeError } from '../../errors.js';
+import { parseFrameRange } from '../../frame-range.js';
 import type { OptionValues } from '../../options.js';
-import { notes, table, text, type Block } from '../../pipeline/blocks.js';
+import { ikBonesLine, notes, table, text, type Block } from '../../pipeline/blocks.js';
 import { afterRepair } from '../../solvers/follow/resync.js';
 import { counted } from '../../words.js';
 import { despike } from './despike.js';
@@ -21,7 +23,12 @@ function despikeTake(
   options: OptionValues<typeof OPTIONS>,
   analysis: Analysis,
 ): Transaction<DespikeReport, ClipEdit> {
-  const [first = 0, last = Infinity] = options.frames?.match(/\d+/g)?.map(Number) ?? [];
+  const [first, last = Infinity] = parseFrameRange(options.frames ?? '0-');
+  if (first > last)
+    throw new TakeForgeError(
+      'frame-range',
+      `there are no frames from ${first} to ${last}. Give the earlier one first.`,
+    );
   const { tracks, removed, left, missed } = despike(analysis, {
     notes: options.notes,
     frames: [first, last],
@@ -62,7 +69,7 @@ export function describe({ pops, ikBones, notes: sentences }: DespikeReport): Bl
   return [
     ...table(['bone', 'pop', 'size', 'frames changed'], rows, 2),
     ...(unlisted > 0 ? [text(`and ${counted(unlisted, 'more pop')}, which the JSON report lists`)] : []),
-    ...(ikBones.length > 0 ? [text(`IK bones that went along: ${ikBones.join(', ')}.`)] : []),
+    ...ikBonesLine(ikBones),
     ...notes(sentences),
   ];
 }

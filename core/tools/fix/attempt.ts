@@ -5,7 +5,7 @@ import { TakeForgeError } from '../../errors.js';
 import { isClipEdit, runTool } from '../../pipeline/pipeline.js';
 import { shortList } from '../../words.js';
 import { compare, examine, isAsked, type Examined, type FixOptions } from './examine.js';
-import { chooseRepairs, type Repair } from './repairs.js';
+import { chooseRepair, type Repair } from './repairs.js';
 
 /** Repairs that stay, and the take as they leave it. */
 export interface Progress {
@@ -28,15 +28,14 @@ export function attempt(repair: Repair, start: Examined, options: FixOptions): P
 
   for (let count = 0; count < MOST_FOLLOW_UPS; count++) {
     const asked = compare(start, progress.state).brought.filter((finding) => isAsked(finding, options));
-    const [followUp] = chooseRepairs(asked, progress.state, options);
+    const followUp = chooseRepair(asked, progress.state, options);
     const next: Progress | Rejection | undefined = followUp && apply(followUp, progress, start, options);
     if (!next || 'why' in next) break;
     progress = next;
   }
 
   const { cleared, brought, disturbed } = compare(start, progress.state);
-  if (!cleared.some((finding) => repair.targets.includes(finding)))
-    return { why: 'ineffective', reason: `${id} does not clear it.` };
+  if (!cleared.some((finding) => repair.targets.includes(finding))) return ineffective(id);
   if (brought.length > 0) return { why: 'harmful', reason: `${id} would bring ${nameFindings(harm)}.` };
   if (disturbed.length > 0)
     return {
@@ -52,7 +51,7 @@ export function attempt(repair: Repair, start: Examined, options: FixOptions): P
 }
 
 function apply(
-  { tool, code, options: own, all }: Repair,
+  { tool, code, own, all }: Repair,
   soFar: Progress,
   start: Examined,
   options: FixOptions,
@@ -69,19 +68,24 @@ function apply(
         why: 'refused',
         reason: `${id} needs the edit "${unstorable.kind}", which cannot be stored here.`,
       };
-    if (edits.length === 0) return { why: 'ineffective', reason: `${id} does not clear it.` };
-    const state = examine(applyEdits(take, edits.filter(isClipEdit)), options);
+    if (edits.length === 0) return ineffective(id);
+    const clipEdits = edits.filter(isClipEdit);
+    const state = examine(applyEdits(take, clipEdits), options);
     const credited = soFar.repairs.flatMap(({ findings }) => findings);
     const findings = compare(start, state).cleared.filter((finding) => !credited.includes(finding));
     return {
       state,
-      edits: [...soFar.edits, ...edits.filter(isClipEdit)],
+      edits: [...soFar.edits, ...clipEdits],
       repairs: [...soFar.repairs, { tool: id, ...(own && { options: own }), findings }],
     };
   } catch (error) {
     if (!(error instanceof TakeForgeError)) throw error;
     return { why: 'refused', reason: `${id} refuses: ${error.message}` };
   }
+}
+
+function ineffective(toolId: string): Rejection {
+  return { why: 'ineffective', reason: `${toolId} does not clear it.` };
 }
 
 /** `pop of hand_l, loop-seam` */

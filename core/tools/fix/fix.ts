@@ -7,7 +7,7 @@ import { nameRepair } from '../../checks/codes.js';
 import { attempt, type Progress, type Rejection } from './attempt.js';
 import { measureChange } from './change.js';
 import { examine, isAsked, type FixOptions } from './examine.js';
-import { chooseRepairs } from './repairs.js';
+import { chooseRepair } from './repairs.js';
 
 /**
  * Repairs a clip until no repair would stay, so that a second run changes nothing. That comes to an end because each
@@ -19,7 +19,7 @@ export function fixClip(take: Take, options: FixOptions): Transaction<FixReport,
   const listAsked = (): Finding[] => done.state.outstanding.filter((finding) => isAsked(finding, options));
   for (;;) {
     const untried = listAsked().filter((finding) => !rejections.has(finding));
-    const [repair] = chooseRepairs(untried, done.state, options);
+    const repair = chooseRepair(untried, done.state, options);
     if (!repair) break;
     const result = attempt(repair, done.state, options);
     if ('why' in result) for (const finding of repair.targets) rejections.set(finding, result);

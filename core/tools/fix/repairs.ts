@@ -45,27 +45,31 @@ export const REPAIR_TOOLS: readonly (readonly [Tool, AnyToolCode])[] = [
 export interface Repair {
   readonly tool: Tool;
   readonly code: AnyToolCode;
-  /** Those that the findings give, and all that the tool is run with. */
-  readonly options?: Finding['repairOptions'];
+  /** All that the tool is run with. */
   readonly all: Options;
+  /** Those of them that the findings give. */
+  readonly own?: Finding['repairOptions'];
   readonly targets: readonly Finding[];
 }
 
-/** The repairs that these findings name, in the order in which to try them. */
-export function chooseRepairs(findings: readonly Finding[], state: Examined, options: FixOptions): Repair[] {
-  return REPAIR_TOOLS.flatMap(([tool, code]) => {
-    const named = findings.filter(({ repair }) => repair === tool.id);
-    const variants = new Set(named.map((finding) => JSON.stringify(chooseOptions(finding, state))));
-    return [...variants].map((variant): Repair => {
-      const targets = named.filter((finding) => JSON.stringify(chooseOptions(finding, state)) === variant);
-      const own = chooseOptions(targets[0], state);
-      // What the user states of the clip, such as its floor, holds for each tool.
-      const stated = withSettings(tool.options, checkOptions(tool.options, own ?? {}), { ...options });
-      const thresholds = { ...options.thresholds, ...(own?.thresholds as object) };
-      const all = { ...options, ...stated, thresholds, ...scopeIkBones(tool, targets, state, options.rules) };
-      return { tool, code, options: own, all, targets };
-    });
-  });
+/** The repair to try first, of those that these findings name. */
+export function chooseRepair(
+  findings: readonly Finding[],
+  state: Examined,
+  options: FixOptions,
+): Repair | undefined {
+  const first = REPAIR_TOOLS.find(([{ id }]) => findings.some(({ repair }) => repair === id));
+  if (!first) return undefined;
+  const [tool, code] = first;
+  const named = findings.filter(({ repair }) => repair === tool.id);
+  const own = chooseOptions(named[0], state);
+  const variant = JSON.stringify(own);
+  const targets = named.filter((finding) => JSON.stringify(chooseOptions(finding, state)) === variant);
+  // What the user states of the clip, such as its floor, holds for each tool.
+  const stated = withSettings(tool.options, checkOptions(tool.options, own ?? {}), { ...options });
+  const thresholds = { ...options.thresholds, ...(own?.thresholds as object) };
+  const all = { ...options, ...stated, thresholds, ...scopeIkBones(tool, targets, state, options.rules) };
+  return { tool, code, all, own, targets };
 }
 
 /** Beside an accepted pop, each other one is removed by itself. */

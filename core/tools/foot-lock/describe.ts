@@ -1,5 +1,5 @@
 import type { ContactReport, FootLockReport } from '../../../schemas/generated/foot-lock-report.js';
-import { notes, table, text, type Block } from '../../pipeline/blocks.js';
+import { ikBonesLine, notes, table, text, type Block } from '../../pipeline/blocks.js';
 import { counted } from '../../words.js';
 
 const HEADER = ['contact', 'from', 'to', 'height', 'slide before', 'after'];
@@ -23,7 +23,7 @@ export function describe(report: FootLockReport): Block[] {
       : []),
     ...(status === 'locked' || status === 'partly-locked' ? lock : []),
     ...(status === 'not-held' ? [text(`Slide ${speed(slide.before)}. No foot was moved.`, 'warning')] : []),
-    ...(ikBones.length > 0 ? [text(`IK bones that went along: ${ikBones.join(', ')}.`)] : []),
+    ...ikBonesLine(ikBones),
     ...notes(report.notes),
   ];
 }

@@ -7,7 +7,7 @@ import { replacing, type ClipEdit, type Transaction } from '../../animation/tran
 import { SIDES } from '../../humanoid/body.js';
 import { round } from '../../math/scalar.js';
 import type { OptionValues } from '../../options.js';
-import { notes, text, type Block } from '../../pipeline/blocks.js';
+import { ikBonesLine, notes, text, type Block } from '../../pipeline/blocks.js';
 import { afterRepair } from '../../solvers/follow/resync.js';
 import { carryProps } from '../../solvers/hand-lock/props.js';
 import { ground } from './ground.js';
@@ -106,7 +106,7 @@ export function describe({
   return [
     ...(status === 'grounded' || status === 'partly-grounded' ? [text(summary)] : []),
     ...(toes.length > 0 ? [text(`Toes that were bent: ${toes.join(', ')}.`)] : []),
-    ...(ikBones.length > 0 ? [text(`IK bones that went along: ${ikBones.join(', ')}.`)] : []),
+    ...ikBonesLine(ikBones),
     ...notes(sentences),
   ];
 }

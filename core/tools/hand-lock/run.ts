@@ -4,7 +4,7 @@ import { onJoinedRig } from '../../analysis/joined-run.js';
 import type { Take } from '../../animation/take.js';
 import { replacing, type ClipEdit, type Transaction } from '../../animation/transaction.js';
 import type { OptionValues } from '../../options.js';
-import { notes, table, text, type Block } from '../../pipeline/blocks.js';
+import { ikBonesLine, notes, table, text, type Block } from '../../pipeline/blocks.js';
 import { afterRepair } from '../../solvers/follow/resync.js';
 import { steadyGrips } from '../../solvers/hand-lock/steady.js';
 import type { OPTIONS } from './options.js';
@@ -28,8 +28,7 @@ function lockHands(
 
 export function describe(report: HandLockReport): Block[] {
   const { status, grips, handShiftCm, pullCm, ikBones } = report;
-  if (status === 'no-grips' || grips.length === 0)
-    return [text('--grip whole-clip holds the off hand still on every frame.', 'dim')];
+  if (grips.length === 0) return [text('--grip whole-clip holds the off hand still on every frame.', 'dim')];
   const rows = grips.map(({ lead, start, end, gapCm }) => [
     `${lead} hand`,
     ...[start, end].map((seconds) => `${seconds.toFixed(2)} s`),
@@ -40,7 +39,7 @@ export function describe(report: HandLockReport): Block[] {
   return [
     ...table(['led by', 'from', 'to', 'off by', 'after'], rows, 1),
     ...(status === 'held' ? [] : [text(`The hands moved by up to ${handShiftCm.toFixed(1)} cm.${pulled}`)]),
-    ...(ikBones.length > 0 ? [text(`IK bones that went along: ${ikBones.join(', ')}.`)] : []),
+    ...ikBonesLine(ikBones),
     ...notes(report.notes),
   ];
 }

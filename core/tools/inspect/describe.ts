@@ -2,6 +2,7 @@ import type { AnalysisSummary } from '../../../schemas/generated/analysis-summar
 import type { InspectedCurve, InspectReport } from '../../../schemas/generated/inspect-report.js';
 import type { InspectResult } from '../../../schemas/generated/inspect-run.js';
 import { round } from '../../math/scalar.js';
+import { minMax } from '../../math/series.js';
 import { notes, table, text, type Block, type Cell } from '../../pipeline/blocks.js';
 import { counted } from '../../words.js';
 
@@ -101,7 +102,7 @@ function analysisRows({ loop, body }: AnalysisSummary): Cell[][] {
 }
 
 function curveRow({ name, values }: InspectedCurve): Cell[] {
-  const extremes = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
+  const extremes = minMax(Float64Array.from(values));
   return [name, `${values.length}`, ...extremes.map((value) => `${round(value, 3)}`)];
 }
 

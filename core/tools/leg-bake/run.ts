@@ -4,7 +4,7 @@ import { onJoinedRig } from '../../analysis/joined-run.js';
 import { toChanges } from '../../animation/revision.js';
 import { editClip } from '../../animation/transaction.js';
 import type { OptionValues } from '../../options.js';
-import { notes, text, type Block } from '../../pipeline/blocks.js';
+import { ikBonesLine, notes, text, type Block } from '../../pipeline/blocks.js';
 import { onlyTake } from '../../pipeline/scene.js';
 import type { ClipReports, FileContext, FileRun } from '../../pipeline/tool.js';
 import { counted } from '../../words.js';
@@ -46,7 +46,7 @@ export function describe(report: LegBakeReport): Block[] {
         ? `Baked ${counted(keys, 'key')} on ${bones.join(', ')}.`
         : 'The controls give the legs as they already are.',
     ),
-    ...(ikBones.length > 0 ? [text(`IK bones that went along: ${ikBones.join(', ')}.`)] : []),
+    ...ikBonesLine(ikBones),
     ...notes(report.notes),
   ];
 }

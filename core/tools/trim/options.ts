@@ -1,11 +1,10 @@
+import { FRAME_RANGE } from '../../frame-range.js';
 import type { OptionSpecs } from '../../options.js';
 
 export const OPTIONS = {
   frames: {
-    type: 'text',
+    ...FRAME_RANGE,
     required: true,
-    pattern: '^\\s*\\d+\\s*-\\s*\\d*\\s*$',
-    example: '10-40',
     label: 'Frames',
     help: "The first and the last frame to keep. The clip's first frame is 0, and 10- keeps all from 10 on.",
   },

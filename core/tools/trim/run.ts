@@ -4,6 +4,7 @@ import { retimeMarkers, type Retime } from '../../animation/retime.js';
 import type { Take } from '../../animation/take.js';
 import type { Transaction } from '../../animation/transaction.js';
 import { TakeForgeError } from '../../errors.js';
+import { parseFrameRange } from '../../frame-range.js';
 import { round } from '../../math/scalar.js';
 import type { OptionValues } from '../../options.js';
 import { notes, text, type Block } from '../../pipeline/blocks.js';
@@ -16,7 +17,7 @@ export function run(
   { grid }: Analysis,
 ): Transaction<TrimReport> {
   const { start, rate, frameCount } = grid;
-  const [first, last = frameCount - 1] = frames.match(/\d+/g)!.map(Number);
+  const [first, last = frameCount - 1] = parseFrameRange(frames);
   if (last >= frameCount || first >= last) {
     throw new TakeForgeError(
       'frame-range',

@@ -118,3 +118,7 @@ test('a jump that check only notes is left unless it is asked for, as is one on 
   expect(despike(slight, { notes: true }).report.status).toBe('despiked');
   expect(despike(popped(run, arm, 10, 10), { frames: '20-' }).edits).toEqual([]);
 });
+
+test('frames in the wrong order are refused, and not reported as smooth', () => {
+  expect(() => despike(popped(run, arm, 10, 10), { frames: '20-5' })).toThrow('the earlier one first');
+});

@@ -207,7 +207,7 @@ test.each([
       json.bufferViews[bufferView].byteOffset + byteOffset,
     );
   });
-  const result = await patch(path, addIkBones({ ...(await open(path)), fingerprint: '' }).edits);
+  const result = await patch(path, addIkBones(await open(path)).edits);
   const { joints, inverseBindMatrices } = result.json.skins[0];
   const [{ rest }, inverses] = [await loadOracle(path), numbersAt(result, inverseBindMatrices)];
   expect(joints.length).toBe(file.json.skins[0].joints.length + 7);
