@@ -8,8 +8,8 @@ import {
 } from '../../../core/animation/clip.js';
 import { checkLimit, LIMITS } from '../../../core/limits.js';
 import type { Curve } from './curve.js';
-import { damaged } from './document/records.js';
-import { SAME_TIME, TimeLists, timesWithin } from './key-times.js';
+import { areFinite, outOfRange } from './finite.js';
+import { findKeyedSpan, SAME_TIME, TimeLists, timesWithin } from './key-times.js';
 import { listCurves, type Contribution } from './layers.js';
 import { withLazyKeys } from './lazy.js';
 import { isPivoted } from './models.js';
@@ -49,10 +49,10 @@ export function bakeSpan(reading: Reading, take: FbxTake, span: TimeRange, origi
 
   const tracks = [...take.transforms].flatMap(([bone, drivers]) => {
     const model = reading.models[bone];
-    const isKeyed = CHANNELS.filter(
+    const channels = CHANNELS.filter(
       (channel) => drivers[channel].length > 0 || (channel === 'translation' && isPivoted(model)),
     );
-    return isKeyed.map((channel): Track =>
+    return channels.map((channel): Track =>
       withLazyKeys({ bone, channel }, () => {
         const signal = channelSignal(
           model,
@@ -112,30 +112,6 @@ function bakeSignal(reading: Reading, signal: Signal, span: TimeRange, subject: 
   const values = new Float32Array(times.length * signal.width);
   for (let key = 0; key < times.length; key++) signal.store(values, key, signal.at(times[key]));
   return { interpolation: 'linear', times, values };
-}
-
-/** From the first key of any of the curves to the last. With no curves, the start is after the end. */
-export function findKeyedSpan(
-  curves: readonly Curve[],
-  soFar = { start: Infinity, end: -Infinity },
-): TimeRange {
-  return curves.reduce(
-    ({ start, end }, { times }) => ({
-      start: Math.min(start, times[0]),
-      end: Math.max(end, times[times.length - 1]),
-    }),
-    soFar,
-  );
-}
-
-/** Numbers that are each in range can still overflow once they are multiplied. */
-export function outOfRange(boneName: string): Error {
-  return damaged(`the transform of ${JSON.stringify(boneName)} is out of range`);
-}
-
-export function areFinite(numbers: ArrayLike<number>): boolean {
-  for (let at = 0; at < numbers.length; at++) if (!Number.isFinite(Math.fround(numbers[at]))) return false;
-  return true;
 }
 
 /** The span that the file states, if it is sound and meets the keys. Otherwise from the first key to the last. */

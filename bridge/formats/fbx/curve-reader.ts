@@ -10,7 +10,8 @@ import {
   type FbxRecord,
   type NumberList,
 } from './document/records.js';
-import { LARGEST_NUMBER, type FbxObject } from './objects.js';
+import { LARGEST_NUMBER } from './finite.js';
+import type { FbxObject } from './objects.js';
 import { KeyAttributes } from './tangents.js';
 
 /** Enough for the bones that a tool needs in one clip of a usual length, at a few megabytes. */

@@ -7,7 +7,7 @@ import { bakeTimes } from '../../../core/animation/timeline.js';
 import * as affine from '../../../core/math/affine.js';
 import type { Affine } from '../../../core/math/affine.js';
 import type { Allowance } from './allowance.js';
-import { areFinite, outOfRange } from './bake.js';
+import { areFinite, outOfRange } from './finite.js';
 import { fold, place, SCENE_PLACEMENT, type Placement, type Remedy } from './inheritance.js';
 import { withLazyKeys } from './lazy.js';
 import type { Model } from './models.js';

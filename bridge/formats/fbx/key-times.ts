@@ -19,6 +19,20 @@ export function timesWithin(curves: readonly Curve[], { start, end }: TimeRange)
   return times.subarray(0, count);
 }
 
+/** From the first key of any of the curves to the last. With no curves, the start is after the end. */
+export function findKeyedSpan(
+  curves: readonly Curve[],
+  soFar = { start: Infinity, end: -Infinity },
+): TimeRange {
+  return curves.reduce(
+    ({ start, end }, { times }) => ({
+      start: Math.min(start, times[0]),
+      end: Math.max(end, times[times.length - 1]),
+    }),
+    soFar,
+  );
+}
+
 /** All the times, rising. A time may be repeated. */
 function merged(lists: readonly Float64Array[]): Float64Array {
   const longest = lists.reduce((a, b) => (b.length > a.length ? b : a), NO_TIMES);
@@ -46,7 +60,7 @@ export class TimeLists {
   private readonly byDigest = new Map<number, Float32Array>();
 
   /** @param origin The time in the take that becomes zero in the clip. */
-  constructor(readonly origin: number) {}
+  constructor(private readonly origin: number) {}
 
   share(takeTimes: Float64Array): Float32Array {
     const times = new Float32Array(takeTimes.length);

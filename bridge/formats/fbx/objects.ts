@@ -1,8 +1,6 @@
 import type { Vec3 } from '../../../core/math/vec3.js';
 import { readChildren, damaged, toNumber, type FbxRecord, type Value } from './document/records.js';
-
-/** Far past any real length, angle or tick count, and small enough to fit single precision. */
-export const LARGEST_NUMBER = 1e20;
+import { LARGEST_NUMBER } from './finite.js';
 
 /** The id by which connections name the scene itself. */
 const SCENE_ID = 0;

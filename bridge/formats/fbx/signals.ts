@@ -1,7 +1,7 @@
 import type { Channel } from '../../../core/animation/clip.js';
 import * as quat from '../../../core/math/quat.js';
 import type { Quat } from '../../../core/math/quat.js';
-import { toRadians } from '../../../core/math/scalar.js';
+import { lerp, toRadians } from '../../../core/math/scalar.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import type { Vec3 } from '../../../core/math/vec3.js';
 import { rotationAt, vectorAt, type Contribution } from './layers.js';
@@ -60,7 +60,7 @@ export function numberSignal(inputs: readonly Contribution[], still: number): Si
     width: 1,
     inputs,
     at: (time) => vectorAt(inputs, 'translation', [still, 0, 0], time)[0],
-    isBlend: (from, to, share, value) => Math.abs(from + (to - from) * share - value) <= TOLERANCE.number,
+    isBlend: (from, to, share, value) => Math.abs(lerp(from, to, share) - value) <= TOLERANCE.number,
     store: (values, key, value) => void (values[key] = value),
   };
 }

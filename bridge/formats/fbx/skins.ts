@@ -1,8 +1,9 @@
 import type { Bone } from '../../../core/animation/skeleton.js';
 import * as affine from '../../../core/math/affine.js';
 import type { Transform } from '../../../core/math/transform.js';
+import { LARGEST_NUMBER } from './finite.js';
 import type { Model } from './models.js';
-import { LARGEST_NUMBER, findSources, type FbxObject, type Objects } from './objects.js';
+import { findSources, type FbxObject, type Objects } from './objects.js';
 import { listOf, named, type FbxRecord } from './document/records.js';
 
 type Binding = Pick<Bone, 'kind' | 'skin' | 'bind'>;

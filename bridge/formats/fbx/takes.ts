@@ -3,7 +3,7 @@ import type { Allowance } from './allowance.js';
 import type { CurveReader } from './curve-reader.js';
 import type { Curve } from './curve.js';
 import type { Contribution, Layer } from './layers.js';
-import type { Model } from './models.js';
+import { canBeBone, type Model } from './models.js';
 import { findSources, type FbxObject, type Objects } from './objects.js';
 import type { Settings } from './settings.js';
 
@@ -81,9 +81,12 @@ function readTake(reading: Reading, stack: FbxObject, bones: ReadonlyMap<FbxObje
   return { stack, layers, statedSpan: readSpan(reading, stack), transforms: sorted, attributes };
 }
 
-function isFloatCurve({ kind, properties }: Model, property: string, node: FbxObject): boolean {
-  const isOnBone = kind !== 'mesh' && kind !== 'object';
-  return isOnBone && properties.isCustomFloat(property) && findSources(node, 'AnimationCurve').length > 0;
+function isFloatCurve(model: Model, property: string, node: FbxObject): boolean {
+  return (
+    canBeBone(model) &&
+    model.properties.isCustomFloat(property) &&
+    findSources(node, 'AnimationCurve').length > 0
+  );
 }
 
 function findPlayingLayers(objects: Objects, stack: FbxObject): FbxObject[] {

@@ -1,5 +1,7 @@
 // From 5.2: the keys are nine float channels for each bone, in a Control Rig section of a movie scene.
 import { checkLimit } from '../../../core/limits.js';
+import { lerp } from '../../../core/math/scalar.js';
+import { ease } from '../../../core/math/series.js';
 import { INTERPOLATION } from './curves.js';
 import { damaged, finite, type Cursor } from './cursor.js';
 import { KeyPool } from './key-pool.js';
@@ -128,10 +130,10 @@ function interpolate({ view, ticksAt, keysAt }: FloatChannel, key: number, tick:
   const u = (tick - start) / span;
   const mode = view.getUint8(at + KEY.interpolation);
   if (mode === INTERPOLATION.constant) return from;
-  if (mode !== INTERPOLATION.cubic) return from + (to - from) * u;
+  if (mode !== INTERPOLATION.cubic) return lerp(from, to, u);
   const leaving = view.getFloat32(at + KEY.leaving, true);
   const arriving = view.getFloat32(at + KEY.bytes + KEY.arriving, true);
-  return from + (to - from) * u * u * (3 - 2 * u) + span * u * (1 - u) * (leaving * (1 - u) - arriving * u);
+  return lerp(from, to, ease(u)) + span * u * (1 - u) * (leaving * (1 - u) - arriving * u);
 }
 
 /**

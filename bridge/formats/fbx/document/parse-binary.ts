@@ -28,7 +28,7 @@ export function parseBinary(bytes: Uint8Array): FbxFile {
   if (bytes.length < HEADER_BYTES) throw cutShort(bytes.length);
   const parser = new BinaryParser(bytes);
   const records = parser.records(HEADER_BYTES, Infinity);
-  return { encoding: 'binary', bytes: parser.bytes, version: parser.version, records };
+  return { encoding: 'binary', bytes: parser.bytes, version: parser.layout.version, records };
 }
 
 /** How a binary file stores its numbers. */
@@ -81,8 +81,7 @@ class BinaryRecord implements FbxRecord {
 
 class BinaryParser {
   readonly bytes: Buffer;
-  readonly version: number;
-  private readonly layout: Layout;
+  readonly layout: Layout;
   private readonly view: DataView;
   private readonly isLittleEndian: boolean;
   /** A file repeats a few dozen words thousands of times, and decoding each anew is most of the cost of parsing. */
@@ -93,7 +92,6 @@ class BinaryParser {
     this.view = viewBytes(bytes);
     this.layout = new Layout(this.bytes);
     this.isLittleEndian = this.layout.isLittleEndian;
-    this.version = this.layout.version;
   }
 
   /** The records from `start` up to `end`, or up to the empty record that closes a list. */

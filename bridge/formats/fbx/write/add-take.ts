@@ -4,6 +4,7 @@ import { timeRange } from '../../../../core/animation/timeline.js';
 import { round } from '../../../../core/math/scalar.js';
 import { AxisChange } from '../axis-change.js';
 import { LATEST_START_SECONDS } from '../bake.js';
+import { canBeBone } from '../models.js';
 import { Clock } from './clock.js';
 import { writeFloatCurves } from './float-curves.js';
 import { propertyBlock } from './properties.js';
@@ -56,7 +57,7 @@ function addRestTracks({ plain: { skeleton } }: Writing, tracks: readonly Track[
   const keyed = new Set(tracks.map(slotOf));
   const times = Float32Array.of(start);
   const rests = skeleton.flatMap(({ kind, rest }, bone) =>
-    kind === 'mesh' || kind === 'object' || (tops.size > 0 && !tops.has(findTop(bone)))
+    !canBeBone({ kind }) || (tops.size > 0 && !tops.has(findTop(bone)))
       ? []
       : CHANNELS.filter((channel) => !keyed.has(slotOf({ bone, channel }))).map((channel): Track => ({
           bone,

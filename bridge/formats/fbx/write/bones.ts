@@ -1,13 +1,14 @@
 import { CHANNELS } from '../../../../core/animation/clip.js';
-import { lineage, splitName, type Bone, type Skeleton } from '../../../../core/animation/skeleton.js';
+import { lineage, splitName, type Skeleton } from '../../../../core/animation/skeleton.js';
 import type { AddBones } from '../../../../core/animation/transaction.js';
 import * as affine from '../../../../core/math/affine.js';
 import type { Affine } from '../../../../core/math/affine.js';
 import type { Transform } from '../../../../core/math/transform.js';
 import * as vec3 from '../../../../core/math/vec3.js';
-import { areFinite, outOfRange } from '../bake.js';
 import { block, int, leaf, type NewRecord } from '../document/edits.js';
+import { named } from '../document/records.js';
 import { encodeDriverMark, MARK_ATTRIBUTE } from '../driver-mark.js';
+import { areFinite, outOfRange } from '../finite.js';
 import { Folding } from '../folding.js';
 import { unfold } from '../inheritance.js';
 import { INHERITANCES, readModel, type Inheritance } from '../models.js';
@@ -115,9 +116,7 @@ export function extendBindPoses(writing: Writing): void {
   const bones = new Map(models.map(({ object }, bone) => [object.id, bone]));
   for (const { record } of added.length > 0 ? objects.ofType('Pose', 'BindPose') : []) {
     const entries = record!.children().filter(({ name }) => name === 'PoseNode');
-    const posed = entries.flatMap(
-      (entry) => bones.get(entry.children().find(({ name }) => name === 'Node')?.values[0]) ?? [],
-    );
+    const posed = entries.flatMap((entry) => bones.get(named(entry.children(), 'Node')?.values[0]) ?? []);
     const tops = new Set(posed.map(findTop));
     const joining = added.filter((bone) => tops.has(findTop(bone)));
     if (joining.length === 0) continue;
@@ -152,7 +151,7 @@ function listPoseNodes({ models, plain }: Writing, bones: readonly number[]): Ne
 /** A bone that no skin lists hangs from its parent as it does at rest. */
 function findBindMatrix(skeleton: Skeleton, bone: number): Affine {
   if (bone < 0) return affine.IDENTITY;
-  const { bind, rest, parent }: Bone = skeleton[bone];
+  const { bind, rest, parent } = skeleton[bone];
   return bind
     ? affine.fromTransform(bind)
     : affine.multiply(findBindMatrix(skeleton, parent), affine.fromTransform(rest));

@@ -1,6 +1,6 @@
 import type { Keys } from '../../../../core/animation/clip.js';
-import { areFinite } from '../bake.js';
 import { double, int, leaf, type NewRecord } from '../document/edits.js';
+import { areFinite } from '../finite.js';
 import { BROKEN, CONSTANT, CUBIC, LINEAR, USER } from '../tangents.js';
 import type { Clock } from './clock.js';
 import { unwritable } from './writing.js';

@@ -1,5 +1,6 @@
 import type { FloatCurve } from '../../../../core/animation/clip.js';
 import { MARK_ATTRIBUTE } from '../driver-mark.js';
+import { canBeBone } from '../models.js';
 import { setCurves, type Animatable } from './curve-nodes.js';
 import { encodeCurve } from './curves.js';
 import { numberProperty } from './properties.js';
@@ -23,9 +24,7 @@ export function writeFloatCurves(
   removed: readonly string[],
 ): void {
   const { draft, models, omitted, plain } = writing;
-  const bones = [...models.keys()].filter(
-    (bone) => !omitted.has(bone) && !['mesh', 'object'].includes(models[bone].kind ?? ''),
-  );
+  const bones = [...models.keys()].filter((bone) => !omitted.has(bone) && canBeBone(models[bone]));
   const findOwners = (name: string): number[] =>
     bones.filter((bone) => models[bone].properties.isCustomFloat(name));
   const attribute = (bone: number, name: string): Animatable => ({

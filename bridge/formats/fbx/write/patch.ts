@@ -1,4 +1,5 @@
 import type { Clip } from '../../../../core/animation/clip.js';
+import { foldNewClips } from '../../../../core/animation/revision.js';
 import { findFrameRate } from '../../../../core/animation/timeline.js';
 import { editClip, type Change, type ClipEdit } from '../../../../core/animation/transaction.js';
 import { round } from '../../../../core/math/scalar.js';
@@ -28,12 +29,11 @@ export function patchFbx(
   { mesh = true, ownClips = true, inheritance = opened.space.scaling }: PatchOptions = {},
 ): Encoded {
   const { file, objects, models, settings, curves, rig, takes } = opened.document;
-  if (changes.length === 0 && mesh && ownClips && file.encoding !== 'utf-16')
-    return { parts: [file.bytes], notes: [] };
   if (file.encoding === 'utf-16')
     throw unwritable(
       'it is UTF-16 text, which the FBX SDK does not read. Save it as UTF-8, or export it again.',
     );
+  if (changes.length === 0 && mesh && ownClips) return { parts: [file.bytes], notes: [] };
   const axes = new AxisChange(settings.axisSigns);
   let writing: Writing = {
     draft: new Draft(file, objects),
@@ -51,7 +51,7 @@ export function patchFbx(
   // Each take is written once, with all its edits.
   const edits = opened.clips.map((): ClipEdit[] => []);
   const added: Clip[] = [];
-  for (const change of changes) {
+  for (const change of foldNewClips(changes, opened.clips.length)) {
     if (change.kind === 'add-bones')
       writing = addBones(
         writing,
@@ -59,8 +59,7 @@ export function patchFbx(
         inheritance,
       );
     else if (change.kind === 'add-clip') added.push(change.clip);
-    else if (change.clip < edits.length) edits[change.clip].push(change);
-    else added[change.clip - edits.length] = editClip(added[change.clip - edits.length], change);
+    else edits[change.clip].push(change);
   }
   const own = ownClips ? opened.clips : [];
   if (!ownClips) removeTakes(writing);
