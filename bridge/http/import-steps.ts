@@ -31,12 +31,12 @@ export async function importSteps(source: string | undefined): Promise<Tool> {
   const { steps } = await Chain.load({ steps: calls, args: {} });
   const settings = source === undefined ? undefined : await findSettings(source);
 
-  const run = (take: Take, { stores }: Options): Transaction<StepsReport> => {
+  const run = (take: Take, { stores, neighbours }: Options): Transaction<StepsReport> => {
     const stated = settings?.optionsFor(take.clip.name);
     const { fingerprint, report, edits } = runPipeline(
       new Analysis(take),
       steps.map(({ tool, code, options: given }) => (current: Take) => {
-        const options = { ...withSettings(tool.options, given, stated), stores };
+        const options = { ...withSettings(tool.options, given, stated), stores, neighbours };
         const result = runTool(code, current, options);
         // Nobody is there to ask, and yes is the answer that keeps authored motion.
         const question = code.confirm?.(result.report);

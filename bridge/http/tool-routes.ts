@@ -1,13 +1,12 @@
 import type { BoneMap } from '../../schemas/generated/bone-map.js';
 import { joinRig } from '../../core/humanoid/joined-rig.js';
-import { parse } from 'node:path';
+import { dirname, parse } from 'node:path';
 import { Analysis } from '../../core/analysis/analysis.js';
-import type { Space } from '../../core/animation/take.js';
 import type { Edit } from '../../core/animation/transaction.js';
 import { FieldError, TakeForgeError } from '../../core/errors.js';
 import { checkOptions, type Options, type TargetRig } from '../../core/options.js';
 import { isClipEdit, runTool } from '../../core/pipeline/pipeline.js';
-import { withSettings } from '../../core/pipeline/settings.js';
+import { withSettings, type HostOptions } from '../../core/pipeline/settings.js';
 import { statusOf, targetOption, type Tool } from '../../core/pipeline/tool.js';
 import { conformRate } from '../../core/solvers/frame-rate.js';
 import { TOOLS } from '../../core/tools/index.js';
@@ -15,13 +14,14 @@ import type { BonesReply } from '../../schemas/generated/bones-reply.js';
 import { toolBonesRequestSchema, type ToolBonesRequest } from '../../schemas/generated/tool-bones-request.js';
 import { toolRequestSchema, type ToolRequest } from '../../schemas/generated/tool-request.js';
 import { checkDocuments } from '../formats/documents.js';
+import { formatByName } from '../formats/index.js';
+import { UNREAL_SPACE } from '../formats/uasset/skeleton.js';
 import { refuseUnknownEdits, transactionToWire } from '../wire/edits.js';
 import type { Pieces } from '../wire/pieces.js';
 import { skeletonFromWire, takeFromWire } from '../wire/takes.js';
 import { findSettings } from '../workspace/project/find.js';
+import { listGaits } from '../workspace/unreal/open-package.js';
 import { post, type Route } from './route.js';
-
-const UNREAL_SPACE: Space = { up: 'z', handedness: 'left', cmPerUnit: 1, scaling: 'per-axis' };
 
 /** These routes are older than `accepts`, so a client that does not send it may know only the edits of that time. */
 const OLDER_ROUTES: Readonly<Record<string, readonly Edit['kind'][]>> = {
@@ -61,6 +61,7 @@ export async function runOnWire(tool: Tool, request: ToolRequest, pieces: Pieces
   const options: Options = {
     ...(await readOptions(tool, request, take.clip.name)),
     stores: request.accepts,
+    neighbours: findNeighbours(request),
     ...(rigOption && { [rigOption]: target }),
   };
   const code = await tool.load();
@@ -97,6 +98,11 @@ async function readOptions(
   const name = clip ?? parse(source ?? '').name;
   if (settings?.isExcluded(name)) throw new TakeForgeError('excluded', 'takeforge.json excludes it.');
   return withSettings(specs, options, settings?.optionsFor(name));
+}
+
+/** An asset's set is the packages in its folder, as they were last saved. */
+function findNeighbours({ source }: ToolRequest): HostOptions['neighbours'] {
+  return source && formatByName(source) === 'uasset' ? () => listGaits(dirname(source)) : undefined;
 }
 
 function readTarget({ take, target, frameRate = take.clip.frameRate }: ToolRequest): TargetRig {

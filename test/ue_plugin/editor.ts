@@ -2,22 +2,16 @@
 import { spawnSync } from 'node:child_process';
 import { basename, join } from 'node:path';
 import { Matrix4, Quaternion, Vector3 } from 'three';
+import { CHANNELS, widthOf } from '../../core/animation/clip.js';
 import type { WireClip } from '../../schemas/generated/take.js';
 import { findPython } from '../../scripts/python.js';
 import { scratchFolder } from '../support/cli.js';
 import { readGltfFile } from '../support/gltf-file.js';
 import { degreesBetween, loadOracle } from '../support/oracle.js';
+import { DRIVERS } from '../support/rigs.js';
 import { PROJECT } from '../support/shared.js';
 
 const PYTHON = findPython();
-
-export const PAIRS = Object.entries({
-  ik_foot_l: 'foot_l',
-  ik_foot_r: 'foot_r',
-  ik_hand_gun: 'hand_r',
-  ik_hand_l: 'hand_l',
-  ik_hand_r: 'hand_r',
-});
 
 /** Each mirrors a right-handed space into Unreal's: Z up, centimetres. */
 const FROM_Y_UP_METRES = new Matrix4(100, 0, 0, 0, 0, 0, 100, 0, 0, 100, 0, 0, 0, 0, 0, 1);
@@ -90,14 +84,12 @@ export function playInEditor(
   return JSON.parse(stdout);
 }
 
-const CHANNELS = ['translation', 'rotation', 'scale'] as const;
-
 /** A wire skeleton and its wire clips, by package, as the double takes them. */
 export function toRig(asset, skeleton, clips = {}) {
   const toKeys = (track, keyCount) =>
     Array.from({ length: keyCount }, (_, key) =>
       CHANNELS.map((channel) => {
-        const width = channel === 'rotation' ? 4 : 3;
+        const width = widthOf(channel);
         return Array.from(track[channel].slice(key * width, (key + 1) * width));
       }),
     );
@@ -167,7 +159,7 @@ export function playBone({ bones }, tracks, bone) {
 
 export function largestGap(rig, tracks) {
   const gap = { cm: 0, degrees: 0 };
-  for (const [bone, driver] of PAIRS) {
+  for (const [bone, driver] of Object.entries(DRIVERS)) {
     const wanted = playBone(rig, tracks, driver);
     playBone(rig, tracks, bone).forEach(({ position, rotation }, key) => {
       gap.cm = Math.max(gap.cm, position.distanceTo(wanted[key].position));

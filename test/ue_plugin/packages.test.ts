@@ -2,27 +2,10 @@ import { scratchFolder, takeforge } from '../support/cli.js';
 import { describeWithData, sharedData } from '../support/shared.js';
 import { sequencePackage, skeletonPackage, writeTree } from '../support/uasset-file.js';
 import { playBone, playInEditor, measureTravel } from './editor.js';
-import { loadPackages } from './packages.js';
+import { loadPackages, writeParkedProject } from './packages.js';
 
 test('the command that check prints repairs the parked package of a project, and no other', () => {
-  const project = scratchFolder();
-  const bones = [
-    { name: 'root', parent: -1 },
-    { name: 'foot_l', parent: 0 },
-    { name: 'ik_foot_l', parent: 0, retargeting: 'Skeleton' },
-  ];
-  const positions = [0, 20, 50].map((y) => [10, y, 0]);
-  const tracks = [{ name: 'foot_l', positions, angles: [[0, 0, 0]], scales: [[1, 1, 1]] }];
-  writeTree(project, {
-    'Game.uproject': '{}',
-    'Content/SK_Hero.uasset': skeletonPackage(bones),
-    'Content/Anims/Walk.uasset': sequencePackage({ keyCount: 3, tracks }),
-    'Content/Anims/Run.uasset': sequencePackage({
-      name: 'Run',
-      keyCount: 3,
-      tracks: [...tracks, { ...tracks[0], name: 'ik_foot_l' }],
-    }),
-  });
+  const project = writeParkedProject(['Walk'], 'Skeleton');
   const rigs = loadPackages(project);
   const commandLine = /UnrealEditor-Cmd .*/
     .exec(takeforge(['check', project]).stdout)[0]

@@ -1,11 +1,35 @@
-// Loads real packages into the `unreal` double, through the core's reader.
+// Projects on disk, and their packages loaded into the `unreal` double through the core's reader.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { openPackage } from '../../bridge/workspace/unreal/open-package.js';
 import { CHANNELS, widthOf } from '../../core/animation/clip.js';
 import { sampleKeys, valueKind } from '../../core/animation/sampling.js';
 import { timeRange } from '../../core/animation/timeline.js';
+import { scratchFolder } from '../support/cli.js';
+import { sequencePackage, skeletonPackage, writeTree } from '../support/uasset-file.js';
 import { toRig } from './editor.js';
+
+/** A project whose /Game/Anims has the parked clips of these names, and a sound Run. The foot travels 50 cm. */
+export function writeParkedProject(names, retargeting = undefined) {
+  const project = scratchFolder();
+  const bones = [
+    { name: 'root', parent: -1 },
+    { name: 'foot_l', parent: 0 },
+    { name: 'ik_foot_l', parent: 0, retargeting },
+  ];
+  const positions = [0, 20, 50].map((y) => [10, y, 0]);
+  const foot = { name: 'foot_l', positions, angles: [[0, 0, 0]], scales: [[1, 1, 1]] };
+  const clip = (name, ...tracks) => ({
+    [`Content/Anims/${name}.uasset`]: sequencePackage({ name, keyCount: 3, tracks }),
+  });
+  writeTree(project, {
+    'Game.uproject': '{}',
+    'Content/SK_Hero.uasset': skeletonPackage(bones),
+    ...clip('Run', foot, { ...foot, name: 'ik_foot_l' }),
+  });
+  for (const name of names) writeTree(project, clip(name, foot));
+  return project;
+}
 
 /** Every clip under a folder, as rigs for `playInEditor`. */
 export function loadPackages(folder) {

@@ -3,9 +3,9 @@ import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runnerGlb } from '../../bridge/demo/runner.js';
 import { scratchFolder, takeforge } from '../support/cli.js';
-import { sequencePackage, skeletonPackage, writeTree } from '../support/uasset-file.js';
-import { measureTravel, playBone, playInEditor } from './editor.js';
-import { loadPackages } from './packages.js';
+import { sequencePackage, writeTree } from '../support/uasset-file.js';
+import { importRig, measureTravel, playBone, playInEditor } from './editor.js';
+import { loadPackages, writeParkedProject } from './packages.js';
 
 const [WALK, JOG, RUN] = ['Walk', 'Jog', 'Run'].map((name) => `/Game/Anims/${name}`);
 const SCAN = { click: ['main', 'Scan Project'] };
@@ -13,18 +13,7 @@ const SYNC = ['sequence', 'Utilities > Sync IK Bones'];
 
 /** Walk and Jog are parked. */
 function makeProject() {
-  const project = scratchFolder();
-  const bones = ['root', 'foot_l', 'ik_foot_l'].map((name, at) => ({ name, parent: at ? 0 : -1 }));
-  const positions = [0, 20, 50].map((y) => [10, y, 0]);
-  const foot = { name: 'foot_l', positions, angles: [[0, 0, 0]], scales: [[1, 1, 1]] };
-  const clip = (name, ...tracks) => sequencePackage({ name, keyCount: 3, tracks });
-  writeTree(project, {
-    'Game.uproject': '{}',
-    'Content/SK_Hero.uasset': skeletonPackage(bones),
-    'Content/Anims/Walk.uasset': clip('Walk', foot),
-    'Content/Anims/Jog.uasset': clip('Jog', foot),
-    'Content/Anims/Run.uasset': clip('Run', foot, { ...foot, name: 'ik_foot_l' }),
-  });
+  const project = writeParkedProject(['Walk', 'Jog']);
   const rigs = loadPackages(project);
   const travel = ({ tracks }, asset) =>
     Math.round(measureTravel(playBone(rigs[0], tracks[asset], 'ik_foot_l')));
@@ -62,6 +51,23 @@ describe('Scan Project', () => {
     expect(scanned).toMatchObject({ selected: [WALK], loaded: [WALK] });
     expect(scanned.said[0]).toContain('1 skipped, 0 failed. Loaded 1 whose');
   });
+});
+
+test('Check Takes compares a take with the walks and runs in its folder, as the scan does', async () => {
+  const project = writeParkedProject([]);
+  const file = join(scratchFolder(), 'Runner.glb');
+  writeFileSync(file, await runnerGlb());
+  const rig = await importRig(file, '/Game/Anims');
+  const findCodes = () => {
+    const [, { result }] = playInEditor([rig], [{ tool: 'check', on: RUN, options: {} }], { project });
+    return result.report.findings.map(({ code }) => code);
+  };
+  expect(findCodes()).not.toContain('markers-missing');
+  const markers = Object.entries({ L: 0, R: 0.5 });
+  writeTree(project, {
+    'Content/Anims/Jog.uasset': sequencePackage({ name: 'Jog', keyCount: 31, markers }),
+  });
+  expect(findCodes()).toContain('markers-missing');
 });
 
 test('a reimport by either importer ends in sync, and the validator passes it', () => {

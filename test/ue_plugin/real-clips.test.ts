@@ -1,5 +1,6 @@
+import { DRIVERS } from '../support/rigs.js';
 import { describeWithData, sharedData } from '../support/shared.js';
-import { importRig, largestGap, playBone, PAIRS, playInEditor, measureTravel } from './editor.js';
+import { importRig, largestGap, playBone, playInEditor, measureTravel } from './editor.js';
 
 describeWithData('real clips through the plugin, the bridge and the core', () => {
   test.each([
@@ -23,8 +24,7 @@ describeWithData('real clips through the plugin, the bridge and the core', () =>
         measureTravel(playBone(rig, tracks, bone)),
       );
       expect(ikFoot).toBeCloseTo(foot, 1);
-      const others = (all) =>
-        JSON.stringify(Object.entries(all).filter(([bone]) => !PAIRS.some(([ik]) => ik === bone)));
+      const others = (all) => JSON.stringify(Object.entries(all).filter(([bone]) => !(bone in DRIVERS)));
       expect(others(tracks) === others(before.tracks[asset])).toBe(true);
     }
   });

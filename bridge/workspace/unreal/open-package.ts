@@ -64,7 +64,7 @@ const markerCache = new FileCache<Neighbour[]>(512, (path) => {
 });
 
 /** The walks and runs in a folder. No other package is opened. */
-function listGaits(folder: string): Neighbour[] {
+export function listGaits(folder: string): Neighbour[] {
   return (quietly(() => readdirSync(folder)) ?? [])
     .filter((name) => /\.uasset$/i.test(name) && isNamedAsGait(name))
     .flatMap((name) => quietly(() => markerCache.get(join(folder, name))) ?? []);
