@@ -18,10 +18,8 @@ def to_answer(given):
 
 def kill_core_at(call):
     def kill(*_):
-        core = sys.modules["takeforge.core.client"].running()._process
         if editor.calls["set_bone_track_keys"] == call:
-            core.kill()
-            core.wait()
+            stage.kill_core()
 
     return kill
 
@@ -106,7 +104,7 @@ def add_take(take, skeleton):
     if settings.get("poseSource"):
         stage.add_pose_asset(sequence)
     if settings.get("additive"):
-        sequence._values["additive_anim_type"] = unreal.AdditiveAnimationType.AAT_LOCAL_SPACE_BASE
+        stage.make_additive(sequence)
 
 
 def describe_curve(name, keys):

@@ -9,9 +9,8 @@ import tempfile
 from pathlib import Path
 
 import stage
-from stage import CHECKOUT, MAIN, editor, unreal
+from stage import MAIN, PLUGIN, editor, unreal
 
-PLUGIN = CHECKOUT / "ue_plugin" / "TakeForge"
 reached = set()
 
 

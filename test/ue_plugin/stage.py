@@ -7,6 +7,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 CHECKOUT = HERE.parents[1]
+PLUGIN = CHECKOUT / "ue_plugin" / "TakeForge"
 sys.path.insert(0, str(HERE / "double"))
 
 import key_maths  # noqa: E402
@@ -18,7 +19,7 @@ FOLDER = "ContentBrowser.FolderContextMenu"
 SEQUENCE = "ContentBrowser.AssetContextMenu.AnimSequence"
 
 
-def start_plugin(folder=CHECKOUT / "ue_plugin" / "TakeForge"):
+def start_plugin(folder=PLUGIN):
     """As the editor does."""
     editor.installed["TakeForge"] = editor.plugins["TakeForge"] = str(folder)
     scripts = Path(folder) / "Content" / "Python"
@@ -27,10 +28,16 @@ def start_plugin(folder=CHECKOUT / "ue_plugin" / "TakeForge"):
     runpy.run_path(str(scripts / "init_unreal.py"))
 
 
-def run_script(name, command_line, folder=CHECKOUT / "ue_plugin" / "TakeForge"):
+def run_script(name, command_line, folder=PLUGIN):
     """As `-run=pythonscript` does. An exception is what makes its exit status fail."""
     editor.command_line = command_line
     runpy.run_path(str(Path(folder) / "Content" / "Python" / name), run_name="__main__")
+
+
+def kill_core():
+    process = sys.modules["takeforge.core.client"].running()._process
+    process.kill()
+    process.wait()
 
 
 def close_editor():
@@ -53,6 +60,11 @@ def add_sequence(package, skeleton, tracks, rate=30):
     sequence._key_count = max(map(len, tracks.values()), default=2)
     sequence._target_rate = sequence._rate
     sequence._tracks = {bone.lower(): key_maths.stored(keys) for bone, keys in tracks.items()}
+    return sequence
+
+
+def make_additive(sequence):
+    sequence._values["additive_anim_type"] = unreal.AdditiveAnimationType.AAT_LOCAL_SPACE_BASE
     return sequence
 
 

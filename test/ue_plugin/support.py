@@ -3,9 +3,11 @@
 import atexit
 import json
 import math
+import os
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 import stage
 from stage import editor, key_maths, unreal
@@ -17,6 +19,8 @@ PAIRS = {
     "ik_hand_l": "hand_l",
     "ik_hand_r": "hand_r",
 }
+FEET = {"ik_foot_l": "foot_l", "ik_foot_r": "foot_r"}
+GUN = {"ik_hand_gun": "hand_r"}
 YES, NO, CANCEL = unreal.AppReturnType.YES, unreal.AppReturnType.NO, unreal.AppReturnType.CANCEL
 
 stage.start_plugin()
@@ -81,6 +85,15 @@ def walk_tracks(key_count=9, rate=30, travel=1.0):
     return tracks
 
 
+def moving_gun(key_count=9):
+    """Motion that an animator gave the bone, away from the hand."""
+    return {"ik_hand_gun": [key(frame, 20, 100) for frame in range(key_count)]}
+
+
+def value_at(sequence, curve, seconds):
+    return unreal.AnimationLibrary.get_float_value_at_time(sequence, curve, seconds)
+
+
 def world(sequence, bone):
     """The bone's key in component space on every frame, as the editor shows it."""
     options = unreal.AnimPoseEvaluationOptions()
@@ -113,12 +126,24 @@ class EditorTest(unittest.TestCase):
         tracks = {**walk_tracks(rate=float(rate), **options), **dict(extra)}
         return stage.add_sequence(package, skeleton or self.skeleton, tracks, rate)
 
+    def sliding_walk(self, package="/Game/Takes/Walk"):
+        return self.walk(package, key_count=76, travel=1.15)
+
     def synced_walk(self, package):
         sequence = self.walk(package)
         self.assertEqual(library.sync_ik_bones(sequence), (True, ""))
         editor.dirty.discard(package)
         editor.undo_stack.clear()
         return sequence
+
+    def enter(self, patch):
+        """For the rest of the test."""
+        patch.start()
+        self.addCleanup(patch.stop)
+
+    def without_node(self):
+        stage.close_editor()
+        return mock.patch.dict(os.environ, TAKEFORGE_NODE=str(self.project / "gone"))
 
     def write_project_file(self, **stated):
         (self.project / "Game.uproject").write_text("{}")

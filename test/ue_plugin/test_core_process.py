@@ -9,17 +9,11 @@ from pathlib import Path
 from unittest import mock
 
 import stage
-from stage import editor
+from stage import editor, kill_core
 from support import EditorTest, gap, library
 
 from takeforge import plugin
 from takeforge.core import client, node, process
-
-
-def kill_core(*_):
-    running = client.running()._process
-    running.kill()
-    running.wait()
 
 
 class Life(EditorTest):

@@ -3,8 +3,8 @@
 from unittest import mock
 
 import stage
-from stage import SEQUENCE, click, editor, unreal
-from support import EditorTest, library, mannequin_bones
+from stage import SEQUENCE, click, editor
+from support import EditorTest, library, mannequin_bones, value_at
 
 from takeforge.editor import curve_shapes
 
@@ -22,10 +22,6 @@ SHAPES = {
 TIMES = [0.0037 + step / 101 for step in range(100)]
 
 
-def values(sequence, name, times):
-    return [unreal.AnimationLibrary.get_float_value_at_time(sequence, name, seconds) for seconds in times]
-
-
 class NewAssets(EditorTest):
     def setUp(self):
         super().setUp()
@@ -38,8 +34,9 @@ class NewAssets(EditorTest):
         times = [seconds for seconds in TIMES if start < seconds < end]
         for name, keys in SHAPES.items():
             with self.subTest(name):
-                found = values(made, name, [seconds - start for seconds in times])
-                error = max(abs(a - b) for a, b in zip(found, values(self.take, name, times)))
+                error = max(
+                    abs(value_at(made, name, t - start) - value_at(self.take, name, t)) for t in times
+                )
                 self.assertLess(error, share * max(key[1] for key in keys))
 
     def test_a_retarget_keeps_each_key_its_mode_and_the_markers(self):

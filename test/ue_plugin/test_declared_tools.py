@@ -132,12 +132,10 @@ class NewTool(EditorTest):
                 "description": {"status": "polished", "blocks": BLOCKS},
             }
 
-        for patch in (
-            mock.patch.object(core, "post", answer),
-            mock.patch.dict(manifest.declarations(), {"polish-up": manifest.Declaration.parse(POLISH)}),
-        ):
-            patch.start()
-            self.addCleanup(patch.stop)
+        self.enter(mock.patch.object(core, "post", answer))
+        self.enter(
+            mock.patch.dict(manifest.declarations(), {"polish-up": manifest.Declaration.parse(POLISH)})
+        )
         stage.start_plugin()
 
     @classmethod

@@ -1,6 +1,5 @@
 """TakeForgeLibrary.sync_ik_bones_in_folder."""
 
-import os
 from unittest import mock
 
 import stage
@@ -8,7 +7,6 @@ from stage import editor, unreal
 from support import EditorTest, gap, key, library, mannequin_bones
 
 from takeforge import run
-from takeforge.core import client
 
 
 def statuses(report):
@@ -24,7 +22,7 @@ class FolderRun(EditorTest):
         parked = self.walks(["Parked", "Deep/Er/Nested"])
         self.walk("/Game/Takes/Boneless", stage.add_skeleton("/Game/Takes/SK", mannequin_bones(ik=False)))
         additive, corrupt, layered = self.walks(["Additive", "Corrupt", "Layered"])
-        additive._values["additive_anim_type"] = unreal.AdditiveAnimationType.AAT_LOCAL_SPACE_BASE
+        stage.make_additive(additive)
         corrupt._is_corrupt = True
         layered._layers["ik_foot_l"] = key(z=1)
         self.walk("/Game/TakesOld/Outside")
@@ -106,8 +104,7 @@ class FolderRun(EditorTest):
 
     def test_stops_at_once_without_node(self):
         self.walks("ABC")
-        client.stop()
-        with mock.patch.dict(os.environ, TAKEFORGE_NODE=str(self.project / "gone")):
+        with self.without_node():
             report = library.sync_ik_bones_in_folder("/Game")
         self.assertEqual(statuses(report), {"A": "failed", "B": "not-reached", "C": "not-reached"})
         self.assertIn("Install Node.js", report["error"])

@@ -1,8 +1,8 @@
 """takeforge_repair.py, as `-run=pythonscript` runs it."""
 
 import stage
-from stage import editor, unreal
-from support import EditorTest, gap, key
+from stage import editor
+from support import FEET, GUN, EditorTest, gap, moving_gun
 
 from takeforge.errors import TakeForgeError
 
@@ -40,9 +40,7 @@ class Repair(EditorTest):
                 self.assertLess(gap(walk), 0.001)
 
     def test_fails_for_a_take_that_is_not_done_but_saves_the_rest(self):
-        self.walk("/Game/Lean")._values["additive_anim_type"] = (
-            unreal.AdditiveAnimationType.AAT_LOCAL_SPACE_BASE
-        )
+        stage.make_additive(self.walk("/Game/Lean"))
         for name, cause in (
             ("Gone", "1 failed.*Gone: The project has no animation sequence"),
             ("SK_Mannequin", "1 failed.*no animation sequence"),
@@ -64,10 +62,10 @@ class Repair(EditorTest):
                 repair(arguments)
 
     def test_keeps_authored_motion_unless_it_is_forced(self):
-        walk = self.walk(extra={"ik_hand_gun": [key(frame, 20, 100) for frame in range(9)]})
+        walk = self.walk(extra=moving_gun())
         repair("-TakeForgeClips=Game/Takes/Walk")
-        self.assertLess(gap(walk, {"ik_foot_l": "foot_l"}), 0.001)
-        self.assertGreater(gap(walk, {"ik_hand_gun": "hand_r"}), 1)
+        self.assertLess(gap(walk, FEET), 0.001)
+        self.assertGreater(gap(walk, GUN), 1)
         self.assertRegex(editor.warnings[0], "(?s)Walk: ik_hand_gun.*-TakeForgeForce")
         repair("-TakeForgeClips=Game/Takes/Walk -TakeForgeForce")
         self.assertLess(gap(walk), 0.001)
@@ -80,6 +78,6 @@ class Repair(EditorTest):
         self.assertLess(gap(walk), 0.001)
 
     def test_saves_the_copies_of_another_tool(self):
-        self.walk(key_count=76, travel=1.15)
+        self.sliding_walk()
         repair("-TakeForgeClips=Game/Takes/Walk -TakeForgeTool=foot-lock")
         self.assertEqual(editor.saved, ["/Game/Takes/Walk_FootLock"])

@@ -6,7 +6,7 @@ from unittest import mock
 
 import stage
 from stage import FOLDER, MAIN, SEQUENCE, click, editor, unreal
-from support import CANCEL, NO, YES, EditorTest, gap, key
+from support import CANCEL, FEET, GUN, NO, YES, EditorTest, gap, key, moving_gun
 
 from takeforge import plugin
 from takeforge.core import client
@@ -75,15 +75,14 @@ class RightClick(EditorTest):
         self.assertEqual(sum("Select takes" in text for text in editor.dialogs), 2)
 
     def test_asks_once_before_replacing_motion(self):
-        gun = {"ik_hand_gun": [key(frame, 20, 100) for frame in range(9)]}
         for answer, has_feet, has_gun in ((YES, True, False), (NO, True, True), (CANCEL, False, False)):
             with self.subTest(answer):
-                walks = [self.walk(f"/Game/Takes/{name}", extra=gun) for name in "AB"]
+                walks = [self.walk(f"/Game/Takes/{name}", extra=moving_gun()) for name in "AB"]
                 click(FOLDER, UTILITY, ["/Game/Takes"], [answer])
                 self.assertIn("B: ik_hand_gun", editor.dialogs[-1])
                 for walk in walks:
-                    self.assertEqual(gap(walk, {"ik_foot_l": "foot_l"}) < 0.001, has_feet)
-                    self.assertEqual(gap(walk, {"ik_hand_gun": "hand_r"}) < 0.001, has_gun)
+                    self.assertEqual(gap(walk, FEET) < 0.001, has_feet)
+                    self.assertEqual(gap(walk, GUN) < 0.001, has_gun)
 
     def test_fix_takes_shows_its_repairs_first_and_is_one_undo_step(self):
         walks = [self.walk(f"/Game/Takes/{name}") for name in "AB"]

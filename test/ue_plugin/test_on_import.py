@@ -1,17 +1,13 @@
 """Repair on import, by either importer."""
 
 import json
-import os
 from unittest import mock
 
 import stage
 from stage import MAIN, click, editor, idle, land, unreal
-from support import EditorTest, gap, key
+from support import FEET, EditorTest, gap, moving_gun
 
-from takeforge.core import client
 from takeforge.ui import on_import
-
-FEET = {"ik_foot_l": "foot_l", "ik_foot_r": "foot_r"}
 
 
 class ImportTest(EditorTest):
@@ -89,7 +85,7 @@ class InTheEditor(ImportTest):
         self.assertRegex(*editor.toasts, "3 repaired")
 
     def test_keeps_a_track_that_moves(self):
-        walk = self.walk(extra={"ik_hand_gun": [key(frame, 20, 100) for frame in range(9)]})
+        walk = self.walk(extra=moving_gun())
         before = walk._tracks["ik_hand_gun"]
         land(walk)
         idle()
@@ -122,8 +118,7 @@ class InTheEditor(ImportTest):
         self.assertLess(gap(walk), 0.001)
 
     def test_with_no_node_the_import_stands_and_one_notification_says_why(self):
-        client.stop()
-        with mock.patch.dict(os.environ, TAKEFORGE_NODE=str(self.project / "none")):
+        with self.without_node():
             for n in range(3):
                 land(self.walk(f"/Game/Takes/Walk{n}"))
             idle()
@@ -139,8 +134,10 @@ class ProjectSteps(ImportTest):
         ]
         self.write_project_file(recipes=recipes, exclude="/Game/Old")
         self.turn_on(use_project_steps=True)
-        gun = {"ik_hand_gun": [key(frame, 20, 100) for frame in range(31)]}
-        walks = [self.walk(f"/Game/{at}/Walk", key_count=31, extra=gun) for at in ("Loco", "Misc", "Old")]
+        walks = [
+            self.walk(f"/Game/{at}/Walk", key_count=31, extra=moving_gun(31))
+            for at in ("Loco", "Misc", "Old")
+        ]
         before = walks[0]._tracks["ik_hand_gun"]
         for walk in walks:
             land(walk)

@@ -3,7 +3,7 @@
 import json
 
 import stage
-from stage import FOLDER, click, editor, unreal
+from stage import FOLDER, click, editor
 from support import EditorTest, gap, library
 
 from takeforge import findings
@@ -40,8 +40,7 @@ class ProjectFile(EditorTest):
 
 class Checking(EditorTest):
     def test_an_additive_take_is_checked_as_one(self):
-        lean = self.walk()
-        lean._values["additive_anim_type"] = unreal.AdditiveAnimationType.AAT_LOCAL_SPACE_BASE
+        lean = stage.make_additive(self.walk())
         self.assertTrue(library.check(lean)["ok"], "its parked bones are not played as they stand")
         self.assertFalse(library.check(self.walk("/Game/Plain"))["ok"])
         self.assertEqual(library.check_in_folder("/Game")["counts"]["skipped"], 0)

@@ -6,11 +6,7 @@ from unittest import mock
 
 import stage
 from stage import FOLDER, click, editor, unreal
-from support import EditorTest, gap, key, library, world
-
-
-def value_at(sequence, name, seconds):
-    return unreal.AnimationLibrary.get_float_value_at_time(sequence, name, seconds)
+from support import EditorTest, gap, key, library, value_at, world
 
 
 class Trim(EditorTest):

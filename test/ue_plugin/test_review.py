@@ -80,7 +80,7 @@ class Review(EditorTest):
         self.assert_tracks(walk, before)
 
     def test_foot_lock_makes_a_copy(self):
-        self.walk(key_count=76, travel=1.15)
+        self.sliding_walk()
         self.open()
         self.assertNotIn("error", self.apply({"tool": "foot-lock", "options": {}}))
         self.assertEqual(editor.dirty, {f"{WALK}_FootLock"})

@@ -7,12 +7,22 @@ from unittest import mock
 
 import stage
 from stage import editor, key_maths, unreal
-from support import PAIRS, EditorTest, gap, key, library, mannequin_bones, walk_tracks, world
+from support import (
+    FEET,
+    PAIRS,
+    EditorTest,
+    gap,
+    key,
+    library,
+    mannequin_bones,
+    moving_gun,
+    walk_tracks,
+    world,
+)
 
 from takeforge.core import client
 
 PARKED = {"ik_foot_l": [key(10, 0, 8)] * 9, "ik_foot_r": [key(-10, 0, 8)] * 9}
-OFFSET_GUN = {"ik_hand_gun": [key(frame, 20, 100) for frame in range(9)]}
 
 
 class Bake(EditorTest):
@@ -51,11 +61,11 @@ class Bake(EditorTest):
         self.assertEqual(set(walk._tracks) & set(PAIRS), {"ik_foot_l", "ik_foot_r"})
 
     def test_only_parked_keeps_a_bone_that_moves(self):
-        walk = self.walk(extra=OFFSET_GUN)
+        walk = self.walk(extra=moving_gun())
         gun = walk._tracks["ik_hand_gun"]
         library.sync_ik_bones(walk, only_parked=True)
         self.assertIs(walk._tracks["ik_hand_gun"], gun)
-        self.assertLess(gap(walk, {"ik_foot_l": "foot_l"}), 0.001)
+        self.assertLess(gap(walk, FEET), 0.001)
 
     def test_follows_what_the_animator_sees(self):
         bones = [(name.title(), parent, rest) for name, parent, rest in mannequin_bones()]
@@ -170,9 +180,7 @@ class Refusals(EditorTest):
         self.assert_refused(stage.add_sequence("/Game/A", None, walk_tracks()), "no skeleton")
 
     def test_additive(self):
-        walk = self.walk()
-        walk._values["additive_anim_type"] = unreal.AdditiveAnimationType.AAT_LOCAL_SPACE_BASE
-        self.assert_refused(walk, "additive")
+        self.assert_refused(stage.make_additive(self.walk()), "additive")
 
     def test_a_layer_on_an_ik_bone(self):
         walk = self.walk()

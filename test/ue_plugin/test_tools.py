@@ -19,11 +19,8 @@ def slide(sequence):
 
 
 class FootLock(EditorTest):
-    def sliding(self, package="/Game/Takes/Walk"):
-        return self.walk(package, key_count=76, travel=1.15)
-
     def test_makes_a_copy_with_still_feet_and_synced_ik_bones(self):
-        walk = self.sliding()
+        walk = self.sliding_walk()
         stage.add_notify(walk, "Step", 0.5)
         before = dict(walk._tracks)
         locked, error = library.foot_lock(walk)
@@ -37,7 +34,7 @@ class FootLock(EditorTest):
         self.assertEqual((walk._tracks, editor.dirty), (before, {"/Game/Takes/Walk_FootLock"}))
 
     def test_applies_a_layer_once(self):
-        plain, layered = self.sliding("/Game/A"), self.sliding("/Game/B")
+        plain, layered = self.sliding_walk("/Game/A"), self.sliding_walk("/Game/B")
         layered._tracks["calf_l"] = [
             stage.key_maths.compose(key(yaw=-10), each) for each in plain._tracks["calf_l"]
         ]
@@ -46,14 +43,14 @@ class FootLock(EditorTest):
         self.assertLess(max(math.dist(a[0], b[0]) for a, b in zip(expected, found)), 0.01)
 
     def test_never_overwrites(self):
-        walk = self.sliding()
+        walk = self.sliding_walk()
         library.foot_lock(walk)
         self.assertEqual(library.foot_lock(walk)[0], None)
         self.assertIn("Walk_FootLock exists already", editor.warnings[-1])
 
     def test_a_failed_write_leaves_no_asset(self):
         editor.hooks["set_bone_track_keys"] = lambda *_: False
-        self.assertRegex(library.foot_lock(self.sliding())[1], "refused the keys")
+        self.assertRegex(library.foot_lock(self.sliding_walk())[1], "refused the keys")
         self.assertNotIn("/Game/Takes/Walk_FootLock", editor.assets)
 
     def test_refuses_what_is_not_a_humanoid(self):
@@ -65,16 +62,16 @@ class FootLock(EditorTest):
         self.assertRegex(error, "humanoid.*bone_map")
 
     def test_a_folder_skips_its_own_results(self):
-        self.sliding()
+        self.sliding_walk()
         click(FOLDER, "Utilities > Foot Lock", ["/Game/Takes"])
-        self.sliding("/Game/Takes/Run")
+        self.sliding_walk("/Game/Takes/Run")
         click(MAIN, "Review > Foot Lock", ["/Game/Takes"], [{"stretch": True}])
         first, second = self.reports()
         self.assertEqual(first["takes"][0]["created"], "/Game/Takes/Walk_FootLock")
         self.assertEqual([take["status"] for take in second["takes"]], ["locked", "skipped", "skipped"])
 
     def test_batches_save_and_unload_the_copies_too(self):
-        self.sliding()
+        self.sliding_walk()
         with mock.patch.object(actions, "MOST_TAKES_AT_ONCE", 0):
             click(FOLDER, "Utilities > Foot Lock", ["/Game/Takes"], [YES])
         self.assertEqual((editor.saved, editor.loaded), (["/Game/Takes/Walk_FootLock"], set()))

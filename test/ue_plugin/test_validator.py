@@ -1,13 +1,11 @@
 """Data Validation, in both of its forms."""
 
-import os
 from unittest import mock
 
 import stage
 from stage import editor, unreal, validate
 from support import EditorTest, library
 
-from takeforge.core import client
 from takeforge.ui import validator
 
 PASSED = ("VALID", [], [])
@@ -16,11 +14,7 @@ PASSED = ("VALID", [], [])
 class Current(EditorTest):
     def setUp(self):
         super().setUp()
-        self.enter(mock.patch.object(validator, "verdicts", validator.Verdicts()))
-
-    def enter(self, patch):
-        patch.start()
-        self.addCleanup(patch.stop)
+        self.enter(mock.patch.object(validator, "checker", validator.Checker()))
 
     def test_fails_a_parked_take_with_its_repair_and_passes_it_after_that(self):
         walk = self.walk()
@@ -39,14 +33,13 @@ class Current(EditorTest):
             self.assertEqual(validate(self.walk()), PASSED)
 
     def test_with_no_core_it_says_so_once_and_fails_nothing(self):
-        client.stop()
-        with mock.patch.dict(os.environ, TAKEFORGE_NODE=str(self.project / "none")):
+        with self.without_node():
             first, second = validate(self.walk()), validate(self.walk())
-            validator.verdicts._retry_at = 0
+            validator.checker._retry_at = 0
             third = validate(self.walk())
         self.assertEqual((first[:2], second, third), (PASSED[:2], PASSED, PASSED))
         self.assertRegex(*first[2], "not checking takes.*Node")
-        validator.verdicts._retry_at = 0
+        validator.checker._retry_at = 0
         self.assertEqual(validate(self.walk())[0], "INVALID")
 
     def test_a_take_that_cannot_be_read_gets_a_warning(self):
@@ -55,7 +48,7 @@ class Current(EditorTest):
         self.assertRegex(*warnings, "no skeleton")
 
 
-class Of53(Current):
+class InUnreal53(Current):
     def setUp(self):
         super().setUp()
         self.enter(mock.patch.object(unreal, "EditorValidatorBase", unreal._validation._ValidatorOf53))

@@ -42,7 +42,7 @@ def on_take_with_json(tool_id: str, sequence: unreal.AnimSequence, keywords_json
     except TakeForgeError as error:
         return {"ok": False, "error": explain(error)}
     item = on_take(tool_id, sequence, keywords)
-    return {"ok": not item.reason, "error": item.reason or None, **report.describe_take(item)}
+    return _with_verdict(item, report.describe_take(item))
 
 
 def on_folder(tool_id: str, path: str | Iterable[str], keywords: Json, dry_run: bool, save: bool) -> Json:
@@ -71,4 +71,8 @@ def outcome(item: Item, mode: str) -> Any:
         return not item.reason, item.reason
     if mode == "copy":
         return (item.result.load(), "") if item.result else (None, item.reason)
-    return {"ok": not item.reason, "error": item.reason or None, **(item.plan.report or {})}
+    return _with_verdict(item, item.plan.report or {})
+
+
+def _with_verdict(item: Item, fields: Json) -> Json:
+    return {"ok": not item.reason, "error": item.reason or None, **fields}

@@ -33,7 +33,7 @@ def main() -> None:
     run = Run(tool, takes, shows_progress=False)
     run.execute(in_batches=True, ask=answer)
     outcome = report.publish(run, tool.declaration)
-    if not outcome["ok"] or any(item.reason and not item.is_excluded for item in run.items):
+    if not outcome["ok"] or any(item.has_trouble for item in run.items):
         raise TakeForgeError(outcome["summary"])
     # A commandlet's console shows warnings and errors, but not the plain log.
     unreal.log_warning(f"TakeForge {outcome['summary']} {sum(item.is_saved for item in run.items)} saved.")

@@ -64,12 +64,9 @@ def log(run: Run, tool: Declaration) -> None:
         if item.plan.status == "not-reached":
             continue
         heading = f"{prefix}: {item.asset.package}: {words[item.plan.status]}"
-        if item.is_excluded:
-            unreal.log(f"{heading}. {item.reason}")
-            continue
         if item.reason:
             # An error in the log would set a commandlet's exit status, which is for the script to decide.
-            unreal.log_warning(f"{heading}. {item.reason}")
+            (unreal.log_warning if item.has_trouble else unreal.log)(f"{heading}. {item.reason}")
             continue
         unreal.log(f"{heading}, as {_created(item)}" if _created(item) else heading)
         for line in item.plan.lines:
@@ -132,9 +129,7 @@ def _summarise(run: Run, tool: Declaration, counts: dict[str, int], tool_sentenc
     sentences.append(run.tool.remark())
     if run.stopped_at:
         sentences.append(f"{'Stopped' if run.error else 'Cancelled'} at {run.stopped_at}.")
-    reasons = [
-        f"{item.asset.name}: {item.reason}" for item in run.items if item.reason and not item.is_excluded
-    ]
+    reasons = [f"{item.asset.name}: {item.reason}" for item in run.items if item.has_trouble]
     notes = [run.error] if run.error else reasons + _warnings(run)
     sentences += [tool_sentence, "See the Output Log for reasons and warnings." if len(notes) > 1 else ""]
     return " ".join(filter(None, sentences + (notes if len(notes) == 1 else [])))

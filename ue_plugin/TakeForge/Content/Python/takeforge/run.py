@@ -40,8 +40,9 @@ class Item:
     is_saved: bool = False
 
     @property
-    def needs_attention(self) -> bool:
-        return bool(self.reason and not self.is_excluded) or bool(self.plan.warnings)
+    def has_trouble(self) -> bool:
+        """It failed or was skipped, and not because the team excludes it."""
+        return bool(self.reason) and not self.is_excluded
 
     def give_up(self, error: Exception) -> None:
         self.plan = Plan("skipped" if isinstance(error, Skipped) else "failed")

@@ -25,7 +25,7 @@ class Edits:
     """A later edit wins over an earlier one. False if there is nothing to do."""
 
     def __init__(self, edits: Iterable[Json]) -> None:
-        self.kinds: list[str] = []
+        self._has_any = False
         # By name. None removes.
         self.tracks: dict[str, Track | None] = {}
         self.curves: dict[str, Json | None] = {}
@@ -38,7 +38,7 @@ class Edits:
             self._add(edit)
 
     def __bool__(self) -> bool:
-        return bool(self.kinds)
+        return self._has_any
 
     @property
     def new_tracks(self) -> list[Track]:
@@ -57,7 +57,7 @@ class Edits:
         kind, given = edit["kind"], edit.get("clip", edit)
         if kind not in IN_PLACE + NEW_ASSET:
             raise TakeForgeError(f'The editor cannot store an edit of the kind "{kind}".')
-        self.kinds.append(kind)
+        self._has_any = True
         if kind in NEW_ASSET:
             self.tracks, self.curves, self.markers = {}, {}, []
             self.timing = Timing(given["frameRate"], given["keyCount"], given.get("notifies", []))

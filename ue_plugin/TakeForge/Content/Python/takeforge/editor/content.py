@@ -83,13 +83,26 @@ def source_file(asset: unreal.Object) -> Path | None:
     return None
 
 
+def of_class(name: str, assets: Iterable[unreal.AssetData]) -> list[unreal.AssetData]:
+    return [data for data in assets if str(data.asset_class_path.asset_name) == name]
+
+
+def known_under(folder: str) -> list[unreal.AssetData]:
+    """What the registry lists there as yet. `assets_under` has it scan first."""
+    return list(_registry().get_assets_by_path(folder, recursive=True) or [])
+
+
+def _known_at(package: str) -> list[unreal.AssetData]:
+    return list(_registry().get_assets_by_package_name(package) or [])
+
+
+def _registry() -> unreal.AssetRegistry:
+    return unreal.AssetRegistryHelpers.get_asset_registry()
+
+
 def takes_among(assets: Iterable[unreal.AssetData]) -> list[Asset]:
     """Each sequence once, in the order of their paths."""
-    found = {
-        str(data.package_name): data
-        for data in assets
-        if str(data.asset_class_path.asset_name) == "AnimSequence"
-    }
+    found = {str(data.package_name): data for data in of_class("AnimSequence", assets)}
     return [Asset(package, found[package]) for package in sorted(found, key=str.lower)]
 
 
@@ -102,7 +115,7 @@ def scan_once(folder: str, scanned: set[str]) -> None:
     """Makes the registry know the folder. `scanned` lists those that this run has scanned."""
     if folder in scanned:
         return
-    registry = unreal.AssetRegistryHelpers.get_asset_registry()
+    registry = _registry()
     if host.is_commandlet():
         registry.scan_paths_synchronous([folder], True)
     if registry.is_loading_assets():
@@ -112,22 +125,20 @@ def scan_once(folder: str, scanned: set[str]) -> None:
 
 def takes_at(packages: Iterable[str]) -> list[Asset]:
     """Exactly these, each once. One that is missing, or is not a sequence, fails when it is loaded."""
-    registry = unreal.AssetRegistryHelpers.get_asset_registry()
     takes: dict[str, Asset] = {}
     scanned: set[str] = set()
     for package in packages:
         scan_once(package.rpartition("/")[0], scanned)
-        found = takes_among(registry.get_assets_by_package_name(package) or [])
+        found = takes_among(_known_at(package))
         takes.setdefault(package.lower(), found[0] if found else Asset(package))
     return list(takes.values())
 
 
 def assets_under(folders: Iterable[str]) -> list[unreal.AssetData]:
-    registry = unreal.AssetRegistryHelpers.get_asset_registry()
     assets = []
     for folder in map(real_folder, folders):
         scan_once(folder, set())
-        found = registry.get_assets_by_path(folder, recursive=True) or []
+        found = known_under(folder)
         if not found and not subsystem().does_directory_exist(folder):
             raise TakeForgeError(
                 f"There is no folder {folder}. Give a content path, such as /Game/Animations."
@@ -157,36 +168,11 @@ def _from_plugin_on(parts: list[str]) -> list[str]:
     return parts
 
 
-def selection() -> list[unreal.AssetData]:
-    """What is selected in the Content Browser, with all that is under the selected folders."""
-    library = unreal.EditorUtilityLibrary
-    assets = list(library.get_selected_asset_data())
-    return assets + assets_under(library.get_selected_folder_paths() if assets else selected_folders())
-
-
-def select(takes: Sequence[Asset]) -> None:
-    """In the Content Browser."""
-    unreal.EditorAssetLibrary.sync_browser_to_objects([f"{take.package}.{take.name}" for take in takes])
-
-
-def selected_folders() -> list[str]:
-    """Those selected among the assets, or else in the folder tree."""
-    library = unreal.EditorUtilityLibrary
-    folders = list(library.get_selected_folder_paths())
-    if not folders and hasattr(library, "get_selected_path_view_folder_paths"):
-        return list(library.get_selected_path_view_folder_paths())
-    return folders
-
-
 def is_pose_source(sequence: unreal.AnimSequence) -> bool:
     """Whether a pose asset is made from it, so that its frames are separate poses. It loads nothing."""
     with suppress(Exception):
-        registry = unreal.AssetRegistryHelpers.get_asset_registry()
-        return any(
-            str(data.asset_class_path.asset_name) == "PoseAsset"
-            for package in subsystem().find_package_referencers_for_asset(get_package(sequence))
-            for data in registry.get_assets_by_package_name(package) or ()
-        )
+        referencers = subsystem().find_package_referencers_for_asset(get_package(sequence))
+        return any(of_class("PoseAsset", _known_at(package)) for package in referencers)
     return False
 
 

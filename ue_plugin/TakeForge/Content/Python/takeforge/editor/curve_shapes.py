@@ -12,7 +12,7 @@ from ..core.take import Json
 # Keys are 32-bit floats.
 _TOLERANCE = 1e-4
 # A held key is repeated this long before the next, where a curve mixes held keys with others.
-JUMP_SECONDS = 1e-4
+_JUMP_SECONDS = 1e-4
 
 ValueAt = Callable[[float], float]
 
@@ -28,6 +28,10 @@ class Key:
 
 def is_close(a: float, b: float, margin: float = _TOLERANCE) -> bool:
     return math.isclose(a, b, rel_tol=_TOLERANCE, abs_tol=margin)
+
+
+def is_jump(start: Key, end: Key) -> bool:
+    return end.seconds - start.seconds < 2 * _JUMP_SECONDS
 
 
 def probe(times: Sequence[float], values: Sequence[float], value_at: ValueAt, rate: float) -> Json:
@@ -80,7 +84,7 @@ def with_modes(keys: Sequence[Key]) -> Iterator[tuple[Key, str]]:
         span = after.seconds - key.seconds
         rises = (key.leaving * span, after.arriving * span)
         is_straight = all(is_close(rise, after.value - key.value) for rise in rises)
-        is_jump_next = at + 2 < len(keys) and keys[at + 2].seconds - after.seconds < 2 * JUMP_SECONDS
+        is_jump_next = at + 2 < len(keys) and is_jump(after, keys[at + 2])
         is_held = is_straight and key.value == after.value and is_jump_next
         yield key, "Constant" if is_held else "Linear" if is_straight else "Cubic"
         at += 2 if is_held else 1
@@ -89,14 +93,14 @@ def with_modes(keys: Sequence[Key]) -> Iterator[tuple[Key, str]]:
 
 def _fit(start: Key, end: Key, value_at: ValueAt, rate: float, most_error: float) -> list[Key]:
     """Sets the slopes from `start` to `end`, and returns the keys after `start`."""
-    span = end.seconds - start.seconds
-    if span < 2 * JUMP_SECONDS:
+    if is_jump(start, end):
         return [end]
+    span = end.seconds - start.seconds
     # With flat slopes as yet, what is left over at two points is linear in the two slopes.
     (early_seconds, early), (late_seconds, late) = between(start, end, 0.25), between(start, end, 0.75)
     found = value_at(early_seconds), value_at(late_seconds)
     if found == (start.value, start.value) and start.value != end.value:
-        return [Key(end.seconds - JUMP_SECONDS, start.value), end]
+        return [Key(end.seconds - _JUMP_SECONDS, start.value), end]
     early, late = found[0] - early, found[1] - late
     start.leaving, end.arriving = (3 * early - late) / (0.375 * span), (early - 3 * late) / (0.375 * span)
     checks = (between(start, end, share) for share in (0.1, 0.6))

@@ -12,7 +12,7 @@ import unreal
 from ..core.take import Json
 from ..errors import TakeForgeError
 from . import curve_shapes, frame_rates
-from .curve_shapes import Key, is_close
+from .curve_shapes import Key, is_close, is_jump
 
 
 def names(sequence: unreal.AnimSequence) -> list[str]:
@@ -91,7 +91,7 @@ def _try_cubic(sequence: unreal.AnimSequence, name: str, keys: Sequence[Key]) ->
             )
         _empty(sequence, name)
         margin = curve_shapes.margin([key.value for key in keys])
-        spans = (pair for pair in zip(keys, keys[1:]) if _is_longer_than_a_jump(*pair))
+        spans = (pair for pair in zip(keys, keys[1:]) if not is_jump(*pair))
         wanted = [(keys[-1].seconds, keys[-1].value), *(curve_shapes.between(*pair, 0.3) for pair in spans)]
         return _set_keys(sequence, name, made) and all(
             is_close(value_at(sequence, name, seconds), value, margin) for seconds, value in wanted
@@ -103,13 +103,9 @@ def _sample(keys: Sequence[Key], rate: float) -> list[tuple[float, float]]:
     """Linear keys, at least one a frame. A jump is widened, or the engine would merge its two keys."""
     samples = []
     for start, end in zip(keys, keys[1:]):
-        if _is_longer_than_a_jump(start, end):
+        if not is_jump(start, end):
             steps = math.ceil((end.seconds - start.seconds) * rate - 0.01) or 1
             samples += [curve_shapes.between(start, end, step / steps) for step in range(steps)]
         elif samples and start.seconds - samples[-1][0] > 0.002:
             samples.append((start.seconds - 0.001, start.value))
     return [*samples, (keys[-1].seconds, keys[-1].value)]
-
-
-def _is_longer_than_a_jump(start: Key, end: Key) -> bool:
-    return end.seconds - start.seconds >= 2 * curve_shapes.JUMP_SECONDS

@@ -20,6 +20,14 @@ def get_skeleton(sequence: unreal.AnimSequence) -> unreal.Skeleton:
     return skeleton
 
 
+def bone_names(skeleton: unreal.Skeleton) -> list[str]:
+    """Without the virtual bones, which the engine computes itself."""
+    every_name = unreal.AnimPoseExtensions.get_bone_names(
+        unreal.AnimPoseExtensions.get_reference_pose(skeleton)
+    )
+    return [name for name in map(str, every_name) if not name.startswith(_VIRTUAL_PREFIX)]
+
+
 def bone_pose(pose: unreal.AnimPose, bone: str) -> tuple[tuple[float, ...], ...]:
     """Translation, rotation and scale, relative to the parent."""
     transform = unreal.AnimPoseExtensions.get_bone_pose(pose, bone, unreal.AnimPoseSpaces.LOCAL)
@@ -33,9 +41,7 @@ class Rig:
     def __init__(self, sequence: unreal.AnimSequence) -> None:
         self._skeleton = get_skeleton(sequence)
         rest = unreal.AnimPoseExtensions.get_reference_pose(self._skeleton)
-        every_name = [str(name) for name in unreal.AnimPoseExtensions.get_bone_names(rest)]
-        # The engine computes virtual bones itself.
-        self.names = [name for name in every_name if not name.startswith(_VIRTUAL_PREFIX)]
+        self.names = bone_names(self._skeleton)
         if not self.names:
             raise TakeForgeError(f"The skeleton {self._skeleton.get_name()} has no bones. Reimport its mesh.")
         self._indices = {name.lower(): index for index, name in enumerate(self.names)}

@@ -18,13 +18,14 @@ from ..core import client
 from ..core.take import Json, Track
 from ..editor import content, copies, frame_rates, keys, new_clip
 from ..editor.clip import Clip
-from ..editor.rig import Rig
+from ..editor.rig import Rig, bone_names
 from ..errors import TakeForgeError
 from .verdicts import NotChecked, expect
 
-PAIRS = {"ik_foot_l": "foot_l", "ik_foot_r": "foot_r", "ik_hand_l": "hand_l", "ik_hand_gun": "hand_r"}
+LABEL = "TakeForge Self-Test"
+_DRIVERS = {"ik_foot_l": "foot_l", "ik_foot_r": "foot_r", "ik_hand_l": "hand_l", "ik_hand_gun": "hand_r"}
 _BENT = ("calf_l", "lowerarm_r")
-_NEEDED = {"pelvis", "ik_foot_root", "ik_hand_root", *_BENT, *PAIRS, *PAIRS.values()}
+_NEEDED = {"pelvis", "ik_foot_root", "ik_hand_root", *_BENT, *_DRIVERS, *_DRIVERS.values()}
 # Of the project's skeletons, since each has to be loaded.
 _MOST_TRIED = 10
 
@@ -50,7 +51,7 @@ class Scratch:
         return copies.duplicate(self.load("take"), f"{self.path('folder')}/{name}")
 
     def assets_in(self, subfolder: str) -> list[unreal.AssetData]:
-        return _assets_in(f"{self.path('folder')}/{subfolder}")
+        return content.known_under(f"{self.path('folder')}/{subfolder}")
 
     def make_folder(self) -> str:
         content.scan_once("/Game", set())
@@ -71,7 +72,7 @@ class Scratch:
             _skeletons("/Game"), key=lambda data: "mannequin" not in str(data.package_name).lower()
         )
         for skeleton in (data.get_asset() for data in listed[:_MOST_TRIED]):
-            if skeleton is not None and _bone_names(skeleton) >= _NEEDED:
+            if skeleton is not None and _NEEDED.issubset(map(str.lower, bone_names(skeleton))):
                 self.made["skeleton"] = content.get_package(copies.duplicate(skeleton, f"{folder}/Skeleton"))
                 return "a copy of one in the project"
         self.import_file("Figure.glb", client.post("/editor/sample", {}))
@@ -84,9 +85,9 @@ class Scratch:
         path = f"{self.path('folder')}/Parked"
         clip = Clip(copies.created(new_clip.create_plain(self.load("skeleton"), path), path))
         frames = round(clip.frame_rate)
-        with unreal.ScopedEditorTransaction("TakeForge Self-Test"):
+        with unreal.ScopedEditorTransaction(LABEL):
             frame_rates.set_frame_count(clip.sequence, frames)
-            keys.write(clip, "TakeForge Self-Test", _moving_tracks(clip.rig, frames + 1), [], [])
+            keys.write(clip, LABEL, _moving_tracks(clip.rig, frames + 1), [], [])
         self.made["take"] = path
         return f"{len(clip.rig.names)} bones, {frames + 1} keys at {float(clip.frame_rate):.5g} fps"
 
@@ -107,12 +108,13 @@ class Scratch:
         gc.collect()
         try:
             # Takes go before the skeleton that they refer to.
-            for take in content.takes_among(_assets_in(folder)):
+            for take in content.takes_among(content.known_under(folder)):
                 with suppress(TakeForgeError):
                     copies.delete(take.package)
             content.subsystem().delete_directory(folder)
             expect(
-                not _assets_in(folder), "some assets remain. Delete TakeForgeSelfTest in the Content Browser"
+                not content.known_under(folder),
+                "some assets remain. Delete TakeForgeSelfTest in the Content Browser",
             )
         finally:
             for path in self._on_disk:
@@ -128,7 +130,7 @@ def gap_cm(sequence: unreal.AnimSequence) -> float:
         return at.x, at.y, at.z
 
     poses = Clip(sequence).poses()
-    return max(math.dist(position(pose, a), position(pose, b)) for pose in poses for a, b in PAIRS.items())
+    return max(math.dist(position(pose, a), position(pose, b)) for pose in poses for a, b in _DRIVERS.items())
 
 
 def _moving_tracks(rig: Rig, key_count: int) -> list[Track]:
@@ -143,18 +145,8 @@ def _moving_tracks(rig: Rig, key_count: int) -> list[Track]:
     return list(tracks.values())
 
 
-def _assets_in(folder: str) -> list[unreal.AssetData]:
-    registry = unreal.AssetRegistryHelpers.get_asset_registry()
-    return list(registry.get_assets_by_path(folder, recursive=True) or [])
-
-
 def _skeletons(folder: str) -> list[unreal.AssetData]:
-    return [data for data in _assets_in(folder) if str(data.asset_class_path.asset_name) == "Skeleton"]
-
-
-def _bone_names(skeleton: unreal.Skeleton) -> set[str]:
-    rest = unreal.AnimPoseExtensions.get_reference_pose(skeleton)
-    return {str(name).lower() for name in unreal.AnimPoseExtensions.get_bone_names(rest)}
+    return content.of_class("Skeleton", content.known_under(folder))
 
 
 def _on_disk(folder: str) -> Path:

@@ -10,12 +10,11 @@ from ..editor import content, curve_shapes, curves, frame_rates, keys, markers, 
 from ..editor.clip import Clip
 from ..run import Item, Run
 from ..tools.core_tool import CoreTool
-from .scratch import Scratch, gap_cm
+from .scratch import LABEL, Scratch, gap_cm
 from .verdicts import NotChecked, expect
 
 # Twice what the engine's rounding of a hand's angle can cost the other hand, a full span away.
 _LARGEST_GAP_CM = 0.7
-_LABEL = "TakeForge Self-Test"
 _CURVES = [
     {"name": "Straight", "interpolation": "linear", "times": [0, 0.5], "values": [0, 1]},
     {"name": "Stepped", "interpolation": "step", "times": [0, 0.5], "values": [1, 0]},
@@ -49,7 +48,7 @@ def undo(scratch: Scratch) -> str:
     clip = Clip(scratch.copy("Undone"))
     before = clip.read_keys(clip.rig.names)
     # The undo is reached only if our own write is the newest thing to undo.
-    with unreal.ScopedEditorTransaction(_LABEL):
+    with unreal.ScopedEditorTransaction(LABEL):
         run_tool("sync-ik", clip.sequence)
         curves.write(clip.sequence, _CURVES[:1])
         markers.write(clip.sequence, _MARKERS, {})
@@ -64,8 +63,8 @@ def undo(scratch: Scratch) -> str:
 
 
 def remove_track(scratch: Scratch) -> str:
-    with unreal.ScopedEditorTransaction(_LABEL):
-        keys.write(Clip(scratch.copy("Removed")), _LABEL, [], ["pelvis"], [])
+    with unreal.ScopedEditorTransaction(LABEL):
+        keys.write(Clip(scratch.copy("Removed")), LABEL, [], ["pelvis"], [])
     return "done"
 
 
@@ -90,7 +89,7 @@ def resample(scratch: Scratch, rate: int) -> str:
 
 def write_curves(scratch: Scratch) -> str:
     take = scratch.copy("Curves")
-    with unreal.ScopedEditorTransaction(_LABEL), keys.bracket(take, _LABEL):
+    with unreal.ScopedEditorTransaction(LABEL), keys.bracket(take, LABEL):
         # The second time, each replaces a curve.
         curves.write(take, _CURVES * 2)
     found = {curve["name"]: curve for curve in curves.read(take)}
@@ -101,7 +100,7 @@ def write_curves(scratch: Scratch) -> str:
 
 def write_markers(scratch: Scratch) -> str:
     take = scratch.copy("Markers")
-    with unreal.ScopedEditorTransaction(_LABEL):
+    with unreal.ScopedEditorTransaction(LABEL):
         markers.write(take, _MARKERS, {"l": "Left", "r": "Right"})
     expect(markers.read(take) == _MARKERS, "they read back at other times")
     expect(markers.tracks_by_name(take) == {"l": "Left", "r": "Right"}, "they read back on other tracks")

@@ -8,7 +8,7 @@ from importlib import import_module
 import unreal
 
 from .. import manifest
-from ..editor import content, host
+from ..editor import browser, content, host
 from ..errors import TakeForgeError
 from ..ui import fields, panel
 from . import takes
@@ -57,8 +57,8 @@ def use_content_browser(scratch: Scratch) -> str:
     """The browser follows on a later tick, so only the calls are tried."""
     _need_windows()
     tool_menus = import_module("..ui.tool_menus", __package__)
-    content.selected_folders()
-    content.select(content.takes_at([scratch.path("take")]))
+    browser.selected_folders()
+    browser.select(content.takes_at([scratch.path("take")]))
     for menu in (tool_menus.MAIN, tool_menus.FOLDER, tool_menus.SEQUENCE):
         # It says so if nothing is selected.
         with suppress(TakeForgeError):

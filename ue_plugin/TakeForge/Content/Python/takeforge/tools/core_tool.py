@@ -82,15 +82,12 @@ class CoreTool(Tool):
                 **fields,
             )
         description = reply.pop("description")
-        self._note(plan, reply if self.mode == "none" else reply["report"], description)
+        self._record(plan, reply if self.mode == "none" else reply["report"], description)
         return Edits([] if self.mode == "none" else reply["edits"])
 
-    def _note(self, plan: Plan, report: Json, description: Json) -> None:
-        plan.status, plan.confirmation, plan.report = (
-            description["status"],
-            description.get("confirm"),
-            report,
-        )
+    def _record(self, plan: Plan, report: Json, description: Json) -> None:
+        plan.status, plan.report = description["status"], report
+        plan.confirmation = description.get("confirm")
         plan.lines = [
             options.respell_flags(self.declaration, line) for line in blocks.lines(description["blocks"])
         ]
@@ -127,7 +124,7 @@ class CoreTool(Tool):
             # The project file or the baseline is damaged.
             if error.code == "invalid-file":
                 raise EndsRun(str(error)) from error
-            if "add-bones" in str(error):
+            if error.code == "unsupported-edit" and '"add-bones"' in str(error):
                 raise TakeForgeError(
                     f"{self.label} needs an add-bones edit, and the editor's Python cannot add bones to a "
                     "skeleton. Export the skeletal mesh and its takes as FBX, run "

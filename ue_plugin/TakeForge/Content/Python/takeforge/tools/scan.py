@@ -41,5 +41,5 @@ class Scan(CoreTool):
             plan.lines.append(f"It was loaded, as its package could not be read. {error}")
             return plan
         plan = Plan("")
-        self._note(plan, clip["report"], clip["description"])
+        self._record(plan, clip["report"], clip["description"])
         return plan

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from .. import calls, manifest, report
 from ..core.take import Json
-from ..editor import content, host
+from ..editor import browser, host
 from ..editor.content import Asset
 from ..manifest import Declaration
 from ..run import BATCH_SIZE, Run, shortlist
@@ -51,7 +51,7 @@ def scan_project() -> None:
     names = shortlist([take.package for take in broken])
     heading = "With errors"
     with host.optional("select the broken takes"):
-        content.select(broken)
+        browser.select(broken)
         heading += ", and now selected in the Content Browser"
     if dialogs.confirm(f"{outcome['summary']}\n\n{heading}:\n{names}\n\nFix them? A preview comes first."):
         _run(manifest.find(_FIX), broken, {}, wants_preview=True)
@@ -82,8 +82,8 @@ def _run(tool: Declaration, takes: Sequence[Asset], keywords: Json, wants_previe
 
 def _close(run: Run, summary: str, needs_attention: bool = False) -> None:
     """What the user must act on should not fade away."""
-    needs_attention = needs_attention or bool(run.error) or any(item.needs_attention for item in run.items)
-    (dialogs.tell if needs_attention else dialogs.notify)(summary)
+    has_trouble = run.error or any(item.has_trouble or item.plan.warnings for item in run.items)
+    (dialogs.tell if needs_attention or has_trouble else dialogs.notify)(summary)
 
 
 def _list_changes(run: Run) -> str:

@@ -89,9 +89,7 @@ class Watcher:
         tool.label = LABEL
         run = Run(tool, takes, shows_progress=not host.is_commandlet())
         run.execute()
-        if self.forced or not any(
-            item.result or (item.reason and not item.is_excluded) for item in run.items
-        ):
+        if self.forced or not any(item.result or item.has_trouble for item in run.items):
             return run
         if host.is_commandlet():
             report.log(run, tool.declaration)

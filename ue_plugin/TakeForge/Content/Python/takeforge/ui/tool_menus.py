@@ -7,7 +7,7 @@ from typing import Callable
 
 import unreal
 
-from ..editor import content
+from ..editor import browser, content
 from ..editor.content import Asset
 from ..errors import TakeForgeError, explain
 from . import dialogs
@@ -84,12 +84,12 @@ def chosen_takes(menu: str, context: unreal.ToolMenuContext) -> list[Asset]:
     if menu == FOLDER:
         found = context.find_by_class(unreal.ContentBrowserFolderContext)
         # Selected assets are no stand-in for a folder: they are not what was clicked.
-        assets = content.assets_under((found and found.selected_package_paths) or content.selected_folders())
+        assets = content.assets_under((found and found.selected_package_paths) or browser.selected_folders())
     elif menu == SEQUENCE:
         found = context.find_by_class(unreal.ContentBrowserAssetContextMenuContext)
         assets = (found and found.selected_assets) or unreal.EditorUtilityLibrary.get_selected_asset_data()
     else:
-        assets = content.selection()
+        assets = browser.selection()
     takes = content.takes_among(assets)
     if not takes:
         raise TakeForgeError(

@@ -19,12 +19,14 @@ from ..tools.core_tool import CoreTool
 RETRY_SECONDS = 60
 
 
-class Verdicts:
+class Checker:
+    """Checks takes, and tells of a trouble that they all share only once."""
+
     def __init__(self) -> None:
         self._last_trouble = ""
         self._retry_at = 0.0
 
-    def judge(self, sequence: unreal.AnimSequence) -> tuple[list[str], str]:
+    def check(self, sequence: unreal.AnimSequence) -> tuple[list[str], str]:
         """The take's errors, and a warning if it could not be checked."""
         if time.monotonic() < self._retry_at:
             return [], ""
@@ -43,7 +45,7 @@ class Verdicts:
             return [], f"TakeForge could not check this take. {explain(error)}"
 
 
-verdicts = Verdicts()
+checker = Checker()
 
 
 def _word(finding: Json) -> str:
@@ -107,7 +109,7 @@ def _judge(
     validator: unreal.Object, asset: unreal.Object
 ) -> tuple[list[unreal.Text], unreal.DataValidationResult]:
     """Passes the asset, or gives the errors to fail it with. An asset with neither counts as not checked."""
-    errors, warning = verdicts.judge(asset)
+    errors, warning = checker.check(asset)
     if warning:
         validator.asset_warning(asset, unreal.Text(warning))
     if errors:
