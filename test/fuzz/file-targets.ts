@@ -1,11 +1,12 @@
 import assert from 'node:assert';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { runOnFile } from '../../bench/run-tool.js';
 import { readAsset } from '../../bridge/workspace/read.js';
 import { TakeForgeError } from '../../core/errors.js';
 import { targetOption } from '../../core/pipeline/tool.js';
 import { TOOLS } from '../../core/tools/index.js';
+import { writeTree } from '../support/cli.js';
 import { packGlb } from '../support/gltf-file.js';
 import { validatorErrors } from '../support/oracle.js';
 import { sampleOptions } from '../support/tool-options.js';
@@ -57,14 +58,13 @@ export async function fileTargets() {
 }
 
 /** A real file, of which only the bytes are changed. */
-export const realFileTarget = (path) =>
-  target(`take${path.slice(path.lastIndexOf('.'))}`, readFileSync(path), []);
+export const realFileTarget = (path) => target(`take${extname(path)}`, readFileSync(path), []);
 
 function target(name, sound, mutators, sideFiles = {}) {
   return (folder, random?) => {
     const content = random ? random.pick([mutateBytes, ...mutators])(random, sound) : sound;
     const files = { ...sideFiles, [name]: Buffer.from(content) };
-    for (const [each, bytes] of Object.entries(files)) writeFileSync(join(folder, each), bytes);
+    writeTree(folder, files);
     const isInPlace = !name.endsWith('.bvh') && !random?.oneIn(3);
     const output = isInPlace ? name : (random?.pick(['copy.glb', 'copy.gltf', 'copy.fbx']) ?? 'copy.glb');
     return syncAndReadAgain(

@@ -3,7 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openPackage } from '../../bridge/workspace/unreal/open-package.js';
 import { TakeForgeError } from '../../core/errors.js';
-import { sequencePackage, skeletonPackage, writeTree } from '../support/uasset-file.js';
+import { writeTree } from '../support/cli.js';
+import { sequencePackage, skeletonPackage } from '../support/uasset-file.js';
 import { checkScene } from './expectations.js';
 import { mutateBytes } from './mutations.js';
 

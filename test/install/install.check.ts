@@ -8,11 +8,10 @@ import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { targetOption } from '../../core/pipeline/tool.js';
 import { TOOLS } from '../../core/tools/index.js';
-import { scratchCopy, scratchFolder } from '../support/cli.js';
+import { scratchCopy, scratchFolder, writeTree } from '../support/cli.js';
 import { expectOnDrivers, writeRunner } from '../support/rigs.js';
 import { PROJECT } from '../support/shared.js';
 import { commandFor, CONTROLS, sampleOptions } from '../support/tool-options.js';
-import { writeTree } from '../support/uasset-file.js';
 
 const GIT_URL = `git+${pathToFileURL(PROJECT).href.replace(/\/$/, '')}`;
 

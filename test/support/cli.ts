@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, copyFileSync, mkdirSync, mkdtempSync } from 'node:fs';
+import { chmodSync, copyFileSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { PROJECT } from './shared.js';
 
@@ -14,6 +14,14 @@ export function scratchCopy(source, path = join(scratchFolder(), basename(source
   copyFileSync(source, path);
   chmodSync(path, 0o644);
   return path;
+}
+
+/** Writes files, given by their paths below `folder`. */
+export function writeTree(folder, files) {
+  for (const [path, content] of Object.entries<any>(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
 }
 
 /** Runs the built program. `json` is its parsed output under --json. */

@@ -9,3 +9,6 @@ export const furthest = (a, b) => Math.max(...a.map((point, frame) => vec3.dista
 
 export const evenTimes = (count, rate = 30, start = 0) =>
   Array.from({ length: count }, (_, frame) => start + frame / rate);
+
+/** 0 until `start`, and 1 from `end` on. */
+export const rise = (time, start, end) => Math.min(Math.max((time - start) / (end - start), 0), 1);

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, watch } from 'node:fs';
 import { join } from 'node:path';
+import { seeded } from '../../bench/random.js';
 import { PROGRAM, scratchFolder, takeforge } from './cli.js';
 
 export const contentsOf = (folder) =>
@@ -17,8 +18,9 @@ const listDifferences = (found, wanted) =>
  * TAKEFORGE_KILLS=200 gives the long run.
  */
 export async function expectKillsLoseNothing(layOut, done, { kills, changes }) {
+  const random = seeded(1);
   let halfDone = 0;
-  for (let kill = 0, seed = 1; kill < Number(process.env.TAKEFORGE_KILLS ?? kills); kill++) {
+  for (let kill = 0; kill < Number(process.env.TAKEFORGE_KILLS ?? kills); kill++) {
     const [folder, env] = [layOut(), { TAKEFORGE_HOME: scratchFolder() }];
     const old = contentsOf(folder);
     const child = spawn(process.execPath, [PROGRAM, 'sync-ik', folder], {
@@ -26,7 +28,7 @@ export async function expectKillsLoseNothing(layOut, done, { kills, changes }) {
       env: { ...process.env, ...env },
     });
     // Counting the run's own changes to the folder makes every kill land while it is at work.
-    let changesLeft = 1 + ((seed = (seed * 48271) % 2147483647) % changes);
+    let changesLeft = 1 + Math.floor(random() * changes);
     const watcher = watch(folder, () => --changesLeft === 0 && child.kill('SIGKILL'));
     await once(child, 'exit');
     watcher.close();

@@ -4,8 +4,11 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { addClip, addSkeleton } from '../../bridge/demo/document.js';
 import { runnerGlb } from '../../bridge/demo/runner.js';
+import { IDENTITY } from '../../core/math/transform.js';
 import { scratchFolder } from './cli.js';
+import { track } from './clips.js';
 import { degreesBetween, loadOracle } from './oracle.js';
+import { GLTF } from './spaces.js';
 
 export const DRIVERS = {
   ik_foot_l: 'foot_l',
@@ -51,26 +54,21 @@ export const keys = (bone, channel, times, values, interpolation = 'linear') => 
 /** Moves every driver of SMALL_RIG for a second. */
 export const SWAY = [keys('pelvis', 'rotation', [0, 0.5, 1], [aboutZ(0), aboutZ(40), aboutZ(-20)])];
 
-export const boneOf = ({ skeleton }, name) => skeleton.findIndex((bone) => bone.name === name);
-
 export function takeOf(bones, tracks, extra = {}): any {
   const names = bones.map(([name]) => name);
   return {
-    space: { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' },
+    space: GLTF,
     fingerprint: 'test',
     skeleton: bones.map(([name, parent, rest], index) => ({
       name,
       parent: names.slice(0, index).lastIndexOf(parent),
-      rest: { translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1], ...rest },
+      rest: { ...IDENTITY, ...rest },
     })),
     clip: {
       name: 'Clip',
-      tracks: tracks.map((track) => ({
-        ...track,
-        bone: typeof track.bone === 'number' ? track.bone : names.indexOf(track.bone),
-        times: Float32Array.from(track.times),
-        values: Float32Array.from(track.values.flat()),
-      })),
+      tracks: tracks.map(({ bone, channel, times, values, interpolation }) =>
+        track(typeof bone === 'number' ? bone : names.indexOf(bone), channel, times, values, interpolation),
+      ),
     },
     ...extra,
   };

@@ -1,6 +1,4 @@
 // Builds editor packages from the layout, with no code shared with the reader.
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 
 /** The versions that each engine writes. `stream` is the custom version from which tracks are packed, at 39. */
 const ENGINES = {
@@ -341,12 +339,4 @@ export function rotatorToQuat(degrees) {
     cr * cp * sy - sr * sp * cy,
     cr * cp * cy + sr * sp * sy,
   ];
-}
-
-/** Writes files, given by their paths below `folder`. */
-export function writeTree(folder, files) {
-  for (const [path, content] of Object.entries<any>(files)) {
-    mkdirSync(dirname(`${folder}/${path}`), { recursive: true });
-    writeFileSync(`${folder}/${path}`, content);
-  }
 }

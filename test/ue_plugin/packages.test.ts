@@ -1,6 +1,6 @@
-import { scratchFolder, takeforge } from '../support/cli.js';
+import { scratchFolder, takeforge, writeTree } from '../support/cli.js';
 import { describeWithData, sharedData } from '../support/shared.js';
-import { sequencePackage, skeletonPackage, writeTree } from '../support/uasset-file.js';
+import { sequencePackage, skeletonPackage } from '../support/uasset-file.js';
 import { playBone, playInEditor, measureTravel } from './editor.js';
 import { loadPackages, writeParkedProject } from './packages.js';
 

@@ -5,8 +5,8 @@ import { openPackage } from '../../bridge/workspace/unreal/open-package.js';
 import { CHANNELS, widthOf } from '../../core/animation/clip.js';
 import { sampleKeys, valueKind } from '../../core/animation/sampling.js';
 import { timeRange } from '../../core/animation/timeline.js';
-import { scratchFolder } from '../support/cli.js';
-import { sequencePackage, skeletonPackage, writeTree } from '../support/uasset-file.js';
+import { scratchFolder, writeTree } from '../support/cli.js';
+import { sequencePackage, skeletonPackage } from '../support/uasset-file.js';
 import { toRig } from './editor.js';
 
 /** A project whose /Game/Anims has the parked clips of these names, and a sound Run. The foot travels 50 cm. */

@@ -2,8 +2,8 @@
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runnerGlb } from '../../bridge/demo/runner.js';
-import { scratchFolder, takeforge } from '../support/cli.js';
-import { sequencePackage, writeTree } from '../support/uasset-file.js';
+import { scratchFolder, takeforge, writeTree } from '../support/cli.js';
+import { sequencePackage } from '../support/uasset-file.js';
 import { importRig, measureTravel, playBone, playInEditor } from './editor.js';
 import { loadPackages, writeParkedProject } from './packages.js';
 

@@ -1,11 +1,11 @@
-import { readdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { runnerGlb } from '../../../bridge/demo/runner.js';
+import { readdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { validate } from '../../../bridge/validate.js';
 import { addIkBonesRunSchema } from '../../../schemas/generated/add-ik-bones-run.js';
-import { scratchCopy, scratchFolder, takeforge } from '../../support/cli.js';
+import { scratchCopy, takeforge } from '../../support/cli.js';
 import { editGlb, readGltfFile } from '../../support/gltf-file.js';
 import { degreesBetween, loadOracle, validatorErrors } from '../../support/oracle.js';
+import { writeRunner } from '../../support/rigs.js';
 import { describeWithData, sharedData } from '../../support/shared.js';
 
 const SEVEN = [
@@ -18,11 +18,7 @@ const SEVEN = [
   'ik_hand_r',
 ];
 
-async function runner() {
-  const path = join(scratchFolder(), 'runner.glb');
-  writeFileSync(path, await runnerGlb({ rootMotion: true }));
-  return path;
-}
+const runner = () => writeRunner(undefined, { rootMotion: true });
 
 /** Adds the bones, and checks with three.js that they follow and that nothing else moved. */
 async function expectAdded(path, added, foot, hand) {

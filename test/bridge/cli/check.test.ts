@@ -15,12 +15,7 @@ beforeAll(async () => {
   takeforge(['sync-ik', clean]);
 });
 
-function edited(source, edit, path?) {
-  const copy = scratchCopy(source, path);
-  editGlb(copy, edit);
-  return copy;
-}
-
+const edited = (source, edit, path?) => editGlb(scratchCopy(source, path), edit);
 const withoutClips = (json) => delete json.animations;
 const withTwoClips = (name) => (json) => json.animations.push({ ...json.animations[0], name });
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { tiltRoot } from '../../../bench/check/root-faults.js';
 import { readAsset } from '../../../bridge/workspace/read.js';
-import { fixture } from '../../core/checks/support.js';
+import { fixture } from '../../support/checks.js';
 import { editGlb } from '../../support/gltf-file.js';
 import { takeforge } from '../../support/cli.js';
 import { expectOnDrivers, writeRunner, writeTake } from '../../support/rigs.js';

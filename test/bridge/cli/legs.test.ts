@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { runnerGlb } from '../../../bridge/demo/runner.js';
 import { validate } from '../../../bridge/validate.js';
 import { footLockRunSchema } from '../../../schemas/generated/foot-lock-run.js';
 import { legBakeRunSchema } from '../../../schemas/generated/leg-bake-run.js';
@@ -9,12 +8,13 @@ import { legExtractRunSchema } from '../../../schemas/generated/leg-extract-run.
 import { scratchFolder, takeforge } from '../../support/cli.js';
 import { editGlb } from '../../support/gltf-file.js';
 import { loadOracle, validatorErrors } from '../../support/oracle.js';
+import { writeRunner } from '../../support/rigs.js';
 
 async function project() {
   const cwd = scratchFolder();
   const at = (name) => join(cwd, name);
-  writeFileSync(at('run.glb'), await runnerGlb());
-  return { cwd, at, run: (...args) => takeforge(args, { cwd } as any) };
+  await writeRunner(at('run.glb'));
+  return { cwd, at, run: (...args) => takeforge(args, { cwd }) };
 }
 
 const positionIn = async (path, bone, time) => (await loadOracle(path)).clip(0).pose(time)(bone).position;

@@ -52,13 +52,13 @@ describeWithData('the page', () => {
     rmSync(path);
     expect(run('run', '--json').json.summary).toMatchObject({ written: 1, upToDate: 7 });
     expect(readFileSync(path).equals(bytes)).toBe(true);
-  }, 120_000);
+  });
 
   test("its chains keep retarget's own steps, and write one file each", () => {
     for (const args of chain)
       expect(run(...args, '--json').json.summary).toMatchObject({ written: 1, failed: 0 });
     expect(run('check', 'Walk.fbx', 'Walk_InPlace.fbx', '--strict').status).toBe(0);
-  }, 60_000);
+  });
 });
 
 test('a recipe that matches no file is named', async () => {

@@ -1,20 +1,20 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { runnerGlb } from '../../../bridge/demo/runner.js';
 import { validate } from '../../../bridge/validate.js';
 import { provenanceSchema } from '../../../schemas/generated/provenance.js';
 import { retargetRunSchema } from '../../../schemas/generated/retarget-run.js';
 import { scratchCopy, scratchFolder, takeforge } from '../../support/cli.js';
 import { editGlb, readGltfFile } from '../../support/gltf-file.js';
 import { degreesBetween, loadOracle, validatorErrors } from '../../support/oracle.js';
+import { writeRunner } from '../../support/rigs.js';
 import { describeWithData, sharedData } from '../../support/shared.js';
 
 /** A folder with `run.glb`, a source, and `hero.glb`, a target with no clips. */
 async function project() {
   const cwd = scratchFolder();
   const at = (...path) => join(cwd, ...path);
-  for (const name of ['run.glb', 'hero.glb']) writeFileSync(at(name), await runnerGlb({ rootMotion: true }));
+  for (const name of ['run.glb', 'hero.glb']) await writeRunner(at(name), { rootMotion: true });
   editGlb(at('hero.glb'), (json) => delete json.animations);
   return { at, retarget: (...args) => takeforge(['retarget', ...args], { cwd }) };
 }

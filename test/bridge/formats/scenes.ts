@@ -10,9 +10,6 @@ export function jointsAt(scene, clip = { tracks: [] }, seconds = 0) {
   );
 }
 
-/** Matches a list of numbers to `digits` decimals. */
-export const near = (numbers, digits = 3) => numbers.map((number) => expect.closeTo(number, digits));
-
 /** The one-line TakeForgeError that `read` must throw. */
 export function refusalOf(read) {
   try {

@@ -7,9 +7,8 @@ import { runCycle } from '../../../bridge/demo/run-cycle.js';
 import { runnerGlb } from '../../../bridge/demo/runner.js';
 import { packGlb } from '../../../bridge/formats/gltf/container.js';
 import { GLTF_SPACE } from '../../../bridge/formats/gltf/read.js';
-import { scratchFolder } from '../../support/cli.js';
+import { scratchFolder, writeTree } from '../../support/cli.js';
 import { writeTake } from '../../support/rigs.js';
-import { writeTree } from '../../support/uasset-file.js';
 
 /** The generated runner, with its JSON changed by `edit`. */
 export async function editedRunner(edit, options = {}) {

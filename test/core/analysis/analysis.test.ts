@@ -6,26 +6,25 @@ import { Analysis } from '../../../core/analysis/analysis.js';
 import { ANALYSIS_OPTIONS } from '../../../core/analysis/options.js';
 import { summariseAnalysis } from '../../../core/analysis/summary.js';
 import { THRESHOLDS } from '../../../core/analysis/thresholds.js';
-import { resolveNumbers } from '../../../core/options.js';
 import { bakeTimes } from '../../../core/animation/timeline.js';
 import { checkClip } from '../../../core/checks/check.js';
 import * as vec3 from '../../../core/math/vec3.js';
-import { checkOptions } from '../../../core/options.js';
+import { checkOptions, resolveNumbers } from '../../../core/options.js';
 import { footLock } from '../../../core/solvers/foot-lock/foot-lock.js';
 import { analysisSummarySchema } from '../../../schemas/generated/analysis-summary.js';
-import { rotationAbout } from '../../support/geometry.js';
-import { PROJECT } from '../../support/shared.js';
-import { inUnreal, runner, standing } from '../solvers/takes.js';
 import {
   asCapture,
   capturedRun,
-  mapKeys,
   mirrored,
   startingAt,
-  withClip,
   withRestFrame,
   withStrayKey,
-} from './clips.js';
+} from '../../support/captures.js';
+import { mapKeys, withClip } from '../../support/clips.js';
+import { rotationAbout } from '../../support/geometry.js';
+import { PROJECT } from '../../support/shared.js';
+import { inUnreal } from '../../support/spaces.js';
+import { runner, standing } from '../../support/takes.js';
 
 const summary = (take, overrides?): any => summariseAnalysis(new Analysis(take, overrides));
 const codes = (take, options = {}) =>

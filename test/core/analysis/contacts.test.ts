@@ -3,9 +3,11 @@ import { describeBody } from '../../../core/humanoid/describe.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { Analysis } from '../../../core/analysis/analysis.js';
 import { measureSlide } from '../../../core/analysis/contacts/slide.js';
+import { mapKeys } from '../../support/clips.js';
+import { rise } from '../../support/geometry.js';
 import { describeWithData } from '../../support/shared.js';
-import { aheadOf, HOSTS, realTakes, runner, standing } from '../solvers/takes.js';
-import { mapKeys } from './clips.js';
+import { aheadOf, HOSTS } from '../../support/spaces.js';
+import { realTakes, runner, standing } from '../../support/takes.js';
 
 function analyse(take) {
   const { contacts, groundVelocity, gait, legCm } = new Analysis(take);
@@ -55,8 +57,6 @@ test("the take's own contacts are trusted", () => {
 });
 
 describe('a still foot', () => {
-  const rise = (time, start, end) => Math.min(Math.max((time - start) / (end - start), 0), 1);
-
   test('is planted on a stair, where the body passes over it', () => {
     const upstairs = mapKeys(runner({ rootMotion: true }), 'root', 'translation', ([x, , z]) => [x, 0.5, z]);
     expect(balls(analyse(upstairs))).toEqual(balls(analyse(runner({ rootMotion: true }))));

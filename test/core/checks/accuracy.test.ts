@@ -3,7 +3,7 @@ import { runTrials } from '../../../bench/check/trials.js';
 import { check } from '../../../core/checks/check.js';
 import { ALL_CODES } from '../../../core/checks/codes.js';
 import { describeWithData } from '../../support/shared.js';
-import { realTakes } from '../solvers/takes.js';
+import { realTakes } from '../../support/takes.js';
 
 describeWithData("artists' clips", () => {
   let takes;

@@ -1,9 +1,9 @@
 // Faults in what a clip holds besides its poses, and in how it fits its project.
 import { boneNamed } from '../../../bridge/demo/figure.js';
+import { faults, fixture, found, SPACES } from '../../support/checks.js';
+import { withBone, withClip } from '../../support/clips.js';
 import { rotationAbout } from '../../support/geometry.js';
-import { withClip } from '../analysis/clips.js';
-import { runner, standing, synced } from '../solvers/takes.js';
-import { faults, fixture, found, SPACES, withBone } from './support.js';
+import { runner, standing, synced } from '../../support/takes.js';
 
 describe.each(SPACES)('in %s', (_, hosted) => {
   test('a toe that is folded through the floor is found, and one that bends up is not', () => {

@@ -1,15 +1,11 @@
 import { boneNamed } from '../../../bridge/demo/figure.js';
 import { checkRig } from '../../../core/checks/check.js';
+import { fixture, found, findings, SPACES } from '../../support/checks.js';
+import { posed, withBone } from '../../support/clips.js';
 import { rotationAbout } from '../../support/geometry.js';
-import { runner, standing, synced, underArmature } from '../solvers/takes.js';
-import { found, others, fixture, SPACES, withBone } from './support.js';
+import { underArmature } from '../../support/spaces.js';
+import { runner, standing, synced } from '../../support/takes.js';
 
-const restingWith = (take, turns) => ({
-  ...take,
-  skeleton: take.skeleton.map((bone) =>
-    turns[bone.name] ? { ...bone, rest: { ...bone.rest, rotation: turns[bone.name] } } : bone,
-  ),
-});
 /** From the figure's A pose. */
 const armsRaised = (degrees) => ({
   upperarm_l: rotationAbout([0, 0, 1], degrees),
@@ -19,7 +15,7 @@ const LEFT_LEG = ['thigh_l', 'calf_l', 'foot_l'].map(boneNamed);
 
 test('an armature at another scale is named with it, and nothing else is wrong', () => {
   const take = underArmature(runner());
-  expect(others(take)).toEqual(['export-scale Armature']);
+  expect(findings(take)).toEqual(['export-scale Armature']);
   expect(found(take, 'export-scale')[0].measured).toEqual({ value: 0.01, unit: 'ratio' });
 });
 
@@ -57,7 +53,7 @@ describe.each(SPACES)('in %s', (_, hosted) => {
   });
 
   test('T and A poses pass, and hanging arms or a raised knee do not', () => {
-    const faults = (turns) => found(hosted(restingWith(standing(1), turns)), 'export-rest-pose');
+    const faults = (rotations) => found(hosted(posed(standing(1), rotations)), 'export-rest-pose');
     for (const degrees of [45, 20, 0, -15]) expect(faults(armsRaised(degrees))).toEqual([]);
     expect(faults(armsRaised(-42))).toMatchObject([
       { bone: expect.stringMatching(/^upperarm/), measured: { unit: 'degrees' } },

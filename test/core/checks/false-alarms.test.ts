@@ -1,10 +1,10 @@
 // What shipped clips do on purpose, beside the nearest thing that is a fault.
 import { boneNamed } from '../../../bridge/demo/figure.js';
 import { check } from '../../../core/checks/check.js';
-import { rotationAbout } from '../../support/geometry.js';
-import { withClip } from '../analysis/clips.js';
-import { runner, standing, synced } from '../solvers/takes.js';
-import { faults, fixture, found, rise, SPACES, withBone } from './support.js';
+import { faults, fixture, found, SPACES } from '../../support/checks.js';
+import { withBone, withClip } from '../../support/clips.js';
+import { rise, rotationAbout } from '../../support/geometry.js';
+import { runner, standing, synced } from '../../support/takes.js';
 
 const X = [1, 0, 0] as any;
 const spike = (take, bone, degrees, at = 10) =>

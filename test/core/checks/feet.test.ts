@@ -1,8 +1,8 @@
 import { boneNamed } from '../../../bridge/demo/figure.js';
-import { rotationAbout } from '../../support/geometry.js';
+import { fixture, found, findings, SPACES } from '../../support/checks.js';
+import { rise, rotationAbout } from '../../support/geometry.js';
 import { describeWithData } from '../../support/shared.js';
-import { locked, realTakes, runner, standing } from '../solvers/takes.js';
-import { found, others, fixture, rise, SPACES } from './support.js';
+import { locked, realTakes, runner, standing } from '../../support/takes.js';
 
 const rootAt = (seconds, translationAt) =>
   standing(seconds, { root: (time) => ({ translation: translationAt(time) }) });
@@ -24,7 +24,7 @@ describe.each(SPACES)('in %s', (_, hosted) => {
       runner({ frameRate: 120, seconds: 2.4 }),
       standing(1),
     ])
-      expect(others(hosted(take))).toEqual([]);
+      expect(findings(hosted(take))).toEqual([]);
   });
 
   test.each([0.85, 1.15, 1.3])(
@@ -62,7 +62,7 @@ describe.each(SPACES)('in %s', (_, hosted) => {
   test.each([0.05, 0.3, -0.05, -0.3])('a stand and a run that are %s m off the ground say so', (metres) => {
     for (const take of [standing(1), runner()]) {
       const code = metres > 0 ? 'foot-float' : 'foot-sink';
-      expect(new Set(others(hosted(raised(take, metres))))).toEqual(
+      expect(new Set(findings(hosted(raised(take, metres))))).toEqual(
         new Set([`${code} foot_l`, `${code} foot_r`]),
       );
       expect(
@@ -74,7 +74,7 @@ describe.each(SPACES)('in %s', (_, hosted) => {
 
 test('a jump does not float, and a pivot on the ball does not slide', () => {
   expect(
-    others(rootAt(2, (time) => [0, Math.max(0.3 - 4.9 * (time - 1) ** 2, 0), 0])).filter((each) =>
+    findings(rootAt(2, (time) => [0, Math.max(0.3 - 4.9 * (time - 1) ** 2, 0), 0])).filter((each) =>
       each.startsWith('foot'),
     ),
   ).toEqual([]);
@@ -114,7 +114,7 @@ describeWithData('real motion capture', () => {
     '%s is clean, slides with its travel scaled, and is clean once locked',
     async (name) => {
       const [take] = await realTakes(`parked/${name}.glb`);
-      expect(others(take)).toEqual([]);
+      expect(findings(take)).toEqual([]);
       for (const factor of [0.85, 1.15]) {
         const sliding = travelling(take, factor);
         expect(found(sliding, 'root-scale')).toHaveLength(1);

@@ -1,9 +1,10 @@
 import { boneNamed } from '../../../bridge/demo/figure.js';
 import { check, checkClip } from '../../../core/checks/check.js';
+import { fixture, found, fromEditor, SPACES } from '../../support/checks.js';
+import { mapTracks } from '../../support/clips.js';
 import { keys, SMALL_RIG, SWAY, takeOf } from '../../support/rigs.js';
 import { describeWithData } from '../../support/shared.js';
-import { realTakes, runner, synced } from '../solvers/takes.js';
-import { found, fromEditor, fixture, SPACES } from './support.js';
+import { realTakes, runner, synced } from '../../support/takes.js';
 
 const ikFindings = (take, options = {}) =>
   check(take, options)
@@ -75,9 +76,9 @@ test("keys rounded to the editor's precision are in sync", () => {
   const take = fromEditor(synced(runner({ rootMotion: true })));
   const rounded = (track) => {
     const step = track.channel === 'rotation' ? 0.002 : 0.02;
-    return { ...track, values: track.values.map((value) => Math.round(value / step) * step) };
+    return { values: track.values.map((value) => Math.round(value / step) * step) };
   };
-  expect(ikFindings({ ...take, clip: { ...take.clip, tracks: take.clip.tracks.map(rounded) } })).toEqual([]);
+  expect(ikFindings(mapTracks(take, rounded))).toEqual([]);
 });
 
 test('a bone with no driver is an error of the rig, the others are still checked, and rules can name the driver', () => {

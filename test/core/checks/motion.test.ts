@@ -1,9 +1,10 @@
 import { boneNamed } from '../../../bridge/demo/figure.js';
 import { check } from '../../../core/checks/check.js';
-import { evenTimes, rotationAbout } from '../../support/geometry.js';
+import { fixture, found, findings, SPACES } from '../../support/checks.js';
+import { mapTracks, withBone, withClip } from '../../support/clips.js';
+import { evenTimes, rise, rotationAbout } from '../../support/geometry.js';
 import { aboutZ, keys, takeOf } from '../../support/rigs.js';
-import { runner, standing } from '../solvers/takes.js';
-import { found, others, fixture, rise, SPACES, withBone } from './support.js';
+import { runner, standing } from '../../support/takes.js';
 
 const [X, Y]: any[] = [
   [1, 0, 0],
@@ -14,18 +15,12 @@ const [ALONG, ACROSS] = [
   [Math.SQRT1_2, -Math.SQRT1_2, 0],
   [Math.SQRT1_2, Math.SQRT1_2, 0],
 ];
-const named = (take, name) => ({ ...take, clip: { ...take.clip, name } });
-const cut = (take, frames) => ({
-  ...take,
-  clip: {
-    ...take.clip,
-    tracks: take.clip.tracks.map((track) => ({
-      ...track,
-      times: track.times.slice(0, -frames),
-      values: track.values.slice(0, (-frames * track.values.length) / track.times.length),
-    })),
-  },
-});
+const named = (take, name) => withClip(take, { name });
+const cut = (take, frames) =>
+  mapTracks(take, ({ times, values }) => ({
+    times: times.slice(0, -frames),
+    values: values.slice(0, (-frames * values.length) / times.length),
+  }));
 
 describe.each(SPACES)('in %s', (_, hosted) => {
   test.each([
@@ -108,13 +103,13 @@ describe.each(SPACES)('in %s', (_, hosted) => {
 
 test('a weapon bone that was left without keys is found, and scenery is not', () => {
   const inHand = [-0.57, 1.06, 0];
-  expect(others(withBone(runner(), 'weapon_r', 'root', inHand))).toEqual(['attachment-drift weapon_r']);
-  expect(others(withBone(runner(), 'Table', 'root', inHand, { kind: 'mesh' }))).toEqual([]);
+  expect(findings(withBone(runner(), 'weapon_r', 'root', inHand))).toEqual(['attachment-drift weapon_r']);
+  expect(findings(withBone(runner(), 'Table', 'root', inHand, { kind: 'mesh' }))).toEqual([]);
 });
 
 test('a prop may have a grip of its own for a whole clip, but not an arm away', () => {
   const armed = fixture(standing(1)).withFollower('Sword', boneNamed('hand_r'), boneNamed('hand_r'));
-  const heldAt = (metres) => others(armed.shifted(armed.take.skeleton.length - 1, () => [0, 0, metres]));
+  const heldAt = (metres) => findings(armed.shifted(armed.take.skeleton.length - 1, () => [0, 0, metres]));
   expect([heldAt(0.08), heldAt(0.3)]).toEqual([[], ['attachment-drift Sword']]);
 });
 

@@ -1,8 +1,8 @@
 import { boneNamed } from '../../../bridge/demo/figure.js';
+import { faults, fixture, found, SPACES } from '../../support/checks.js';
+import { withClip } from '../../support/clips.js';
 import { rotationAbout } from '../../support/geometry.js';
-import { withClip } from '../analysis/clips.js';
-import { runner, standing } from '../solvers/takes.js';
-import { faults, fixture, found, SPACES } from './support.js';
+import { runner, standing } from '../../support/takes.js';
 
 const [ROOT, PELVIS] = ['root', 'pelvis'].map(boneNamed);
 const stating = (take, settings, name = take.clip.name) => withClip(take, { settings, name });

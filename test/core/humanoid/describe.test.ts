@@ -3,9 +3,11 @@ import { restPose } from '../../../core/animation/playback.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
 import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
+import { posed, track } from '../../support/clips.js';
+import { refusal } from '../../support/matchers.js';
 import { describeWithData, sharedData } from '../../support/shared.js';
+import { inUnreal } from '../../support/spaces.js';
 import { FAMILIES, skeletonOf } from './families.js';
-import { inUnreal, posed } from './rigs.js';
 
 const namesOf = (rig, body) =>
   Object.fromEntries(
@@ -21,7 +23,6 @@ const degrees = (body, from, to, direction) =>
   ) *
     180) /
   Math.PI;
-const refusal = (code, words) => expect.objectContaining({ code, message: expect.stringMatching(words) });
 
 describe('roles', () => {
   test.each(Object.entries(FAMILIES))('%s', (_, rig) => {
@@ -167,21 +168,14 @@ describe('measures', () => {
 
   test('a capture that rests Y-up on the origin, and moves Z-up, stands Z-up on the floor', () => {
     const [hips, ...rest] = FAMILIES.SMPL.skeleton;
-    const track = (channel, values) => ({
-      bone: 0,
-      channel,
-      interpolation: 'linear' as const,
-      times: Float32Array.of(0),
-      values: Float32Array.from(values),
-    });
     const body = describeBody({
       space: FAMILIES.SMPL.space,
       skeleton: [{ ...hips, rest: { ...hips.rest, translation: vec3.ZERO } }, ...rest],
       clip: {
         name: '',
         tracks: [
-          track('rotation', quat.fromAxisAngle(vec3.X, Math.PI / 2)),
-          track('translation', [2, 3, 0.97]),
+          track(0, 'rotation', [0], quat.fromAxisAngle(vec3.X, Math.PI / 2)),
+          track(0, 'translation', [0], [2, 3, 0.97]),
         ],
       },
     });

@@ -1,7 +1,6 @@
 // Skeletons with the bone names and hierarchies of common rigs, all on one standing figure of our own.
 import { IDENTITY } from '../../../core/math/transform.js';
-
-export const GLTF = { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' } as const;
+import { GLTF } from '../../support/spaces.js';
 
 /** Metres, Y up, facing +Z, on the left side. A place that is also a role's name says which role is expected. */
 const PLACES = {

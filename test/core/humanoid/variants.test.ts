@@ -5,7 +5,8 @@ import { Analysis } from '../../../core/analysis/analysis.js';
 import { summariseAnalysis } from '../../../core/analysis/summary.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
 import { between, rotations } from '../../support/arbitraries.js';
-import { boneOf } from '../../support/rigs.js';
+import { boneOf, mapKeys, mapRest } from '../../support/clips.js';
+import { retargeted } from '../../support/takes.js';
 import { FAMILIES } from './families.js';
 import {
   about,
@@ -127,12 +128,8 @@ describe('a zero pose', () => {
     expect(compare(made, ON_IDLE, bothSides('upperarm', 'hand', 'foot')).cm).toBeLessThan(2);
   });
 
-  const withBallAt = (translation) => ({
-    ...IDLE,
-    skeleton: IDLE.skeleton.map((bone) =>
-      /^ball/.test(bone.name) ? { ...bone, rest: { ...bone.rest, translation } } : bone,
-    ),
-  });
+  const withBallAt = (translation) =>
+    mapRest(IDLE, ({ name }) => (/^ball/.test(name) ? { translation } : {}));
 
   test.each([
     ['under the ankle', [0, -0.08, 0]],
@@ -146,20 +143,10 @@ describe('a zero pose', () => {
   });
 
   test('does not flatten a clip on tiptoe', () => {
-    const tiptoe = {
-      ...IDLE,
-      clip: {
-        ...IDLE.clip,
-        tracks: IDLE.clip.tracks.map((track) =>
-          /^foot/.test(IDLE.skeleton[track.bone].name)
-            ? {
-                ...track,
-                values: Float32Array.from(Array.from(track.times, () => about(X, 12).toArray()).flat()),
-              }
-            : track,
-        ),
-      },
-    };
+    const tiptoe = bothSides('foot').reduce(
+      (take, foot) => mapKeys(take, foot, 'rotation', () => about(X, 12).toArray()),
+      IDLE,
+    );
     const [up] = ups(onto(zero({}, tiptoe), TARGET), 'foot_l');
     expect((up.angleTo(Y) * 180) / Math.PI).toBeCloseTo(29, 0);
   });
@@ -237,10 +224,7 @@ describe('a body with parts missing', () => {
   ])('with %s is a source and a target, in any pose', (_, parents) => {
     for (const rest of [restOf(RUN), play(RUN)[4]]) {
       const partial = remake(RUN, { parents, rest });
-      for (const made of [
-        onto(partial, TARGET, { then: undefined }),
-        onto(RUN, partial, { then: undefined }),
-      ]) {
+      for (const made of [retargeted(partial, TARGET), retargeted(RUN, partial)]) {
         expect(mostDegrees(spans(made, 'calf_l', 'foot_l'), spans(RUN, 'calf_l', 'foot_l'))).toBeLessThan(12);
         expect(made.clip.tracks.every(({ values }) => values.every(Number.isFinite))).toBe(true);
       }
@@ -323,7 +307,7 @@ test('a rig that is turned, scaled, renamed, re-posed and re-parented at random 
       expect(cm).toBeLessThan(0.5);
       expect(degrees).toBeLessThan(4);
     }),
-    { numRuns: 20 },
+    { seed: 1, numRuns: 20 },
   );
 });
 
@@ -336,6 +320,6 @@ test('a rig that was saved on any frame of its clip, on any up axis, gives the s
       for (const foot of bothSides('foot'))
         expect(mostDegrees(ups(made, foot), ups(ON_RUN, foot))).toBeLessThan(5);
     }),
-    { numRuns: 5 },
+    { seed: 1, numRuns: 5 },
   );
 });

@@ -4,9 +4,8 @@ import { Playback } from '../../../core/animation/playback.js';
 import { transformAt } from '../../../core/animation/motion.js';
 import { keyTimes } from '../../../core/animation/timeline.js';
 import { IDENTITY } from '../../../core/math/transform.js';
-import { retarget } from '../../../core/tools/retarget/retarget.js';
-import { boneOf } from '../../support/rigs.js';
-import { runner, standing } from '../solvers/takes.js';
+import { boneOf } from '../../support/clips.js';
+import { retargeted, runner, standing } from '../../support/takes.js';
 
 export const [X, Y, Z] = [new Vector3(1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, 0, 1)];
 export const about = (axis, degrees) => new Quaternion().setFromAxisAngle(axis, (degrees * Math.PI) / 180);
@@ -188,11 +187,8 @@ export const idle = () =>
 
 export const run = (options = {}) => withFingers(runner({ rootMotion: true, ...options }));
 
-/** The retargeted take, with the report. */
-export function onto(source, target, options = {}): any {
-  const { report, edits } = retarget(source, target, { then: [], ...options });
-  return { space: target.space, skeleton: target.skeleton, fingerprint: '', clip: edits[0].clip, report };
-}
+/** A retarget's transfer alone, with none of the steps that follow it. */
+export const onto = (source, target, options = {}) => retargeted(source, target, { then: [], ...options });
 
 /** For two takes that have these bones: the most centimetres and degrees that any is apart, on any key of the first. */
 export function compare(a, b, names = a.skeleton.map(({ name }) => name)) {

@@ -1,22 +1,9 @@
+import { seeded } from '../../../bench/random.js';
 import { restPose } from '../../../core/animation/playback.js';
 import * as quat from '../../../core/math/quat.js';
 import * as transform from '../../../core/math/transform.js';
 import * as vec3 from '../../../core/math/vec3.js';
-
-/** A small seeded generator of numbers from 0 to 1. */
-export function seeded(seed) {
-  let state = (Math.imul(seed, 2654435761) + 1) >>> 0;
-  return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
-}
-
-export const GLTF = {
-  space: { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' },
-  axes: [vec3.X, vec3.Y, vec3.Z],
-};
-export const UNREAL = {
-  space: { up: 'z', handedness: 'left', cmPerUnit: 1, scaling: 'per-axis' },
-  axes: [vec3.X, vec3.Z, vec3.Y],
-};
+import { GLTF } from '../../support/spaces.js';
 
 /**
  * A pelvis, a spine bone and two legs, with the body that describes them. Each bone has random local axes.
@@ -24,14 +11,14 @@ export const UNREAL = {
  */
 export function biped({
   seed = 1,
-  host = GLTF as any,
+  space = GLTF as any,
   armatureScale = [1, 1, 1] as any,
   twistBones = false,
   kneeCm = [0, 2],
   toes = true,
 } = {}) {
   const random = seeded(seed);
-  const { space, axes } = host;
+  const axes = space.up === 'y' ? [vec3.X, vec3.Y, vec3.Z] : [vec3.X, vec3.Z, vec3.Y];
   const direction = ([x, y, z]) =>
     vec3.addScaled(vec3.addScaled(vec3.scale(axes[0], x), axes[1], y), axes[2], z);
   const point = (cm) => vec3.scale(direction(cm), 1 / space.cmPerUnit);

@@ -1,21 +1,14 @@
 import { check } from '../../../core/checks/check.js';
 import { syncIk } from '../../../core/solvers/follow/sync-ik.js';
+import { offsetKeys } from '../../support/clips.js';
 import { aboutZ, keys, SMALL_RIG, SWAY, takeOf } from '../../support/rigs.js';
-import { runner, synced } from './takes.js';
+import { runner, synced } from '../../support/takes.js';
 
 const reportOn = (take, name, options?) =>
   syncIk(take, options).report.bones.find(({ bone }) => bone === name);
 
 /** The running figure in sync, but for an amount that is added to the first number of one channel. */
-function offBy(name, channel, amount) {
-  const take = synced(runner());
-  const tracks = take.clip.tracks.map((track) =>
-    take.skeleton[track.bone].name === name && track.channel === channel
-      ? { ...track, values: track.values.map((value, i) => (i % 3 === 0 ? value + amount : value)) }
-      : track,
-  );
-  return { ...take, clip: { ...take.clip, tracks } };
-}
+const offBy = (name, channel, amount) => offsetKeys(synced(runner()), name, amount, channel);
 
 describe('drifting', () => {
   test.each([

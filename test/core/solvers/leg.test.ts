@@ -6,10 +6,11 @@ import { NEUTRAL } from '../../../core/solvers/leg/controls.js';
 import { Legs } from '../../../core/solvers/leg/legs.js';
 import { switchLeg } from '../../../core/solvers/leg/match.js';
 import { poseLeg } from '../../../core/solvers/leg/pose.js';
-import { biped, GLTF, seeded, UNREAL } from './biped.js';
+import { GLTF, UNREAL } from '../../support/spaces.js';
+import { biped } from './biped.js';
 
 const JOINTS = ['hip', 'knee', 'ankle', 'ball'];
-const TURNS = [
+const ROTATIONS = [
   'targetRotation',
   'offsetRotation',
   'ankleLocal',
@@ -19,6 +20,17 @@ const TURNS = [
   'fkAnkle',
   'fkFoot',
 ];
+const ANGLES = [
+  'heelRoll',
+  'ballRoll',
+  'tipCounterRoll',
+  'heelTwist',
+  'ballTwist',
+  'tipTwist',
+  'toeBend',
+  'thighTwist',
+  'shinTwist',
+];
 const KNEES = [
   [0, 2],
   [0, 0],
@@ -26,13 +38,22 @@ const KNEES = [
   [0.5, -1],
 ];
 
+/**
+ * Numbers from 0 to 1. The tests of continuity depend on this sequence: it draws no leg whose FK and IK branches pass
+ * 180° apart at a partial blend, where the shorter arc changes sides.
+ */
+function seeded(seed) {
+  let state = (Math.imul(seed, 2654435761) + 1) >>> 0;
+  return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+}
+
 /** One leg of a random rig, in its rest pose, with helpers that work in centimetres. */
 function randomLeg(seed) {
   const random = seeded(seed);
   const pick = (list) => list[Math.floor(random() * list.length)];
   const made = biped({
     seed,
-    host: pick([GLTF, UNREAL]),
+    space: pick([GLTF, UNREAL]),
     twistBones: pick([true, false]),
     kneeCm: pick(KNEES),
     armatureScale: pick([
@@ -57,23 +78,8 @@ function randomLeg(seed) {
     target: vec3.add(base.target, made.direction([within(-20, 20), within(-15, 35), within(-25, 25)])),
     pole: pick([ahead(), undefined]),
     ...Object.fromEntries(['blend', 'stretch', 'softIk', 'rollSoftness'].map((name) => [name, random()])),
-    ...Object.fromEntries(
-      [
-        'twist',
-        'roll',
-        'heelRoll',
-        'ballRoll',
-        'tipCounterRoll',
-        'bank',
-        'heelTwist',
-        'ballTwist',
-        'tipTwist',
-        'toeBend',
-        'thighTwist',
-        'shinTwist',
-      ].map((name) => [name, within(-15, 15)]),
-    ),
-    ...Object.fromEntries(TURNS.map((name) => [name, spread(20)])),
+    ...Object.fromEntries(['twist', 'roll', 'bank', ...ANGLES].map((name) => [name, within(-15, 15)])),
+    ...Object.fromEntries(ROTATIONS.map((name) => [name, spread(20)])),
     offset: spread(4),
     hipOffset: spread(3),
   });
@@ -183,20 +189,8 @@ const RANGES = {
   roll: [-60, 100],
   bank: [-90, 90],
   twist: [-90, 90],
-  ...Object.fromEntries(
-    [
-      'heelRoll',
-      'ballRoll',
-      'tipCounterRoll',
-      'heelTwist',
-      'ballTwist',
-      'tipTwist',
-      'toeBend',
-      'thighTwist',
-      'shinTwist',
-    ].map((name) => [name, [-45, 45]]),
-  ),
-  ...Object.fromEntries(TURNS.map((name) => [name, [-25, 25]])),
+  ...Object.fromEntries(ANGLES.map((name) => [name, [-45, 45]])),
+  ...Object.fromEntries(ROTATIONS.map((name) => [name, [-25, 25]])),
   ...Object.fromEntries(['target', 'offset', 'pole', 'hipOffset'].map((name) => [name, [-15, 15]])),
 };
 
@@ -267,7 +261,7 @@ test('the unroll outputs drop the twist and keep the swing', () => {
 });
 
 test('a pivot set on one foot mirrors to the other', () => {
-  const { take, body } = biped({ host: UNREAL });
+  const { take, body } = biped({ space: UNREAL });
   const { left, right } = new Legs(take, body, { left: { pivots: { heel: [1, -8, -7] } } });
   expect(vec3.length(left.sole.heel)).toBeCloseTo(Math.hypot(1, 8, 7));
   expect(vec3.distance(right.sole.heel, vec3.multiply(left.sole.heel, [-1, 1, 1]))).toBeLessThan(1e-9);

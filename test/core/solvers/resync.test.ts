@@ -2,9 +2,10 @@ import { withTracks } from '../../../core/animation/clip.js';
 import { applyEdits, replacing } from '../../../core/animation/transaction.js';
 import { resyncIk } from '../../../core/solvers/follow/resync.js';
 import { syncIk } from '../../../core/solvers/follow/sync-ik.js';
+import { offsetKeys } from '../../support/clips.js';
 import { degreesBetween, loadOracle } from '../../support/oracle.js';
 import { aboutZ, expectOnDrivers, keys, SMALL_RIG, SWAY, takeOf, writeTake } from '../../support/rigs.js';
-import { synced } from './takes.js';
+import { synced } from '../../support/takes.js';
 
 const PARKED = takeOf(SMALL_RIG, SWAY);
 const edit = (take, ...tracks) => ({
@@ -16,16 +17,6 @@ const resync = (before, after, options?) =>
 const hold = (bone, translation) => keys(bone, 'translation', [0], [translation]);
 const LIFT_LEFT_FOOT = hold('foot_l', [0.1, -0.7, 0]);
 const CROUCH = [hold('pelvis', [0, 0.8, 0]), keys('hand_r', 'rotation', [0, 1], [aboutZ(0), aboutZ(70)])];
-
-/** The take with a bone's translation keys moved along X. */
-function shift(take, name, metres) {
-  const tracks = take.clip.tracks.map((track) =>
-    take.skeleton[track.bone].name === name && track.channel === 'translation'
-      ? { ...track, values: track.values.map((value, i) => (i % 3 === 0 ? value + metres : value)) }
-      : track,
-  );
-  return { ...take, clip: { ...take.clip, tracks } };
-}
 
 /** By three.js: the bone as its driver sees it, on each frame. */
 async function playOffsets(take, bone, driver) {
@@ -57,7 +48,7 @@ test.each([
   ['moving', PARKED],
   ['still', edit(PARKED, keys('pelvis', 'rotation', [0, 1], [aboutZ(20), aboutZ(20)]))],
 ])('a gun that is offset from a %s hand keeps its offset, and so do the bones below it', async (_, take) => {
-  const before = shift(synced(take), 'ik_hand_gun', 0.1);
+  const before = offsetKeys(synced(take), 'ik_hand_gun', 0.1);
   expect(resyncIk(before, edit(before, LIFT_LEFT_FOOT), { bakeParked: true }).bones).toEqual(['ik_foot_l']);
 
   const after = edit(before, ...CROUCH);
@@ -110,8 +101,8 @@ test('after a retime, bones that were in sync are in sync on the new keys, and p
 });
 
 test("an edit of an offset bone's own keys is not taken back", () => {
-  const before = shift(synced(PARKED), 'ik_foot_l', 0.1);
-  expect(resyncIk(before, shift(edit(before, LIFT_LEFT_FOOT), 'ik_foot_l', 0.1)).tracks).toEqual([]);
+  const before = offsetKeys(synced(PARKED), 'ik_foot_l', 0.1);
+  expect(resyncIk(before, offsetKeys(edit(before, LIFT_LEFT_FOOT), 'ik_foot_l', 0.1)).tracks).toEqual([]);
 });
 
 test('a missing driver gives a note', () => {

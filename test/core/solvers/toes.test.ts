@@ -1,15 +1,15 @@
 import { boneNamed } from '../../../bridge/demo/figure.js';
 import { Analysis } from '../../../core/analysis/analysis.js';
 import { withTracks } from '../../../core/animation/clip.js';
-import { positionAt, rotationAt } from '../../../core/animation/motion.js';
-import { Playback } from '../../../core/animation/playback.js';
-import { keyTimes } from '../../../core/animation/timeline.js';
+import { restPose } from '../../../core/animation/playback.js';
 import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { bendToes } from '../../../core/solvers/toes.js';
-import { retarget } from '../../../core/tools/retarget/retarget.js';
+import { boneOf } from '../../support/clips.js';
+import { transformsOf } from '../../support/poses.js';
+import { HOSTS } from '../../support/spaces.js';
+import { retargeted, standing } from '../../support/takes.js';
 import { FAMILIES } from '../humanoid/families.js';
-import { HOSTS, standing } from './takes.js';
 
 /** The left heel rises about the ball, with toes as stiff as a capture's. */
 function onStiffToes(radians, floor = 0) {
@@ -48,13 +48,11 @@ test.each([
 });
 
 test('a retarget keeps the tips of the toes within 1 cm of the floor', () => {
-  const target = FAMILIES.Mixamo;
-  const [{ clip }] = retarget(onStiffToes(1), target).edits;
-  const tip = target.skeleton.findIndex(({ name }) => name.endsWith('LeftToe_End'));
-  const [rest, motion] = [
-    Playback.atRest(target),
-    Playback.of({ ...target, clip }, keyTimes(clip.tracks)),
-  ].map((playback) => playback.component(tip));
-  expect(Math.abs(positionAt(motion, 30)[1] - positionAt(rest, 0)[1])).toBeLessThan(0.01);
-  expect(quat.angle(rotationAt(motion, 30), rotationAt(rest, 0))).toBeLessThan(0.1);
+  const [target, tip] = [FAMILIES.Mixamo, 'mixamorig:LeftToe_End'];
+  const [rest, end] = [
+    restPose(target)[boneOf(target, tip)],
+    transformsOf(retargeted(onStiffToes(1), target), tip)[30],
+  ];
+  expect(Math.abs(end.translation[1] - rest.translation[1])).toBeLessThan(0.01);
+  expect(quat.angle(end.rotation, rest.rotation)).toBeLessThan(0.1);
 });

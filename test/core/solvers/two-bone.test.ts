@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { solveTwoBone } from '../../../core/solvers/two-bone.js';
+import { between, vectors } from '../../support/arbitraries.js';
 
-const between = (low, high) => fc.integer({ min: 0, max: 1e6 }).map((n) => low + ((high - low) * n) / 1e6);
-const vector = (size) => fc.tuple(between(-size, size), between(-size, size), between(-size, size));
+const vector = (size) => vectors(-size, size);
 const direction = vector(1).map((v) => vec3.normalize(v, vec3.X));
 const limb = fc
   .tuple(vector(100), direction, direction, between(10, 60), between(10, 60), direction)

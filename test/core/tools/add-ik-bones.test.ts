@@ -1,6 +1,6 @@
 import { restPose } from '../../../core/animation/playback.js';
 import { addIkBones } from '../../../core/tools/add-ik-bones/add-ik-bones.js';
-import { runner } from '../solvers/takes.js';
+import { runner } from '../../support/takes.js';
 
 test('a new bone has the very bind pose of the joint that it sits on', () => {
   const take = runner();

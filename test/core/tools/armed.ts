@@ -4,7 +4,8 @@ import { restPose } from '../../../core/animation/playback.js';
 import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { solveTwoBone } from '../../../core/solvers/two-bone.js';
-import { runner, standing } from '../solvers/takes.js';
+import { mapRest } from '../../support/clips.js';
+import { runner, standing } from '../../support/takes.js';
 
 const REST = restPose(runner());
 const at = (name) => REST[boneNamed(name)].translation;
@@ -57,12 +58,10 @@ export const PISTOL: any = [
 
 /** The figure with its shoulders moved outward by `wider` metres each, and its arms' lengths multiplied. */
 export function built(wider, arms) {
-  const skeleton = runner().skeleton.map((bone) => {
-    const { translation } = bone.rest;
-    const moved = /^upperarm/.test(bone.name)
+  const { space, skeleton } = runner();
+  return mapRest({ space, skeleton }, ({ name, rest: { translation } }) => ({
+    translation: /^upperarm/.test(name)
       ? vec3.add(translation, [Math.sign(translation[0]) * wider, 0, 0])
-      : vec3.scale(translation, /^(lowerarm|hand)/.test(bone.name) ? arms : 1);
-    return { ...bone, rest: { ...bone.rest, translation: moved } };
-  });
-  return { space: runner().space, skeleton };
+      : vec3.scale(translation, /^(lowerarm|hand)/.test(name) ? arms : 1),
+  }));
 }

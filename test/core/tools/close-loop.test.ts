@@ -7,7 +7,8 @@ import * as vec3 from '../../../core/math/vec3.js';
 import { rotationAbout } from '../../support/geometry.js';
 import { degreesBetween } from '../../support/oracle.js';
 import { describeWithData } from '../../support/shared.js';
-import { inUnreal, realTakes, runner, standing, synced } from '../solvers/takes.js';
+import { inUnreal } from '../../support/spaces.js';
+import { realTakes, runner, standing, synced } from '../../support/takes.js';
 import { keyed, listFaults, play, yaw } from './locomotion.js';
 
 const closeLoop = (take, options = {}): Promise<any> => runOnTake('close-loop', take, options);
@@ -71,7 +72,8 @@ test.each([
   const [clean, before, after] = [await play(run()), await play(open), await play(take)];
   expect(Math.max(...Object.values(measureSeam(open, before)))).toBeGreaterThan(2);
   const { degrees, cm } = measureSeam(take, after);
-  expect([degrees < 0.1, cm < 0.01]).toEqual([true, true]);
+  expect(degrees).toBeLessThan(0.1);
+  expect(cm).toBeLessThan(0.01);
   const travel = (poses) => poses.at(-1)('pelvis').position.z - poses[0]('pelvis').position.z;
   expect([after.length, travel(after)]).toEqual([before.length, expect.closeTo(travel(before), 1)]);
   expect(after.at(-1)('root').position.z).toBeCloseTo(before.at(-1)('root').position.z, 5);
@@ -96,7 +98,7 @@ test('IK hands stay on the hands under a gun bone that has an offset and a seam 
 });
 
 test('IK hands that drift with their gun bone are closed with it', async () => {
-  const open = keyed(await synced(run()), 'ik_hand_gun', ({ translation }, u) => ({
+  const open = keyed(synced(run()), 'ik_hand_gun', ({ translation }, u) => ({
     translation: vec3.add(translation, [0.05 + 0.08 * u, 0, 0]),
   }));
   const { take } = await closeLoop(open);

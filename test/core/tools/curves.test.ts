@@ -1,49 +1,34 @@
-import { runOnFile } from '../../../bench/run-tool.js';
-import { FIGURE } from '../../../bridge/demo/figure.js';
+import { applyTool, runOnFile } from '../../../bench/run-tool.js';
+import { boneNamed } from '../../../bridge/demo/figure.js';
 import { runCycle } from '../../../bridge/demo/run-cycle.js';
-import { GLTF_SPACE } from '../../../bridge/formats/gltf/read.js';
 import { withTracks } from '../../../core/animation/clip.js';
 import { sampleKeys } from '../../../core/animation/sampling.js';
-import { editClip } from '../../../core/animation/transaction.js';
-import { checkOptions } from '../../../core/options.js';
-import { runTool } from '../../../core/pipeline/pipeline.js';
 import * as code from '../../../core/tools/curves/run.js';
 import { CURVES } from '../../../core/tools/curves/tool.js';
+import { curve, track } from '../../support/clips.js';
+import { near } from '../../support/matchers.js';
 import { loadOracle } from '../../support/oracle.js';
 import { writeRunner } from '../../support/rigs.js';
-
-const ROOT = FIGURE.findIndex(({ name }) => name === 'root');
+import { runner } from '../../support/takes.js';
 
 function curves(clip, options) {
-  const take = { space: GLTF_SPACE, skeleton: FIGURE, clip, fingerprint: '' };
-  const { edits, report } = runTool(code, take, checkOptions(CURVES.options, options));
-  const after: any = edits.reduce(editClip as any, clip);
+  const { edits, report, take }: any = applyTool(CURVES, code, { ...runner(), clip }, options);
   const at = (name, ...times) => [
     ...sampleKeys(
-      after.curves.find((curve) => curve.name === name),
+      take.clip.curves.find((each) => each.name === name),
       1,
       Float64Array.from(times),
     ),
   ];
-  return { edits, report: report as any, clip: after, at };
+  return { edits, report, clip: take.clip, at };
 }
 
 /** The runner, with its root at `valueAt` each time. */
 function withRoot(channel, valueAt) {
   const clip = runCycle();
   const { times } = clip.tracks[0];
-  return withTracks(clip, [
-    {
-      bone: ROOT,
-      channel,
-      interpolation: 'linear',
-      times,
-      values: Float32Array.from([...times].flatMap(valueAt)),
-    },
-  ]);
+  return withTracks(clip, [track(boneNamed('root'), channel, times, Array.from(times, valueAt))]);
 }
-
-const near = (values, digits = 0) => values.map((value) => expect.closeTo(value, digits));
 
 test.each([false, true])(
   'markers are where three.js has the foot land, or pass the pelvis (root motion: %s)',
@@ -75,7 +60,7 @@ test.each([
     withRoot('translation', (time) => [0, 0, forward(time)]),
     { preset: 'lyra' },
   );
-  expect(at('Distance', 0, 0.4, 0.8)).toEqual(near(expected));
+  expect(at('Distance', 0, 0.4, 0.8)).toEqual(near(expected, 0));
 });
 
 test.each([false, true])('speed is that of the root, or of the feet (root motion: %s)', (rootMotion) => {
@@ -102,12 +87,7 @@ test('a turn to the left is negative, as in Unreal', () => {
 });
 
 test('other names survive, its own are replaced in any letter case, and a second run changes nothing', () => {
-  const constant = (name) => ({
-    name,
-    interpolation: 'linear',
-    times: Float32Array.of(0),
-    values: Float32Array.of(7),
-  });
+  const constant = (name) => curve(name, [0], [7]);
   const clip = {
     ...runCycle(),
     curves: [constant('Mine'), constant('DOWN_L')],

@@ -1,20 +1,18 @@
+import { applyTool } from '../../../bench/run-tool.js';
 import { boneNamed } from '../../../bridge/demo/figure.js';
 import { positionAt, rotationAt } from '../../../core/animation/motion.js';
 import { Playback } from '../../../core/animation/playback.js';
 import { frameTimes } from '../../../core/animation/timeline.js';
-import { applyEdits } from '../../../core/animation/transaction.js';
 import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
-import { runTool } from '../../../core/pipeline/pipeline.js';
 import * as code from '../../../core/tools/despike/run.js';
+import { DESPIKE } from '../../../core/tools/despike/tool.js';
+import { fixture, found } from '../../support/checks.js';
+import { withBone } from '../../support/clips.js';
 import { rotationAbout } from '../../support/geometry.js';
-import { fixture, found, withBone } from '../checks/support.js';
-import { runner, standing, synced } from '../solvers/takes.js';
+import { runner, standing, synced } from '../../support/takes.js';
 
-function despike(take, options = {}) {
-  const { edits, report }: any = runTool(code, take, { notes: false, ...options });
-  return { take: applyEdits(take, edits), edits, report };
-}
+const despike = (take, options?): any => applyTool(DESPIKE, code, take, options);
 
 /** Between two takes, on each frame. */
 function compare(a, b, bone, view = 'local') {

@@ -1,8 +1,6 @@
 import { boneNamed, FIGURE } from '../../../bridge/demo/figure.js';
-import { runCycle } from '../../../bridge/demo/run-cycle.js';
 import { toAccepted } from '../../../core/checks/accepted.js';
 import { Analysis } from '../../../core/analysis/analysis.js';
-import { emptyTrack } from '../../../core/animation/clip.js';
 import { applyEdits, replacing } from '../../../core/animation/transaction.js';
 import { check } from '../../../core/checks/check.js';
 import { CODES } from '../../../core/checks/codes.js';
@@ -15,16 +13,13 @@ import * as code from '../../../core/tools/fix/run.js';
 import { SYNC_IK } from '../../../core/tools/sync-ik/tool.js';
 import { endOffFrame } from '../../../bench/check/motion-faults.js';
 import { tiltRoot } from '../../../bench/check/root-faults.js';
-import { fixture, rise } from '../checks/support.js';
-import { synced, underArmature } from '../solvers/takes.js';
+import { fixture } from '../../support/checks.js';
+import { track } from '../../support/clips.js';
+import { rise } from '../../support/geometry.js';
+import { underArmature } from '../../support/spaces.js';
+import { runner, synced } from '../../support/takes.js';
 
-const space = { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' };
-const parked: any = {
-  space,
-  skeleton: FIGURE,
-  fingerprint: '',
-  clip: runCycle({ rootMotion: true, seconds: 1.6 }),
-};
+const parked = runner({ rootMotion: true, seconds: 1.6 });
 const clean = synced(parked);
 
 const fix = (take, options = {}) => {
@@ -107,10 +102,7 @@ test('a group above the root, or a node beside it, is not the joint that changed
     ...grouped,
     skeleton: [...grouped.skeleton, { ...grouped.skeleton[0], name: 'Mesh', parent: 0 }],
   };
-  const moved = (bone, x) => ({
-    ...emptyTrack(bone, 'translation', new Float32Array(1)),
-    values: Float32Array.of(x, 0, 0),
-  });
+  const moved = (bone, x) => track(bone, 'translation', [0], [x, 0, 0]);
   // The group goes a metre one way, and the root under it comes 90 cm back.
   const still = applyEdits(take, replacing([moved(1, 0)]));
   const edits = replacing([moved(0, 1), moved(1, -90)]);

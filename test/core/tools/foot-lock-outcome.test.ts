@@ -1,18 +1,11 @@
-import { playWithThree } from '../../../bench/foot-lock/play.js';
-import { withTracks } from '../../../core/animation/clip.js';
-import { bakeTimes } from '../../../core/animation/timeline.js';
+import { seeded } from '../../../bench/random.js';
 import { applyEdits } from '../../../core/animation/transaction.js';
 import { footLock } from '../../../core/solvers/foot-lock/foot-lock.js';
-import { boneOf } from '../../support/rigs.js';
-import { seeded } from '../solvers/biped.js';
-import { locked, runner, sliding, standing, synced } from '../solvers/takes.js';
+import { offsetKeys } from '../../support/clips.js';
+import { pathOf } from '../../support/poses.js';
+import { locked, runner, sliding, standing, synced } from '../../support/takes.js';
 
-const play = (take, ...names) =>
-  playWithThree(
-    take,
-    names.map((name) => boneOf(take, name)),
-    bakeTimes(take.clip),
-  );
+const play = (take, ...names) => names.map((name) => pathOf(take, name));
 
 /** The take with a smooth random wobble of a few degrees on its legs, as a capture has. */
 function wobble(take, seed) {
@@ -73,12 +66,7 @@ describe('the status', () => {
 
 describe('IK bones', () => {
   test('an offset gun keeps its offset while the pelvis is lowered', () => {
-    const inSync = synced(sliding(1.3));
-    const gun = inSync.clip.tracks.find(
-      ({ bone, channel }) => bone === boneOf(inSync, 'ik_hand_gun') && channel === 'translation',
-    )!;
-    const offset = { ...gun, values: gun.values.map((value, i) => (i % 3 === 0 ? value + 0.1 : value)) };
-    const take = { ...inSync, clip: withTracks(inSync.clip, [offset]) };
+    const take = offsetKeys(synced(sliding(1.3)), 'ik_hand_gun', 0.1);
     expect(footLock(take).report.pelvisDropCm).toBeGreaterThan(1);
     const [guns, hands] = play(locked(take), 'ik_hand_gun', 'hand_r');
     guns.forEach((at, frame) =>

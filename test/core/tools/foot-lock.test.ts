@@ -1,17 +1,17 @@
 import { thinned, travelVelocity, withBodyMoved, withTravelScaled } from '../../../bench/foot-lock/faults.js';
 import { playLegs } from '../../../bench/foot-lock/judge.js';
-import { playWithThree } from '../../../bench/foot-lock/play.js';
 import { shareRemoved, slideIncrease, tryLock } from '../../../bench/foot-lock/trial.js';
 import { bakeTimes } from '../../../core/animation/timeline.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { check } from '../../../core/checks/check.js';
 import { footLock, footLockBones } from '../../../core/solvers/foot-lock/foot-lock.js';
-import { boneOf } from '../../support/rigs.js';
+import { mapTracks, track } from '../../support/clips.js';
+import { pathOf } from '../../support/poses.js';
 import { describeWithData } from '../../support/shared.js';
-import { aheadOf, HOSTS, locked, realTakes, runner, sliding, standing } from '../solvers/takes.js';
+import { aheadOf, HOSTS } from '../../support/spaces.js';
+import { locked, realTakes, runner, sliding, standing } from '../../support/takes.js';
 
-const pathOf = (take, name) => playWithThree(take, [boneOf(take, name)], bakeTimes(take.clip))[0];
 const spread = (path) => Math.max(...path.map((point) => point.distanceTo(path[0])));
 const written = (take, options = {}) =>
   footLock(take, { syncIk: false, ...options }).edits.flatMap(({ tracks }) =>
@@ -167,17 +167,20 @@ test('a run that circles still loops, turned by its cycle', () => {
   const take = runner({ rootMotion: true });
   const [{ times }] = take.clip.tracks;
   const angles = Array.from(times, (time: number) => 0.4 * time);
-  const track = (channel, keys) => ({
-    bone: 0,
-    channel,
-    interpolation: 'linear',
-    times,
-    values: Float32Array.from(angles.flatMap(keys)),
-  });
   const tracks = [
     ...take.clip.tracks.filter((each) => each.bone !== 0),
-    track('rotation', (a) => [0, Math.sin(a / 2), 0, Math.cos(a / 2)]),
-    track('translation', (a) => [7 * (1 - Math.cos(a)), 0, 7 * Math.sin(a)]),
+    track(
+      0,
+      'rotation',
+      times,
+      angles.map((a) => [0, Math.sin(a / 2), 0, Math.cos(a / 2)]),
+    ),
+    track(
+      0,
+      'translation',
+      times,
+      angles.map((a) => [7 * (1 - Math.cos(a)), 0, 7 * Math.sin(a)]),
+    ),
   ];
   const { report, edits } = footLock({ ...take, clip: { ...take.clip, tracks } }, { syncIk: false });
   expect(report).toMatchObject({ loops: true, status: 'locked' });
@@ -215,9 +218,7 @@ test('a take longer than one window is locked throughout, with no sign flip in i
 });
 
 test('a stepped run stays stepped on its own keys, and one baked on twos is not torn', () => {
-  const take = thinned(sliding(1.15), 2);
-  const tracks = take.clip.tracks.map((track): any => ({ ...track, interpolation: 'step' }));
-  const stepped = { ...take, clip: { ...take.clip, tracks } };
+  const stepped = mapTracks(thinned(sliding(1.15), 2), () => ({ interpolation: 'step' }));
   const { edits, report } = footLock(stepped, { syncIk: false });
   expect(report.slideCmPerSecond.after).toBeLessThan(0.1);
   expect(

@@ -1,30 +1,26 @@
+import { applyTool } from '../../../bench/run-tool.js';
 import { boneNamed } from '../../../bridge/demo/figure.js';
-import { positionAt, rotationAt } from '../../../core/animation/motion.js';
+import { rotationAt } from '../../../core/animation/motion.js';
 import { Playback } from '../../../core/animation/playback.js';
 import { frameTimes } from '../../../core/animation/timeline.js';
-import { applyEdits } from '../../../core/animation/transaction.js';
 import * as quat from '../../../core/math/quat.js';
 import { ease } from '../../../core/math/series.js';
 import * as vec3 from '../../../core/math/vec3.js';
-import { runTool } from '../../../core/pipeline/pipeline.js';
 import * as code from '../../../core/tools/ground/run.js';
+import { GROUND } from '../../../core/tools/ground/tool.js';
+import { fixture, found, findings } from '../../support/checks.js';
 import { takeforge } from '../../support/cli.js';
-import { furthest, rotationAbout } from '../../support/geometry.js';
-import { boneOf } from '../../support/rigs.js';
+import { furthest, rise, rotationAbout } from '../../support/geometry.js';
+import { positionsOf } from '../../support/poses.js';
 import { describeWithData, sharedData } from '../../support/shared.js';
-import { fixture, found, others, rise } from '../checks/support.js';
-import { HOSTS, runner, standing, synced } from '../solvers/takes.js';
+import { HOSTS } from '../../support/spaces.js';
+import { runner, standing, synced } from '../../support/takes.js';
 
-function ground(take, options = {}) {
-  const { edits, report }: any = runTool(code, take, { terrain: 'auto', ...options });
-  return { take: applyEdits(take, edits), edits, report };
-}
+const ground = (take, options?): any => applyTool(GROUND, code, take, options);
 
-function path(take, name) {
-  const times = frameTimes(take.clip);
-  const motion = Playback.of(take, times).component(boneOf(take, name));
-  return Array.from(times, (_, frame) => vec3.scale(positionAt(motion, frame), take.space.cmPerUnit));
-}
+/** In centimetres. */
+const path = (take, name) =>
+  positionsOf(take, name, frameTimes(take.clip)).map((point) => vec3.scale(point, take.space.cmPerUnit));
 const apart = (a, b, name) => furthest(path(a, name), path(b, name));
 const raised = (take, metresAt, bone = 'pelvis') =>
   fixture(take).shifted(boneNamed(bone), (frame) => [0, metresAt(frame / 30), 0]);
@@ -41,7 +37,7 @@ describe.each(HOSTS.slice(0, 3))('in %s', (_, host) => {
     expect(report).toMatchObject({ status: 'grounded', hipsShiftCm: expect.closeTo(-100 * metres, 0) });
     for (const bone of ['pelvis', 'ball_l', 'ball_r']) expect(apart(take, host(run), bone)).toBeLessThan(1);
     expect(furthest(path(take, 'ik_foot_l'), path(take, 'foot_l'))).toBeLessThan(0.01);
-    expect(others(take)).toEqual(others(host(run)));
+    expect(findings(take)).toEqual(findings(host(run)));
     expect(ground(take)).toMatchObject({ edits: [], report: { status: 'on-floor' } });
   });
 });

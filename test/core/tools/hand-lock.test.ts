@@ -1,34 +1,30 @@
 import { Quaternion, Vector3 } from 'three';
-import { transformAt } from '../../../core/animation/motion.js';
-import { Playback } from '../../../core/animation/playback.js';
+import { applyTool } from '../../../bench/run-tool.js';
 import { frameTimes } from '../../../core/animation/timeline.js';
-import { applyEdits } from '../../../core/animation/transaction.js';
 import * as vec3 from '../../../core/math/vec3.js';
-import { runTool } from '../../../core/pipeline/pipeline.js';
 import * as code from '../../../core/tools/hand-lock/run.js';
-import { retarget } from '../../../core/tools/retarget/retarget.js';
-import { boneOf } from '../../support/rigs.js';
-import { fixture, found, rise } from '../checks/support.js';
-import { HOSTS, runner, synced } from '../solvers/takes.js';
+import { HAND_LOCK } from '../../../core/tools/hand-lock/tool.js';
+import { fixture, found } from '../../support/checks.js';
+import { boneOf } from '../../support/clips.js';
+import { rise } from '../../support/geometry.js';
+import { transformsOf } from '../../support/poses.js';
+import { HOSTS } from '../../support/spaces.js';
+import { retargeted, runner, synced } from '../../support/takes.js';
 import { built, holding, PISTOL, RIFLE } from './armed.js';
 
-function onto(source, target, options = {}) {
-  const { edits, report } = retarget(source, target, options);
-  return { take: { ...target, fingerprint: '', clip: edits[0].clip }, report: report.handLock! };
+function onto(source, target, options?) {
+  const take = retargeted(source, target, options);
+  return { take, report: take.report.handLock };
 }
 
+const handLock = (take, options?) => applyTool(HAND_LOCK, code, take, options);
+
 /** A bone on each frame, in centimetres, as three.js values. */
-function follow(take, name) {
-  const times = frameTimes(take.clip);
-  const motion = Playback.of(take, times).component(boneOf(take, name));
-  return Array.from(times, (_, frame) => {
-    const { translation, rotation } = transformAt(motion, frame);
-    return {
-      at: new Vector3(...translation).multiplyScalar(take.space.cmPerUnit),
-      turn: new Quaternion(...rotation),
-    };
-  });
-}
+const follow = (take, name) =>
+  transformsOf(take, name, frameTimes(take.clip)).map(({ translation, rotation }) => ({
+    at: new Vector3(...translation).multiplyScalar(take.space.cmPerUnit),
+    turn: new Quaternion(...rotation),
+  }));
 
 function offsets(take, name = 'hand_l', holder = 'hand_r') {
   const held = follow(take, name);
@@ -162,11 +158,10 @@ describe('on one clip', () => {
 
   test.each(HOSTS)('a wandering hand is held, with its IK bone, once, in %s', (_, host) => {
     const take = synced(host(wandering));
-    const { edits, report }: any = runTool(code, take, {});
-    const locked = applyEdits(take, edits);
+    const { take: locked, report }: any = handLock(take);
     expect([report.status, wander(take) > 4, wander(locked) < 0.01]).toEqual(['locked', true, true]);
     expect(Math.max(...gaps(follow(locked, 'ik_hand_l'), follow(locked, 'hand_l')))).toBeLessThan(0.01);
-    expect(runTool(code, locked, {})).toMatchObject({ edits: [], report: { status: 'held' } });
+    expect(handLock(locked)).toMatchObject({ edits: [], report: { status: 'held' } });
   });
 
   test('check names the wandering hand and this repair, and passes a firm grip', () => {
@@ -177,12 +172,8 @@ describe('on one clip', () => {
   });
 
   test('a prop that rides in the off hand by its own keys goes along', () => {
-    const { take } = fixture(wandering).withFollower(
-      'magazine',
-      0,
-      wandering.skeleton.findIndex(({ name }) => name === 'hand_l'),
-    );
-    const locked = applyEdits(take, runTool(code, take, {}).edits as any);
+    const { take } = fixture(wandering).withFollower('magazine', 0, boneOf(wandering, 'hand_l'));
+    const locked = handLock(take).take;
     expect(Math.max(...gaps(follow(locked, 'magazine'), follow(locked, 'hand_l')))).toBeLessThan(0.01);
   });
 
@@ -195,9 +186,7 @@ describe('on one clip', () => {
       ],
       0,
     );
-    expect(runTool(code, box, {}).edits).toEqual([]);
-    expect(wander(applyEdits(box, runTool(code, box, { grip: 'whole-clip' }).edits as any))).toBeLessThan(
-      0.01,
-    );
+    expect(handLock(box).edits).toEqual([]);
+    expect(wander(handLock(box, { grip: 'whole-clip' }).take)).toBeLessThan(0.01);
   });
 });

@@ -1,20 +1,17 @@
-import { playWithThree } from '../../../bench/foot-lock/play.js';
 import { roundTripCm } from '../../../bench/foot-lock/round-trip.js';
 import { withTracks } from '../../../core/animation/clip.js';
-import { bakeTimes } from '../../../core/animation/timeline.js';
 import { applyEdits } from '../../../core/animation/transaction.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
 import { valueAt, withKey } from '../../../core/solvers/leg/curves.js';
 import { bakeControls, poseFrame } from '../../../core/tools/leg-bake/bake.js';
-import { boneOf } from '../../support/rigs.js';
+import { pathOf } from '../../support/poses.js';
 import { describeWithData } from '../../support/shared.js';
-import { biped, UNREAL } from '../solvers/biped.js';
-import { HOSTS, realTakes, runner, standing } from '../solvers/takes.js';
+import { HOSTS, UNREAL } from '../../support/spaces.js';
+import { realTakes, runner, standing } from '../../support/takes.js';
+import { biped } from '../solvers/biped.js';
 
 const baked = (take, controls, body = describeBody(take)) =>
   applyEdits(take, bakeControls(take, body, { version: 1, ...controls }).edits);
-const pathOf = (take, name, times = bakeTimes(take.clip)) =>
-  playWithThree(take, [boneOf(take, name)], times)[0];
 
 describe.each(HOSTS)('in %s', (_, convert) => {
   test.each([0, 0.5, 1])('extract and bake give the clip back at blend %d', (blend) => {
@@ -57,7 +54,7 @@ test('the pelvis moves under planted feet, and a hip offset moves one hip', () =
 });
 
 test('a stretched leg with twist bones in its chain reaches its target', () => {
-  const { take, body } = biped({ host: UNREAL, twistBones: true });
+  const { take, body } = biped({ space: UNREAL, twistBones: true });
   const reached = baked(take, { left: { target: [10, 60, -5] } }, body);
   expect(pathOf(reached, 'foot_l')[0].distanceTo({ x: 10, y: 60, z: -5 } as any)).toBeLessThan(0.01);
 });

@@ -4,10 +4,12 @@ import { describeBody } from '../../../core/humanoid/describe.js';
 import { syncIk } from '../../../core/solvers/follow/sync-ik.js';
 import { extractControls } from '../../../core/solvers/leg/extract.js';
 import { bakeControls } from '../../../core/tools/leg-bake/bake.js';
+import { boneOf, track } from '../../support/clips.js';
 import { degreesBetween, loadOracle } from '../../support/oracle.js';
-import { boneOf, writeTake } from '../../support/rigs.js';
+import { writeTake } from '../../support/rigs.js';
 import { describeWithData } from '../../support/shared.js';
-import { HOSTS, realTakes, runner } from '../solvers/takes.js';
+import { HOSTS } from '../../support/spaces.js';
+import { realTakes, runner, synced } from '../../support/takes.js';
 
 const LEFT = ['thigh_l', 'calf_l', 'foot_l', 'ball_l'];
 const RIGHT = ['thigh_r', 'calf_r', 'foot_r', 'ball_r'];
@@ -26,7 +28,7 @@ const bake = (take, controls, options?) => bakeControls(take, describeBody(take)
 function looseJointedRunner() {
   const take = runner();
   const [{ times }] = take.clip.tracks;
-  const tracks = [...LEFT.slice(1), ...RIGHT.slice(1)].map((name): any => {
+  const tracks = [...LEFT.slice(1), ...RIGHT.slice(1)].map((name) => {
     const bone = boneOf(take, name);
     const [x, y, z] = take.skeleton[bone].rest.translation;
     const keys = Array.from(times, (time: number) => [
@@ -34,13 +36,7 @@ function looseJointedRunner() {
       y + 0.05 * Math.sin(5 * time),
       z,
     ]);
-    return {
-      bone,
-      channel: 'translation',
-      interpolation: 'linear',
-      times,
-      values: Float32Array.from(keys.flat()),
-    };
+    return track(bone, 'translation', times, keys);
   });
   return { ...take, clip: withTracks(take.clip, tracks) };
 }
@@ -107,7 +103,7 @@ test.each([
 
 test("a bake follows the user's rules", () => {
   const rules = [{ bone: 'ik_hand_gun', driver: 'hand_l' }];
-  const take = applyEdits(runner(), syncIk(runner(), { rules }).edits);
+  const take = synced(runner(), { rules });
   const { edits, report } = bake(take, { version: 1, pelvis: { offset: [0, -5, 0] } }, { rules });
   expect(report).toMatchObject({ ikBones: ['ik_hand_gun'], notes: [] });
   expect(syncIk(applyEdits(take, edits), { rules }).edits).toEqual([]);

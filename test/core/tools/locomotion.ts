@@ -3,9 +3,10 @@ import { Analysis } from '../../../core/analysis/analysis.js';
 import { withTracks } from '../../../core/animation/clip.js';
 import { bakeTracks, buildMotion, transformAt } from '../../../core/animation/motion.js';
 import { check } from '../../../core/checks/check.js';
+import { boneOf } from '../../support/clips.js';
 import { rotationAbout } from '../../support/geometry.js';
 import { loadOracle } from '../../support/oracle.js';
-import { boneOf, writeTake } from '../../support/rigs.js';
+import { writeTake } from '../../support/rigs.js';
 
 export const yaw = (degrees) => rotationAbout([0, 1, 0], degrees);
 

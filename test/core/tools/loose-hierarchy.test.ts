@@ -1,14 +1,13 @@
 // Every tool gives a rig whose parts hang from the root the motion that it gives the same rig joined.
+import { runOnTake } from '../../../bench/run-tool.js';
 import { Analysis } from '../../../core/analysis/analysis.js';
-import { revise, toChanges, unrevised } from '../../../core/animation/revision.js';
 import { joinRig } from '../../../core/humanoid/joined-rig.js';
-import { runTool } from '../../../core/pipeline/pipeline.js';
 import { extractControls } from '../../../core/solvers/leg/extract.js';
 import { TOOLS } from '../../../core/tools/index.js';
-import { mapKeys } from '../analysis/clips.js';
+import { mapKeys } from '../../support/clips.js';
+import { retargeted, runner } from '../../support/takes.js';
 import { FAMILIES } from '../humanoid/families.js';
 import { about, bothSides, compare, onto, remake, spans, X } from '../humanoid/variants.js';
-import { runner } from '../solvers/takes.js';
 
 /** A run that slides, sinks, has a spike in one shin and a seam in its spine, so that each repair has work. */
 const FAULTY = [
@@ -49,37 +48,23 @@ const OPTIONS = {
   resample: { fps: 60 },
 };
 
-async function apply(tool, take) {
-  const defaults = Object.entries<any>(tool.options).map(([name, option]) => [name, option.default]);
-  const { report, edits } = runTool(await tool.load(), take, {
-    ...Object.fromEntries(defaults),
-    ...OPTIONS[tool.id],
-  });
-  const { scene } = revise(unrevised({ ...take, clips: [take.clip] }), toChanges(0, edits));
-  return { ...scene, clip: scene.clips[0], report: report as any, edits };
-}
-
 describe.each(Object.entries(HIERARCHIES))('%s', (_, parents) => {
   const [whole, loose] = [remake(FAULTY), remake(FAULTY, { parents })];
 
-  test.each(TOOLS.filter(({ id }) => id !== 'retarget').map((tool) => [tool.id, tool] as const))(
-    '%s',
-    async (id, tool) => {
-      const [wanted, made] = [await apply(tool, whole), await apply(tool, loose)];
-      expect(made.edits.length > 0).toBe(wanted.edits.length > 0);
-      const listFindings = ({ report }) => report.findings?.map(({ code, bone }) => `${code} ${bone}`).sort();
-      expect(listFindings(made)).toEqual(listFindings(wanted));
-      const { cm, degrees } = compare(wanted, made, BODY);
-      expect(cm).toBeLessThan(0.05);
-      expect(degrees).toBeLessThan(0.2);
-    },
-  );
+  test.each(TOOLS.map(({ id }) => id).filter((id) => id !== 'retarget'))('%s', async (id) => {
+    const [wanted, made] = await Promise.all([whole, loose].map((take) => runOnTake(id, take, OPTIONS[id])));
+    expect(made.isChanged).toBe(wanted.isChanged);
+    const listFindings = ({ report }) => report.findings?.map(({ code, bone }) => `${code} ${bone}`).sort();
+    expect(listFindings(made)).toEqual(listFindings(wanted));
+    const { cm, degrees } = compare(wanted.take, made.take, BODY);
+    expect(cm).toBeLessThan(0.05);
+    expect(degrees).toBeLessThan(0.2);
+  });
 
   test('retarget, as the source and as the target', () => {
-    const all = { then: undefined };
-    expect(compare(onto(whole, FAMILIES.UE5, all), onto(loose, FAMILIES.UE5, all)).cm).toBeLessThan(0.05);
+    expect(compare(retargeted(whole, FAMILIES.UE5), retargeted(loose, FAMILIES.UE5)).cm).toBeLessThan(0.05);
     const source = onto(whole, FAMILIES.UE5);
-    expect(compare(onto(source, whole, all), onto(source, loose, all), BODY).cm).toBeLessThan(0.05);
+    expect(compare(retargeted(source, whole), retargeted(source, loose), BODY).cm).toBeLessThan(0.05);
   });
 
   test('leg extract', () => {
@@ -92,7 +77,7 @@ describe.each(Object.entries(HIERARCHIES))('%s', (_, parents) => {
 test.each(['Rigify, as Blender exports it', 'Rigify, deforming bones only'])(
   'on %s, the face stays on the head',
   (name) => {
-    const made = onto(runner({ rootMotion: true }), FAMILIES[name], { then: undefined });
+    const made = retargeted(runner({ rootMotion: true }), FAMILIES[name]);
     for (const [from, to] of [
       ['DEF-spine.006', 'DEF-forehead.L'],
       ['DEF-spine', 'DEF-thigh.R'],

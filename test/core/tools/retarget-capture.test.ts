@@ -1,32 +1,24 @@
 // What retarget does about the quirks of motion capture, on generated clips.
-import { positionAt, rotationAt } from '../../../core/animation/motion.js';
-import { Playback } from '../../../core/animation/playback.js';
-import { keyTimes, timeRange } from '../../../core/animation/timeline.js';
+import { timeRange } from '../../../core/animation/timeline.js';
 import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { retarget } from '../../../core/tools/retarget/retarget.js';
+import { capturedRun, startingAt, withRestFrame } from '../../support/captures.js';
+import { curve, mapKeys, mapRest, withClip } from '../../support/clips.js';
 import { rotationAbout } from '../../support/geometry.js';
-import { boneOf } from '../../support/rigs.js';
-import { capturedRun, mapKeys, startingAt, withClip, withRestFrame } from '../analysis/clips.js';
+import { near } from '../../support/matchers.js';
+import { transformsOf } from '../../support/poses.js';
+import { runner, standing } from '../../support/takes.js';
 import { FAMILIES } from '../humanoid/families.js';
-import { runner, standing } from '../solvers/takes.js';
 
 const TARGET = FAMILIES.UE4;
 const onTarget = (source, options = {}, target = TARGET) => retarget(source, target, options).edits[0].clip;
 
-function play(clip, name, target = TARGET) {
-  const times = keyTimes(clip.tracks);
-  const bone = boneOf(target, name);
-  const motion = Playback.of({ ...target, clip }, times).component(bone);
-  return Array.from(times, (_, frame) => ({
-    position: positionAt(motion, frame),
-    rotation: rotationAt(motion, frame),
-  }));
-}
+const play = (clip, name, target = TARGET) => transformsOf({ ...target, clip }, name);
 
 /** The lowest that the left ball gets in the first and in the last stride, in centimetres. */
 function lowestBall(clip, target = TARGET) {
-  const heights = play(clip, 'ball_l', target).map(({ position }) => 100 * position[1]);
+  const heights = play(clip, 'ball_l', target).map(({ translation }) => 100 * translation[1]);
   return [heights.slice(0, 24), heights.slice(-24)].map((stride) => Math.min(...stride));
 }
 
@@ -60,14 +52,10 @@ describe('the target stands on its own floor', () => {
   });
 
   test('with short legs in a crouch', () => {
-    const stubby = {
-      ...TARGET,
-      skeleton: TARGET.skeleton.map((bone) => {
-        const [x, y, z] = bone.rest.translation;
-        const height = /^(calf|foot)_[lr]$/.test(bone.name) ? y + 0.25 : bone.name === 'pelvis' ? y - 0.5 : y;
-        return { ...bone, rest: { ...bone.rest, translation: [x, height, z] } };
-      }),
-    };
+    const stubby = mapRest(TARGET, ({ name, rest }) => {
+      const rise = /^(calf|foot)_[lr]$/.test(name) ? 0.25 : name === 'pelvis' ? -0.5 : 0;
+      return { translation: vec3.add(rest.translation, [0, rise, 0]) };
+    });
     expect(lowestBall(onTarget(runner(), { then: [] }, stubby), stubby)).toEqual(ON_FLOOR);
   });
 });
@@ -103,7 +91,9 @@ describe('a reference pose on the first frame', () => {
     ]);
     for (const bone of ['root', 'hand_l']) {
       const [before, after] = [kept, dropped].map(({ edits }) => play(edits[0].clip, bone));
-      const gaps = after.map(({ position }, frame) => vec3.distance(position, before[frame + 1].position));
+      const gaps = after.map(({ translation }, frame) =>
+        vec3.distance(translation, before[frame + 1].translation),
+      );
       expect(Math.max(...gaps)).toBeLessThan(1e-4);
     }
   });
@@ -124,14 +114,7 @@ describe('a reference pose on the first frame', () => {
 describe.each([0, 2])('curves, markers and the range of a clip that starts at %i s', (start) => {
   const fields = {
     range: { start, end: start + 1.5 },
-    curves: [
-      {
-        name: 'Speed',
-        interpolation: 'linear',
-        times: Float32Array.of(start, start + 1),
-        values: Float32Array.of(0, 30),
-      },
-    ],
+    curves: [curve('Speed', [start, start + 1], [0, 30])],
     markers: [
       { name: 'Start', seconds: start },
       { name: 'L', seconds: start + 0.5 },
@@ -145,13 +128,12 @@ describe.each([0, 2])('curves, markers and the range of a clip that starts at %i
 
   test('move with the motion when its first frame is dropped', () => {
     const clip = onTarget(source, { dropReferencePose: true });
-    const near = (...values) => values.map((value) => expect.closeTo(value, 4));
-    expect(Object.values(timeRange(clip))).toEqual(near(start, start + 1.5 - 1 / 30));
-    expect(clip.markers.map(({ seconds }) => seconds)).toEqual(near(start, start + 0.5 - 1 / 30));
+    expect(Object.values(timeRange(clip))).toEqual(near([start, start + 1.5 - 1 / 30], 4));
+    expect(clip.markers.map(({ seconds }) => seconds)).toEqual(near([start, start + 0.5 - 1 / 30], 4));
     const [{ name, times, values }] = clip.curves;
     expect([name, ...times.slice(0, 2), ...values.slice(0, 2)]).toEqual([
       'Speed',
-      ...near(start, start + 1 - 1 / 30, 1, 30),
+      ...near([start, start + 1 - 1 / 30, 1, 30], 4),
     ]);
   });
 });
@@ -164,7 +146,7 @@ test('a clip at 10:00:00 comes out as it does at 0', () => {
     );
     expect(b).toHaveLength(25);
     expect(
-      Math.max(...a.map(({ position }, frame) => vec3.distance(position, b[frame].position))),
+      Math.max(...a.map(({ translation }, frame) => vec3.distance(translation, b[frame].translation))),
     ).toBeLessThan(1e-3);
   }
 });

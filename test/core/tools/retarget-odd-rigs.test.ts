@@ -3,11 +3,10 @@ import { readFileSync } from 'node:fs';
 import { Vector3 } from 'three';
 import { readAsset } from '../../../bridge/workspace/read.js';
 import { keyTimes } from '../../../core/animation/timeline.js';
-import { retarget } from '../../../core/tools/retarget/retarget.js';
-import { boneOf } from '../../support/rigs.js';
+import { boneOf } from '../../support/clips.js';
 import { describeWithData, sharedData } from '../../support/shared.js';
+import { realTakes, retargeted } from '../../support/takes.js';
 import { bothSides, compare, mostDegrees, onto, play, spans, ups, Y } from '../humanoid/variants.js';
-import { realTakes } from '../solvers/takes.js';
 
 describeWithData('the odd rigs', () => {
   let [mannequin, library]: any[] = [];
@@ -118,8 +117,7 @@ describeWithData('the odd rigs', () => {
   });
 
   test('narrow shoulders', async () => {
-    const target = await oddRig('narrow-shoulders.glb');
-    const made = { ...target, clip: retarget(clipNamed('Pistol_Idle_Loop'), target).edits[0].clip };
+    const made = retargeted(clipNamed('Pistol_Idle_Loop'), await oddRig('narrow-shoulders.glb'));
     for (const across of spans(made, 'hand_r', 'hand_l'))
       expect(Math.abs(across.dot(new Vector3(1, 0, 0)) - 0.08)).toBeLessThan(0.01);
   });

@@ -1,24 +1,16 @@
 // What retarget does about unusual rigs and keys, on generated clips.
 import { boneNamed } from '../../../bridge/demo/figure.js';
-import { positionAt } from '../../../core/animation/motion.js';
-import { Playback } from '../../../core/animation/playback.js';
-import { keyTimes } from '../../../core/animation/timeline.js';
 import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { describeRigs } from '../../../core/tools/retarget/describe-rigs.js';
 import { retarget } from '../../../core/tools/retarget/retarget.js';
+import { mapKeys, mapTracks, posed, track, withClip } from '../../support/clips.js';
 import { furthest, rotationAbout } from '../../support/geometry.js';
-import { boneOf } from '../../support/rigs.js';
-import { mapKeys, mapTracks, withClip } from '../analysis/clips.js';
+import { positionsOf } from '../../support/poses.js';
+import { underArmature } from '../../support/spaces.js';
+import { runner, standing } from '../../support/takes.js';
 import { FAMILIES } from '../humanoid/families.js';
-import { posed } from '../humanoid/rigs.js';
 import { onto } from '../humanoid/variants.js';
-import { runner, standing, underArmature } from '../solvers/takes.js';
-
-function path(take, name, times = keyTimes(take.clip.tracks)) {
-  const motion = Playback.of(take, times).component(boneOf(take, name));
-  return Array.from(times, (_, frame) => positionAt(motion, frame));
-}
 
 test('an extracted root follows a curved path, without the sway of the hips', () => {
   const curve = (time) => [Math.sin((Math.PI * time) / 4), 0, time];
@@ -27,7 +19,7 @@ test('an extracted root follows a curved path, without the sway of the hips', ()
       translation: vec3.add(curve(time) as any, [0.1 * Math.sin(4 * Math.PI * time), 0.93, 0]),
     }),
   });
-  const root = path(onto(swaying, FAMILIES.UE4, { rootMotion: 'extract' }), 'root');
+  const root = positionsOf(onto(swaying, FAMILIES.UE4, { rootMotion: 'extract' }), 'root');
   const middle = root.slice(15, -15);
   expect(
     furthest(
@@ -52,7 +44,7 @@ test("joints under an uneven scale land where the source has them, whatever the 
   });
   const result = onto(squashed, { ...squashed, skeleton });
   for (const bone of ['calf_l', 'foot_l'])
-    expect(furthest(path(result, bone), path(squashed, bone))).toBeLessThan(1e-4);
+    expect(furthest(positionsOf(result, bone), positionsOf(squashed, bone))).toBeLessThan(1e-4);
 });
 
 test('one stepped track of a smooth clip stays stepped on the same body', () => {
@@ -65,18 +57,14 @@ test('one stepped track of a smooth clip stays stepped on the same body', () => 
 
 test('a cubic clip gains its frames, so that its curves keep their shape', () => {
   const flat = [0, 0, 0, 0];
-  const track = {
-    bone: boneNamed('thigh_l'),
-    channel: 'rotation',
-    interpolation: 'cubic',
-    times: Float32Array.of(0, 1),
-    values: Float32Array.from([flat, quat.IDENTITY, flat, flat, rotationAbout(vec3.X, -80), flat].flat()),
-  };
-  const source = withClip(runner(), { tracks: [track] });
+  const values = [flat, quat.IDENTITY, flat, flat, rotationAbout(vec3.X, -80), flat];
+  const source = withClip(runner(), {
+    tracks: [track(boneNamed('thigh_l'), 'rotation', [0, 1], values, 'cubic')],
+  });
   const times = Float32Array.of(0.2, 0.8);
-  expect(furthest(path(onto(source, source), 'foot_l', times), path(source, 'foot_l', times))).toBeLessThan(
-    1e-3,
-  );
+  expect(
+    furthest(positionsOf(onto(source, source), 'foot_l', times), positionsOf(source, 'foot_l', times)),
+  ).toBeLessThan(1e-3);
 });
 
 test('a rig that was saved mid-stride gets its own clip back', () => {
@@ -88,14 +76,14 @@ test('a rig that was saved mid-stride gets its own clip back', () => {
   const tiptoe = mapKeys(runner(), 'foot_l', 'rotation', (key) =>
     quat.multiply(key, rotationAbout(vec3.X, 15)),
   );
-  const source = { ...tiptoe, ...posed(tiptoe, stride) };
+  const source = posed(tiptoe, stride);
   const { report, edits } = retarget(source, { ...source, skeleton: [...source.skeleton] }, { then: [] });
   const [from, to] = describeRigs(source, source, undefined);
   expect(to.body.referencePose).toEqual(from.body.referencePose);
   expect(report.stance).toEqual({ source: 'rebuilt', target: 'rebuilt' });
-  expect(furthest(path({ ...source, clip: edits[0].clip }, 'ball_l'), path(source, 'ball_l'))).toBeLessThan(
-    1e-4,
-  );
+  expect(
+    furthest(positionsOf({ ...source, clip: edits[0].clip }, 'ball_l'), positionsOf(source, 'ball_l')),
+  ).toBeLessThan(1e-4);
 });
 
 test('a mirrored rig and a clip without keys are refused', () => {

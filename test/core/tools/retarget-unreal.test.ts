@@ -1,7 +1,7 @@
 // What retarget does with clips from Unreal and from the tools around it, on generated clips.
 import { boneNamed } from '../../../bridge/demo/figure.js';
 import { Analysis } from '../../../core/analysis/analysis.js';
-import { positionAt, rotationAt, transformAt } from '../../../core/animation/motion.js';
+import { positionAt, rotationAt } from '../../../core/animation/motion.js';
 import { Playback } from '../../../core/animation/playback.js';
 import { sampleKeys } from '../../../core/animation/sampling.js';
 import { keyTimes } from '../../../core/animation/timeline.js';
@@ -11,32 +11,29 @@ import { IDENTITY, relativePoint } from '../../../core/math/transform.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { describe as describeReport } from '../../../core/tools/retarget/describe.js';
 import { retarget } from '../../../core/tools/retarget/retarget.js';
+import {
+  boneOf,
+  mapKeys,
+  mapRest,
+  mapTracks,
+  posed,
+  track,
+  withBone,
+  withClip,
+} from '../../support/clips.js';
 import { rotationAbout } from '../../support/geometry.js';
-import { boneOf } from '../../support/rigs.js';
-import { mapKeys, mapTracks, withClip } from '../analysis/clips.js';
+import { transformsOf } from '../../support/poses.js';
+import { inUnreal, underArmature } from '../../support/spaces.js';
+import { retargeted, runner, standing } from '../../support/takes.js';
 import { FAMILIES } from '../humanoid/families.js';
-import { posed } from '../humanoid/rigs.js';
-import { inUnreal, runner, standing, underArmature } from '../solvers/takes.js';
-
-const onto = (source, target, options = {}) => ({
-  ...target,
-  fingerprint: '',
-  clip: retarget(source, target, options).edits[0].clip,
-});
-
-function play(take, name) {
-  const times = keyTimes(take.clip.tracks);
-  const motion = Playback.of(take, times).component(boneOf(take, name));
-  return Array.from(times, (_, frame) => transformAt(motion, frame));
-}
 
 /** The largest distance in centimetres and angle in degrees between bones of the same name, the IK bones apart. */
 function compare(a, b) {
   const gaps = a.skeleton
     .filter(({ name }) => !name.startsWith('ik_') && boneOf(b, name) >= 0)
     .flatMap(({ name }) => {
-      const others = play(b, name);
-      return play(a, name).map((own, frame) => [
+      const others = transformsOf(b, name);
+      return transformsOf(a, name).map((own, frame) => [
         vec3.distance(own.translation, others[frame].translation) * a.space.cmPerUnit,
         (quat.angle(own.rotation, others[frame].rotation) * 180) / Math.PI,
       ]);
@@ -44,17 +41,7 @@ function compare(a, b) {
   return Math.max(...gaps.flat());
 }
 
-const mapRest = (rig, change) => ({
-  ...rig,
-  skeleton: rig.skeleton.map((bone) => ({ ...bone, rest: { ...bone.rest, ...change(bone) } })),
-});
-const held = (bone, channel, value) => ({
-  bone,
-  channel,
-  interpolation: 'linear',
-  times: Float32Array.of(0),
-  values: Float32Array.from(value),
-});
+const held = (bone, channel, value) => track(bone, channel, [0], value);
 const withMore = (take, tracks) => withClip(take, { tracks: [...take.clip.tracks, ...tracks] });
 const lacks = ({ clip }, bone, channel) =>
   !clip.tracks.some((track) => track.bone === bone && track.channel === channel);
@@ -74,7 +61,7 @@ describe("a clip for the target's own skeleton", () => {
   const MANNY = FAMILIES.UE5;
   // It slides, and its twist bone does what no rule would.
   const sliding = mapKeys(runner({ rootMotion: true }), 'root', 'translation', (key) => vec3.scale(key, 1.1));
-  const plain = onto(sliding, MANNY, { then: [] });
+  const plain = retargeted(sliding, MANNY, { then: [] });
   const twist = boneOf(MANNY, 'lowerarm_twist_01_l');
   const source = mapTracks(plain, ({ bone, values }) =>
     bone === twist ? { values: values.map((_, at) => rotationAbout(vec3.X, 40)[at % 4]) } : {},
@@ -88,7 +75,7 @@ describe("a clip for the target's own skeleton", () => {
   test.each([
     ['as it is', source],
     ["with another body's rest pose", withTallerRest(source)],
-    ['saved mid-stride', { ...source, ...posed(MANNY, stride) }],
+    ['saved mid-stride', posed(source, stride)],
     ['in Unreal', inUnreal(withTallerRest(source))],
     ['under a scaled armature', underArmature(withTallerRest(source))],
   ])('keeps every key by default, %s', (_, take) => {
@@ -110,24 +97,27 @@ describe("a clip for the target's own skeleton", () => {
           ? { rotation: quat.multiply(quat.invert(roll), rest.rotation) }
           : {},
     );
-    const [own, other] = [source, onto(source, rolled, { then: [] })].map(
-      (take) => play(take, 'upperarm_l')[5].rotation,
+    const [own, other] = [source, retargeted(source, rolled, { then: [] })].map(
+      (take) => transformsOf(take, 'upperarm_l')[5].rotation,
     );
     expect(quat.angle(quat.multiply(own, roll), other)).toBeLessThan(1e-3);
   });
 
   test('goes onto another body by the lengths that it keys', () => {
-    const [a, b] = [source, withTallerRest(source)].map((take) => onto(take, FAMILIES.Mixamo, { then: [] }));
+    const [a, b] = [source, withTallerRest(source)].map((take) =>
+      retargeted(take, FAMILIES.Mixamo, { then: [] }),
+    );
     expect(compare(a, b)).toBeLessThan(0.3);
   });
 });
 
 test("uneven scale leaves a result that is right under Unreal's rule and under glTF's", () => {
   const source = inUnreal(standing(1, { thigh_l: () => ({ scale: [1.2, 1, 1.2] }) }, 0.8));
-  const result = onto(source, runner(), { then: [] });
-  const wanted = play(source, 'ball_l')[0].translation;
+  const result = retargeted(source, runner(), { then: [] });
+  const wanted = transformsOf(source, 'ball_l')[0].translation;
   for (const scaling of ['matrix', 'per-axis']) {
-    const [x, y, z] = play({ ...result, space: { ...result.space, scaling } }, 'ball_l')[0].translation;
+    const [x, y, z] = transformsOf({ ...result, space: { ...result.space, scaling } }, 'ball_l')[0]
+      .translation;
     expect(vec3.distance(vec3.scale([x, z, y], 100), wanted)).toBeLessThan(0.01);
   }
 });
@@ -146,7 +136,9 @@ describe('keys between the frames of a clip that states its rate', () => {
 
   test('do not reach the result, or make its first frame a reference pose', () => {
     expect(new Analysis(source).referenceFrame.isPresent).toBe(false);
-    expect(keyTimes(onto(source, FAMILIES.UE5, { dropReferencePose: true }).clip.tracks)).toEqual(frames);
+    expect(keyTimes(retargeted(source, FAMILIES.UE5, { dropReferencePose: true }).clip.tracks)).toEqual(
+      frames,
+    );
   });
 
   test('are kept where the whole clip is keyed at a higher rate', () => {
@@ -179,7 +171,7 @@ describe("the target's root", () => {
   });
   const onRoot = standing(1, { root: rocking });
   const tilts = (take, bone = 'root') =>
-    play(take, bone).map(({ rotation }) => quat.angle(rotation, quat.IDENTITY));
+    transformsOf(take, bone).map(({ rotation }) => quat.angle(rotation, quat.IDENTITY));
   const aboveRoot = mapTracks(underArmature(onRoot, [1, 1, 1]), ({ bone }) => ({
     bone: bone === boneNamed('root') + 1 ? 0 : bone,
   }));
@@ -188,13 +180,15 @@ describe("the target's root", () => {
   test.each(['keep', 'extract', 'remove'])(
     "is level and on the floor with %s, if the hips' motion is above the source's",
     (rootMotion) => {
-      const result = onto(inCm, FAMILIES.UE5, { rootMotion, then: [] });
-      const root = play(result, 'root').map(({ translation }) => translation);
+      const result = retargeted(inCm, FAMILIES.UE5, { rootMotion, then: [] });
+      const root = transformsOf(result, 'root').map(({ translation }) => translation);
       expect(
         Math.max(...tilts(result), ...tilts(result, 'ik_foot_root'), ...root.map(([, y]) => Math.abs(y))),
       ).toBeLessThan(1e-4);
       expect(root.at(-1)[2] > 1.5).toBe(rootMotion !== 'remove');
-      expect(quat.angle(play(result, 'pelvis').at(-1).rotation, rocking(1).rotation)).toBeLessThan(1e-3);
+      expect(quat.angle(transformsOf(result, 'pelvis').at(-1).rotation, rocking(1).rotation)).toBeLessThan(
+        1e-3,
+      );
     },
   );
 
@@ -204,7 +198,9 @@ describe("the target's root", () => {
       rotation: rotationAbout(vec3.Z, 1.5 * Math.sin(3 * time)),
     });
     const heightCm = (options) =>
-      100 * play(onto(standing(1, { root: swaying }), FAMILIES.UE5, options), 'ball_r')[0].translation[1];
+      100 *
+      transformsOf(retargeted(standing(1, { root: swaying }), FAMILIES.UE5, options), 'ball_r')[0]
+        .translation[1];
     expect([heightCm({}) < 4, heightCm({ floor: 0 }) > 15]).toEqual([true, true]);
   });
 
@@ -213,7 +209,7 @@ describe("the target's root", () => {
       root: () => ({ rotation: rotationAbout(vec3.X, 90) }),
       pelvis: () => ({ rotation: rotationAbout(vec3.X, -90), translation: [0, 0, -0.93] }),
     });
-    const result = onto(source, FAMILIES.UE5);
+    const result = retargeted(source, FAMILIES.UE5);
     expect(Math.max(...tilts(result), ...tilts(result, 'pelvis'))).toBeLessThan(1e-4);
   });
 
@@ -226,9 +222,10 @@ describe("the target's root", () => {
       root: climb,
       pelvis: (time) => ({ rotation: rotationAbout(vec3.Y, 20 * time) }),
     });
-    const { translation, rotation } = play(onto(source, FAMILIES.UE5, { rootMotion: 'extract' }), 'root').at(
-      -1,
-    );
+    const { translation, rotation } = transformsOf(
+      retargeted(source, FAMILIES.UE5, { rootMotion: 'extract' }),
+      'root',
+    ).at(-1);
     expect(
       vec3.distance(translation, climb(1).translation) + quat.angle(rotation, climb(1).rotation),
     ).toBeLessThan(0.03);
@@ -248,7 +245,7 @@ test('extract leaves an authored turn in place, and says that nothing travels', 
     pelvis: () => ({ translation: [0, 0.93, 0.05] }),
   });
   const { edits, report } = retarget(turn, FAMILIES.UE5, { rootMotion: 'extract' });
-  const root = play({ ...FAMILIES.UE5, clip: edits[0].clip }, 'root');
+  const root = transformsOf({ ...FAMILIES.UE5, clip: edits[0].clip }, 'root');
   expect(Math.max(...root.map(({ translation }) => vec3.length(translation)))).toBeLessThan(1e-5);
   expect(quat.angle(root.at(-1).rotation, rotationAbout(vec3.Y, 180))).toBeLessThan(1e-3);
   expect(JSON.stringify(describeReport(report))).toContain('no travel to extract');
@@ -257,16 +254,14 @@ test('extract leaves an authored turn in place, and says that nothing travels', 
 test('a pelvis under the hip turns the hips of a rig that has one bone for both', () => {
   const sway = (time) => ({ rotation: rotationAbout(vec3.Y, 25 * time) });
   const daz = FAMILIES['Daz Genesis 8'];
-  const still = onto(standing(1), daz, { then: [] });
+  const still = retargeted(standing(1), daz, { then: [] });
   const times = keyTimes(still.clip.tracks);
-  const pelvis = {
-    ...held(
-      boneOf(daz, 'pelvis'),
-      'rotation',
-      [...times].flatMap((time) => sway(time).rotation),
-    ),
+  const pelvis = track(
+    boneOf(daz, 'pelvis'),
+    'rotation',
     times,
-  };
+    Array.from(times, (time) => sway(time).rotation),
+  );
   const source = withClip(still, {
     tracks: [...still.clip.tracks.filter(({ bone }) => bone !== pelvis.bone), pelvis],
   });
@@ -274,18 +269,15 @@ test('a pelvis under the hip turns the hips of a rig that has one bone for both'
     [FAMILIES.UE5, 'pelvis', 'spine_05'],
     [FAMILIES['Character Creator'], 'CC_Base_Pelvis', 'CC_Base_Spine02'],
   ]) {
-    const result = onto(source, target, { then: [] });
-    expect(quat.angle(play(result, hips).at(-1).rotation, sway(1).rotation)).toBeLessThan(1e-3);
-    expect(quat.angle(play(result, chest).at(-1).rotation, quat.IDENTITY)).toBeLessThan(1e-3);
+    const result = retargeted(source, target, { then: [] });
+    expect(quat.angle(transformsOf(result, hips).at(-1).rotation, sway(1).rotation)).toBeLessThan(1e-3);
+    expect(quat.angle(transformsOf(result, chest).at(-1).rotation, quat.IDENTITY)).toBeLessThan(1e-3);
   }
 });
 
 describe('a prop under the root', () => {
   const GRIP = [0.02, -0.06, 0.03] as const;
-  const armed = (rig) => ({
-    ...rig,
-    skeleton: [...rig.skeleton, { name: 'sword', parent: boneOf(rig, 'root'), rest: IDENTITY }],
-  });
+  const armed = (rig) => withBone(rig, 'sword', 'root');
   const target = armed(
     mapRest(FAMILIES.UE5, ({ name, rest }) =>
       /^(lowerarm|hand)_r/.test(name) ? { translation: vec3.scale(rest.translation, 1.4) } : {},
@@ -303,31 +295,26 @@ describe('a prop under the root', () => {
       ),
       [0, 0, 0.2 * Math.max(0, frame - 24)],
     );
-  const source = armed(
-    withMore(run, [
-      {
-        ...held(
-          run.skeleton.length,
-          'translation',
-          [...times].flatMap((_, frame) => flight(frame)),
-        ),
-        times,
-      },
-    ]),
+  const sword = track(
+    run.skeleton.length,
+    'translation',
+    times,
+    Array.from(times, (_, frame) => flight(frame)),
   );
+  const source = armed(withMore(run, [sword]));
 
   test('is not carried off by an extracted root', () => {
     const drifting = mapKeys(source, 'pelvis', 'translation', ([x, y, z], time) => [x, y, z + time]);
     const [kept, extracted] = ['keep', 'extract'].map(
-      (rootMotion) => play(onto(drifting, target, { rootMotion }), 'sword').at(-1).translation,
+      (rootMotion) => transformsOf(retargeted(drifting, target, { rootMotion }), 'sword').at(-1).translation,
     );
     expect(vec3.distance(kept, extracted)).toBeLessThan(1e-4);
   });
 
   test('stays in the hand that it rides in, and leaves it when thrown', () => {
-    const result = onto(source, target);
-    const hands = play(result, 'hand_r');
-    const offsets = play(result, 'sword').map(({ translation }, frame) =>
+    const result = retargeted(source, target);
+    const hands = transformsOf(result, 'hand_r');
+    const offsets = transformsOf(result, 'sword').map(({ translation }, frame) =>
       relativePoint(hands[frame], translation),
     );
     expect(Math.max(...offsets.slice(0, 24).map((offset) => vec3.distance(offset, offsets[0])))).toBeLessThan(
@@ -359,14 +346,19 @@ test.each([
         .map((track) => ({ ...track, bone: kept.indexOf(track.bone) })),
     },
   };
-  const [result, wanted] = [source, whole].map((take) => onto(take, FAMILIES.UE5));
+  const [result, wanted] = [source, whole].map((take) => retargeted(take, FAMILIES.UE5));
   expect(
-    vec3.distance(play(result, 'foot_l')[7].translation, play(wanted, 'foot_l')[7].translation),
+    vec3.distance(
+      transformsOf(result, 'foot_l')[7].translation,
+      transformsOf(wanted, 'foot_l')[7].translation,
+    ),
   ).toBeLessThan(1e-3);
-  expect(quat.angle(play(result, 'head')[7].rotation, play(result, 'spine_05')[7].rotation)).toBeLessThan(
-    1e-3,
+  expect(
+    quat.angle(transformsOf(result, 'head')[7].rotation, transformsOf(result, 'spine_05')[7].rotation),
+  ).toBeLessThan(1e-3);
+  expect(retargeted(whole, source).clip.tracks.every(({ values }) => values.every(Number.isFinite))).toBe(
+    true,
   );
-  expect(onto(whole, source).clip.tracks.every(({ values }) => values.every(Number.isFinite))).toBe(true);
 });
 
 test('a foot that is higher in a crouch on other proportions is set down, and the hips do not jerk', () => {
@@ -387,7 +379,7 @@ test('a foot that is higher in a crouch on other proportions is set down, and th
             : {},
   );
   const source = runner({ rootMotion: true, seconds: 1.6 });
-  const [from, to] = [source, onto(source, longFooted)].map((take) => new Analysis(take));
+  const [from, to] = [source, retargeted(source, longFooted)].map((take) => new Analysis(take));
   const jerk = ({ paths: { hips } }) =>
     Math.max(
       ...hips[1].subarray(2).map((height, at) => Math.abs(height - 2 * hips[1][at + 1] + hips[1][at])),
@@ -403,21 +395,20 @@ test('a foot that is higher in a crouch on other proportions is set down, and th
     foot_r: () => ({ rotation: rotationAbout(vec3.X, -60) }),
     pelvis: () => ({ translation: [0, 0.76, 0] }),
   });
-  const [wanted, loose, locked] = [split, onto(split, longFooted, { then: [] }), onto(split, longFooted)].map(
-    (take) => {
-      const { paths, legCm } = new Analysis(take);
-      return (paths.left.ball[1][9] - paths.right.ball[1][9]) * legCm;
-    },
-  );
+  const [wanted, loose, locked] = [
+    split,
+    retargeted(split, longFooted, { then: [] }),
+    retargeted(split, longFooted),
+  ].map((take) => {
+    const { paths, legCm } = new Analysis(take);
+    return (paths.left.ball[1][9] - paths.right.ball[1][9]) * legCm;
+  });
   expect(Math.abs(loose - wanted)).toBeGreaterThan(10);
   expect(Math.abs(locked - wanted)).toBeLessThan(0.5);
 });
 
 test("a leaf that Blender's exporter put across the toes does not fold them", () => {
-  const walking = {
-    ...runner(),
-    ...posed(runner(), { thigh_l: rotationAbout(vec3.X, -35), calf_l: rotationAbout(vec3.X, 30) }),
-  };
+  const walking = posed(runner(), { thigh_l: rotationAbout(vec3.X, -35), calf_l: rotationAbout(vec3.X, 30) });
   const leaves = ['ball_l', 'ball_r'].map((name) => ({
     name: `${name}_end`,
     parent: boneNamed(name),
@@ -427,7 +418,9 @@ test("a leaf that Blender's exporter put across the toes does not fold them", ()
     },
   }));
   const exported = { ...walking, skeleton: [...walking.skeleton, ...leaves] };
-  expect(compare(onto(exported, FAMILIES.Mixamo), onto(walking, FAMILIES.Mixamo))).toBeLessThan(0.01);
+  expect(compare(retargeted(exported, FAMILIES.Mixamo), retargeted(walking, FAMILIES.Mixamo))).toBeLessThan(
+    0.01,
+  );
 });
 
 test("a climb that goes to the hips of a rig with no root is no fault, and a floating foot's height still is", () => {
@@ -435,7 +428,7 @@ test("a climb that goes to the hips of a rig with no root is no fault, and a flo
     const source = standing(3, {
       root: (time) => ({ translation: [0, height(Math.min(Math.max(time - 1, 0), 1)), 0] }),
     });
-    return checkClip(onto(source, FAMILIES.Mixamo)).findings.map(({ code }) => code);
+    return checkClip(retargeted(source, FAMILIES.Mixamo)).findings.map(({ code }) => code);
   };
   expect(codes((share) => 1.5 * share)).toEqual([]);
   expect(codes((share) => 0.15 * share)).toContain('foot-float');

@@ -6,15 +6,16 @@ import { Playback } from '../../../core/animation/playback.js';
 import { keyTimes } from '../../../core/animation/timeline.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
 import * as quat from '../../../core/math/quat.js';
+import { toDegrees } from '../../../core/math/scalar.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { retarget } from '../../../core/tools/retarget/retarget.js';
+import { boneOf, mapRest, posed } from '../../support/clips.js';
 import { furthest, rotationAbout } from '../../support/geometry.js';
-import { boneOf } from '../../support/rigs.js';
 import { describeWithData, sharedData } from '../../support/shared.js';
-import { FAMILIES, GLTF } from '../humanoid/families.js';
-import { inUnreal, posed } from '../humanoid/rigs.js';
+import { GLTF, inUnreal } from '../../support/spaces.js';
+import { realTakes, runner } from '../../support/takes.js';
+import { FAMILIES } from '../humanoid/families.js';
 import { onto } from '../humanoid/variants.js';
-import { runner } from '../solvers/takes.js';
 
 /** A take whose bones hold, or step through, the given values. */
 function keyed(rig, keys: Record<string, readonly (readonly number[])[]>, interpolation = 'linear') {
@@ -41,8 +42,6 @@ function play(take, times = keyTimes(take.clip.tracks)) {
   };
 }
 
-const degrees = (radians) => (radians * 180) / Math.PI;
-
 function jointGapCm(source, result) {
   const times = keyTimes(result.clip.tracks);
   const [a, b] = [Playback.of(source, times), Playback.of(result, times)];
@@ -66,7 +65,7 @@ function worstLimbDegrees(source, result) {
       return take.path(to).map((end, key) => vec3.subtract(end, starts[key]));
     });
   const wanted = directions(a);
-  return Math.max(...directions(b).map((direction, at) => degrees(vec3.angle(direction, wanted[at]))));
+  return Math.max(...directions(b).map((direction, at) => toDegrees(vec3.angle(direction, wanted[at]))));
 }
 
 describe('the transfer', () => {
@@ -74,7 +73,7 @@ describe('the transfer', () => {
     const source = runner({ rootMotion: true });
     const there = onto(source, rig);
     expect(worstLimbDegrees(source, there)).toBeLessThan(0.01);
-    expect(worstLimbDegrees(source, onto({ ...there, fingerprint: '' }, FAMILIES.UE5))).toBeLessThan(0.01);
+    expect(worstLimbDegrees(source, onto(there, FAMILIES.UE5))).toBeLessThan(0.01);
   });
 
   test('a clip comes back onto its own rig', () => {
@@ -83,7 +82,7 @@ describe('the transfer', () => {
   });
 
   test.each([1, 2, 3, 4, 5, 6])('another rest pose and random bone axes move no joint (seed %i)', (seed) => {
-    const source = { ...onto(runner({ rootMotion: true }), FAMILIES.UE5), fingerprint: '' };
+    const source = onto(runner({ rootMotion: true }), FAMILIES.UE5);
     expect(jointGapCm(source, onto(source, reposed(source, describeBody(source), seed)))).toBeLessThan(0.01);
   });
 
@@ -141,7 +140,9 @@ describe('the transfer', () => {
       spine_03: [rotationAbout(vec3.X, 20)],
     });
     const result = play(onto(bent, FAMILIES.UE5));
-    const bends = [1, 2, 3, 4, 5].map((n) => degrees(quat.angle(result.turn(`spine_0${n}`), quat.IDENTITY)));
+    const bends = [1, 2, 3, 4, 5].map((n) =>
+      toDegrees(quat.angle(result.turn(`spine_0${n}`), quat.IDENTITY)),
+    );
     expect(bends[4]).toBeCloseTo(60, 2);
     bends.forEach((bend, at) => expect(bend - (bends[at - 1] ?? 0)).toBeGreaterThan(4));
   });
@@ -178,18 +179,12 @@ describe('the transfer', () => {
       LeftCollar: [rotationAbout(vec3.Z, 0.5)],
     });
     expect(
-      degrees(quat.angle(play(onto(source, FAMILIES.UE4)).turn('upperarm_twist_01_l'), quat.IDENTITY)),
+      toDegrees(quat.angle(play(onto(source, FAMILIES.UE4)).turn('upperarm_twist_01_l'), quat.IDENTITY)),
     ).toBeLessThan(1);
   });
 
   test('a shrug and the travel are scaled, and the key times kept', () => {
-    const giant = {
-      ...FAMILIES.Mixamo,
-      skeleton: FAMILIES.Mixamo.skeleton.map((bone) => ({
-        ...bone,
-        rest: { ...bone.rest, translation: vec3.scale(bone.rest.translation, 2) },
-      })),
-    };
+    const giant = mapRest(FAMILIES.Mixamo, ({ rest }) => ({ translation: vec3.scale(rest.translation, 2) }));
     const source = keyed(FAMILIES.UE4, {
       clavicle_l: [
         [0.04, 0.08, 0.01],
@@ -221,7 +216,7 @@ describe('the transfer', () => {
       FAMILIES.Mixamo,
     );
     const result = play({ ...FAMILIES.Mixamo, clip: edits[0].clip });
-    expect(degrees(quat.angle(result.turn('leftLittle'), result.turn('leftHand')))).toBeGreaterThan(75);
+    expect(toDegrees(quat.angle(result.turn('leftLittle'), result.turn('leftHand')))).toBeGreaterThan(75);
     expect(report.missing).toEqual({
       source: expect.arrayContaining(['leftThumb', 'leftLittle']),
       target: ['root'],
@@ -252,7 +247,7 @@ describe('the transfer', () => {
 });
 
 describe('root motion', () => {
-  const onHips = { ...onto(runner({ rootMotion: true, seconds: 2 }), FAMILIES.Mixamo), fingerprint: '' };
+  const onHips = onto(runner({ rootMotion: true, seconds: 2 }), FAMILIES.Mixamo);
   const travelCm = (take, bone) => {
     const path = play(take).path(bone);
     return path.at(-1)[2] - path[0][2];
@@ -324,10 +319,8 @@ describe('Then run', () => {
 });
 
 describeWithData('real clips', () => {
-  const takeOf = async (path, name?) => {
-    const asset = await readAsset(sharedData(path));
-    return { ...asset, clip: asset.clips.find((clip) => name === undefined || clip.name === name) };
-  };
+  const rigOf = (path) => readAsset(sharedData(path));
+  const takeOf = async (path, name?) => (await realTakes(path, name))[0];
 
   test.each([
     ['rigs/mannequiny.glb', 'air_jump_anticipation'],
@@ -346,8 +339,8 @@ describeWithData('real clips', () => {
     async (path) => {
       const source = await takeOf(`mocap/${path}`);
       for (const target of [
-        await takeOf('rigs/makehuman-mixamorig.glb'),
-        await takeOf('rigs/kaykit-knight.glb'),
+        await rigOf('rigs/makehuman-mixamorig.glb'),
+        await rigOf('rigs/kaykit-knight.glb'),
       ]) {
         const result = onto(source, target);
         expect(worstLimbDegrees(source, result)).toBeLessThan(0.1);
@@ -362,7 +355,7 @@ describeWithData('real clips', () => {
   );
 
   test("a capture's leaning floor is levelled", async () => {
-    const [source, target] = [await takeOf('mocap/cmu/02_01_walk.bvh'), await takeOf('parked/mannequin.glb')];
+    const [source, target] = [await takeOf('mocap/cmu/02_01_walk.bvh'), await rigOf('parked/mannequin.glb')];
     const lowestIn = (path, from, to?) => Math.min(...path.slice(from, to).map(([, height]) => height));
     const rise = (take) =>
       ((path) => lowestIn(path, -100) - lowestIn(path, 1, 100))(play(take).path('leftToes'));
@@ -371,12 +364,12 @@ describeWithData('real clips', () => {
   });
 
   test('a T pose that shows only in the arms can be dropped', async () => {
-    const [source, target] = [await takeOf('mocap/cmu/02_04_jump.bvh'), await takeOf('parked/mannequin.glb')];
+    const [source, target] = [await takeOf('mocap/cmu/02_04_jump.bvh'), await rigOf('parked/mannequin.glb')];
     expect(keyTimes(onto(source, target, { dropReferencePose: true }).clip.tracks)).toHaveLength(483);
   });
 
   test("CMU's T-pose frame has no say in the root's trajectory, and can be dropped", async () => {
-    const [source, target] = [await takeOf('mocap/cmu/09_01_run.bvh'), await takeOf('parked/mannequin.glb')];
+    const [source, target] = [await takeOf('mocap/cmu/09_01_run.bvh'), await rigOf('parked/mannequin.glb')];
     const [kept, dropped] = [false, true].map((dropReferencePose) =>
       play(onto(source, target, { rootMotion: 'extract', dropReferencePose })),
     );

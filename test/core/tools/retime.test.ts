@@ -1,8 +1,5 @@
-import { runOnFile } from '../../../bench/run-tool.js';
-import { editClip } from '../../../core/animation/transaction.js';
-import { checkOptions } from '../../../core/options.js';
-import { runTool } from '../../../core/pipeline/pipeline.js';
-import { findTool } from '../../../core/tools/index.js';
+import { runOnFile, runOnTake } from '../../../bench/run-tool.js';
+import { curve, withClip } from '../../support/clips.js';
 import { evenTimes } from '../../support/geometry.js';
 import { degreesBetween, loadOracle, validatorErrors } from '../../support/oracle.js';
 import {
@@ -38,13 +35,8 @@ const degreesAt = (clip, time) => (360 / Math.PI) * Math.asin(pelvis(clip, time)
 
 async function inMemory(id, clip, options) {
   const take = takeOf(SMALL_RIG, [swing(evenTimes(31, 30), (time) => 40 * time)]);
-  const tool = findTool(id);
-  const { edits, report } = runTool(
-    await tool.load(),
-    { ...take, clip: { ...take.clip, ...clip } },
-    checkOptions(tool.options, options),
-  );
-  return { report, clip: edits.reduce(editClip as any, { ...take.clip, ...clip }) as any };
+  const { report, take: after } = await runOnTake(id, withClip(take, clip), options);
+  return { report, clip: after.clip };
 }
 
 describe('trim', () => {
@@ -111,14 +103,7 @@ describe('trim', () => {
   });
 
   test('carries curves and markers along, and says which it dropped', async () => {
-    const curves = [
-      {
-        name: 'Speed',
-        interpolation: 'linear',
-        times: Float32Array.of(0, 1),
-        values: Float32Array.of(0, 300),
-      },
-    ];
+    const curves = [curve('Speed', [0, 1], [0, 300])];
     const markers = [0.1, 0.2, 0.5, 0.9].map((seconds) => ({ name: 'L', seconds }));
     const { clip, report } = await inMemory('trim', { curves, markers }, { frames: '6-15' });
     expect([...clip.curves[0].values].map(Math.round)).toEqual([60, 150]);
@@ -190,14 +175,7 @@ describe('resample', () => {
 });
 
 test('inspect lists curves, markers and timing', async () => {
-  const curves = [
-    {
-      name: 'Lean',
-      interpolation: 'cubic',
-      times: Float32Array.of(0, 1),
-      values: Float32Array.of(0, 2, 9, 9, 5, 0),
-    },
-  ];
+  const curves = [curve('Lean', [0, 1], [0, 2, 9, 9, 5, 0], 'cubic')];
   const markers = [{ name: 'R', seconds: 0.25 }];
   expect((await inMemory('inspect', { curves, markers }, {})).report).toMatchObject({
     frameRate: 30,

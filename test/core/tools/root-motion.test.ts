@@ -7,9 +7,11 @@ import { ease } from '../../../core/math/series.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { scratchFolder, takeforge } from '../../support/cli.js';
 import { rotationAbout } from '../../support/geometry.js';
+import { near } from '../../support/matchers.js';
 import { degreesBetween, loadOracle, validatorErrors } from '../../support/oracle.js';
 import { describeWithData, sharedData } from '../../support/shared.js';
-import { inUnreal, runner, standing, synced, underArmature } from '../solvers/takes.js';
+import { inUnreal, underArmature } from '../../support/spaces.js';
+import { runner, standing, synced } from '../../support/takes.js';
 import { keyed, listFaults, play, yaw } from './locomotion.js';
 
 const rootMotion = (take, options = {}): Promise<any> => runOnTake('root-motion', take, options);
@@ -116,9 +118,8 @@ describe('extract', () => {
     }));
     const endOf = async (options) =>
       (await play((await rootMotion(foldRoot(away, false), options)).take)).at(-1)('root').position.toArray();
-    const near = (point) => point.map((value) => expect.closeTo(value, 2));
-    expect(await endOf({})).toEqual(near([0, 0, 2.08]));
-    expect(await endOf({ facing: 'keep' })).toEqual(near(quat.rotate(yaw(130), [0, 0, 2.08])));
+    expect(await endOf({})).toEqual(near([0, 0, 2.08], 2));
+    expect(await endOf({ facing: 'keep' })).toEqual(near(quat.rotate(yaw(130), [0, 0, 2.08]), 2));
   });
 
   test("an animator's root is kept, and parked IK bones stay parked", async () => {

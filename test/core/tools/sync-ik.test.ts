@@ -14,7 +14,7 @@ import {
   worstGap,
   writeTake,
 } from '../../support/rigs.js';
-import { synced } from '../solvers/takes.js';
+import { synced } from '../../support/takes.js';
 
 const tracksOf = (take, options?) => syncIk(take, options).edits.flatMap((edit) => edit.tracks);
 const written = (take, options?) => [

@@ -3,8 +3,9 @@ import fc from 'fast-check';
 import { Euler, Quaternion } from 'three';
 import { readBvh } from '../../../../bridge/formats/bvh/read.js';
 import * as quat from '../../../../core/math/quat.js';
+import { near } from '../../../support/matchers.js';
 import { describeWithData, sharedData } from '../../../support/shared.js';
-import { jointsAt, near, refusalOf } from '../scenes.js';
+import { jointsAt, refusalOf } from '../scenes.js';
 
 const ARM = `HIERARCHY
 ROOT Hips

@@ -1,8 +1,7 @@
+// Writes small FBX files in both encodings. A record is `[name, values, children]`.
 import { deflateSync } from 'node:zlib';
 
-/** Writes small FBX files in both encodings. A record is `[name, values, children]`. */
-
-const TICKS_PER_SECOND = 46186158000;
+export const TICKS_PER_SECOND = 46186158000;
 const LIST_TYPES = { i: Int32Array, f: Float32Array, d: Float64Array, l: BigInt64Array };
 
 /** `claimed` and `stored` let a test lie about the length and the bytes. */

@@ -2,15 +2,17 @@ import { readFbx } from '../../../../bridge/formats/fbx/read.js';
 import { createFbx } from '../../../../bridge/formats/fbx/write/create.js';
 import * as quat from '../../../../core/math/quat.js';
 import { IDENTITY } from '../../../../core/math/transform.js';
+import { curve, track } from '../../../support/clips.js';
+import { near } from '../../../support/matchers.js';
+import { GLTF, UNREAL } from '../../../support/spaces.js';
 import { measureSdkGap } from '../peers/agreement.js';
 import { playInSdk } from '../peers/sdk.js';
-import { near } from '../scenes.js';
 
 const SPACES = {
-  glTF: { up: 'y', handedness: 'right', cmPerUnit: 100, scaling: 'matrix' },
+  glTF: GLTF,
   'a BVH in inches, Z up': { up: 'z', handedness: 'right', cmPerUnit: 2.54, scaling: 'matrix' },
   'a scene with X up': { up: 'x', handedness: 'right', cmPerUnit: 1, scaling: 'matrix' },
-  Unreal: { up: 'z', handedness: 'left', cmPerUnit: 1, scaling: 'per-axis' },
+  Unreal: UNREAL,
 };
 const tilt = (radians) => quat.fromAxisAngle([2 / 7, 3 / 7, 6 / 7], radians);
 const joint = (name, parent, translation, more = {}) => ({
@@ -25,27 +27,14 @@ const SKELETON = [
   joint('pelvis', 0, [1, 2, 3]),
   joint('foot_l', 1, [0.5, -1, 2]),
 ];
-const times = Float32Array.of(0, 0.5);
 const clipOn = (root, name = 'Walk', frameRate = 30) => ({
   name,
   frameRate,
   tracks: [
-    {
-      bone: root,
-      channel: 'translation',
-      interpolation: 'linear',
-      times,
-      values: Float32Array.of(0, 0, 0, 1, 2, 0.5),
-    },
-    {
-      bone: root + 1,
-      channel: 'rotation',
-      interpolation: 'linear',
-      times,
-      values: Float32Array.of(...tilt(0), ...tilt(3)),
-    },
+    track(root, 'translation', [0, 0.5], [0, 0, 0, 1, 2, 0.5]),
+    track(root + 1, 'rotation', [0, 0.5], [tilt(0), tilt(3)]),
   ],
-  curves: [{ name: 'DistanceCurve', interpolation: 'linear', times, values: Float32Array.of(-80, 0) }],
+  curves: [curve('DistanceCurve', [0, 0.5], [-80, 0])],
 });
 const create = (scene) => Buffer.concat(createFbx(scene).parts);
 

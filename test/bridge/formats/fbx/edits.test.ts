@@ -4,25 +4,17 @@ import { revise, unrevised } from '../../../../core/animation/revision.js';
 import { sampleKeys } from '../../../../core/animation/sampling.js';
 import * as quat from '../../../../core/math/quat.js';
 import { IDENTITY } from '../../../../core/math/transform.js';
-import { boneOf } from '../../../support/rigs.js';
-import { curve, track } from '../gltf/files.js';
+import { boneOf, curve, track, trimming } from '../../../support/clips.js';
+import { near } from '../../../support/matchers.js';
 import { measureSdkGap, playInTakeForge } from '../peers/agreement.js';
 import { listPoses, measureGap, playInSdk } from '../peers/sdk.js';
-import { near, refusalOf } from '../scenes.js';
+import { refusalOf } from '../scenes.js';
 import { custom, int, list } from './builder.js';
 import { keyed, mannequin, parked, patched, ZEROS } from './parked.js';
 
 const swing = (bone) =>
   track(bone, 'rotation', [0, 0.4], [...quat.IDENTITY, ...quat.fromAxisAngle([0.6, 0, 0.8], 2.5)]);
 const valuesAt = (keys, ...times) => [...sampleKeys(keys, 1, Float64Array.from(times))];
-const retime = (start, end, frameRate = 30, resample = false) => ({
-  kind: 'retime',
-  clip: 0,
-  from: { start, end },
-  seconds: end - start,
-  frameRate,
-  resample,
-});
 
 /** Adds a skinned triangle with a blend shape, which `layer` keys from 0 to 96%. */
 function addMesh({ fbx, ids }, layer) {
@@ -139,14 +131,18 @@ describe.each(['binary', 'ascii'])('an FBX in %s', (encoding) => {
     );
     const bytes = rig.fbx[encoding]();
     expect(readFbx(bytes).otherContent()).toEqual(['1 mesh', '1 blend shape', '1 blend shape curve']);
-    const { reread, played } = expectSdkToAgree(bytes, [retime(0.1, 0.3)]);
+    const { reread, played } = expectSdkToAgree(bytes, [trimming(0.1, 0.3)]);
     expect(reread.clips[0].range).toEqual({ start: 0, end: expect.closeTo(0.2, 6) });
     expect([...played.clips[0].weights]).toEqual(near([0.24, 0.32, 0.4, 0.48, 0.56, 0.64, 0.72]));
     expect(valuesAt(reread.clips[0].curves[0], 0, 0.2)).toEqual(near([3, 9]));
   });
 
   test.each([60, 15, 30000 / 1001])('states a new rate of %d', (frameRate) => {
-    const edit = { ...retime(0, 0.4, frameRate, true), seconds: Math.round(0.4 * frameRate) / frameRate };
+    const edit = trimming(0, 0.4, {
+      frameRate,
+      resample: true,
+      seconds: Math.round(0.4 * frameRate) / frameRate,
+    });
     const [clip] = readFbx(patched(parked().fbx[encoding](), [edit])).clips;
     expect(clip.frameRate).toBeCloseTo(frameRate, 6);
     expect(clip.tracks[0].times).toHaveLength(Math.round(0.4 * frameRate) + 1);

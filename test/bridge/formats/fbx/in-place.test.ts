@@ -4,7 +4,7 @@ import { eulerToRotation } from '../../../../bridge/formats/fbx/models.js';
 import * as quat from '../../../../core/math/quat.js';
 import { measureGap, measureIkGap, measureOthersGap, listPoses, playInSdk } from '../peers/sdk.js';
 import { refusalOf } from '../scenes.js';
-import { custom, list } from './builder.js';
+import { custom, list, TICKS_PER_SECOND } from './builder.js';
 import { keyed, mannequin, parked, repaired, ZEROS } from './parked.js';
 
 const onIk = (values) => ({ properties: (name) => (name.startsWith('ik_') ? values : {}) });
@@ -129,7 +129,7 @@ const CASES = {
   'two takes on one layer'() {
     const { fbx, move } = mannequin();
     const layer = move(fbx.take('First', [0, 0.2]));
-    const span = { LocalStart: 0.2 * 46186158000, LocalStop: 0.4 * 46186158000 };
+    const span = { LocalStart: 0.2 * TICKS_PER_SECOND, LocalStop: 0.4 * TICKS_PER_SECOND };
     fbx.connect(layer.id, fbx.object('AnimationStack', 'Second', '', span));
     return fbx;
   },

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { Euler, Matrix4, Vector3 } from 'three';
 import { readFbx } from '../../../../bridge/formats/fbx/read.js';
+import { near } from '../../../support/matchers.js';
 import { describeWithData, sharedData } from '../../../support/shared.js';
-import { jointsAt, near } from '../scenes.js';
+import { jointsAt } from '../scenes.js';
 import { FbxBuilder, list } from './builder.js';
 
 const moved = (offset, sign = 1) =>

@@ -1,6 +1,7 @@
 import { readFbx } from '../../../../bridge/formats/fbx/read.js';
 import * as quat from '../../../../core/math/quat.js';
-import { jointsAt, near } from '../scenes.js';
+import { near } from '../../../support/matchers.js';
+import { jointsAt } from '../scenes.js';
 import { FbxBuilder, list } from './builder.js';
 
 const [CONSTANT, CUBIC, NEXT, TCB, USER, SPLINE, NO_OVERSHOOT, BOTH_WEIGHTED] = [

@@ -4,11 +4,13 @@ import { dirname, join } from 'node:path';
 import { Matrix4 } from 'three';
 import { addIkBones } from '../../../../core/tools/add-ik-bones/add-ik-bones.js';
 import { scratchFolder } from '../../../support/cli.js';
+import { track } from '../../../support/clips.js';
 import { editGlb, readGltfFile } from '../../../support/gltf-file.js';
+import { near } from '../../../support/matchers.js';
 import { loadOracle } from '../../../support/oracle.js';
 import { writeRunner } from '../../../support/rigs.js';
 import { describeWithData, sharedData } from '../../../support/shared.js';
-import { buildFace, near, numbersAt, open, patch, track } from './files.js';
+import { buildFace, numbersAt, open, patch } from './files.js';
 
 const NEW_CLIP = {
   kind: 'add-clip',
@@ -215,6 +217,6 @@ test.each([
     const skinning = rest(node)
       .matrix.clone()
       .multiply(new Matrix4().fromArray(inverses, 16 * joint));
-    expect(skinning.elements).toEqual(near(dequantise.elements));
+    expect(skinning.elements).toEqual(near(dequantise.elements, 5));
   });
 });

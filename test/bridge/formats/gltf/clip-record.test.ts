@@ -1,7 +1,8 @@
 import { Ajv } from 'ajv';
 import { readFileSync } from 'node:fs';
 import { clipRecordSchema } from '../../../../schemas/generated/clip-record.js';
-import { buildFace, curve, open, patch, track } from './files.js';
+import { curve, track, trimming } from '../../../support/clips.js';
+import { buildFace, open, patch } from './files.js';
 
 const CURVES = [
   curve('FootLock_L', [0, 0.1, 1 / 3], [0, 1, 1e-9], 'step'),
@@ -85,15 +86,7 @@ test.each<[string, any, RegExp]>([
     const { clips, notes } = await open(path);
     expect([clips[0].curves, clips[0].frameRate]).toEqual([undefined, undefined]);
     expect(notes).toEqual([expect.stringMatching(cause)]);
-    const retime = {
-      kind: 'retime',
-      clip: 0,
-      from: { start: 0, end: 1 },
-      seconds: 1,
-      frameRate: 30,
-      resample: false,
-    };
-    for (const change of [...SET, retime]) await expect(patch(path, [change])).rejects.toThrow(cause);
+    for (const change of [...SET, trimming(0, 1)]) await expect(patch(path, [change])).rejects.toThrow(cause);
     const { json } = await patch(path, [
       { kind: 'replace-tracks', clip: 0, tracks: [track(1, 'scale', [0], [1, 2, 3])] },
     ]);

@@ -3,12 +3,14 @@ import { Matrix4, Quaternion, Vector3 } from 'three';
 import { FORMAT as BVH } from '../../../../bridge/formats/bvh/format.js';
 import { FORMAT as FBX } from '../../../../bridge/formats/fbx/format.js';
 import { retarget } from '../../../../core/tools/retarget/retarget.js';
+import { curve, track } from '../../../support/clips.js';
+import { near } from '../../../support/matchers.js';
 import { degreesBetween, loadOracle } from '../../../support/oracle.js';
 import { writeRunner } from '../../../support/rigs.js';
 import { describeWithData, sharedData } from '../../../support/shared.js';
-import { create, curve, near, numbersAt, open, track } from './files.js';
+import { UNREAL } from '../../../support/spaces.js';
+import { create, numbersAt, open } from './files.js';
 
-const UNREAL = { up: 'z', handedness: 'left', cmPerUnit: 1, scaling: 'per-axis' };
 const Z_UP = { up: 'z', handedness: 'right', cmPerUnit: 1, scaling: 'matrix' };
 const rotation = (axis, radians) =>
   new Quaternion().setFromAxisAngle(new Vector3(...axis).normalize(), radians).toArray();
@@ -26,7 +28,7 @@ const bone = (name, parent, rest = {}, more = {}) => ({
   ...more,
 });
 
-/** A chain of three bones, of which the middle one turns and, if asked, is scaled unevenly. */
+/** A chain of four bones, of which the second turns and, if asked, is scaled unevenly. */
 const chain = (space, scale = [1, 1, 1], keyedScale = scale) => ({
   space,
   skeleton: [
@@ -96,7 +98,7 @@ test.each<[string, any, any]>([
         .premultiply(SWAP_Y_Z)
         .multiply(SWAP_Y_Z);
       expect(pose(index).position.toArray()).toEqual(
-        near(expected.position.applyMatrix4(SWAP_Y_Z).divideScalar(100)),
+        near(expected.position.applyMatrix4(SWAP_Y_Z).divideScalar(100), 5),
       );
       expect(
         degreesBetween(pose(index).rotation, new Quaternion().setFromRotationMatrix(turned)),
@@ -117,7 +119,7 @@ test.each(['x', 'y', 'z'].flatMap((up) => ['left', 'right'].map((handedness) => 
     const { rest } = await loadOracle(
       (await create({ space, skeleton: [bone('root', -1), ...tips], clips: [] })).path,
     );
-    expect(rest(up).position.toArray()).toEqual(near([0, 0.254, 0]));
+    expect(rest(up).position.toArray()).toEqual(near([0, 0.254, 0], 5));
     const volume = rest('x').position.clone().cross(rest('y').position).dot(rest('z').position);
     expect(Math.sign(volume)).toBe(handedness === 'right' ? 1 : -1);
     expect(rest('x').matrix.determinant()).toBeCloseTo(1);
@@ -140,7 +142,7 @@ test('the bind pose is kept, and neither the node above the root nor a mesh beco
       .fromArray(numbersAt(file, inverseBindMatrices), 16 * joint)
       .invert()
       .elements.slice(12, 15);
-  expect([boundAt(1), boundAt(2)]).toEqual([near([0.7, 1.4, 0]), near([0.8, 1.4, 0])]);
+  expect([boundAt(1), boundAt(2)]).toEqual([near([0.7, 1.4, 0], 5), near([0.8, 1.4, 0], 5)]);
   expect((await open(file.path)).skeleton.map(({ kind }) => kind)).toEqual([
     undefined,
     undefined,

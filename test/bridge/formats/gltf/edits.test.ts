@@ -1,21 +1,14 @@
 import { statSync } from 'node:fs';
 import { timeRange } from '../../../../core/animation/timeline.js';
 import { IDENTITY } from '../../../../core/math/transform.js';
+import { curve, track, trimming } from '../../../support/clips.js';
 import { readGltfFile } from '../../../support/gltf-file.js';
+import { near } from '../../../support/matchers.js';
 import { degreesBetween, loadOracle } from '../../../support/oracle.js';
 import { scratchCopy } from '../../../support/cli.js';
 import { describeWithData, sharedData } from '../../../support/shared.js';
-import { animation, build, buildFace, curve, near, numbersAt, open, patch, pointer, track } from './files.js';
+import { animation, build, buildFace, numbersAt, open, patch, pointer } from './files.js';
 
-const trim = (start, end, more = {}) => ({
-  kind: 'retime',
-  clip: 0,
-  from: { start, end },
-  seconds: end - start,
-  frameRate: 30,
-  resample: false,
-  ...more,
-});
 const keysAt = (file, channel) => {
   const { channels, samplers } = file.json.animations[0];
   const { input, output } = samplers[channels[channel].sampler];
@@ -47,7 +40,7 @@ describe('a retime', () => {
     const file = await patch(buildFace(), [
       { kind: 'set-curves', clip: 0, curves: [curve('Jaw', [0, 2], [0, 8])] },
       { kind: 'set-markers', clip: 0, markers: [0.25, 1].map((seconds) => ({ name: 'M', seconds })) },
-      trim(0.5, 1.5),
+      trimming(0.5, 1.5),
     ]);
     expect(keysAt(file, 0)).toEqual([
       [0, 0.5, 1],
@@ -67,7 +60,7 @@ describe('a retime', () => {
   });
 
   test('follows an earlier retime, and resamples morph weights', async () => {
-    const file = await patch(buildFace(), [trim(1, 2), trim(0, 1, { frameRate: 2, resample: true })]);
+    const file = await patch(buildFace(), [trimming(1, 2), trimming(0, 1, { frameRate: 2, resample: true })]);
     expect(keysAt(file, 1)).toEqual([
       [0, 0.5, 1],
       [1, 0, 0.5, 0.25, 0, 0.5],
@@ -96,11 +89,16 @@ describe('a retime', () => {
         ]),
       ];
     });
-    const file = await patch(path, [trim(0, 1, { frameRate: 4, resample: true })]);
+    const file = await patch(path, [trimming(0, 1, { frameRate: 4, resample: true })]);
     expect(keysAt(file, 0)[1]).toEqual([1, 1, 1, 1, 0]);
     expect(file.json.accessors[file.json.animations[0].samplers[0].output].componentType).toBe(5121);
     const smooth = [0, 0.15625, 0.5, 0.84375, 1];
-    expect(keysAt(file, 1)[1]).toEqual(near(smooth.flatMap((weight) => [weight, 1 - weight])));
+    expect(keysAt(file, 1)[1]).toEqual(
+      near(
+        smooth.flatMap((weight) => [weight, 1 - weight]),
+        5,
+      ),
+    );
   });
 
   test('keeps the shape of cubic and stepped tracks, by three.js', async () => {
@@ -122,7 +120,7 @@ describe('a retime', () => {
       };
     });
     const before = (await loadOracle(path)).clip(0);
-    const after = (await loadOracle((await patch(path, [trim(0.4, 1.7)])).path)).clip(0);
+    const after = (await loadOracle((await patch(path, [trimming(0.4, 1.7)])).path)).clip(0);
     for (const time of [0, 0.2, 0.59, 0.61, 1, 1.3])
       for (const node of [0, 1])
         expect(
@@ -146,7 +144,7 @@ describe('a retime', () => {
     ['a broken channel', (clip) => (clip.samplers[2].input = 99), /baseColorFactor refers to accessor 99/],
   ])('is refused by name for %s, which other edits keep', async (_, edit, message) => {
     const path = buildFace('face.glb', (json) => edit(json.animations[0]));
-    await expect(patch(path, [trim(0, 1)])).rejects.toThrow(message);
+    await expect(patch(path, [trimming(0, 1)])).rejects.toThrow(message);
     const before = readGltfFile(path).json.animations;
     const { json } = await patch(path, [
       { kind: 'set-markers', clip: 0, markers: [{ name: 'M', seconds: 0 }] },
@@ -158,7 +156,7 @@ describe('a retime', () => {
     const path = buildFace(name);
     const sizes = [];
     for (let run = 0; run < 5; run++)
-      sizes.push(statSync((await patch(path, [trim(0, 1, { resample: true })])).path).size);
+      sizes.push(statSync((await patch(path, [trimming(0, 1, { resample: true })])).path).size);
     expect(new Set(sizes.slice(1)).size).toBe(1);
   });
 });
@@ -200,14 +198,14 @@ test('changes apply in order, to clips and bones that earlier ones added, and on
     bone('b', 3),
     { kind: 'replace-tracks', clip: 1, tracks: [track(4, 'translation', [0, 2], [0, 0, 0, 0, 2, 0])] },
     { kind: 'remove-tracks', clip: 1, tracks: [{ bone: 3, channel: 'translation' }] },
-    trim(1, 2, { clip: 1 }),
+    trimming(1, 2, { clip: 1 }),
   ]);
   expect((await loadOracle(file.path)).clip('New').pose(0.5)('b').position.toArray()).toEqual(
-    near([1, 2.5, 0]),
+    near([1, 2.5, 0], 5),
   );
   // The head is bound 0.5 higher than it rests, and takes the new bones along.
   expect((await open(file.path)).skeleton.find(({ name }) => name === 'b').bind.translation).toEqual(
-    near([2, 1.5, 0]),
+    near([2, 1.5, 0], 5),
   );
   expectNoDeadData(file);
 });
@@ -220,7 +218,7 @@ test('keys that glTF forbids are made to fit: equal times, a lone cubic key, and
   const clip = { name: 'Odd', tracks, markers: [{ name: 'M', seconds: 0 }] };
   const { path, notes } = await patch(buildFace(), [{ kind: 'add-clip', clip }]);
   const played = (await loadOracle(path)).clip('Odd');
-  expect([0.5, 1.5].map((time) => played.pose(time)('root').position.x)).toEqual(near([0.5, 5.5]));
+  expect([0.5, 1.5].map((time) => played.pose(time)('root').position.x)).toEqual(near([0.5, 5.5], 5));
   expect(played.pose(0)('head').scale.x).toBe(2);
   expect((await open(path)).clips[1].markers[0].seconds).toBe(1);
   expect(notes).toEqual([expect.stringContaining('moved 1 s later')]);
@@ -282,7 +280,7 @@ describeWithData('real files', () => {
     async (name) => {
       const path = scratchCopy(sharedData(`rigs/${name}.glb`));
       const before = await loadOracle(path);
-      const after = await loadOracle((await patch(path, [trim(0.1, 0.3)])).path);
+      const after = await loadOracle((await patch(path, [trimming(0.1, 0.3)])).path);
       for (const [clip, offset] of [
         [0, 0.1],
         [1, 0],

@@ -99,23 +99,6 @@ export function numbersAt({ json, buffers }, index) {
   return [...new array(bytes.buffer, 0, count * WIDTHS[type])];
 }
 
-export const near = (numbers, digits = 5) => [...numbers].map((number) => expect.closeTo(number, digits));
-
-export const track = (bone, channel, times, values, interpolation = 'linear'): any => ({
-  bone,
-  channel,
-  interpolation,
-  times: Float32Array.from(times),
-  values: Float32Array.from(values.flat()),
-});
-
-export const curve = (name, times, values, interpolation = 'linear'): any => ({
-  name,
-  interpolation,
-  times: Float32Array.from(times),
-  values: Float32Array.from(values),
-});
-
 /** A skinned triangle with two morph targets and a material. The bone moves for 1 s, the other channels for 2 s. */
 export function buildFace(name = 'face.glb', edit: any = () => {}) {
   return build((add) => {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { scratchFolder } from '../../../support/cli.js';
-import { animation, build, buildFace, create, open, patch, track } from './files.js';
+import { track, trimming } from '../../../support/clips.js';
+import { animation, build, buildFace, create, open, patch } from './files.js';
 
 const HUMANOID = { humanBones: { hips: { node: 0 }, spine: { node: 1 }, leftEye: { node: 2 } } };
 const TURN = track(1, 'rotation', [0, 1], [0, 0, 0, 1, 0, 1, 0, 0]);
@@ -117,15 +118,7 @@ test('forbidden tracks that only hold the rest pose are dropped, and the hips ma
 });
 
 test('a file that already breaks the rule can still be trimmed', async () => {
-  const trim = {
-    kind: 'retime',
-    clip: 0,
-    from: { start: 0.5, end: 1 },
-    seconds: 0.5,
-    frameRate: 30,
-    resample: false,
-  };
-  const { path } = await patch(vrma([0, 0, 0, 0, 1, 0]), [trim]);
+  const { path } = await patch(vrma([0, 0, 0, 0, 1, 0]), [trimming(0.5, 1)]);
   expect([...(await open(path)).clips[0].tracks[0].values]).toEqual([0, 0.5, 0, 0, 1, 0]);
 });
 

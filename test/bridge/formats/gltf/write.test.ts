@@ -45,7 +45,7 @@ async function untouchedPart(path) {
     const { buffer, byteOffset = 0, byteLength } = view.extensions?.EXT_meshopt_compression ?? view;
     return buffers[buffer].toString('base64', byteOffset, byteOffset + byteLength);
   };
-  const hex = (array) => Buffer.from(array.buffer, array.byteOffset, array.byteLength).toString('base64');
+  const base64 = (array) => Buffer.from(array.buffer, array.byteOffset, array.byteLength).toString('base64');
   return {
     json: {
       ...json,
@@ -62,7 +62,7 @@ async function untouchedPart(path) {
         .filter(({ bone }) => !/^ik_(foot|hand)_(l|r|gun)$/.test(skeleton[bone].name))
         .map(
           (track) =>
-            `${track.bone} ${track.channel} ${track.interpolation} ${hex(track.times)} ${hex(track.values)}`,
+            `${track.bone} ${track.channel} ${track.interpolation} ${base64(track.times)} ${base64(track.values)}`,
         ),
     ),
   };

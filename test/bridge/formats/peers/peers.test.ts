@@ -1,10 +1,10 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readBvh } from '../../../../bridge/formats/bvh/read.js';
 import { readFbx } from '../../../../bridge/formats/fbx/read.js';
 import { timeRange } from '../../../../core/animation/timeline.js';
 import * as vec3 from '../../../../core/math/vec3.js';
+import { scratchFolder } from '../../../support/cli.js';
 import { describeUnless, describeWithData, sharedData } from '../../../support/shared.js';
 import { jointsAt } from '../scenes.js';
 import { assimpJoints, blenderJoints, reasonToSkip } from './peers.js';
@@ -104,12 +104,11 @@ describeUnless(reasonToSkip('blender'), 'files that Blender writes', () => {
     'millimetres.bvh': { global_scale: 1000, rotate_mode: 'XZY' },
   };
   const names = Object.keys(exports);
-  let folder, results;
+  const folder = scratchFolder();
+  let results;
   beforeAll(() => {
-    folder = mkdtempSync(join(tmpdir(), 'takeforge-exports-'));
     results = blenderJoints(names.map((name) => ({ path: join(folder, name), write: exports[name] })));
   });
-  afterAll(() => rmSync(folder, { recursive: true }));
 
   test.each(names)('%s comes back upright, at its size and not mirrored', (name) => {
     const scene = read(join(folder, name));

@@ -1,11 +1,10 @@
+// Autodesk's FBX SDK, which Unreal imports with, as the converter FBX2glTF holds it. It fails silently: compare poses.
 import { execFileSync } from 'node:child_process';
 import { accessSync, chmodSync, constants, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir, type } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Matrix4, Quaternion, Vector3 } from 'three';
-
-/** Autodesk's FBX SDK, which Unreal imports with, as the converter FBX2glTF holds it. It fails silently: compare poses. */
 
 export function findSdk(): string {
   const folder = dirname(createRequire(import.meta.url).resolve('fbx2gltf'));

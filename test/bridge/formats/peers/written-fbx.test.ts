@@ -45,7 +45,7 @@ describeUnless(reasonToSkip('blender'), 'parked files that Blender writes', () =
     inBlender = new Map(
       blenderJoints(paths.map((path) => ({ path }))).map((poses, index) => [paths[index], poses]),
     );
-  }, 120_000);
+  });
 
   test.each(names)('%s is repaired for the FBX SDK', (name) => {
     const [before, after] = ['parked', 'repaired'].map((stage) =>

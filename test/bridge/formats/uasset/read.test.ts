@@ -4,6 +4,7 @@ import { readSkeleton } from '../../../../bridge/formats/uasset/skeleton.js';
 import { sampleTrack } from '../../../../core/animation/sampling.js';
 import { emptyMotion, positionAt } from '../../../../core/animation/motion.js';
 import * as quat from '../../../../core/math/quat.js';
+import { refusal } from '../../../support/matchers.js';
 import { rotatorToQuat, sequencePackage, skeletonPackage } from '../../../support/uasset-file.js';
 
 const REST = { rotation: [0, 0.6, 0, 0.8], translation: [1, 2, 96], scale: [2, 2, 2] };
@@ -32,8 +33,6 @@ const read = (options) =>
 const trackOf = (clip, bone, channel) =>
   clip.tracks.find((each) => each.bone === bone && each.channel === channel);
 const valuesOf = (clip, bone, channel) => [...trackOf(clip, bone, channel).values];
-const refusal = (code, words = '') =>
-  expect.objectContaining({ code, message: expect.stringContaining(words) });
 
 test.each(['4.18', '4.27', '5.0', '5.1', '5.4', '5.7'])('a skeleton saved by %s', (engine) => {
   const skeleton = readSkeleton(new Package(skeletonPackage(BONES, { engine })));

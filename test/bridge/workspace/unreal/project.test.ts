@@ -9,16 +9,15 @@ import {
   toAssetPath,
   toFile,
 } from '../../../../bridge/workspace/unreal/project.js';
-import { scratchFolder } from '../../../support/cli.js';
-import { otherPackage, sequencePackage, skeletonPackage, writeTree } from '../../../support/uasset-file.js';
+import { scratchFolder, writeTree } from '../../../support/cli.js';
+import { refusal } from '../../../support/matchers.js';
+import { otherPackage, sequencePackage, skeletonPackage } from '../../../support/uasset-file.js';
 
 const rig = (name = 'root', options = {}) => skeletonPackage([{ name, parent: -1 }], options);
 const clip = (skeleton = '/Game/SK_Hero', options = {}) =>
   sequencePackage({ keyCount: 2, skeleton, ...options });
 const redirector = (to) => otherPackage('ObjectRedirector', { imports: [['Skeleton', to]] });
 const LFS_POINTER = 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n';
-const refusal = (code, words = '') =>
-  expect.objectContaining({ code, message: expect.stringContaining(words) });
 
 function layOut(files) {
   const root = scratchFolder();
