@@ -5,7 +5,8 @@ import type { Page } from 'playwright-core';
 import { runnerGlb } from '../bridge/demo/runner.js';
 import { packageRoot } from '../bridge/package.js';
 import { median } from '../core/math/scalar.js';
-import { launch, NO_BROWSER, openPage, settled, startReview } from '../test/bridge/review/browser.js';
+import { launch, NO_BROWSER, openPage, settled } from '../test/bridge/review/browser.js';
+import { startReview } from '../test/bridge/review/programs.js';
 import type { Row } from './row.js';
 
 const TAKES = 1000;
@@ -41,10 +42,10 @@ async function measure(page: Page, start: number): Promise<Row[]> {
   const opening = [];
   for (let take = 0; take < 9; take++) opening.push(await page.evaluate(timeNextTake));
 
-  await page.getByRole('button', { name: 'Apply to 1,000 takes…' }).click();
+  await page.getByRole('button', { name: 'Apply to 1000 takes…' }).click();
   const applyStart = performance.now();
-  await page.getByRole('button', { name: 'Apply to 1,000 takes', exact: true }).click();
-  await page.getByText('changed 1,000 of').waitFor();
+  await page.getByRole('button', { name: 'Apply to 1000 takes', exact: true }).click();
+  await page.getByText('changed 1000 of').waitFor();
   const withinAFrame = (measure: string, ms: number): Row => ({
     measure,
     value: `${ms.toFixed(1)} ms`,

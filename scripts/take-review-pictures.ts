@@ -2,7 +2,8 @@
 // Takes the pictures in docs/images from the built program, on the first take that the search finds.
 import { join } from 'node:path';
 import type { BrowserContextOptions, Page } from 'playwright-core';
-import { launch, openPage, pick, settled, startReview } from '../test/bridge/review/browser.js';
+import { launch, openPage, pick, settled } from '../test/bridge/review/browser.js';
+import { startReview } from '../test/bridge/review/programs.js';
 
 const [folder, search] = process.argv.slice(2);
 if (!search) throw new Error('Name a folder of parked clips, and words that find one of its takes.');

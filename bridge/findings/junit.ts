@@ -12,7 +12,7 @@ interface TestCase {
 export function toJUnit(results: Results): string {
   const suites = results.files.map((file) => ({ name: file.name, cases: listCases(file, results) }));
   if (results.failsForNoFiles)
-    suites.push({ name: 'Inputs', cases: [erring('no-files', 'Found no file to check.')] });
+    suites.push({ name: 'Inputs', cases: [errorCase('no-files', 'Found no file to check.')] });
   return [
     `<testsuites name="TakeForge check" ${countAttributes(suites.flatMap(({ cases }) => cases))}>`,
     ...suites.flatMap(({ name: suite, cases }) => [
@@ -28,7 +28,7 @@ export function toJUnit(results: Results): string {
 }
 
 function listCases({ sections, failure }: CheckedFile, results: Results): TestCase[] {
-  if (failure) return [erring(failure.code, failure.message)];
+  if (failure) return [errorCase(failure.code, failure.message)];
   const lines = (findings: readonly Finding[]): string =>
     explain(findings)
       .map(({ worst, text }) => escape(`${worst.severity} ${worst.code}: ${text}`))
@@ -51,7 +51,7 @@ function listCases({ sections, failure }: CheckedFile, results: Results): TestCa
   });
 }
 
-function erring(code: string, message: string): TestCase {
+function errorCase(code: string, message: string): TestCase {
   const element = `<error type="${escape(code)}" message="${escape(message)}">${escape(message)}</error>`;
   return { name: 'The file', result: 'error', elements: [element] };
 }

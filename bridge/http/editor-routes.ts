@@ -16,7 +16,7 @@ import { execute } from '../operations/run.js';
 import type { ToolResult } from '../operations/tool-operation.js';
 import { prepareToolRun } from '../operations/tool-run.js';
 import { takeFromWire } from '../wire/takes.js';
-import { importSteps } from './import-steps.js';
+import { loadRepairOnImport } from './repair-on-import.js';
 import { post, type Route } from './route.js';
 import { listBones, runOnWire } from './tool-routes.js';
 
@@ -25,10 +25,10 @@ export const EDITOR_ROUTES: readonly Route[] = [
   post('/file', editorFileRequestSchema, runOnFile),
 
   post('/steps/bones', toolBonesRequestSchema, async (request) =>
-    listBones(await importSteps(request.source), request),
+    listBones(await loadRepairOnImport(request.source), request),
   ),
   post('/steps', toolRequestSchema, async (request, pieces) =>
-    runOnWire(await importSteps(request.source), request, pieces),
+    runOnWire(await loadRepairOnImport(request.source), request, pieces),
   ),
 
   post('/sample', editorSampleRequestSchema, async (request, pieces) => {

@@ -1,15 +1,15 @@
-import type { BoneMap } from '../../schemas/generated/bone-map.js';
-import { joinRig } from '../../core/humanoid/joined-rig.js';
 import { dirname, parse } from 'node:path';
 import { Analysis } from '../../core/analysis/analysis.js';
 import type { Edit } from '../../core/animation/transaction.js';
 import { FieldError, TakeForgeError } from '../../core/errors.js';
+import { joinRig } from '../../core/humanoid/joined-rig.js';
 import { checkOptions, type Options, type TargetRig } from '../../core/options.js';
 import { isClipEdit, runTool } from '../../core/pipeline/pipeline.js';
 import { withSettings, type HostOptions } from '../../core/pipeline/settings.js';
 import { statusOf, targetOption, type Tool } from '../../core/pipeline/tool.js';
 import { conformRate } from '../../core/solvers/frame-rate.js';
 import { TOOLS } from '../../core/tools/index.js';
+import type { BoneMap } from '../../schemas/generated/bone-map.js';
 import type { BonesReply } from '../../schemas/generated/bones-reply.js';
 import { toolBonesRequestSchema, type ToolBonesRequest } from '../../schemas/generated/tool-bones-request.js';
 import { toolRequestSchema, type ToolRequest } from '../../schemas/generated/tool-request.js';

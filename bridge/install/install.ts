@@ -6,7 +6,7 @@ import { isReadOnly, nearestThatExists } from '../workspace/paths.js';
 import { explained, naming } from '../workspace/system-errors.js';
 import { copyNode, type NodeCopy } from './node-copy.js';
 import { CORE, DESCRIPTOR, PLUGIN_NAME, pluginFiles, scriptsUnder } from './plugin-files.js';
-import { findProjectFile, withPluginsEnabled } from './uproject.js';
+import { findUproject, withPluginsEnabled } from './uproject.js';
 
 export interface Installation {
   readonly project: string;
@@ -16,7 +16,7 @@ export interface Installation {
 }
 
 /** A file to write, or with no bytes to remove. */
-interface Change {
+interface FileChange {
   readonly path: string;
   readonly bytes?: Buffer;
   readonly isProgram?: boolean;
@@ -24,32 +24,32 @@ interface Change {
 
 /** Installs or upgrades the plugin. What a studio has added to its folder, such as a copy of Node, stays. */
 export async function installPlugin(projectPath: string, withNode = false): Promise<Installation> {
-  const project = await about(projectPath, () => findProjectFile(projectPath));
+  const project = await namingErrors(projectPath, () => findUproject(projectPath));
   const folder = join(dirname(project), 'Plugins', PLUGIN_NAME);
   const files = pluginFiles();
   const { Plugins } = JSON.parse(String(files.get(DESCRIPTOR))) as { Plugins: { Name: string }[] };
   const needed = [...Plugins.map(({ Name }) => Name), PLUGIN_NAME];
   const node = withNode
-    ? await about(project, () => copyNode(files.get(CORE)!, dirname(project)))
+    ? await namingErrors(project, () => copyNode(files.get(CORE)!, dirname(project)))
     : undefined;
 
   // The descriptor and the project file come last, so that a first install that is cut short is not loaded.
-  const wanted: Change[] = [
-    ...(await about(folder, () => scriptsUnder(folder)))
+  const wanted: FileChange[] = [
+    ...(await namingErrors(folder, () => scriptsUnder(folder)))
       .filter((path) => !files.has(path))
       .map((path) => ({ path: join(folder, path) })),
     ...(node ? nodeFiles(node, folder) : []),
     ...[...files].map(([path, bytes]) => ({ path: join(folder, path), bytes })),
-    await about(project, () => ({
+    await namingErrors(project, () => ({
       path: realpathSync(project),
       bytes: withPluginsEnabled(readFileSync(project), needed),
     })),
   ];
-  const changes = await about(folder, () => wanted.filter(isNeeded));
+  const changes = await namingErrors(folder, () => wanted.filter(isNeeded));
   refuseReadOnly(changes);
 
   const wasThere = existsSync(join(folder, DESCRIPTOR));
-  for (const change of changes) await about(change.path, () => carryOut(change));
+  for (const change of changes) await namingErrors(change.path, () => carryOut(change));
   return {
     project,
     folder,
@@ -61,7 +61,7 @@ export async function installPlugin(projectPath: string, withNode = false): Prom
 function nodeFiles(
   { programPath, program, licencePath, licence, licenceUrl }: NodeCopy,
   folder: string,
-): Change[] {
+): FileChange[] {
   const licenceFile = join(folder, licencePath);
   // A studio may have put the whole text there.
   const standIn = existsSync(licenceFile)
@@ -73,12 +73,12 @@ function nodeFiles(
   ];
 }
 
-function isNeeded({ path, bytes, isProgram }: Change): boolean {
+function isNeeded({ path, bytes, isProgram }: FileChange): boolean {
   if (!bytes || !existsSync(path) || !bytes.equals(readFileSync(path))) return true;
   return Boolean(isProgram) && process.platform !== 'win32' && (statSync(path).mode & 0o100) === 0;
 }
 
-function refuseReadOnly(changes: readonly Change[]): void {
+function refuseReadOnly(changes: readonly FileChange[]): void {
   const blocked = [...new Set(changes.map(({ path }) => nearestThatExists(path)))].filter((path) =>
     isReadOnly(path, statSync(path)),
   );
@@ -91,13 +91,13 @@ function refuseReadOnly(changes: readonly Change[]): void {
   );
 }
 
-function carryOut({ path, bytes, isProgram }: Change): void {
+function carryOut({ path, bytes, isProgram }: FileChange): void {
   if (!bytes) return rmSync(path);
   mkdirSync(dirname(path), { recursive: true });
   writeAtomically(path, [bytes], { like: statSync(path, { throwIfNoEntry: false }) });
   if (isProgram) chmodSync(path, 0o755);
 }
 
-function about<T>(path: string, action: () => T): Promise<T> {
+function namingErrors<T>(path: string, action: () => T): Promise<T> {
   return naming(path, () => explained(action));
 }

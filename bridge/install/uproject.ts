@@ -13,7 +13,7 @@ interface Descriptor {
 const EDITOR_ONLY = { TargetAllowList: ['Editor'] };
 
 /** The .uproject that `path` is, or the one in that folder. */
-export function findProjectFile(path: string): string {
+export function findUproject(path: string): string {
   const isProject = (name: string): boolean => extname(name).toLowerCase() === '.uproject';
   if (!statSync(path).isDirectory()) {
     if (isProject(path)) return path;

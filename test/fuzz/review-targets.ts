@@ -81,10 +81,6 @@ export async function reviewTargets(reviews, { send, runCase }) {
           ...(random ? [...writes, ...Array(4).fill([`${base}/accept`, acceptance])] : writes.slice(0, 1)),
           [`${base}/undo`, { write: 0 }],
           [`${base}/unit`, { source: 'take.bvh', cmPerUnit: 2 }],
-          [
-            `${base}/document`,
-            { format: 'bone-map', base64: btoa('{"version":1,"bones":{"hips":"pelvis"}}') },
-          ],
           [`${base}/refresh`, {}],
         ];
         return runCase(samples, random);

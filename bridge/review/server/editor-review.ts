@@ -6,7 +6,7 @@ import { findTool } from '../../../core/tools/index.js';
 import type { ReviewAcceptRequest } from '../../../schemas/generated/review-accept-request.js';
 import type { ReviewAnswerRequest } from '../../../schemas/generated/review-answer-request.js';
 import type { ReviewApplyRequest } from '../../../schemas/generated/review-apply-request.js';
-import type { ReviewOrder, ReviewPollReply } from '../../../schemas/generated/review-poll-reply.js';
+import type { ReviewPollReply } from '../../../schemas/generated/review-poll-reply.js';
 import { transactionToWire } from '../../wire/edits.js';
 import type { FramedTake } from '../../wire/takes.js';
 import { findSettings } from '../../workspace/project/find.js';
@@ -17,12 +17,11 @@ import { resolveOptions, tryTool } from '../shared/tool-call.js';
 import { changeBaseline, fingerprintEntries } from './accepting.js';
 import { summariseFaults } from './listed-takes.js';
 import { Listing } from './listing.js';
+import { OrderQueue } from './order-queue.js';
 import { changedSincePreview, notListed, type Review } from './review.js';
 
 /** How long a browser may take to open the page, and to come back when the page is reloaded. */
 const [OPENING_MS, RELOADING_MS] = [120_000, 5_000];
-/** An order that the editor has not collected by now is withdrawn, so that it is not carried out long after. */
-const COLLECTING_MS = 60_000;
 
 /** What the plugin can do to an asset as one undo step. Any other edit needs a new asset. */
 const STORED_IN_PLACE = ['replace-tracks', 'remove-tracks', 'set-curves', 'set-markers'] as const;
@@ -35,8 +34,6 @@ interface EditorTake extends ReviewTake {
   readonly file?: string;
 }
 
-type Answer = Omit<ReviewAnswerRequest, 'order'>;
-
 /** Takes that an editor has sent. Only the editor can write them, so an Apply waits for its next poll. */
 export class EditorReview implements Review {
   readonly listing: Listing;
@@ -48,9 +45,7 @@ export class EditorReview implements Review {
   /** The takes that the next poll asks for again. */
   private readonly wanted = new Set<string>();
   private viewed?: string;
-  private readonly uncollected = new Set<ReviewOrder>();
-  private readonly unanswered = new Map<number, (answer: Answer) => void>();
-  private lastOrder = 0;
+  private readonly orders = new OrderQueue();
   private lastTakeAt = Date.now();
 
   constructor(title: string) {
@@ -95,23 +90,19 @@ export class EditorReview implements Review {
   poll(): ReviewPollReply {
     const { isFollowed, lastFollowedAt } = this.listing;
     const deadline = lastFollowedAt ? lastFollowedAt + RELOADING_MS : this.lastTakeAt + OPENING_MS;
-    const [orders, resend] = [[...this.uncollected], [...this.wanted]];
-    this.uncollected.clear();
+    const [orders, resend] = [this.orders.collect(), [...this.wanted]];
     this.wanted.clear();
     return { open: isFollowed || orders.length > 0 || Date.now() < deadline, orders, resend };
   }
 
-  answer({ order, ...answer }: ReviewAnswerRequest): void {
-    const settle = this.unanswered.get(order);
-    if (!settle) throw new TakeForgeError('not-found', `order ${order} is not waiting for an answer.`);
-    settle(answer);
+  answer(answer: ReviewAnswerRequest): void {
+    this.orders.answer(answer);
   }
 
   /** The editor has stopped polling. */
   close(): void {
     this.listing.end();
-    for (const settle of this.unanswered.values())
-      settle({ error: 'the editor has closed this review. Open it again from the TakeForge menu.' });
+    this.orders.failAll('the editor has closed this review. Open it again from the TakeForge menu.');
   }
 
   /** Reading an asset stalls the editor, so only the likeliest are asked for now, and the rest when they are opened. */
@@ -129,10 +120,7 @@ export class EditorReview implements Review {
   }
 
   async target(): Promise<never> {
-    throw new TakeForgeError(
-      'usage',
-      'the editor chooses the skeleton. Run this tool from the TakeForge menu.',
-    );
+    throw noTargetHere();
   }
 
   async model(): Promise<Model> {
@@ -150,10 +138,8 @@ export class EditorReview implements Review {
     const { edits } = transactionToWire(asSent, await this.run(tool, request));
     if (edits.length === 0) return { changed: 0, warnings: [] };
     const suffix = tool.output.mode === 'copy' && !tool.output.inEditor ? tool.output.suffix : undefined;
-    const answer = await this.send({
-      order: ++this.lastOrder,
+    const answer = await this.orders.send({
       id,
-      tool: tool.id,
       suffix,
       label: tool.label,
       fingerprint: asSent.fingerprint,
@@ -195,26 +181,14 @@ export class EditorReview implements Review {
   ): ReturnType<typeof tryTool> {
     const reviewed = this.find(source);
     if (fingerprint !== reviewed.take.fingerprint) throw changedSincePreview();
-    const target = targetOption(tool) === undefined ? undefined : await this.target();
-    return tryTool(tool, reviewed, resolveOptions(tool, options, reviewed, target));
+    if (targetOption(tool) !== undefined) throw noTargetHere();
+    return tryTool(tool, reviewed, resolveOptions(tool, options, reviewed));
   }
+}
 
-  private send(order: ReviewOrder): Promise<Answer> {
-    return new Promise((resolve) => {
-      const settle = (answer: Answer): void => {
-        clearTimeout(timer);
-        this.uncollected.delete(order);
-        this.unanswered.delete(order.order);
-        resolve(answer);
-      };
-      const timer = setTimeout(() => {
-        if (this.uncollected.has(order))
-          settle({
-            error: 'the editor did not respond, so nothing was changed. Close its dialogs, then try again.',
-          });
-      }, COLLECTING_MS).unref();
-      this.uncollected.add(order);
-      this.unanswered.set(order.order, settle);
-    });
-  }
+function noTargetHere(): TakeForgeError {
+  return new TakeForgeError(
+    'usage',
+    'the editor chooses the skeleton. Run this tool from the TakeForge menu.',
+  );
 }

@@ -1,5 +1,5 @@
 import { Router } from 'express';
-import { FieldError, TakeForgeError } from '../../../core/errors.js';
+import { FieldError } from '../../../core/errors.js';
 import { reviewAnswerRequestSchema } from '../../../schemas/generated/review-answer-request.js';
 import type { ReviewOpenReply } from '../../../schemas/generated/review-open-reply.js';
 import { reviewOpenRequestSchema } from '../../../schemas/generated/review-open-request.js';
@@ -9,6 +9,7 @@ import type { Pieces } from '../../wire/pieces.js';
 import { takeFromWire } from '../../wire/takes.js';
 import { validate } from '../../validate.js';
 import { EditorReview } from './editor-review.js';
+import { reviewEnded } from './review.js';
 import { pageUrl, type Reviews } from './reviews.js';
 
 const CLOSED: ReviewPollReply = { open: false, orders: [], resend: [] };
@@ -21,7 +22,7 @@ export function editorRoutes(reviews: Reviews, pieces: Pieces): Router {
   };
   const get = (id: string): EditorReview => {
     const review = find(id);
-    if (!review) throw new TakeForgeError('not-found', 'this review has ended. Open it again.');
+    if (!review) throw reviewEnded();
     return review;
   };
   const close = (id: string): void => {

@@ -29,7 +29,7 @@ import { changedSincePreview, notListed, type Review } from './review.js';
 const TRIM_AFTER_MS = 2000;
 
 /** A request with its names looked up. */
-interface Job extends OpenFile {
+interface ResolvedRequest extends OpenFile {
   readonly tool: Tool;
   readonly options: Options;
   readonly chosen: readonly NamedTake[];
@@ -87,11 +87,11 @@ export class FileReview implements Review {
   }
 
   async apply(request: ReviewApplyRequest): Promise<Applied> {
-    const job = await this.prepare(request);
-    const { tool, asset, target } = job;
-    const changes = await makeChanges(job);
+    const resolved = await this.prepare(request);
+    const { tool, asset, target } = resolved;
+    const changes = await makeChanges(resolved);
     if (changes.length === 0 || tool.output.mode === 'none') return { changed: 0, warnings: [] };
-    const changed = countChanged(changes, job.chosen);
+    const changed = countChanged(changes, resolved.chosen);
     const run = newRunId();
 
     if (tool.output.mode === 'in-place' && isEditable(asset)) {
@@ -103,7 +103,7 @@ export class FileReview implements Review {
 
     if (asset.format === 'uasset' && !target) throw notEditable(asset);
     const [warnings, written] = [new Array<string>(), new Array<string>()];
-    for (const { path, changes: own, layout } of nameCopies(job, tool.output.suffix, changes)) {
+    for (const { path, changes: own, layout } of nameCopies(resolved, tool.output.suffix, changes)) {
       warnings.push(...(await writeCopy(target ?? asset, own, path, { ...layout, run, reads: asset.files })));
       written.push(this.sources.noteWritten(path));
     }
@@ -129,7 +129,13 @@ export class FileReview implements Review {
     return accepted;
   }
 
-  private async prepare({ source, fingerprint, takes, tool: id, options }: ReviewApplyRequest): Promise<Job> {
+  private async prepare({
+    source,
+    fingerprint,
+    takes,
+    tool: id,
+    options,
+  }: ReviewApplyRequest): Promise<ResolvedRequest> {
     const tool = findTool(id);
     const targetSource = findTargetSource(tool, options);
     const target = targetSource === undefined ? undefined : (await this.sources.open(targetSource)).asset;
@@ -159,7 +165,12 @@ function toTargetRig(target: Asset): TargetRig {
   return targetRig(target, outputPath(target, { suffix: '' }), {});
 }
 
-async function makeChanges({ tool, options: given, asset, chosen }: Job): Promise<readonly Change[]> {
+async function makeChanges({
+  tool,
+  options: given,
+  asset,
+  chosen,
+}: ResolvedRequest): Promise<readonly Change[]> {
   const code = await tool.load();
   const { file: whole, options } = createFileContext(
     tool,
@@ -191,7 +202,7 @@ function countChanged(changes: readonly Change[], chosen: readonly NamedTake[]):
 
 /** The page overwrites no copy: `run_FootLock.glb` is followed by `run_2_FootLock.glb`. */
 function nameCopies(
-  { asset, target }: Job,
+  { asset, target }: ResolvedRequest,
   suffix: string,
   changes: readonly Change[],
 ): ReturnType<typeof targetFiles> {

@@ -16,7 +16,7 @@ export class Listing {
   private pending = 0;
   private timer?: NodeJS.Timeout;
   /** When the last page left. Undefined until one has. */
-  private leftAt?: number;
+  lastFollowedAt?: number;
 
   constructor(private readonly heading: Pick<ReviewListing, 'title' | 'host'>) {}
 
@@ -44,7 +44,7 @@ export class Listing {
     this.listeners.add(listener);
     return () => {
       this.listeners.delete(listener);
-      this.leftAt = Date.now();
+      this.lastFollowedAt = Date.now();
     };
   }
 
@@ -55,10 +55,6 @@ export class Listing {
 
   get isFollowed(): boolean {
     return this.listeners.size > 0;
-  }
-
-  get lastFollowedAt(): number | undefined {
-    return this.leftAt;
   }
 
   private announce(id?: string): void {

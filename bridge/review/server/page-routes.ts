@@ -5,11 +5,9 @@ import {
   reviewApplyRequestSchema,
   type ReviewApplyRequest,
 } from '../../../schemas/generated/review-apply-request.js';
-import { reviewDocumentRequestSchema } from '../../../schemas/generated/review-document-request.js';
 import { reviewUndoRequestSchema } from '../../../schemas/generated/review-undo-request.js';
 import { reviewUnitRequestSchema } from '../../../schemas/generated/review-unit-request.js';
-import { checkDocuments, parseDocument } from '../../formats/documents.js';
-import { decodeText } from '../../formats/text.js';
+import { checkDocuments } from '../../formats/documents.js';
 import { validate } from '../../validate.js';
 import { pack } from '../shared/packing.js';
 import type { Reviews } from './reviews.js';
@@ -39,10 +37,6 @@ export function pageRoutes(reviews: Reviews): Router {
     })
     .get('/:review/model', async ({ params, query }, response) => {
       sendPacked(response, await reviews.get(params.review).model(toText(query.source)));
-    })
-    .post('/:review/document', ({ body }, response) => {
-      const { format, base64 } = validate(reviewDocumentRequestSchema, body);
-      response.json(parseDocument(format, decodeText(Buffer.from(base64, 'base64'))));
     })
     .post('/:review/forecast', async ({ params, body }, response) => {
       response.json(await reviews.get(params.review).forecast(checkApplyRequest(body)));

@@ -34,3 +34,7 @@ export function changedSincePreview(): TakeForgeError {
     'it has changed since it was previewed, so it was left as it is. Look at the new preview, then apply again.',
   );
 }
+
+export function reviewEnded(): TakeForgeError {
+  return new TakeForgeError('not-found', 'this review has ended. Open it again.');
+}

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { TakeForgeError } from '../../../core/errors.js';
-import type { Review } from './review.js';
+import { reviewEnded, type Review } from './review.js';
 
 /** The reviews that one bridge serves, by id. */
 export class Reviews {
@@ -18,7 +17,7 @@ export class Reviews {
 
   get(id: string): Review {
     const review = this.find(id);
-    if (!review) throw new TakeForgeError('not-found', 'this review has ended. Open it again.');
+    if (!review) throw reviewEnded();
     return review;
   }
 

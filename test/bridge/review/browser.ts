@@ -1,8 +1,5 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'chrome.exe'];
@@ -16,36 +13,9 @@ const CHROMIUM =
 export const NO_BROWSER = !CHROMIUM && 'no chromium is on PATH, and TAKEFORGE_CHROMIUM is not set';
 
 /** It draws in software, so that every machine gives the same picture. */
-export function launch(): Promise<Browser> {
+export function launch(flags: readonly string[] = []): Promise<Browser> {
   const args = ['--use-gl=angle', '--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic'];
-  return chromium.launch({ executablePath: CHROMIUM, args });
-}
-
-interface Started {
-  line: string;
-  /** Its exit status, and the signal that killed it. */
-  ended: Promise<unknown[]>;
-  stop(): void;
-}
-
-/** Starts a Node program and returns its first line of output. */
-export async function started(args: string[], env = {}): Promise<Started> {
-  const child = spawn(process.execPath, args, {
-    stdio: ['pipe', 'pipe', 'inherit'],
-    env: { ...process.env, ...env },
-  });
-  const [line] = await once(createInterface({ input: child.stdout }), 'line');
-  return { line, ended: once(child, 'exit'), stop: () => void child.kill() };
-}
-
-/** Runs `takeforge review`. */
-export async function startReview(
-  program: string,
-  path: string,
-  env = {},
-): Promise<Started & { url: string }> {
-  const review = await started([program, 'review', path, '--no-open'], env);
-  return { ...review, url: review.line.slice(review.line.indexOf('http')) };
+  return chromium.launch({ executablePath: CHROMIUM, args: [...args, ...flags] });
 }
 
 export const LAPTOP = { width: 1366, height: 768 };

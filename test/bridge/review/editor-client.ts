@@ -4,7 +4,7 @@ import { FIGURE } from '../../../bridge/demo/figure.js';
 import { GLTF_SPACE } from '../../../bridge/formats/gltf/read.js';
 import { tracksToWire } from '../../../bridge/wire/edits.js';
 import { PROJECT } from '../../support/shared.js';
-import { started } from './browser.js';
+import { started } from './programs.js';
 
 /** The plugin's one-file core, and a way to call it as the plugin does. */
 export async function startCore() {
@@ -51,11 +51,18 @@ export function afterOrder(take, { edits }) {
   return { ...take, fingerprint: 'second', clip: { ...take.clip, tracks: [...kept, ...written] } };
 }
 
-/** Polls until `isDone` accepts a reply. */
-export async function pollUntil(core, review, isDone) {
-  for (;;) {
-    const reply = await core.post(`/review/editor/${review}/poll`);
-    if (isDone(reply)) return reply;
-    await new Promise((resolve) => setTimeout(resolve, 50));
-  }
+/** Opens a review of one take, as the plugin does. */
+export async function openReview(core, sent) {
+  const { review, url } = await core.post('/review/editor', { title: '/Game' });
+  const tell = (route, body?) => core.post(`/review/editor/${review}/${route}`, body);
+  await tell('take', sent);
+  const pollUntil = async (isDone) => {
+    for (;;) {
+      const reply = await tell('poll');
+      if (isDone(reply)) return reply;
+      await new Promise((resolve) => setTimeout(resolve, 50));
+    }
+  };
+  const nextOrder = async () => (await pollUntil(({ orders }) => orders.length > 0)).orders[0];
+  return { review, url, tell, pollUntil, nextOrder };
 }

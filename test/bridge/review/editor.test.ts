@@ -1,7 +1,7 @@
 import { unpack } from '../../../bridge/review/shared/packing.js';
 import { resolveOptions } from '../../../bridge/review/shared/tool-call.js';
 import { FIX } from '../../../core/tools/fix/tool.js';
-import { afterOrder, pollUntil, startCore, unrealRunner } from './editor-client.js';
+import { afterOrder, openReview, startCore, unrealRunner } from './editor-client.js';
 
 const ID = '/Game/Anims/Run';
 const SYNC = { tool: 'sync-ik', options: {} };
@@ -11,14 +11,11 @@ beforeAll(async () => void (core = await startCore()));
 afterAll(() => core.stop());
 
 async function opened() {
-  const { review, url } = await core.post('/review/editor', { title: '/Game/Anims' });
   const take = unrealRunner();
-  await core.post(`/review/editor/${review}/take`, { id: ID, take });
+  const editor = await openReview(core, { id: ID, take });
   const apply = (call, fingerprint = 'first') =>
-    core.post(`/review/api/${review}/apply`, { source: ID, fingerprint, takes: [''], ...call });
-  const nextOrder = async () => (await pollUntil(core, review, ({ orders }) => orders.length > 0)).orders[0];
-  const tell = (route, body?) => core.post(`/review/editor/${review}/${route}`, body);
-  return { review, url, take, apply, nextOrder, tell };
+    core.post(`/review/api/${editor.review}/apply`, { source: ID, fingerprint, takes: [''], ...call });
+  return { ...editor, take, apply };
 }
 
 test('the one-file core serves the page at the address that it returns', async () => {
@@ -35,7 +32,6 @@ test('an Apply reaches the editor once, and ends with its answer', async () => {
   expect(order).toEqual({
     order: 1,
     id: ID,
-    tool: 'sync-ik',
     label: 'Sync IK Bones',
     fingerprint: 'first',
     edits,
@@ -77,7 +73,7 @@ test('an order carries any edit, with the label and suffix of its tool', async (
   const { apply, nextOrder, tell } = await opened();
   const applied = apply({ tool: 'trim', options: { frames: '2-8' } });
   const order = await nextOrder();
-  expect(order).toMatchObject({ tool: 'trim', label: 'Trim', suffix: '_Trim' });
+  expect(order).toMatchObject({ label: 'Trim', suffix: '_Trim' });
   expect(order.edits[0]).toMatchObject({ kind: 'retime', keyCount: 7 });
   await tell('answer', { order: order.order, id: `${ID}_Trim` });
   expect((await applied).written).toBe(`${ID}_Trim`);
@@ -97,12 +93,12 @@ test('closing the review ends an Apply that is waiting', async () => {
 });
 
 test('the editor learns that the page has closed, but not from a reload', async () => {
-  const { review, tell } = await opened();
+  const { review, tell, pollUntil } = await opened();
   const page = new AbortController();
   const headers = { authorization: `Bearer ${core.token}` };
   await fetch(`${core.url}/review/api/${review}/listing`, { headers, signal: page.signal });
   page.abort();
   expect((await tell('poll')).open).toBe(true);
-  await pollUntil(core, review, ({ open }) => !open);
+  await pollUntil(({ open }) => !open);
   expect((await tell('take', { id: ID, error: 'Additive.' })).status).toBe(404);
 });

@@ -4,19 +4,14 @@ import { INJECTORS } from '../../../bench/check/trials.js';
 import { seeded } from '../../../bench/random.js';
 import { FIGURE, boneNamed } from '../../../bridge/demo/figure.js';
 import { runCycle } from '../../../bridge/demo/run-cycle.js';
-import { runnerGlb } from '../../../bridge/demo/runner.js';
-import { packGlb } from '../../../bridge/formats/gltf/container.js';
-import { GLTF_SPACE } from '../../../bridge/formats/gltf/read.js';
 import { scratchFolder, writeTree } from '../../support/cli.js';
-import { writeTake } from '../../support/rigs.js';
+import { editGlb } from '../../support/gltf-file.js';
+import { writeRunner, writeTake } from '../../support/rigs.js';
+import { runner } from '../../support/takes.js';
 
 /** The generated runner, with its JSON changed by `edit`. */
 export async function editedRunner(edit, options = {}) {
-  const glb = Buffer.from(await runnerGlb(options));
-  const end = 20 + glb.readUInt32LE(12);
-  const json = JSON.parse(glb.toString('utf8', 20, end));
-  edit(json);
-  return Buffer.concat(packGlb(Buffer.from(JSON.stringify(json)), [glb.subarray(end + 8)], []));
+  return readFileSync(editGlb(await writeRunner(undefined, options), edit));
 }
 
 export const runnerNamed = (name, options = {}) =>
@@ -38,9 +33,8 @@ export async function bareRunner({ name = 'Run', liftCm = 0 } = {}) {
 
 /** The runner with no mesh, and a fault of each code besides its parked IK bones. */
 export async function runnerWithFaults(...codes) {
-  const sound = { space: GLTF_SPACE, skeleton: FIGURE, clip: runCycle(), fingerprint: '' };
   const random = seeded(1);
-  const take = codes.reduce((take, code) => INJECTORS[code](new Fixture(take, random)).take, sound);
+  const take = codes.reduce((take, code) => INJECTORS[code](new Fixture(take, random)).take, runner());
   const tracks = take.clip.tracks.map(({ times, values, ...track }) => ({
     ...track,
     times: Float32Array.from(times),
@@ -62,6 +56,15 @@ export function standingBvh() {
   const hierarchy = joint(boneNamed('pelvis'), 'ROOT');
   return `HIERARCHY\n${hierarchy}MOTION\nFrames: 10\nFrame Time: 0.0333333\n${`${'0 '.repeat(channels)}\n`.repeat(10)}`;
 }
+
+/** A take as the server sends it to the page, with nothing stated. */
+export const reviewed = (take) => ({
+  take,
+  stated: {},
+  rigReport: { findings: [], skipped: [] },
+  isRestPose: false,
+  notes: [],
+});
 
 export function folderWith(files) {
   const folder = scratchFolder();

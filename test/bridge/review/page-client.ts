@@ -1,6 +1,6 @@
 import { unpack } from '../../../bridge/review/shared/packing.js';
 import { PROGRAM } from '../../support/cli.js';
-import { startReview } from './browser.js';
+import { startReview } from './programs.js';
 
 /** The id of the generated runner's take. */
 const RUN = '0:Run';

@@ -1,27 +1,20 @@
 import { Analysis } from '../../../../core/analysis/analysis.js';
-import { soleHeights, tracePaths } from '../../../../core/analysis/contacts/paths.js';
-import { floorHeights } from '../../../../core/analysis/floor.js';
 import { positionAt, rotationAt } from '../../../../core/animation/motion.js';
 import type { Playback } from '../../../../core/animation/playback.js';
 import type { Contact, Take } from '../../../../core/animation/take.js';
-import { AIRBORNE } from '../../../../core/checks/footing.js';
 import { SIDES, type Body, type Side } from '../../../../core/humanoid/body.js';
 import * as quat from '../../../../core/math/quat.js';
-import { round } from '../../../../core/math/scalar.js';
-import { minMax } from '../../../../core/math/series.js';
 import * as vec3 from '../../../../core/math/vec3.js';
 import type { Vec3 } from '../../../../core/math/vec3.js';
 import type { Finding, SkippedChecks } from '../../../../schemas/generated/check-report.js';
 import { checkTake, toCheckOptions } from '../../shared/findings.js';
 import type { ReviewTake } from '../../shared/messages.js';
 import type { Clock } from './clock.js';
-import { describeRig, type IkBone, type Part, type RigInfo } from './rig-info.js';
-
-/** Centimetres at each of the clock's `times`, for the parts that have such a value. */
-export type Series = Partial<Record<Part, Float64Array>>;
+import { measureHeights, type FootHeights } from './foot-heights.js';
+import { describeRig, type IkBone, type RigInfo, type Series } from './rig-info.js';
 
 /** All that the page shows of a take over time. Positions and directions are in component space. */
-export interface Metrics extends Clock {
+export interface Metrics extends Clock, FootHeights {
   readonly findings: readonly Finding[];
   readonly skipped: readonly SkippedChecks[];
   readonly contacts: readonly Contact[];
@@ -29,8 +22,6 @@ export interface Metrics extends Clock {
   readonly groundVelocity: Vec3;
   /** From each IK bone to its driver. For the hands it is the largest of their bones'. */
   readonly gaps: Series;
-  /** Of the lowest point of each sole above the floor. */
-  readonly heights: Series;
   /** Of the ankles and the hips. Only a humanoid has them. */
   readonly paths?: Readonly<Record<Side | 'hips', readonly Vec3[]>>;
   /** Where the root bone is, and the way that it faces. Only a rig with a root bone has it. */
@@ -57,14 +48,15 @@ export function measureTake(reviewed: ReviewTake): Omit<MeasuredTake, 'take'> {
     ...report,
     gaps: measureGaps(playback, rig.ikBones),
   };
-  if (!body) return { rig, metrics: { ...common, contacts: [], groundVelocity: vec3.ZERO, heights: {} } };
+  if (!body)
+    return { rig, metrics: { ...common, contacts: [], groundVelocity: vec3.ZERO, heights: {}, tips: {} } };
 
   const [left, right] = SIDES.map((side) => traceBone(playback, body.legs[side].ankle));
   const metrics = {
     ...common,
     contacts: analysis.contacts,
     groundVelocity: analysis.groundVelocity,
-    heights: measureHeights(analysis, report.findings),
+    ...measureHeights(analysis, report.findings),
     paths: { left, right, hips: traceBone(playback, body.hips) },
     trajectory: traceRoot(playback, body),
   };
@@ -100,32 +92,4 @@ function measureGaps(playback: Playback, ikBones: readonly IkBone[]): Series {
     );
   }
   return gaps;
-}
-
-/**
- * As the checks judge them. A root that climbs or drops far takes the floor along. The tip of the toes is only an estimate,
- * so under the floor it counts only where a finding is about it.
- */
-function measureHeights(analysis: Analysis, findings: readonly Finding[]): Series {
-  const { playback, body, floor, legCm, rootPath, take } = analysis;
-  const paths = tracePaths(playback, body);
-  const [low, high] = rootPath ? minMax(rootPath.path[1]) : [0, 0];
-  const floors = floorHeights(floor, paths).map((height, frame) =>
-    high - low > AIRBORNE ? height + rootPath!.path[1][frame] - floor.height : height,
-  );
-  const [left, right] = SIDES.map((side) => {
-    const { heel, ball } = paths[side];
-    const toes = take.skeleton[body.legs[side].ball ?? -1]?.name;
-    const dips = findings.flatMap(
-      ({ code, bone, seconds }) => (code === 'toe-sink' && bone === toes && seconds) || [],
-    );
-    return soleHeights(paths[side]).map((lowest, frame) => {
-      const time = round(playback.times[frame], 4);
-      const height = dips.some(({ first, last }) => first <= time && time <= last)
-        ? lowest
-        : Math.max(lowest, Math.min(heel[1][frame], ball[1][frame], floors[frame]));
-      return (height - floors[frame]) * legCm;
-    });
-  });
-  return { left, right };
 }

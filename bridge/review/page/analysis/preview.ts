@@ -24,7 +24,7 @@ export interface PreviewRequest {
 }
 
 /** The take that a tool would leave. */
-export interface ToolResult extends MeasuredTake, FindingChanges {
+export interface PreviewResult extends MeasuredTake, FindingChanges {
   /** The part of the original that it covers, on the original's clock. */
   readonly span: TimeRange;
   /** It is a new clip, on the tool's target. */
@@ -38,7 +38,7 @@ export interface ToolResult extends MeasuredTake, FindingChanges {
 export interface ToolPreview extends Forecast {
   readonly blocks: readonly Block[];
   /** Absent where nothing would change. */
-  readonly result?: ToolResult;
+  readonly result?: PreviewResult;
 }
 
 export async function previewTool({

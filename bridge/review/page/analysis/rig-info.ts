@@ -9,6 +9,9 @@ import type { FollowRule } from '../../../../schemas/generated/follow-rules.js';
 /** What has a colour and a plotted line of its own: each foot, and the hands together. */
 export type Part = Side | 'hands';
 
+/** Centimetres at each of a clock's `times`, for the parts that have such a value. */
+export type Series = Partial<Record<Part, Float64Array>>;
+
 export interface IkBone {
   readonly bone: number;
   readonly driver: number;
@@ -24,7 +27,7 @@ export interface RigInfo extends Axes {
   readonly floor: number;
   readonly ikBones: readonly IkBone[];
   /** The bones that are drawn as the skeleton. */
-  readonly drawn: readonly number[];
+  readonly drawnBones: readonly number[];
 }
 
 const HELPER_NAMES =
@@ -39,7 +42,7 @@ export function describeRig(analysis: Analysis, rules = MANNEQUIN_RULES): RigInf
     refusal,
     floor: body ? analysis.floor.level : 0,
     ikBones: findIkBones(take.skeleton, rules, body),
-    drawn: chooseDrawnBones(take.skeleton, body),
+    drawnBones: chooseDrawnBones(take.skeleton, body),
   };
 }
 
@@ -56,12 +59,17 @@ export function hasIkHands(rig: RigInfo): boolean {
   return SIDES.some((side) => findIkGoal(rig, rig.body?.arms[side]?.wrist) !== undefined);
 }
 
+/** The leg that a bone is part of, if any. */
+export function findLeg(skeleton: Skeleton, body: Body | undefined, bone: number): Side | undefined {
+  return body && SIDES.find((side) => isWithin(skeleton, bone, body.legs[side].hip));
+}
+
 function findIkBones(skeleton: Skeleton, rules: readonly FollowRule[], body?: Body): IkBone[] {
-  const findPart = (driver: number): Part =>
-    SIDES.find((side) => body && isWithin(skeleton, driver, body.legs[side].hip)) ?? 'hands';
   try {
     return matchRules(skeleton, rules).flatMap(({ bone, driver, rule }) =>
-      driver === undefined ? [] : { bone, driver, part: FOOT_SIDES[rule.bone] ?? findPart(driver) },
+      driver === undefined
+        ? []
+        : { bone, driver, part: FOOT_SIDES[rule.bone] ?? findLeg(skeleton, body, driver) ?? 'hands' },
     );
   } catch (error) {
     // The findings say which names are ambiguous.

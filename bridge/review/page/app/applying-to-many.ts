@@ -1,8 +1,9 @@
+import { counted } from '../../../../core/words.js';
 import type { ReviewApplyRequest } from '../../../../schemas/generated/review-apply-request.js';
 import type { Forecast } from '../../shared/messages.js';
 import { findTargetSource, type ToolCall } from '../../shared/tool-call.js';
 import { notify } from '../ui/notices.js';
-import { counted, errorMessage, wholeNumber } from '../ui/words.js';
+import { errorMessage } from '../ui/words.js';
 import { canWriteFrom } from './applying.js';
 import { recordApply } from './history.js';
 import { listedRows, type Row } from './rows.js';
@@ -58,7 +59,7 @@ export async function applyToMany(rows: readonly Row[], call: ToolCall): Promise
   }
   store.set({ applying: undefined });
   if (done < rows.length) problems.add(`It was stopped with ${counted(rows.length - done, 'take')} to go.`);
-  const title = `${label} changed ${wholeNumber(changed)} of ${counted(rows.length, 'take')}`;
+  const title = `${label} changed ${changed} of ${counted(rows.length, 'take')}`;
   const kind = changed === 0 ? 'error' : changed < rows.length || problems.size > 0 ? 'warning' : 'clean';
   notify(kind, title, [...problems], recordApply(title, writes));
 }

@@ -7,16 +7,14 @@ import { dropBakedEdits } from './leg-history.js';
 import { selectOnceListed } from './library.js';
 import { isHidden } from './rows.js';
 import { sendApply } from './server.js';
-import { store, type State } from './state.js';
+import { isInEditor, store, type State } from './state.js';
 import { LEG_TOOL } from './tools.js';
 
 export const EDITOR_UNDO = 'Each take is one undo step in the editor, and is left for you to save.';
 
 export function isInPlace({ output }: Tool, { access }: ListedSource): boolean {
   if (output.mode === 'none' || access !== 'edit') return false;
-  return (
-    output.mode === 'in-place' || (output.inEditor === 'in-place' && store.state.listing?.host === 'editor')
-  );
+  return output.mode === 'in-place' || (output.inEditor === 'in-place' && isInEditor(store.state));
 }
 
 /** An Unreal package is never written. It can only be the source of a new clip for another rig. */
@@ -38,7 +36,7 @@ export async function applyPreview(): Promise<void> {
   if (!canApply(store.state)) return;
   const asked = store.state;
   await store.until('isPreviewing', false);
-  const { shown, preview, tool, legEdits, listing } = store.state;
+  const { shown, preview, tool, legEdits } = store.state;
   if (shown !== asked.shown || tool !== asked.tool || !preview?.result || !canApply(store.state)) return;
   const { row, take } = shown!;
   const source = row.source.id;
@@ -53,7 +51,7 @@ export async function applyPreview(): Promise<void> {
     const outcome =
       written !== source
         ? `Wrote ${written}. The original is unchanged.`
-        : listing?.host === 'editor'
+        : isInEditor(store.state)
           ? EDITOR_UNDO
           : `Wrote ${source}.`;
     const isEditedSince = tool === LEG_TOOL && !dropBakedEdits(row.key, legEdits);

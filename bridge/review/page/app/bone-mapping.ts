@@ -49,7 +49,8 @@ export function findSection(which: MappedRig): 'bones' | MappedRig {
   return targetOption(store.state.tool) === undefined ? 'bones' : which;
 }
 
-function findMapOption({ options }: Tool): string | undefined {
+/** The name of the tool's option that takes a bone map. */
+export function findMapOption({ options }: Tool): string | undefined {
   return Object.entries(options).find(
     ([, spec]) => spec.type === 'document' && spec.format === 'bone-map',
   )?.[0];

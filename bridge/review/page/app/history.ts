@@ -1,6 +1,7 @@
+import { counted } from '../../../../core/words.js';
 import { button } from '../ui/dom.js';
 import { notify } from '../ui/notices.js';
-import { counted, errorMessage } from '../ui/words.js';
+import { errorMessage } from '../ui/words.js';
 import { sendUndo } from './server.js';
 import { store, type HistoryEntry, type Write } from './state.js';
 

@@ -6,7 +6,7 @@ import { stepHistory } from './leg-history.js';
 import { selectBy } from './library.js';
 import { goTo, playOrPause, step } from './player.js';
 import { store, type State } from './state.js';
-import { LEG_TOOL, PAGE_TOOLS } from './tools.js';
+import { LEG_TOOL, NUMBERED_TOOLS, PAGE_TOOLS } from './tools.js';
 
 /** One line of the help, and the keys that it stands for. */
 type Shortcut = readonly [keys: string, does: string, actions: Readonly<Record<string, () => void>>];
@@ -53,9 +53,11 @@ function listShortcuts({ focusSearch, frameCharacter, nextAngle, openToolMenu }:
     ['F', 'Frame the character', { f: frameCharacter }],
     ['V', 'Next camera angle', { v: nextAngle }],
     [
-      '1 … 9',
+      `1 … ${NUMBERED_TOOLS}`,
       'The tools, as their menu numbers them',
-      Object.fromEntries(PAGE_TOOLS.slice(0, 9).map((tool, at) => [at + 1, () => store.set({ tool })])),
+      Object.fromEntries(
+        PAGE_TOOLS.slice(0, NUMBERED_TOOLS).map((tool, at) => [at + 1, () => store.set({ tool })]),
+      ),
     ],
     ['L', 'Pose the legs', { l: () => store.set({ tool: LEG_TOOL }) }],
     ['A', 'All tools', { a: openToolMenu }],

@@ -48,5 +48,5 @@ export function toggleKeys(names: readonly LegControl[] = LEG_CONTROLS): void {
 
 export function resetLeg(): void {
   const { legEdits, side } = store.state;
-  commitLegEdits(LEG_CONTROLS.reduce((edits, name) => withControl(edits, side, name, undefined), legEdits));
+  commitLegEdits(LEG_CONTROLS.reduce((edits, name) => withControl(edits, side, name), legEdits));
 }

@@ -1,6 +1,6 @@
 import { NO_EDITS, type LegEdits } from '../analysis/leg-edits.js';
 import { REVIEW_ID } from './server.js';
-import { store } from './state.js';
+import { isInEditor, store } from './state.js';
 
 interface UndoStack {
   readonly steps: readonly LegEdits[];
@@ -12,7 +12,7 @@ const stacks = new Map<string, UndoStack>();
 
 /** An editor's asset paths outlast one review, and its edits follow them into the next. A file's id does not. */
 function storagePrefix(): string {
-  return `leg-edits/v1/${store.state.listing?.host === 'editor' ? 'editor' : REVIEW_ID}/`;
+  return `leg-edits/v1/${isInEditor(store.state) ? 'editor' : REVIEW_ID}/`;
 }
 
 /** Keeps the list's marks in step with the edits that are stored, by this tab or another. */

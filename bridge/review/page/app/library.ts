@@ -2,7 +2,7 @@ import { clamp } from '../../../../core/math/scalar.js';
 import type { ReviewListing } from '../../../../schemas/generated/review-listing.js';
 import { notify } from '../ui/notices.js';
 import { errorMessage } from '../ui/words.js';
-import { listedRows, rowKey, toRows, worstFirst, type Row } from './rows.js';
+import { listedRows, toRows, worstFirst, type Row } from './rows.js';
 import { followListing, requestRefresh } from './server.js';
 import { store } from './state.js';
 
@@ -86,12 +86,8 @@ function replaceSelection({ source, take, name, path }: Row): void {
 function chooseTake(): void {
   const { listing } = store.state;
   const arrived = awaited && rowsBySource.get(awaited.source);
-  if (awaited && arrived?.length && !arrived[0].source.failure) {
-    const key = rowKey(awaited.source, awaited.take ?? '');
-    return select(
-      arrived.some((row) => row.key === key && awaited?.take !== undefined) ? key : arrived.at(-1)!.key,
-    );
-  }
+  if (arrived?.length && !arrived[0].source.failure)
+    return select((arrived.find(({ take }) => take === awaited!.take) ?? arrived.at(-1)!).key);
   if (selectedRow() && !followsWorst) return;
   if (listing?.pending && performance.now() < FIRST_CHOICE_MS) return;
   const rows = listedRows(store.state);

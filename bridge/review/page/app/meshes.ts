@@ -2,7 +2,7 @@ import type { Skeleton } from '../../../../core/animation/skeleton.js';
 import { CharacterMesh } from '../mesh/character-mesh.js';
 import { baseName, errorMessage } from '../ui/words.js';
 import { fetchModel } from './server.js';
-import { store } from './state.js';
+import { findSource, store } from './state.js';
 
 /** Enough for a take's own mesh, a borrowed one and a target's, and for the take before. */
 const MOST_KEPT = 4;
@@ -27,7 +27,7 @@ export async function findMesh(source: string, skeleton: Skeleton): Promise<Load
 }
 
 function loadMesh(id: string): Promise<LoadedMesh> {
-  const source = store.state.rows.find((row) => row.source.id === id)?.source;
+  const source = findSource(store.state, id);
   if (!source?.hasMesh) return Promise.resolve({ meshNotes: [] });
   const key = `${id}\n${source.fingerprint}`;
   const loading = kept.get(key) ?? download(id);

@@ -8,7 +8,16 @@ import { errorMessage, sentence } from '../ui/words.js';
 import { latestOnly } from './latest.js';
 import { findMesh } from './meshes.js';
 import { fetchTarget } from './server.js';
-import { chosenOptions, store, type Preview, type ShownTake, type State } from './state.js';
+import {
+  chosenOptions,
+  findMissingOption,
+  findSource,
+  isInEditor,
+  store,
+  type Preview,
+  type ShownTake,
+  type State,
+} from './state.js';
 import { LEG_TOOL } from './tools.js';
 
 type Previewed = Pick<State, 'preview' | 'refusal'>;
@@ -78,24 +87,20 @@ export async function loadTarget(state: State): Promise<TargetRig | undefined> {
 
 function targetVersion(state: State): string {
   const id = findTargetSource(state.tool, chosenOptions(state));
-  return id === undefined
-    ? ''
-    : `${id}\n${state.rows.find(({ source }) => source.id === id)?.source.fingerprint}`;
+  return id === undefined ? '' : `${id}\n${findSource(state, id)?.fingerprint}`;
 }
 
 function explainRefusal(state: State, { isRestPose, rig }: ShownTake): State['refusal'] {
-  const { tool, listing } = state;
+  const { tool } = state;
   if (isRestPose && tool.output.mode !== 'none')
     return { text: `The file has no clips for ${tool.label} to work on.` };
   if (tool === LEG_TOOL) return rig.refusal === undefined ? undefined : { text: sentence(rig.refusal) };
-  if (listing?.host === 'editor' && targetOption(tool) !== undefined) {
+  if (isInEditor(state) && targetOption(tool) !== undefined) {
     const text = `The editor chooses the skeleton. Select the takes in the Content Browser, and choose TakeForge → ${tool.label}.`;
     return { text, isPrompt: true };
   }
-  const missing = Object.entries(tool.options).find(
-    ([name, { required }]) => required && chosenOptions(state)[name] === undefined,
-  );
-  return missing && { text: `Set ${missing[1].label} to see a preview. ${missing[1].help}`, isPrompt: true };
+  const missing = findMissingOption(state);
+  return missing && { text: `Set ${missing.label} to see a preview. ${missing.help}`, isPrompt: true };
 }
 
 async function runPreview(state: State, shown: ShownTake): Promise<Preview> {

@@ -41,10 +41,6 @@ const BEST_FIRST: readonly Status[] = ['clean', 'checking', 'warning', 'error'];
 
 export const compareNames = new Intl.Collator('en', { numeric: true }).compare;
 
-export function rowKey(source: string, take: string): string {
-  return `${source}\n${take}`;
-}
-
 export function toRows(source: ListedSource): Row[] {
   const unreadable: ListedTake = { id: '', name: '', faults: [{ code: 'unreadable', severity: 'error' }] };
   const path = source.assetPath ?? source.id;
@@ -55,7 +51,7 @@ export function toRows(source: ListedSource): Row[] {
     const worst = faults.filter(({ severity }) => severity === status);
     const cm = Math.max(0, ...worst.map(({ cm = 0 }) => cm));
     return {
-      key: rowKey(source.id, take.id),
+      key: `${source.id}\n${take.id}`,
       source,
       take: take.id,
       name,

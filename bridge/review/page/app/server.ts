@@ -22,11 +22,12 @@ function takeTicket(): string {
   return sessionStorage.getItem('ticket') ?? '';
 }
 
+/** @param path Below this review's routes, unless it starts with a slash. */
 async function call(path: string, body?: object): Promise<Response> {
   if (!token) throw new Error('This address lacks its token. Open the whole address that TakeForge printed.');
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
   const request = body ? { method: 'POST', headers, body: JSON.stringify(body) } : { headers };
-  const response = await fetch(`api/${review}/${path}`, request).catch(() => {
+  const response = await fetch(new URL(path, new URL(`api/${review}/`, location.href)), request).catch(() => {
     throw stopped();
   });
   if (response.status === 401)
@@ -67,7 +68,9 @@ export function fetchForecasts(request: ReviewApplyRequest): Promise<Forecast[]>
 /** Has the server read and validate a file that the user chose, as the command line would. */
 export async function parseDocument(format: DocumentFormat, file: File): Promise<unknown> {
   const binary = Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte));
-  return post('document', { format, base64: btoa(binary.join('')) });
+  const parsed = await post<{ rules?: unknown }>('/v1/parse', { format, base64: btoa(binary.join('')) });
+  // The option is the list of rules, without the file around it.
+  return format === 'follow-rules' ? parsed.rules : parsed;
 }
 
 export function sendApply(request: ReviewApplyRequest): Promise<Applied> {

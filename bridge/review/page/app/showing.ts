@@ -6,7 +6,7 @@ import { selectedRow } from './library.js';
 import { findMesh } from './meshes.js';
 import { NO_PREVIEW, previewAhead } from './previewing.js';
 import { fetchTake } from './server.js';
-import { store } from './state.js';
+import { findSource, store } from './state.js';
 
 /** A short take waits for its preview, so that the viewport does not flick from one pane to two. */
 const SHORT_TAKE_FRAMES = 1000;
@@ -15,9 +15,9 @@ const SHORT_TAKE_FRAMES = 1000;
 export function showSelected(): void {
   const load = latestOnly(show);
   let wanted: string | undefined;
-  store.watch(['selected', 'rows', 'meshSource'], ({ meshSource, rows }) => {
+  store.watch(['selected', 'rows', 'meshSource'], (state) => {
     const row = selectedRow();
-    const lender = meshSource && rows.find(({ source }) => source.id === meshSource)?.source.fingerprint;
+    const lender = findSource(state, state.meshSource)?.fingerprint;
     const version = row && [row.key, row.source.fingerprint, row.source.failure?.message, lender].join('\n');
     if (version === wanted) return;
     wanted = version;

@@ -1,7 +1,7 @@
 import type { ListedSource } from '../../../../schemas/generated/review-listing.js';
 import { compareNames } from './rows.js';
 import { store } from './state.js';
-import { el, fill } from '../ui/dom.js';
+import { el, fill, onApproach } from '../ui/dom.js';
 
 /** A drop-down list of the review's sources. It is filled when it is approached, since there may be thousands. */
 export function sourceSelect(
@@ -17,10 +17,9 @@ export function sourceSelect(
       fill(element, ...values.map((value) => el('option', { value }, value || nothing)));
     element.value = chosen ?? '';
   };
-  for (const event of ['pointerenter', 'focus'])
-    element.addEventListener(event, () =>
-      offer(store.state.rows.flatMap(({ source }) => (isOffered(source) ? source.id : []))),
-    );
+  onApproach(element, () =>
+    offer(store.state.rows.flatMap(({ source }) => (isOffered(source) ? source.id : []))),
+  );
   element.addEventListener('change', () => onChoose(element.value || undefined));
   const show = (id: string | undefined): void => {
     chosen = id;

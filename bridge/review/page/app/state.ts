@@ -1,13 +1,13 @@
 import type { Side } from '../../../../core/humanoid/body.js';
 import type { Role } from '../../../../core/humanoid/roles.js';
-import type { Options } from '../../../../core/options.js';
+import type { Options, OptionSpec } from '../../../../core/options.js';
 import type { Tool } from '../../../../core/pipeline/tool.js';
-import type { ReviewListing } from '../../../../schemas/generated/review-listing.js';
+import type { ListedSource, ReviewListing } from '../../../../schemas/generated/review-listing.js';
 import type { ReviewTake } from '../../shared/messages.js';
 import type { ToolCall } from '../../shared/tool-call.js';
 import { NO_EDITS, type LegEdits } from '../analysis/leg-edits.js';
 import type { MeasuredTake } from '../analysis/metrics.js';
-import type { ToolPreview, ToolResult } from '../analysis/preview.js';
+import type { ToolPreview, PreviewResult } from '../analysis/preview.js';
 import type { CharacterMesh } from '../mesh/character-mesh.js';
 import type { ListView, Row } from './rows.js';
 import { Store } from './store.js';
@@ -28,7 +28,7 @@ export interface ShownTake extends ReviewTake, DrawnTake {
 /** What the chosen tool would make of it. */
 export interface Preview extends ToolPreview {
   readonly call: ToolCall;
-  readonly result?: ToolResult & DrawnTake;
+  readonly result?: PreviewResult & DrawnTake;
 }
 
 /** The take's own rig, or that which the tool's `rig` option names. */
@@ -133,8 +133,25 @@ export const store = new Store<State>({
   showsTrails: true,
 });
 
+/** Whether the takes come from the editor, and not from files. */
+export function isInEditor({ listing }: State): boolean {
+  return listing?.host === 'editor';
+}
+
+export function findSource({ rows }: State, id: string | undefined): ListedSource | undefined {
+  return id === undefined ? undefined : rows.find(({ source }) => source.id === id)?.source;
+}
+
 export function chosenOptions({ options, tool }: State): Options {
   return options[tool.id] ?? {};
+}
+
+/** The first required option of the chosen tool that the user has not set. */
+export function findMissingOption(state: State): OptionSpec | undefined {
+  const chosen = chosenOptions(state);
+  return Object.entries(state.tool.options).find(
+    ([name, { required }]) => required && !(name in chosen),
+  )?.[1];
 }
 
 /** Changes options of the chosen tool. `undefined` gives one its default back. */

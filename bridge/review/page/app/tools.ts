@@ -1,13 +1,12 @@
 import type { Tool } from '../../../../core/pipeline/tool.js';
 import { FIX } from '../../../../core/tools/fix/tool.js';
 import { TOOLS } from '../../../../core/tools/index.js';
+import { LEG_BAKE } from '../../../../core/tools/leg-bake/tool.js';
 import { SYNC_IK } from '../../../../core/tools/sync-ik/tool.js';
 import type { ListedFault } from '../../../../schemas/generated/review-listing.js';
 
 /** The one tool with a panel of its own: its option is a document of leg controls, which the user poses. */
-export const LEG_TOOL = TOOLS.find(({ options }) =>
-  Object.values(options).some((spec) => spec.type === 'document' && spec.format === 'leg-controls'),
-)!;
+export const LEG_TOOL = LEG_BAKE;
 
 /** The page opens with it: its fault is the commonest, and its preview the quickest. */
 export const FIRST_TOOL = SYNC_IK;
@@ -22,6 +21,9 @@ export const TOOL_GROUPS: readonly (readonly [title: string, tools: readonly Too
 
 /** In the order of the tabs, the menu and the number keys. */
 export const PAGE_TOOLS = TOOL_GROUPS.flatMap(([, tools]) => tools);
+
+/** How many of those have a number key. */
+export const NUMBERED_TOOLS = 9;
 
 /** A finding, or the list's summary of one. */
 export type Fault = Omit<ListedFault, 'cm'>;

@@ -1,6 +1,6 @@
 import { Matrix4, Vector3 } from 'three';
 import { splitName, type Skeleton } from '../../../../core/animation/skeleton.js';
-import { median, toDegrees } from '../../../../core/math/scalar.js';
+import { median, sum, toDegrees } from '../../../../core/math/scalar.js';
 
 /** How a clip's skeleton moves a mesh's. */
 export interface Binding {
@@ -67,7 +67,7 @@ export function bindSkeletons(mesh: Skeleton, clip: Skeleton): Binding | undefin
     const errors = offsets.map(({ inMesh, inClip }) =>
       compareOffsets(inMesh.clone().applyMatrix4(toClipBone), inClip),
     );
-    return { toClipBone, errors, total: errors.reduce((sum, error) => sum + Math.min(error, 2), 0) };
+    return { toClipBone, errors, total: sum(errors.map((error) => Math.min(error, 2))) };
   });
   const { toClipBone, errors } = fits.reduce((best, fit) => (fit.total < best.total ? fit : best));
   const alike = errors.filter((error) => error < 1).length;

@@ -1,14 +1,15 @@
 import { isOutstanding } from '../../../../core/checks/accepted.js';
 import { targetOption } from '../../../../core/pipeline/tool.js';
+import { counted } from '../../../../core/words.js';
 import { findTargetSource } from '../../shared/tool-call.js';
 import { findCandidates, stopApplying } from '../app/applying-to-many.js';
 import { applyPreview, canApply, canWriteFrom, isInPlace } from '../app/applying.js';
 import { isHidden, LIST_VIEW } from '../app/rows.js';
-import { store, type State } from '../app/state.js';
+import { findMissingOption, isInEditor, store, type State } from '../app/state.js';
 import { isRepair, isRepairedBy, LEG_TOOL } from '../app/tools.js';
 import { button, el, fill, type Child } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
-import { baseName, counted, sentence } from '../ui/words.js';
+import { baseName, sentence } from '../ui/words.js';
 import { askToApplyToMany } from './many-dialog.js';
 
 const WATCHED = [
@@ -34,13 +35,10 @@ export function applyBar(): HTMLElement {
   const outcome = el('p', 'outcome');
   const bar = el('div', 'apply', outcome, el('div', 'buttons', apply, many, stop));
   store.watch(WATCHED, (state) => {
-    const { applying, tool, lost, shown, listing } = state;
+    const { applying, tool, lost, shown } = state;
     const candidates = findCandidates(state);
-    const lacksOptions = Object.entries(tool.options).some(
-      ([name, { required }]) => required && state.options[tool.id]?.[name] === undefined,
-    );
-    bar.hidden =
-      tool.output.mode === 'none' || (listing?.host === 'editor' && targetOption(tool) !== undefined);
+    const lacksOptions = findMissingOption(state) !== undefined;
+    bar.hidden = tool.output.mode === 'none' || (isInEditor(state) && targetOption(tool) !== undefined);
     apply.disabled = !canApply(state);
     apply.textContent = tool === LEG_TOOL ? 'Bake to a copy' : 'Apply';
     many.hidden =
@@ -57,8 +55,8 @@ export function applyBar(): HTMLElement {
 
 /** What Apply would do, or is doing. */
 function explainApply(state: State): Child[] {
-  const { applying, listing, shown, preview, tool, isPreviewing, refusal } = state;
-  const isEditor = listing?.host === 'editor';
+  const { applying, shown, preview, tool, isPreviewing, refusal } = state;
+  const isEditor = isInEditor(state);
   if (applying && applying.total > 1)
     return [icon('checking'), `Applying, ${applying.done} of ${applying.total} done…`];
   if (applying) return [icon('checking'), isEditor ? 'Waiting for the editor…' : 'Writing…'];

@@ -1,5 +1,6 @@
 import type { Rig } from '../../../../core/animation/take.js';
 import { ROLES, type Role } from '../../../../core/humanoid/roles.js';
+import { kebabCase } from '../../../../core/names.js';
 import { targetOption, type Tool } from '../../../../core/pipeline/tool.js';
 import type { RoleNames } from '../../../../schemas/generated/bone-map.js';
 import { assignRole, findSection, resolveRoles } from '../app/bone-mapping.js';
@@ -8,7 +9,7 @@ import { latestOnly } from '../app/latest.js';
 import { pause } from '../app/player.js';
 import { loadTarget } from '../app/previewing.js';
 import { store, type MappedRig } from '../app/state.js';
-import { button, el, fill } from '../ui/dom.js';
+import { button, el, fillKeepingFocus, onApproach } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { sentence } from '../ui/words.js';
 
@@ -39,15 +40,13 @@ export function boneMapEditor(tool: Tool): HTMLElement {
     const which = hasTarget ? store.state.mappedRig : 'source';
     const rig = (await loadRigs())[which];
     if (isStale()) return;
-    const focused = rows.contains(document.activeElement) && document.activeElement!.ariaLabel;
     const roles = rig && resolveRoles(rig, which);
-    fill(
+    fillKeepingFocus(
       rows,
       ...(roles
         ? ROLES.map((role) => roleRow(rig, which, role, roles))
         : [el('p', 'dim', 'Choose a file first.')]),
     );
-    if (focused) rows.querySelector<HTMLElement>(`[aria-label="${focused}"]`)?.focus();
   });
   const update = (): void => void (editor.open && store.state.tool === tool && draw());
   editor.addEventListener('toggle', () => (editor.open ? update() : store.set({ picking: undefined })));
@@ -61,7 +60,7 @@ async function loadRigs(): Promise<Partial<Record<MappedRig, Rig>>> {
 }
 
 function roleRow(rig: Rig, which: MappedRig, role: Role, roles: RoleNames): HTMLElement {
-  const label = sentence(role.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
+  const label = sentence(kebabCase(role).replaceAll('-', ' '));
   const names = [roles[role] ?? []].flat();
   const shown = el(
     'option',
@@ -77,7 +76,7 @@ function roleRow(rig: Rig, which: MappedRig, role: Role, roles: RoleNames): HTML
     );
     select.append(el('option', { value: '' }, 'None'), ...bones);
   };
-  for (const event of ['pointerenter', 'focus']) select.addEventListener(event, offer);
+  onApproach(select, offer);
   select.addEventListener('change', () =>
     assignRole(rig, which, role, select.value === '' ? undefined : Number(select.value)),
   );

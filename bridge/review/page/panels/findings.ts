@@ -1,5 +1,6 @@
 import { isOutstanding } from '../../../../core/checks/accepted.js';
 import { groupFindings, type FindingGroup } from '../../../../core/tools/check/describe.js';
+import { counted } from '../../../../core/words.js';
 import type { Finding } from '../../../../schemas/generated/check-report.js';
 import { mapTime, timeToFrame } from '../analysis/clock.js';
 import { askToAccept, withdraw } from '../app/accepting.js';
@@ -9,7 +10,7 @@ import { store, type State } from '../app/state.js';
 import { findRepair } from '../app/tools.js';
 import { button, el, fill, type Child } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
-import { counted, sentence } from '../ui/words.js';
+import { sentence } from '../ui/words.js';
 import { unitField } from './unit-field.js';
 
 const isAccepted = ({ accepted }: Finding): boolean => accepted === true;

@@ -2,7 +2,6 @@ import { compareNames, type Row } from '../app/rows.js';
 import { store } from '../app/state.js';
 import { button, el, fill, pathLabel } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
-import { wholeNumber } from '../ui/words.js';
 
 const SEVERITIES = ['error', 'warning'] as const;
 
@@ -42,14 +41,12 @@ export function folderTree(): HTMLElement {
       choose,
       icon(children.size === 0 ? 'folder' : isOpen ? 'more' : 'forward'),
       pathLabel('name', path.slice(parentPath.length, -1) || 'All folders'),
-      ...SEVERITIES.map(
-        (severity) => counts[severity] > 0 && el('b', severity, wholeNumber(counts[severity])),
-      ),
-      el('span', 'dim', wholeNumber(counts.takes)),
+      ...SEVERITIES.map((severity) => counts[severity] > 0 && el('b', severity, String(counts[severity]))),
+      el('span', 'dim', String(counts.takes)),
     );
     item.style.paddingLeft = `${4 + 12 * depth}px`;
     const below = isOpen ? [...children.values()].sort((a, b) => compareNames(a.path, b.path)) : [];
-    return [item, ...below.flatMap((child) => renderFolder(skipPassages(child), path, depth + 1))];
+    return [item, ...below.flatMap((child) => renderFolder(collapse(child), path, depth + 1))];
   };
   const draw = (): void => {
     fill(chosen, pathLabel('', store.state.folder.slice(0, -1) || 'Folders'));
@@ -60,8 +57,8 @@ export function folderTree(): HTMLElement {
   store.watch(['rows', 'folder'], ({ rows, folder }) => {
     top = buildTree(rows);
     // A project's one /Game folder starts open.
-    if (top.children.size === 1 && folder === '') expanded.add(skipPassages(top).path);
-    element.hidden = folder === '' && skipPassages(top).children.size === 0;
+    if (top.children.size === 1 && folder === '') expanded.add(collapse(top).path);
+    element.hidden = folder === '' && collapse(top).children.size === 0;
     draw();
   });
   return element;
@@ -89,9 +86,7 @@ function buildTree(rows: readonly Row[]): Folder {
 }
 
 /** A folder that holds nothing but one other folder shares a line with it. */
-function skipPassages(folder: Folder): Folder {
+function collapse(folder: Folder): Folder {
   const [only] = folder.children.values();
-  return folder.children.size === 1 && only.counts.takes === folder.counts.takes
-    ? skipPassages(only)
-    : folder;
+  return folder.children.size === 1 && only.counts.takes === folder.counts.takes ? collapse(only) : folder;
 }

@@ -1,14 +1,15 @@
-import { store } from '../app/state.js';
+import { counted } from '../../../../core/words.js';
+import { selectedRow } from '../app/library.js';
+import { isInEditor, store } from '../app/state.js';
 import { button, el, fill, pathLabel } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
-import { counted } from '../ui/words.js';
 import { showHistory } from './history-dialog.js';
 
 export function header(showHelp: () => void): HTMLElement {
-  const [place, status] = [el('div', 'place'), el('div', { class: 'status' })];
-  store.watch(['listing', 'selected'], ({ listing, rows, selected }) => {
-    const row = rows.find(({ key }) => key === selected);
-    const isAsset = listing?.host === 'editor' || row?.source.assetPath !== undefined;
+  const [place, status] = [el('div', 'place'), el('div')];
+  store.watch(['listing', 'selected'], ({ listing }) => {
+    const row = selectedRow();
+    const isAsset = isInEditor(store.state) || row?.source.assetPath !== undefined;
     const steps = isAsset ? [row?.path ?? listing?.title] : [listing?.title, row?.path, row?.name];
     fill(
       place,
@@ -21,7 +22,7 @@ export function header(showHelp: () => void): HTMLElement {
     if (lost) fill(status, icon('error'), el('span', { role: 'alert' }, lost));
     else if (listing?.pending)
       fill(status, icon('checking'), `Checking, ${counted(listing.pending, 'file')} to go`);
-    else fill(status, listing?.host === 'editor' && 'Takes from the editor');
+    else fill(status, isInEditor(store.state) && 'Takes from the editor');
   });
   const history = button(
     { class: 'quiet', title: 'What this page has written, with Undo' },

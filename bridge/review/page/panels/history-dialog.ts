@@ -1,8 +1,8 @@
+import { counted } from '../../../../core/words.js';
 import { isUndoable, undoButton } from '../app/history.js';
-import { store, type HistoryEntry } from '../app/state.js';
+import { isInEditor, store, type HistoryEntry } from '../app/state.js';
 import { openDialog } from '../ui/dialog.js';
 import { el, pathLabel } from '../ui/dom.js';
-import { counted } from '../ui/words.js';
 
 /** Everything that this page has written, newest first. */
 export function showHistory(): void {
@@ -13,7 +13,7 @@ export function showHistory(): void {
 
 function historyItem(entry: HistoryEntry): HTMLElement {
   const { title, time, writes } = entry;
-  const isEditor = store.state.listing?.host === 'editor';
+  const isEditor = isInEditor(store.state);
   const state = isEditor
     ? 'Undo it in the editor'
     : writes.some(({ isUndone }) => isUndone)

@@ -1,17 +1,18 @@
 import type { Confirmation } from '../../../../core/pipeline/tool.js';
 import { FIX } from '../../../../core/tools/fix/tool.js';
 import { findTool } from '../../../../core/tools/index.js';
+import { counted } from '../../../../core/words.js';
 import { applyToMany, findCandidates, forecastTakes } from '../app/applying-to-many.js';
 import { EDITOR_UNDO, isInPlace } from '../app/applying.js';
 import { currentCall } from '../app/previewing.js';
 import { isChosen } from '../app/repairing.js';
 import type { Row } from '../app/rows.js';
-import { setOptions, store } from '../app/state.js';
+import { isInEditor, setOptions, store } from '../app/state.js';
 import { findRepair } from '../app/tools.js';
 import { openDialog } from '../ui/dialog.js';
 import { button, el, fill, pathLabel, type Child } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
-import { counted, sentence, wholeNumber } from '../ui/words.js';
+import { sentence } from '../ui/words.js';
 import { repairPicker } from './repair-picker.js';
 
 /** Tries the chosen tool on each listed take, shows what it would do, and applies it to those that stay ticked. */
@@ -112,13 +113,13 @@ export async function askToApplyToMany(): Promise<void> {
 }
 
 function explainWrites(tried: number, changing: number, chosen: readonly Row[]): Child[] {
-  const { tool, listing } = store.state;
+  const { tool } = store.state;
   if (changing === 0) return [el('p', {}, 'With these options none of them would change.')];
   const sources = [...new Set(chosen.map(({ source }) => source))];
   const inPlace = sources.filter((source) => isInPlace(tool, source)).length;
-  const [noun, undo] = listing?.host === 'editor' ? ['asset', EDITOR_UNDO] : ['file', 'History can undo it.'];
+  const [noun, undo] = isInEditor(store.state) ? ['asset', EDITOR_UNDO] : ['file', 'History can undo it.'];
   return [
-    changing < tried && el('p', {}, `${wholeNumber(tried - changing)} of them would not change.`),
+    changing < tried && el('p', {}, `${tried - changing} of them would not change.`),
     inPlace > 0 && el('p', {}, `This changes ${counted(inPlace, noun)} in place. ${undo}`),
     inPlace < sources.length &&
       el(

@@ -2,14 +2,14 @@ import type { DocumentFormat, OptionSpec } from '../../../../core/options.js';
 import { bindField } from '../app/controls.js';
 import { parseDocument } from '../app/server.js';
 import { sourceSelect } from '../app/source-select.js';
-import { store } from '../app/state.js';
+import { isInEditor, store } from '../app/state.js';
 import { button, el, fill, type Child } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { notify } from '../ui/notices.js';
 import { errorMessage } from '../ui/words.js';
 
 /** One option of one tool, as a field reads and writes it. */
-export interface Binding<Value> {
+export interface OptionBinding<Value> {
   /** Undefined while the user has left it at its default. */
   read(): Value | undefined;
   write(value: Value | undefined): void;
@@ -21,8 +21,8 @@ const MOST_OPEN_CHOICES = 8;
 
 type Spec<Type> = Extract<OptionSpec, { type: Type }>;
 
-export function optionField(spec: OptionSpec, binding: Binding<never>): HTMLElement {
-  const bound = <Value>(): Binding<Value> => binding as unknown as Binding<Value>;
+export function optionField(spec: OptionSpec, binding: OptionBinding<never>): HTMLElement {
+  const bound = <Value>(): OptionBinding<Value> => binding as unknown as OptionBinding<Value>;
   switch (spec.type) {
     case 'boolean':
       return checkbox(spec, bound<boolean>(), spec.default);
@@ -63,7 +63,7 @@ function row({ label, help }: Labelled, field: HTMLElement, after?: Child): HTML
 
 function checkbox(
   { label, help }: Labelled,
-  { read, write, watch }: Binding<boolean>,
+  { read, write, watch }: OptionBinding<boolean>,
   byDefault: boolean,
 ): HTMLElement {
   const input = el('input', { type: 'checkbox' });
@@ -72,7 +72,10 @@ function checkbox(
   return el('label', { class: 'checkbox', title: help }, input, label);
 }
 
-function numberField({ read, write, watch }: Binding<number>, placeholder: number | string): HTMLElement {
+function numberField(
+  { read, write, watch }: OptionBinding<number>,
+  placeholder: number | string,
+): HTMLElement {
   const input = el('input', { type: 'number', step: 'any', placeholder });
   watch(
     bindField(
@@ -84,7 +87,7 @@ function numberField({ read, write, watch }: Binding<number>, placeholder: numbe
   return input;
 }
 
-function textField({ read, write, watch }: Binding<string>, example?: string): HTMLElement {
+function textField({ read, write, watch }: OptionBinding<string>, example?: string): HTMLElement {
   const input = el('input', {
     type: 'text',
     placeholder: example && `such as ${example}`,
@@ -100,7 +103,7 @@ function textField({ read, write, watch }: Binding<string>, example?: string): H
   return input;
 }
 
-function choiceField({ read, write, watch }: Binding<string>, spec: Spec<'choice'>): HTMLElement {
+function choiceField({ read, write, watch }: OptionBinding<string>, spec: Spec<'choice'>): HTMLElement {
   const choices = spec.default === undefined ? ['', ...spec.choices] : spec.choices;
   const select = el('select', {}, ...choices.map((value) => el('option', { value }, value)));
   select.addEventListener('change', () => write(select.value || undefined));
@@ -109,7 +112,7 @@ function choiceField({ read, write, watch }: Binding<string>, spec: Spec<'choice
 }
 
 function choicesField(
-  { read, write, watch }: Binding<readonly string[]>,
+  { read, write, watch }: OptionBinding<readonly string[]>,
   spec: Spec<'choices'>,
 ): HTMLElement {
   const chosen = (): readonly string[] => read() ?? spec.default;
@@ -141,7 +144,7 @@ function choicesField(
 }
 
 function numbersField(
-  { read, write, watch }: Binding<Record<string, number>>,
+  { read, write, watch }: OptionBinding<Record<string, number>>,
   spec: Spec<'numbers'>,
 ): HTMLElement {
   const rows = Object.entries(spec.defaults).map(([name, { value: byDefault, unit, help }]) => {
@@ -159,7 +162,7 @@ function numbersField(
   return el('details', 'fold', el('summary', { title: spec.help }, spec.label), el('div', 'form', ...rows));
 }
 
-function documentField({ read, write, watch }: Binding<unknown>, spec: Spec<'document'>): HTMLElement {
+function documentField({ read, write, watch }: OptionBinding<unknown>, spec: Spec<'document'>): HTMLElement {
   const input = el('input', {
     type: 'file',
     accept: '.json',
@@ -195,10 +198,10 @@ async function loadFile(
 }
 
 /** It offers the other files of the review. In the editor the skeleton is chosen there, so it is hidden. */
-function rigField({ read, write, watch }: Binding<string>, spec: Spec<'rig'>): HTMLElement {
+function rigField({ read, write, watch }: OptionBinding<string>, spec: Spec<'rig'>): HTMLElement {
   const { element, show } = sourceSelect('Choose a file…', ({ failure }) => !failure, write);
   const field = row(spec, element);
   watch(() => show(read()));
-  store.watch(['listing'], ({ listing }) => (field.hidden = listing?.host === 'editor'));
+  store.watch(['listing'], (state) => (field.hidden = isInEditor(state)));
   return field;
 }

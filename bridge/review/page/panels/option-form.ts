@@ -1,9 +1,10 @@
 import { targetOption, type Tool } from '../../../../core/pipeline/tool.js';
 import { FIX } from '../../../../core/tools/fix/tool.js';
+import { findMapOption } from '../app/bone-mapping.js';
 import { setOptions, store } from '../app/state.js';
 import { el } from '../ui/dom.js';
 import { boneMapEditor } from './bone-map-editor.js';
-import { optionField, type Binding } from './option-fields.js';
+import { optionField, type OptionBinding } from './option-fields.js';
 import { shownRepairs } from './repair-picker.js';
 
 /** A tool's form, made from its declared options. */
@@ -14,8 +15,7 @@ export function optionForm(tool: Tool): HTMLElement {
     entries
       .filter(([, { advanced = false }]) => advanced === isAdvanced)
       .map(([name, spec]) => optionField(spec, bindOption(tool, name)));
-  const mapEditor =
-    entries.some(([, spec]) => spec.type === 'document' && spec.format === 'bone-map') && boneMapEditor(tool);
+  const mapEditor = findMapOption(tool) !== undefined && boneMapEditor(tool);
   // Between two rigs the bone map is the first thing to check, so it is not folded away.
   const isMapping = targetOption(tool) !== undefined;
   const [advanced, changed] = [fields(true), el('span', 'toned warning')];
@@ -60,7 +60,7 @@ function statedOptions({ options }: Tool): HTMLElement {
   return remark;
 }
 
-function bindOption<Value>(tool: Tool, name: string): Binding<Value> {
+function bindOption<Value>(tool: Tool, name: string): OptionBinding<Value> {
   // Codes that were ticked one by one would overrule it.
   const outdated = tool === FIX && name === 'warnings' ? { only: undefined } : {};
   return {

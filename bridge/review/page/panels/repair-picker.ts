@@ -1,10 +1,10 @@
 import { isOutstanding } from '../../../../core/checks/accepted.js';
+import { counted } from '../../../../core/words.js';
 import { chooseCode, isChosen, listRepairs } from '../app/repairing.js';
 import { store } from '../app/state.js';
 import { findRepair, type Fault } from '../app/tools.js';
-import { el, fill } from '../ui/dom.js';
+import { el, fillKeepingFocus } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
-import { counted } from '../ui/words.js';
 
 /** One line for each code that Fix can repair in these takes, with its tool. A tick chooses it, for every take. */
 export function repairPicker(
@@ -34,9 +34,7 @@ export function repairPicker(
 export function shownRepairs(): HTMLElement {
   const element = el('div', { class: 'form', role: 'group', 'aria-label': 'Repairs' });
   store.watch(['shown', 'options'], ({ shown }) => {
-    const focused = element.contains(document.activeElement) && document.activeElement!.ariaLabel;
-    fill(element, ...repairPicker([shown?.metrics.findings.filter(isOutstanding) ?? []]));
-    if (focused) element.querySelector<HTMLElement>(`[aria-label="${focused}"]`)?.focus();
+    fillKeepingFocus(element, ...repairPicker([shown?.metrics.findings.filter(isOutstanding) ?? []]));
   });
   return element;
 }

@@ -5,7 +5,7 @@ import { store } from '../app/state.js';
 import { choice } from '../app/controls.js';
 import { button, el, fill, pathLabel } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
-import { baseName, formatNumber, wholeNumber } from '../ui/words.js';
+import { baseName, formatNumber } from '../ui/words.js';
 import { folderTree } from './folder-tree.js';
 
 /** As in the style sheet. */
@@ -25,6 +25,7 @@ export function takeList(): { element: HTMLElement; focusSearch(): void } {
     role: 'listbox',
     tabindex: 0,
     'aria-label': 'Takes, worst first',
+    'aria-activedescendant': 'selected-take',
   });
   const empty = el('p', 'empty');
   const scroller = el('div', 'scrolling', list, empty);
@@ -61,7 +62,6 @@ export function takeList(): { element: HTMLElement; focusSearch(): void } {
   });
   scroller.addEventListener('scroll', draw);
   new ResizeObserver(draw).observe(scroller);
-  list.setAttribute('aria-activedescendant', 'selected-take');
 
   const tools = el(
     'div',
@@ -101,7 +101,7 @@ function filters(): HTMLElement {
       const count = el('b', filter);
       store.watch(
         ['rows', 'search', 'folder'],
-        (state) => (count.textContent = wholeNumber(listedRows({ ...state, filter }).length)),
+        (state) => (count.textContent = String(listedRows({ ...state, filter }).length)),
       );
       return [filter, el('span', {}, `${name} `, count)];
     }),

@@ -2,7 +2,7 @@ import { isOutstanding } from '../../../../core/checks/accepted.js';
 import type { Tool } from '../../../../core/pipeline/tool.js';
 import { FIX } from '../../../../core/tools/fix/tool.js';
 import { store, type State } from '../app/state.js';
-import { isRepairedBy, PAGE_TOOLS, TOOL_GROUPS } from '../app/tools.js';
+import { isRepairedBy, NUMBERED_TOOLS, PAGE_TOOLS, TOOL_GROUPS } from '../app/tools.js';
 import { button, el, fill } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 
@@ -23,15 +23,10 @@ export function toolTabs(): { element: HTMLElement; openMenu(): void } {
       choose,
       el('strong', {}, tool.label),
       el('span', 'dim clipped', tool.summary),
-      number <= 9 && el('kbd', {}, String(number)),
+      number <= NUMBERED_TOOLS && el('kbd', {}, String(number)),
     );
   };
-  fill(
-    menu,
-    ...TOOL_GROUPS.flatMap(([title, tools]) =>
-      tools.length > 0 ? [el('h3', {}, title), ...tools.map(item)] : [],
-    ),
-  );
+  fill(menu, ...TOOL_GROUPS.flatMap(([title, tools]) => [el('h3', {}, title), ...tools.map(item)]));
   const more = el(
     'button',
     { class: 'quiet more', title: 'All tools (A)', 'aria-label': 'All tools' },

@@ -1,13 +1,14 @@
 import { sampleKeys } from '../../../../core/animation/sampling.js';
 import type { Side } from '../../../../core/humanoid/body.js';
 import { listKeyTimes } from '../analysis/leg-edits.js';
+import type { Metrics } from '../analysis/metrics.js';
 import type { Part } from '../analysis/rig-info.js';
 import { isPosingLegs } from '../app/leg-editing.js';
 import type { State } from '../app/state.js';
 import { el, fill, type Child } from '../ui/dom.js';
 import { readOut, toLine, type Layer } from './layers.js';
 import { contactMarks, findingMarks, keyMarks, markerMarks } from './marks.js';
-import { plot } from './plot.js';
+import { plot, type Line } from './plot.js';
 
 const PARTS: readonly Part[] = ['left', 'right', 'hands'];
 const LEAST_RANGE_CM = 2;
@@ -52,23 +53,30 @@ export function seriesLane(
   name: string,
   ifAbsent: string,
 ): Lane {
-  const lines = layers.flatMap((layer) =>
-    PARTS.toReversed().flatMap((part) => {
-      const values = layer.metrics[series][part];
-      return values ? toLine(state, layer, part, values) : [];
-    }),
-  );
+  const hasTips = series === 'heights';
+  const listLines = (key: typeof series | 'tips'): Line[] =>
+    layers.flatMap((layer) =>
+      PARTS.toReversed().flatMap((part) => {
+        const values = layer.metrics[key][part];
+        return values ? toLine(state, layer, `${part} ${key}`, values) : [];
+      }),
+    );
+  const lines = [...(hasTips ? listLines('tips') : []), ...listLines(series)];
   const readout = el('div', `readout ${series}`);
   const update = (now: State): void =>
     fill(
       readout,
       ...PARTS.map((part) => {
-        const text = readOut(
-          now,
-          layers,
-          layers.map(({ metrics }) => metrics[series][part]),
-        );
-        return text !== '' && el('span', { class: part, title: part }, `${text} cm`);
+        const read = (pick: (metrics: Metrics) => Float64Array | undefined): string =>
+          readOut(
+            now,
+            layers,
+            layers.map(({ metrics }) => pick(metrics)),
+          );
+        const own = read((metrics) => metrics[series][part]);
+        const tip = hasTips ? read(({ tips, heights }) => tips[part] ?? heights[part]) : own;
+        const text = tip === own ? `${own} cm` : `${own}, tip ${tip} cm`;
+        return own !== '' && el('span', { class: `${part} clipped`, title: `${part}: ${text}` }, text);
       }),
     );
   const content =

@@ -1,6 +1,6 @@
 import { isOutstanding } from '../../../../core/checks/accepted.js';
 import type { Side } from '../../../../core/humanoid/body.js';
-import { clamp } from '../../../../core/math/scalar.js';
+import { clamp, round } from '../../../../core/math/scalar.js';
 import type { Finding } from '../../../../schemas/generated/check-report.js';
 import { timeToFrame, type Clock } from '../analysis/clock.js';
 import { goTo } from '../app/player.js';
@@ -98,7 +98,7 @@ export function findingMarks(metrics: Metrics): HTMLElement[] {
 export function markerMarks(clock: Clock, { take, toFrame, look }: Layer): HTMLElement[] {
   return (take.clip.markers ?? []).map(({ name, seconds }) => {
     const frame = toFrame(seconds);
-    const attributes = { class: `marker ${look}`, title: `${name}, frame ${Number(frame.toFixed(1))}` };
+    const attributes = { class: `marker ${look}`, title: `${name}, frame ${round(frame, 1)}` };
     return spanning(
       button(attributes, () => goTo(frame), name),
       clock,

@@ -1,3 +1,4 @@
+import { minMax } from '../../../../core/math/series.js';
 import { el, svg } from '../ui/dom.js';
 import { formatNumber } from '../ui/words.js';
 
@@ -14,10 +15,9 @@ export interface Line {
 
 /** @param leastRange The range is never less, so that noise is not blown up to fill the plot. */
 export function plot(lines: readonly Line[], leastRange: number, unit = ''): HTMLElement {
-  let [low, high] = [0, 0];
-  for (const { values } of lines)
-    for (const value of values) [low, high] = [Math.min(low, value), Math.max(high, value)];
-  high = Math.max(high, low + leastRange);
+  const extremes = lines.flatMap(({ values }) => minMax(values));
+  const low = Math.min(0, ...extremes);
+  const high = Math.max(0, low + leastRange, ...extremes);
   const toY = (value: number): string => (92 - (84 * (value - low)) / (high - low)).toFixed(2);
   return el(
     'div',
@@ -39,8 +39,7 @@ function listPoints({ values, placeAt }: Line, toY: (value: number) => string): 
   for (let first = 0; first < values.length; first += stride) {
     const bucket = values.subarray(first, first + stride);
     const x = (1000 * placeAt(first)).toFixed(3);
-    for (const value of new Set([Math.min(...bucket), Math.max(...bucket)]))
-      points.push(`${x},${toY(value)}`);
+    for (const value of new Set(minMax(bucket))) points.push(`${x},${toY(value)}`);
   }
   return points.join(' ');
 }

@@ -1,11 +1,11 @@
 import { SIDES } from '../../../../core/humanoid/body.js';
 import { clamp } from '../../../../core/math/scalar.js';
+import { counted } from '../../../../core/words.js';
 import { timeToFrame } from '../analysis/clock.js';
 import { goTo, lastFrame } from '../app/player.js';
 import { store, type State } from '../app/state.js';
 import { button, el, fill, onDrag } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
-import { counted } from '../ui/words.js';
 import {
   contactsLane,
   curveLanes,
@@ -47,7 +47,7 @@ export function timeline(): HTMLElement {
     fill(labels, ...drawn.map(({ kind, label }) => el('div', `lane ${kind}`, ...label)));
     fill(rows, ...drawn.map(({ kind, content }) => el('div', `lane ${kind}`, ...content)));
     const hasPreview = listLayers(state).length > 1;
-    fill(key, hasPreview && el('span', 'before', 'Before'), hasPreview && el('span', 'after', 'After'));
+    fill(key, hasPreview && el('span', 'before', 'Before'), hasPreview && el('span', {}, 'After'));
     fill(cuts, ...(hasPreview ? cutMarks(state) : []));
     for (const { update } of drawn) update?.(state);
   });

@@ -1,10 +1,11 @@
-import { goTo, lastFrame, playOrPause, step } from '../app/player.js';
+import { round } from '../../../../core/math/scalar.js';
+import { goTo, lastFrame, pause, playOrPause, step } from '../app/player.js';
 import { store } from '../app/state.js';
 import { bindField, choice } from '../app/controls.js';
 import { button, el, fill } from '../ui/dom.js';
 import { icon, type IconName } from '../ui/icons.js';
 
-export function transport(...extras: HTMLElement[]): HTMLElement {
+export function transport(cameraButtons: HTMLElement): HTMLElement {
   const key = (name: IconName, title: string, act: () => void): HTMLButtonElement =>
     button({ class: 'quiet', title }, act, icon(name));
   const play = button('play', playOrPause);
@@ -17,7 +18,7 @@ export function transport(...extras: HTMLElement[]): HTMLElement {
   ];
   const frame = el('input', { type: 'number', class: 'frame', min: 0, 'aria-label': 'Frame' });
   const [length, clock] = [el('span', 'dim'), el('span', 'dim clock')];
-  frame.addEventListener('focus', () => (goTo(store.state.frame), frame.select()));
+  frame.addEventListener('focus', () => (pause(), frame.select()));
   const showFrame = bindField(
     frame,
     () => String(Math.floor(store.state.frame)),
@@ -34,12 +35,12 @@ export function transport(...extras: HTMLElement[]): HTMLElement {
   store.watch(['frame', 'shown'], (state) => {
     const rate = state.shown?.metrics.grid.rate;
     showFrame();
-    clock.textContent = rate ? `${(state.frame / rate).toFixed(2)} s · ${Number(rate.toFixed(2))} fps` : '';
+    clock.textContent = rate ? `${(state.frame / rate).toFixed(2)} s · ${round(rate, 2)} fps` : '';
   });
   const speeds = choice('speed', 'Speed', [
     [0.25, '¼×'],
     [0.5, '½×'],
     [1, '1×'],
   ]);
-  return el('div', 'transport', el('div', 'keys', ...keys), frame, length, speeds, clock, ...extras);
+  return el('div', 'transport', el('div', 'keys', ...keys), frame, length, speeds, clock, cameraButtons);
 }

@@ -28,6 +28,13 @@ export function fill(element: Element, ...children: Child[]): void {
   element.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
 }
 
+/** Like `fill`, but the focus passes to the new control with the same `aria-label`. */
+export function fillKeepingFocus(element: Element, ...children: Child[]): void {
+  const focused = element.contains(document.activeElement) && document.activeElement!.ariaLabel;
+  fill(element, ...children);
+  if (focused) element.querySelector<HTMLElement>(`[aria-label="${focused}"]`)?.focus();
+}
+
 export function button(
   attributes: string | Attributes,
   act: () => void,
@@ -41,6 +48,11 @@ export function button(
 /** A path on one line. Where it does not fit, its start is cut off, since its end is what tells files apart. */
 export function pathLabel(className: string, path: string): HTMLElement {
   return el('span', { class: `${className} clipped path`, title: path }, el('bdi', { dir: 'ltr' }, path));
+}
+
+/** For filling a long list only when the pointer or the focus reaches it. */
+export function onApproach(element: HTMLElement, act: () => void): void {
+  for (const event of ['pointerenter', 'focus']) element.addEventListener(event, act);
 }
 
 /** Follows the pointer from a press on `element` to its release. `start` returns what to do on the way. */

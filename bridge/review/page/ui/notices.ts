@@ -6,7 +6,7 @@ const MOST_LINES = 20;
 
 export const notices = el('div', { class: 'notices', role: 'status' });
 
-/** Tells how an Apply went. Bad news stays until it is dismissed or replaced. */
+/** Tells how an action went. Bad news stays until it is dismissed or replaced. */
 export function notify(
   kind: 'clean' | 'warning' | 'error',
   title: string,

@@ -1,10 +1,3 @@
-export const wholeNumber = new Intl.NumberFormat('en').format;
-
-/** `1 take`, `1,000 takes` */
-export function counted(count: number, noun: string): string {
-  return `${wholeNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** With as many decimals as its size calls for. */
 export function formatNumber(value: number): string {
   const size = Math.abs(value);

@@ -1,4 +1,3 @@
-import type { Vector3 } from 'three';
 import {
   Color,
   Group,
@@ -9,13 +8,13 @@ import {
   SphereGeometry,
   Vector2,
   type BufferGeometry,
+  type Vector3,
 } from 'three';
 import { rotationAt } from '../../../../core/animation/motion.js';
 import type { Playback } from '../../../../core/animation/playback.js';
-import { isWithin } from '../../../../core/animation/skeleton.js';
-import { SIDES } from '../../../../core/humanoid/body.js';
 import * as quat from '../../../../core/math/quat.js';
 import * as vec3 from '../../../../core/math/vec3.js';
+import { findLeg } from '../analysis/rig-info.js';
 import type { DrawnTake } from '../app/state.js';
 import { themeColour } from './colours.js';
 import type { Placement } from './placement.js';
@@ -42,7 +41,7 @@ export class Bones {
     private readonly drawn: DrawnTake,
     private readonly placement: Placement,
   ) {
-    const { drawn: bones } = drawn.rig;
+    const bones = drawn.rig.drawnBones;
     const { skeleton } = drawn.take;
     const isDrawn = new Set(bones);
     this.links = bones.filter((bone) => isDrawn.has(skeleton[bone].parent));
@@ -71,7 +70,7 @@ export class Bones {
       );
       for (const end of [parent, bone]) radii.set(end, Math.max(radii.get(end) ?? 0, 0.5 * width));
     });
-    drawn.rig.drawn.forEach((bone, instance) => {
+    drawn.rig.drawnBones.forEach((bone, instance) => {
       const isHead = bone === drawn.rig.body?.head;
       const radius = isHead ? HEAD_RADIUS * size : (radii.get(bone) ?? 0.02 * size);
       const centre = placement.jointIn(pose, bone);
@@ -126,7 +125,7 @@ export class Bones {
     const { take, rig } = this.drawn;
     const mesh = new InstancedMesh(geometry, material, bones.length);
     bones.forEach((bone, instance) => {
-      const side = SIDES.find((each) => rig.body && isWithin(take.skeleton, bone, rig.body.legs[each].hip));
+      const side = findLeg(take.skeleton, rig.body, bone);
       mesh.setColorAt(instance, side ? themeColour(side).clone().lerp(IVORY, 0.25) : IVORY);
     });
     mesh.castShadow = true;

@@ -82,3 +82,9 @@ export class Camera {
     this.isFramed = true;
   }
 }
+
+/** Where a point of the stage appears in its pane, as CSS percentages. */
+export function toPanePosition(point: Vector3, lens: PerspectiveCamera): { left: string; top: string } {
+  const { x, y } = point.clone().project(lens);
+  return { left: `${50 + 50 * x}%`, top: `${50 - 50 * y}%` };
+}

@@ -1,10 +1,12 @@
 import { isOutstanding } from '../../../../core/checks/accepted.js';
+import { round } from '../../../../core/math/scalar.js';
+import { counted } from '../../../../core/words.js';
 import { hasIkFeet, hasIkHands } from '../analysis/rig-info.js';
 import { isPosingLegs } from '../app/leg-editing.js';
 import type { ShownTake, State } from '../app/state.js';
 import { el, type Child } from '../ui/dom.js';
 import { icon, type IconName } from '../ui/icons.js';
-import { counted, formatNumber } from '../ui/words.js';
+import { formatNumber } from '../ui/words.js';
 import type { PaneKind } from './panes.js';
 
 const IN_SYNC_CM = 1;
@@ -13,12 +15,17 @@ const IN_SYNC_CM = 1;
 export function caption(kind: PaneKind, state: State, shown: ShownTake): HTMLElement {
   const isPreview = kind === 'preview';
   if (isPreview && isPosingLegs(state))
-    return el('div', 'caption', el('strong', {}, 'Leg preview'), el('span', {}, 'Drag a foot or a pole'));
+    return el(
+      'div',
+      'caption',
+      el('strong', 'clipped', 'Leg preview'),
+      el('span', {}, 'Drag a foot or a pole'),
+    );
   if (state.picking && (state.picking.rig === 'target') === isPreview)
     return el(
       'div',
       'caption',
-      el('strong', {}, 'Click a joint'),
+      el('strong', 'clipped', 'Click a joint'),
       el('span', {}, 'For a chain, its last. Escape cancels.'),
     );
   const result = state.preview?.result;
@@ -42,11 +49,11 @@ export function caption(kind: PaneKind, state: State, shown: ShownTake): HTMLEle
   return el(
     'div',
     'caption',
-    el('strong', {}, isPreview ? `After ${state.tool.label}` : ownName),
+    el('strong', 'clipped', isPreview ? `After ${state.tool.label}` : ownName),
     isJudged && el('span', status, icon(status), words),
     result &&
       result.metrics.grid.frameCount !== shown.metrics.grid.frameCount &&
-      el('span', {}, `${counted(frameCount, 'frame')} at ${Number(rate.toFixed(2))} fps`),
+      el('span', {}, `${counted(frameCount, 'frame')} at ${round(rate, 2)} fps`),
   );
 }
 

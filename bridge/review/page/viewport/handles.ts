@@ -11,6 +11,7 @@ import { pause, playheadTime } from '../app/player.js';
 import { store, type State } from '../app/state.js';
 import { controlValue } from '../analysis/leg-edits.js';
 import { el, onDrag, svg } from '../ui/dom.js';
+import { toPanePosition } from './camera.js';
 import { posePane } from './panes.js';
 import type { Placement } from './placement.js';
 
@@ -52,22 +53,18 @@ export class Handles {
     const clip = new Legs(take, rig.body!).match(Playback.of(take, Float64Array.of(time)), 0);
     const anchor = placement.anchorAt(time);
     const { solved } = posePane('preview', state);
-    const percent = (point: Vector3): [string, string] => {
-      const { x, y } = point.clone().project(this.lens);
-      return [`${50 + 50 * x}%`, `${50 - 50 * y}%`];
-    };
     this.placement = placement;
     this.leaders.replaceChildren();
     for (const { side, control, element, at } of this.handles) {
       const own = control === 'offset' ? clip[side].target : clip[side].pole!;
       const cm = vec3.add(own, controlValue(state.legEdits, side, control, time) as Vec3);
       at.copy(placement.place(vec3.scale(cm, 1 / take.space.cmPerUnit))).sub(anchor);
-      const [x1, y1] = ([element.style.left, element.style.top] = percent(at));
-      const [x2, y2] = percent(
-        placement.jointIn(solved, rig.body!.legs[side][control === 'offset' ? 'ankle' : 'knee']).sub(anchor),
-      );
+      const joint = rig.body!.legs[side][control === 'offset' ? 'ankle' : 'knee'];
+      const from = toPanePosition(at, this.lens);
+      const to = toPanePosition(placement.jointIn(solved, joint).sub(anchor), this.lens);
+      Object.assign(element.style, from);
       element.classList.toggle('chosen', side === state.side);
-      this.leaders.append(svg('line', { class: side, x1, y1, x2, y2 }));
+      this.leaders.append(svg('line', { class: side, x1: from.left, y1: from.top, x2: to.left, y2: to.top }));
     }
   }
 

@@ -2,12 +2,13 @@ import type { PerspectiveCamera } from 'three';
 import { assignRole } from '../app/bone-mapping.js';
 import { store, type DrawnTake, type State } from '../app/state.js';
 import { button, el, fill } from '../ui/dom.js';
+import { toPanePosition } from './camera.js';
 import { posePane, type PaneKind } from './panes.js';
 import type { Placement } from './placement.js';
 
 /** While a role is being picked, a button on each joint of that rig. */
 export class JointPicker {
-  readonly element = el('div', 'handles joints');
+  readonly element = el('div', 'handles');
   private drawn?: DrawnTake;
 
   constructor(private readonly lens: PerspectiveCamera) {}
@@ -20,16 +21,14 @@ export class JointPicker {
 
   update(state: State, pane: PaneKind, findPlacement: (drawn: DrawnTake) => Placement): void {
     const { drawn, time, solved } = posePane(pane, state);
-    if (drawn !== this.drawn) fill(this.element, ...drawn.rig.drawn.map((bone) => jointButton(drawn, bone)));
+    if (drawn !== this.drawn)
+      fill(this.element, ...drawn.rig.drawnBones.map((bone) => jointButton(drawn, bone)));
     this.drawn = drawn;
     const placement = findPlacement(drawn);
     const anchor = placement.anchorAt(time);
-    drawn.rig.drawn.forEach((bone, at) => {
-      const { x, y } = placement.jointIn(solved, bone).sub(anchor).project(this.lens);
-      Object.assign((this.element.children[at] as HTMLElement).style, {
-        left: `${50 + 50 * x}%`,
-        top: `${50 - 50 * y}%`,
-      });
+    drawn.rig.drawnBones.forEach((bone, at) => {
+      const position = toPanePosition(placement.jointIn(solved, bone).sub(anchor), this.lens);
+      Object.assign((this.element.children[at] as HTMLElement).style, position);
     });
   }
 }

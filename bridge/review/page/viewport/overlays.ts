@@ -29,9 +29,7 @@ export function drawTrails(strokes: Strokes, placement: Placement, metrics: Metr
   const [first, last] = [Math.max(0, Math.ceil(now - reach)), Math.min(paths.hips.length - 1, now + reach)];
   for (const side of SIDES) {
     for (let at = first; at + 1 <= last; at++) {
-      const colour = themeColour(side)
-        .clone()
-        .lerp(themeColour('stage'), 0.25 + 0.75 * Math.sqrt(Math.abs(at - now) / reach));
+      const colour = fade(themeColour(side), 0.25 + 0.75 * Math.sqrt(Math.abs(at - now) / reach));
       strokes.line(placement.place(paths[side][at]), placement.place(paths[side][at + 1]), colour);
     }
   }

@@ -96,7 +96,7 @@ export class Placement {
     );
     const playback = Playback.of(take, times);
     // A scene's empty nodes may lie anywhere, and are not seen beside its meshes.
-    const bones = rig.drawn.filter((bone) => !mesh || rig.body || take.skeleton[bone].kind);
+    const bones = rig.drawnBones.filter((bone) => !mesh || rig.body || take.skeleton[bone].kind);
     times.forEach((time, step) => {
       const anchor = this.anchorAt(time);
       for (const bone of bones)
@@ -109,7 +109,7 @@ export class Placement {
     if (rig.body) {
       // The standing height too, so that the camera holds still from one take of a rig to the next.
       const { referencePose, ground } = rig.body;
-      const heights = rig.drawn.map(
+      const heights = rig.drawnBones.map(
         (bone) => this.direction(vec3.addScaled(referencePose[bone].translation, rig.up, -ground)).y,
       );
       bounds.expandByPoint(new Vector3()).expandByPoint(new Vector3(0, 1.12 * Math.max(0, ...heights), 0));

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { settled } from '../browser.js';
-import { afterOrder, pollUntil, startCore, unrealRunner } from '../editor-client.js';
+import { afterOrder, openReview, startCore, unrealRunner } from '../editor-client.js';
 import { folderWith } from '../folders.js';
 import {
   accept,
@@ -22,28 +22,23 @@ const ID = '/Game/Run';
 async function editorWith(take, source?) {
   const core = await startCore();
   afterTest(core.stop);
-  const openReview = async () => {
-    const { review, url } = await core.post('/review/editor', { title: '/Game' });
-    const tell = (route, body?) => core.post(`/review/editor/${review}/${route}`, body);
-    await tell('take', { id: ID, take, source });
-    return { url, tell, poll: (isDone) => pollUntil(core, review, isDone) };
-  };
-  const first = await openReview();
-  return { ...first, ...(await opened(first.url)), openReview };
+  const openAnother = () => openReview(core, { id: ID, take, source });
+  const first = await openAnother();
+  return { ...first, ...(await opened(first.url)), openAnother };
 }
 
 export function editor() {
   test('a take is repaired through the editor, and is parked again after an undo there', async () => {
     const take = unrealRunner();
-    const { page, noise, tell, poll } = await editorWith(take);
+    const { page, noise, tell, pollUntil, nextOrder } = await editorWith(take);
     await press(page, 'Apply');
-    const [order] = (await poll(({ orders }) => orders.length > 0)).orders;
+    const order = await nextOrder();
     await tell('take', { id: ID, take: afterOrder(take, order) });
     await tell('answer', { order: order.order });
     await sees(page, '.pane.original', 'IK bones in sync');
 
     await comeBack(page);
-    expect((await poll(({ resend }) => resend.length > 0)).resend).toEqual([ID]);
+    expect((await pollUntil(({ resend }) => resend.length > 0)).resend).toEqual([ID]);
     await tell('take', { id: ID, take });
     await sees(page, '.pane.original', 'IK bones parked');
     await settled(page);
@@ -58,18 +53,18 @@ export function editor() {
 
   test("a finding is accepted into the baseline of the asset's project, and the asset can still be changed", async () => {
     const [take, folder] = [unrealRunner(), folderWith({ 'Game.uproject': '{}', 'Content/Run.uasset': '' })];
-    const { page, poll, tell } = await editorWith(take, join(folder, 'Content/Run.uasset'));
+    const { page, nextOrder, tell } = await editorWith(take, join(folder, 'Content/Run.uasset'));
     await accept(page, 'ik-parked');
     expect(readFileSync(join(folder, 'takeforge-baseline.json'), 'utf8')).toContain('"Content/Run.uasset"');
     await press(page, 'Apply');
-    const [order] = (await poll(({ orders }) => orders.length > 0)).orders;
+    const order = await nextOrder();
     expect(order.fingerprint).toBe(take.fingerprint);
     await tell('answer', { order: order.order });
     await sees(page, '.notice', 'applied');
   });
 
   test('the page follows the worst take until the user acts, and leg edits reach a second review', async () => {
-    const { page, tell, openReview } = await editorWith(unrealRunner());
+    const { page, tell, openAnother } = await editorWith(unrealRunner());
     const worse = unrealRunner('Worse');
     worse.skeleton.find(({ name }) => name === 'ik_foot_root').translation = [500, 0, 0];
     await tell('take', { id: '/Game/Worse', take: worse });
@@ -82,7 +77,7 @@ export function editor() {
     await tell('close');
     const second = await page.context().newPage();
     afterTest(() => second.close());
-    await second.goto((await openReview()).url);
+    await second.goto((await openAnother()).url);
     await settled(second);
     await second.keyboard.press('l');
     expect(await field(second, 'Foot up').inputValue()).toBe('9');

@@ -1,5 +1,11 @@
 import { PROGRAM } from '../../../support/cli.js';
-import { LAPTOP, launch, openPage, settled, startReview } from '../browser.js';
+import { LAPTOP, launch, openPage, settled } from '../browser.js';
+import { startReview } from '../programs.js';
+
+/** Only WebGL then goes through the emulated GPU, which is several times slower than Chromium's own 2D drawing. */
+const NO_GPU_FOR_2D = ['--disable-gpu-compositing', '--disable-gpu-rasterization'];
+/** Chromium then reads the canvas back in order to show it, and warns of its own doing so. */
+const READ_BACK = /GPU stall due to ReadPixels/;
 
 let browser;
 /** By whether it draws. Starting a tab costs more than most tests, and each review has an origin and storage of its own. */
@@ -7,7 +13,7 @@ const tabs = new Map();
 const cleanUps = [];
 
 export function shareBrowser() {
-  beforeAll(async () => void (browser = await launch()));
+  beforeAll(async () => void (browser = await launch(NO_GPU_FOR_2D)));
   afterAll(() => browser.close());
   afterEach(async () => {
     for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
@@ -32,7 +38,7 @@ export async function opened(url, { draws = false, viewport = LAPTOP } = {}) {
   const page = tabs.get(draws);
   const noise = [];
   const listeners = Object.entries({
-    console: (message) => noise.push(message.text()),
+    console: (message) => READ_BACK.test(message.text()) || noise.push(message.text()),
     pageerror: (error) => noise.push(error.message),
     request: (request) => new URL(request.url()).origin === new URL(url).origin || noise.push(request.url()),
   });

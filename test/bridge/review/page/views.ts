@@ -11,9 +11,11 @@ async function expectHeightsToAgree(page, hasText = /^foot-(float|sink)/) {
   expect(findings.length).toBeGreaterThan(0);
   for (const finding of findings) {
     await finding.dispatchEvent('click');
-    const text = await finding.textContent();
-    const cm = Number(/([\d.]+) cm/.exec(text)[1]) * (text.includes('sink') ? -1 : 1);
-    const heights = (await texts(page, '.readout.heights span')).map(parseFloat);
+    const [code, text] = [await finding.locator('strong').textContent(), await finding.textContent()];
+    const cm = Number(/([\d.]+) cm/.exec(text)[1]) * (code.endsWith('sink') ? -1 : 1);
+    const heights = (await texts(page, '.readout.heights span')).map((text) =>
+      parseFloat(code === 'toe-sink' ? text.split('tip').at(-1) : text),
+    );
     expect(Math.min(...heights.map((height) => Math.abs(height - cm)))).toBeLessThan(0.11);
   }
 }

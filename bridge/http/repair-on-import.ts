@@ -24,7 +24,7 @@ interface StepsReport {
 }
 
 /** An asset's recipes that have no `out`, as one tool. An asset with none gets its parked IK bones synced. */
-export async function importSteps(source: string | undefined): Promise<Tool> {
+export async function loadRepairOnImport(source: string | undefined): Promise<Tool> {
   const calls = source === undefined ? [] : await findSteps(source);
   if (calls.length === 0)
     calls.push({ tool: 'sync-ik', args: checkOptions(findTool('sync-ik').options, {}) });
