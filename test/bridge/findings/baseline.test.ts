@@ -1,9 +1,9 @@
 import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { check, read } from '../../../bridge/api/index.js';
-import { startBridge } from '../../../bridge/http/server.js';
 import { acceptFinding, withdrawFinding } from '../../../bridge/workspace/project/accept.js';
 import { markAccepted } from '../../../core/checks/accepted.js';
+import { spawnBridge } from '../../support/bridge.js';
 import { scratchCopy, scratchFolder, takeforge } from '../../support/cli.js';
 import { writeRunner } from '../../support/rigs.js';
 import { unrealRunner } from '../review/editor-client.js';
@@ -131,13 +131,11 @@ test.each([
 
 test('one finding is accepted and withdrawn, for the API and for the bridge', async () => {
   const { cwd, path } = library(runner, ['run.glb'], false);
-  const { greeting, close } = await startBridge();
-  const headers = { authorization: `Bearer ${greeting.token}`, 'content-type': 'application/json' };
-  const body = JSON.stringify({ take: unrealRunner(), source: path('Content/Run.uasset') });
+  const bridge = await spawnBridge();
+  const request = { take: unrealRunner(), source: path('Content/Run.uasset') };
   const doors = {
     'run.glb': async () => check(await read(path('run.glb'))).clips[0].findings,
-    'Content/Run.uasset': async () =>
-      (await (await fetch(`${greeting.url}/v1/check`, { method: 'POST', headers, body })).json()).findings,
+    'Content/Run.uasset': async () => (await bridge.call('/v1/check', request)).json.findings,
   };
   try {
     for (const [file, find] of Object.entries(doors)) {
@@ -149,6 +147,6 @@ test('one finding is accepted and withdrawn, for the API and for the bridge', as
       expect(await accepted()).toEqual([]);
     }
   } finally {
-    await close();
+    await bridge.stop();
   }
 });

@@ -1,32 +1,18 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { FILE_TOOLS } from '../../../bridge/operations/arguments.js';
-import { PROGRAM, scratchFolder } from '../../support/cli.js';
+import { scratchFolder } from '../../support/cli.js';
+import { connectMcp } from '../../support/mcp.js';
 import { loadOracle } from '../../support/oracle.js';
 import { expectOnDrivers, writeRunner } from '../../support/rigs.js';
 
-let client, project, outside;
+let client, call, project, outside;
 
 beforeAll(async () => {
   [project, outside] = [scratchFolder(), await writeRunner()];
-  client = new Client({ name: 'test', version: '1' });
-  await client.connect(
-    new StdioClientTransport({
-      command: process.execPath,
-      args: [PROGRAM, 'mcp', project],
-      env: process.env,
-    }),
-  );
+  ({ client, call } = await connectMcp(project));
 });
 afterAll(() => client.close());
-
-async function call(name, args) {
-  const { isError, content, structuredContent } = await client.callTool({ name, arguments: args });
-  expect(JSON.parse(content[0].text)).toEqual(structuredContent);
-  return { isError, ...structuredContent };
-}
 
 test('it lists its tools with their arguments', async () => {
   const { tools } = await client.listTools();
@@ -34,6 +20,13 @@ test('it lists its tools with their arguments', async () => {
   expect(tools.find(({ name }) => name === 'retarget').inputSchema.properties.source.description).toMatch(
     /FBX/,
   );
+});
+
+test('a result comes as text too, whether it is a report or an error', async () => {
+  for (const args of [{ path: outside }, {}]) {
+    const { content, structuredContent } = await client.callTool({ name: 'check', arguments: args });
+    expect(JSON.parse(content[0].text)).toEqual(structuredContent);
+  }
 });
 
 test('check finds the parked bones, and sync_ik repairs them', async () => {

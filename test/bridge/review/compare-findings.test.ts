@@ -1,10 +1,8 @@
-import { FIGURE } from '../../../bridge/demo/figure.js';
-import { runCycle } from '../../../bridge/demo/run-cycle.js';
-import { GLTF_SPACE } from '../../../bridge/formats/gltf/read.js';
 import { previewTool } from '../../../bridge/review/page/analysis/preview.js';
+import { runner } from '../../core/solvers/takes.js';
+import { reviewed } from './folders.js';
 
-const take = { space: GLTF_SPACE, skeleton: FIGURE, clip: runCycle(), fingerprint: '' };
-const original = { take, stated: {}, rigReport: { findings: [], skipped: [] }, isRestPose: false, notes: [] };
+const original = reviewed(runner());
 /** The runner's feet do not slide, so no check of a preview will find these again. */
 const SLIDES: any = ['foot_l', 'foot_r'].map((bone) => ({
   code: 'foot-slide',

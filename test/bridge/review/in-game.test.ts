@@ -1,6 +1,4 @@
-import { FIGURE, boneNamed } from '../../../bridge/demo/figure.js';
-import { runCycle } from '../../../bridge/demo/run-cycle.js';
-import { GLTF_SPACE } from '../../../bridge/formats/gltf/read.js';
+import { boneNamed } from '../../../bridge/demo/figure.js';
 import { describeRig } from '../../../bridge/review/page/analysis/rig-info.js';
 import { solveInGame } from '../../../bridge/review/page/analysis/in-game.js';
 import { toControlsFile, NO_EDITS, withControl } from '../../../bridge/review/page/analysis/leg-edits.js';
@@ -10,9 +8,9 @@ import { Playback } from '../../../core/animation/playback.js';
 import { applyEdits } from '../../../core/animation/transaction.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { bakeControls } from '../../../core/tools/leg-bake/bake.js';
-import { syncIk } from '../../../core/solvers/follow/sync-ik.js';
+import { runner, synced } from '../../core/solvers/takes.js';
 
-const parked = { space: GLTF_SPACE, skeleton: FIGURE, clip: runCycle({ rootMotion: true }), fingerprint: '' };
+const parked = runner({ rootMotion: true });
 const rig = describeRig(new Analysis(parked));
 const frames = (take) =>
   Array.from(parked.clip.tracks[0].times, (time) => Playback.of(take, Float64Array.of(time)));
@@ -48,7 +46,7 @@ test('in game, parked hands are pulled toward their IK bones, unless the arms ar
 });
 
 test('in game, a synced clip is as it was animated', () => {
-  for (const pose of frames(applyEdits(parked, syncIk(parked).edits))) {
+  for (const pose of frames(synced(parked))) {
     const solved = solveInGame(pose, rig, true);
     for (const name of ['calf_l', 'foot_l', 'calf_r', 'foot_r', 'lowerarm_l', 'hand_l', 'hand_r'])
       expect(cm(at(solved, name), at(pose, name))).toBeLessThan(0.01);

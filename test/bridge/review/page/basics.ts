@@ -1,13 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readAsset } from '../../../../bridge/workspace/read.js';
-import { positionAt } from '../../../../core/animation/motion.js';
-import { Playback } from '../../../../core/animation/playback.js';
 import { scratchCopy, scratchFolder, takeforge } from '../../../support/cli.js';
 import { describeWithData, sharedData } from '../../../support/shared.js';
 import { pick } from '../browser.js';
 import { folderWith, runnerNamed } from '../folders.js';
-import { press, reviewing } from './session.js';
+import { button, field, press, reviewing, sees, texts } from './session.js';
 
 const MARKUP = '<img src=x onerror=console.error(1)>';
 
@@ -50,12 +47,7 @@ export function basics() {
       'cut.glb': run.subarray(0, 900),
     });
     const { page, noise } = await reviewing(folder, { draws: true });
-    expect((await page.locator('.take .name').allTextContents()).sort()).toEqual([
-      MARKUP,
-      'Jog',
-      'Run',
-      'cut.glb',
-    ]);
+    expect((await texts(page, '.take .name')).sort()).toEqual([MARKUP, 'Jog', 'Run', 'cut.glb']);
     await pick(page, 'onerror');
     expect(await page.locator('img').count()).toBe(1);
     await pick(page, 'cut');
@@ -64,7 +56,7 @@ export function basics() {
     await pick(page, 'run.glb');
     const [finding] = ikFaultsIn(join(folder, 'run.glb')).sort((a, b) => b.measured.value - a.measured.value);
     await page.locator('.finding', { hasText: finding.bone }).click();
-    expect(await page.getByLabel('Frame', { exact: true }).inputValue()).toBe(String(finding.frames.worst));
+    expect(await field(page, 'Frame').inputValue()).toBe(String(finding.frames.worst));
     for (const layer of ['IK', 'Trails']) await press(page, layer);
     expect(await paneDifference(page)).toBeGreaterThan(0.15);
     await page.keyboard.press('g');
@@ -72,42 +64,11 @@ export function basics() {
     expect(readFileSync(join(folder, 'run.glb')).equals(run)).toBe(true);
 
     await press(page, 'Apply');
-    await page.locator('.pane.original', { hasText: 'IK bones in sync' }).waitFor();
+    await sees(page, '.pane.original', 'IK bones in sync');
     await press(page, 'Apply to 2 takes…');
     await press(page, 'Apply to 2 takes');
     await page.getByText('changed 2 of 2 takes').waitFor();
     expect(ikFaultsIn(folder)).toEqual([]);
-    expect(noise).toEqual([]);
-  });
-
-  test('a foot that is dragged and keyed is baked to a copy', async () => {
-    const folder = folderWith({ 'run.glb': await runnerNamed('Run') });
-    const { page, noise } = await reviewing(folder, { draws: true });
-    for (const key of ['l', 'k', 'End', 'k', 'Home', 'Shift+ArrowRight', 'ArrowRight', 'ArrowRight'])
-      await page.keyboard.press(key);
-    await page.locator('.handle.foot.left').hover();
-    const { x, y } = await page.locator('.handle.foot.left').boundingBox();
-    await page.mouse.down();
-    await page.mouse.move(x + 11, y - 20, { steps: 2 });
-    await page.mouse.up();
-    const liftCm = Number(await page.getByLabel('Foot up').inputValue());
-    expect(liftCm).toBeGreaterThan(5);
-    await page.getByLabel('Roll', { exact: true }).fill('30');
-    for (const key of ['Enter', 'Control+z']) await page.keyboard.press(key);
-    expect(await page.locator('.leg-key').count()).toBe(3);
-    await press(page, 'Bake to a copy');
-    await page.locator('.place', { hasText: 'run_Legs.glb' }).waitFor();
-
-    const [before, after] = await Promise.all(
-      ['run.glb', 'run_Legs.glb'].map(async (name) => {
-        const asset = await readAsset(join(folder, name));
-        const foot = asset.skeleton.findIndex(({ name }) => name === 'foot_l');
-        return Playback.of({ ...asset, clip: asset.clips[0] }, Float64Array.of(0, 12 / 30)).component(foot);
-      }),
-    );
-    const liftAt = (frame) => 100 * (positionAt(after, frame)[1] - positionAt(before, frame)[1]);
-    expect(liftAt(0)).toBeCloseTo(0, 1);
-    expect(Math.abs(liftAt(1) - liftCm)).toBeLessThan(0.1);
     expect(noise).toEqual([]);
   });
 
@@ -149,11 +110,8 @@ export function basics() {
       const { page, noise } = await reviewing(copied([...meshes, ...skeletons]), { draws: true });
       for (const name of [...meshes, ...skeletons]) {
         await pick(page, name);
-        expect([name, await page.getByRole('button', { name: 'Mesh', exact: true }).isEnabled()]).toEqual([
-          name,
-          meshes.includes(name),
-        ]);
-        expect(await page.locator('.legend .warning').allTextContents()).toEqual(
+        expect([name, await button(page, 'Mesh').isEnabled()]).toEqual([name, meshes.includes(name)]);
+        expect(await texts(page, '.legend .warning')).toEqual(
           name.includes('kenney-platformer') ? [expect.stringContaining('colormap.png')] : [],
         );
       }

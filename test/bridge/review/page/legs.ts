@@ -3,16 +3,17 @@ import { readAsset } from '../../../../bridge/workspace/read.js';
 import { positionAt } from '../../../../core/animation/motion.js';
 import { Playback } from '../../../../core/animation/playback.js';
 import * as vec3 from '../../../../core/math/vec3.js';
+import { boneOf } from '../../../support/rigs.js';
 import { describeWithData, sharedData } from '../../../support/shared.js';
-import { pick, settled } from '../browser.js';
+import { pick } from '../browser.js';
 import { folderWith, runnerNamed } from '../folders.js';
 import { button, field, press, reload, reviewing, sees, texts, type } from './session.js';
 
-async function posing() {
+async function posing(options = {}) {
   const folder = folderWith({ 'run.glb': await runnerNamed('Run') });
-  const { page } = await reviewing(folder);
+  const { page, noise } = await reviewing(folder, options);
   await page.keyboard.press('l');
-  return { page, folder };
+  return { page, noise, folder };
 }
 
 /** On each frame of the run: the left ankle's height and the leg's length, in centimetres. */
@@ -22,13 +23,44 @@ async function measureLeg(path) {
   const playback = Playback.of({ ...asset, clip: asset.clips[0] }, times);
   return Array.from(times, (_, frame) => {
     const [hip, knee, ankle] = ['thigh_l', 'calf_l', 'foot_l'].map((name) =>
-      positionAt(playback.component(asset.skeleton.findIndex((bone) => bone.name === name)), frame),
+      positionAt(playback.component(boneOf(asset, name)), frame),
     );
     return { height: 100 * ankle[1], length: 100 * (vec3.distance(hip, knee) + vec3.distance(knee, ankle)) };
   });
 }
 
+/** By frame, how much higher the left ankle is in the baked copy. */
+async function measureLift(folder) {
+  const [before, after] = await Promise.all(
+    ['run.glb', 'run_Legs.glb'].map((name) => measureLeg(join(folder, name))),
+  );
+  return (frame) => after[frame].height - before[frame].height;
+}
+
 export function legs() {
+  test('a foot that is dragged and keyed is baked to a copy', async () => {
+    const { page, noise, folder } = await posing({ draws: true });
+    for (const key of ['k', 'End', 'k', 'Home', 'Shift+ArrowRight', 'ArrowRight', 'ArrowRight'])
+      await page.keyboard.press(key);
+    await page.locator('.handle.foot.left').hover();
+    const { x, y } = await page.locator('.handle.foot.left').boundingBox();
+    await page.mouse.down();
+    await page.mouse.move(x + 11, y - 20, { steps: 2 });
+    await page.mouse.up();
+    const liftCm = Number(await field(page, 'Foot up').inputValue());
+    expect(liftCm).toBeGreaterThan(5);
+    await field(page, 'Roll').fill('30');
+    for (const key of ['Enter', 'Control+z']) await page.keyboard.press(key);
+    expect(await page.locator('.leg-key').count()).toBe(3);
+    await press(page, 'Bake to a copy');
+    await sees(page, '.place', 'run_Legs.glb');
+
+    const liftAt = await measureLift(folder);
+    expect(liftAt(0)).toBeCloseTo(0, 1);
+    expect(Math.abs(liftAt(12) - liftCm)).toBeLessThan(0.1);
+    expect(noise).toEqual([]);
+  });
+
   test('a typed value survives a click on the timeline and a reload; Escape drops one, and undo and redo work', async () => {
     const { page } = await posing();
     const lift = field(page, 'Foot up');
@@ -61,10 +93,7 @@ export function legs() {
     await request.continue();
     await sees(page, '.notice', 'made meanwhile');
     expect(await field(page, 'Roll').inputValue()).toBe('15');
-    const [before, after] = await Promise.all(
-      ['run.glb', 'run_Legs.glb'].map((name) => measureLeg(join(folder, name))),
-    );
-    expect(after[3].height - before[3].height).toBeCloseTo(6, 1);
+    expect((await measureLift(folder))(3)).toBeCloseTo(6, 1);
   });
 
   test('a leg keeps its length unless Stretch is raised', async () => {
@@ -92,7 +121,6 @@ export function legs() {
       await pick(page, 'run');
       await page.keyboard.press('l');
       await type(page, 'Foot up', '20');
-      await settled(page);
       const rightSlides = '.finding:has-text("foot-slide"):has-text("foot.r")';
       expect(await page.locator(rightSlides).count()).toBeGreaterThan(0);
       expect(await texts(page, `${rightSlides}:has(.tag.clean)`)).toEqual([]);

@@ -33,10 +33,15 @@ export function tools() {
     const folder = folderWith({
       'run.glb': await runnerNamed('Run'),
       'rules.json': '{ "version": 1, "rulez": [] }',
+      'left.json': JSON.stringify([{ bone: 'ik_foot_l', driver: 'foot_l' }]),
     });
     const { page } = await reviewing(folder);
     await field(page, /rules file/i).setInputFiles(join(folder, 'rules.json'));
     await sees(page, '.notice.error', 'rules.json cannot be used');
+    await field(page, /rules file/i).setInputFiles(join(folder, 'left.json'));
+    await sees(page, '.tools', 'In use');
+    await settled(page);
+    expect(await texts(page, '.tool-report summary > :first-child')).toEqual(['ik_foot_l']);
     await openTool(page, 'Resample');
     await type(page, 'Frame rate', '-5');
     await sees(page, '.tool-report', 'Frame rate must be a number above 0');
