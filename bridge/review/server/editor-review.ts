@@ -10,6 +10,7 @@ import type { ReviewPollReply } from '../../../schemas/generated/review-poll-rep
 import { transactionToWire } from '../../wire/edits.js';
 import type { FramedTake } from '../../wire/takes.js';
 import { findSettings } from '../../workspace/project/find.js';
+import { listGaits } from '../../workspace/unreal/open-package.js';
 import { findProject } from '../../workspace/unreal/project.js';
 import { toCheckOptions } from '../shared/findings.js';
 import type { Accepted, Applied, Forecast, Model, ReviewTake } from '../shared/messages.js';
@@ -66,6 +67,9 @@ export class EditorReview implements Review {
       stated,
       storesInPlace: STORED_IN_PLACE,
       rigReport: checkRig(take, [take.clip], toCheckOptions(stated)),
+      get neighbours() {
+        return file === undefined ? undefined : listGaits(dirname(file));
+      },
       isRestPose: false,
       notes: [],
     };

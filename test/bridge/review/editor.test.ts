@@ -1,7 +1,12 @@
+import { join } from 'node:path';
+import { FIGURE } from '../../../bridge/demo/figure.js';
+import { checkTake } from '../../../bridge/review/shared/findings.js';
 import { unpack } from '../../../bridge/review/shared/packing.js';
 import { resolveOptions } from '../../../bridge/review/shared/tool-call.js';
 import { FIX } from '../../../core/tools/fix/tool.js';
+import { sequencePackage, skeletonPackage } from '../../support/uasset-file.js';
 import { afterOrder, openReview, startCore, unrealRunner } from './editor-client.js';
+import { folderWith } from './folders.js';
 
 const ID = '/Game/Anims/Run';
 const SYNC = { tool: 'sync-ik', options: {} };
@@ -16,6 +21,12 @@ async function opened() {
   const apply = (call, fingerprint = 'first') =>
     core.post(`/review/api/${editor.review}/apply`, { source: ID, fingerprint, takes: [''], ...call });
   return { ...editor, take, apply };
+}
+
+async function fetchTake(review): Promise<any> {
+  const headers = { authorization: `Bearer ${core.token}` };
+  const reply = await fetch(`${core.url}/review/api/${review}/take?source=${ID}`, { headers });
+  return unpack(await reply.arrayBuffer());
 }
 
 test('the one-file core serves the page at the address that it returns', async () => {
@@ -61,12 +72,23 @@ test('curves are set on the asset itself, and Fix makes no edit that needs a new
   await tell('answer', { order });
   expect([suffix, (await applied).written]).toEqual([undefined, ID]);
 
-  const reply = await fetch(`${core.url}/review/api/${review}/take?source=${ID}`, {
-    headers: { authorization: `Bearer ${core.token}` },
-  });
-  const { stores } = resolveOptions(FIX, {}, unpack(await reply.arrayBuffer()));
+  const { stores } = resolveOptions(FIX, {}, await fetchTake(review));
   expect(stores).toContain('replace-tracks');
   expect(stores).not.toContain('retime');
+});
+
+test('a take is checked against the markers of the packages beside it', async () => {
+  const markers = [
+    ['L', 0],
+    ['R', 0.03],
+  ];
+  const folder = folderWith({
+    'Content/SK_Hero.uasset': skeletonPackage(FIGURE),
+    'Content/Walk.uasset': sequencePackage({ name: 'Walk', keyCount: 2, tracks: [], markers }),
+  });
+  const source = join(folder, 'Content/Run.uasset');
+  const { review } = await openReview(core, { id: ID, take: unrealRunner(), source });
+  expect(checkTake(await fetchTake(review)).findings.map(({ code }) => code)).toContain('markers-missing');
 });
 
 test('an order carries any edit, with the label and suffix of its tool', async () => {
