@@ -70,6 +70,11 @@ export function findPlants(analysis: Analysis): Plants | undefined {
   return { gait, floors, soles, heights };
 }
 
+/** `HEIGHT` in leg lengths. */
+export function heightLimit({ sizeCm, analysis }: ClipContext): number {
+  return (HEIGHT * sizeCm) / analysis.legCm;
+}
+
 export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {
   const { legCm } = context.analysis;
   const found = findPlants(context.analysis);
@@ -78,7 +83,7 @@ export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {
   const { first, end } = ownSteps(gait);
   const times = gait.paths.times.subarray(first, end + 1);
   const plants = found.heights.map((heights) => heights.subarray(first, end + 1));
-  const limit = (HEIGHT * context.sizeCm) / legCm;
+  const limit = heightLimit(context);
 
   const { below, above, climbs } = findLevels(context, gait, limit);
   const { footHeight, toeDepth } = context.limits;

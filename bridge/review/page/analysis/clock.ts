@@ -1,4 +1,4 @@
-import type { TimeRange } from '../../../../core/animation/clip.js';
+import type { Numbers, TimeRange } from '../../../../core/animation/clip.js';
 import { lastKeyAt } from '../../../../core/animation/sampling.js';
 import type { FrameGrid } from '../../../../core/animation/timeline.js';
 import { clamp, lerp } from '../../../../core/math/scalar.js';
@@ -19,7 +19,7 @@ export function timeToFrame({ grid: { start, end, rate, frameCount } }: Clock, t
 }
 
 /** The place of a time among the clock's `times`, with a fraction between two of them. */
-export function timeToSample({ times }: Clock, time: number): number {
+export function timeToSample({ times }: { readonly times: Numbers }, time: number): number {
   const before = Math.max(0, lastKeyAt(times, time));
   const step = times[before + 1] - times[before];
   return before + (step > 0 ? clamp((time - times[before]) / step, 0, 1) : 0);
