@@ -1,5 +1,5 @@
 import { previewTool } from '../../../bridge/review/page/analysis/preview.js';
-import { runner } from '../../core/solvers/takes.js';
+import { runner } from '../../support/takes.js';
 import { reviewed } from './folders.js';
 
 const original = reviewed(runner());

@@ -1,6 +1,6 @@
 import { measureTake } from '../../../bridge/review/page/analysis/metrics.js';
-import { standing } from '../../core/solvers/takes.js';
 import { rotationAbout } from '../../support/geometry.js';
+import { standing } from '../../support/takes.js';
 import { reviewed } from './folders.js';
 
 const dip = (time) => Math.max(0, 1 - 4 * Math.abs(time - 1));

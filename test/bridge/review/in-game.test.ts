@@ -8,7 +8,7 @@ import { Playback } from '../../../core/animation/playback.js';
 import { applyEdits } from '../../../core/animation/transaction.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { bakeControls } from '../../../core/tools/leg-bake/bake.js';
-import { runner, synced } from '../../core/solvers/takes.js';
+import { runner, synced } from '../../support/takes.js';
 
 const parked = runner({ rootMotion: true });
 const rig = describeRig(new Analysis(parked));

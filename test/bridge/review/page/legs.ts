@@ -3,7 +3,7 @@ import { readAsset } from '../../../../bridge/workspace/read.js';
 import { positionAt } from '../../../../core/animation/motion.js';
 import { Playback } from '../../../../core/animation/playback.js';
 import * as vec3 from '../../../../core/math/vec3.js';
-import { boneOf } from '../../../support/rigs.js';
+import { boneOf } from '../../../support/clips.js';
 import { describeWithData, sharedData } from '../../../support/shared.js';
 import { pick } from '../browser.js';
 import { folderWith, runnerNamed } from '../folders.js';
