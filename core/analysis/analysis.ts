@@ -1,3 +1,4 @@
+import type { Numbers } from '../animation/clip.js';
 import { Playback } from '../animation/playback.js';
 import type { Contact, Take } from '../animation/take.js';
 import {
@@ -113,12 +114,12 @@ export class Analysis {
 
   /** The take on the frames of its grid. */
   get playback(): Playback {
-    return (this.known.playback ??= Playback.of(this.take, frameTimes(this.take.clip)));
+    return (this.known.playback ??= this.play(frameTimes(this.take.clip)));
   }
 
   /** The take at the times at which its legs are measured and baked. */
   get legPlayback(): Playback {
-    return (this.known.legPlayback ??= Playback.of(this.take, legTimes(this.take, this.body)));
+    return (this.known.legPlayback ??= this.play(legTimes(this.take, this.body)));
   }
 
   /** Where the legs are on each frame of `legPlayback`. */
@@ -216,6 +217,10 @@ export class Analysis {
       loops: this.statedLoop?.loops,
       thresholds: this.thresholds,
     }));
+  }
+
+  private play(times: Numbers): Playback {
+    return (this.known.playback ?? this.known.legPlayback)?.at(times) ?? Playback.of(this.take, times);
   }
 
   private findBody(): Body | TakeForgeError {

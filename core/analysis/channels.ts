@@ -1,15 +1,7 @@
 import { isMoving, type Numbers, type Track } from '../animation/clip.js';
-import {
-  emptyMotion,
-  OFFSET,
-  positionAt,
-  rotationAt,
-  scaleAt,
-  STRIDE,
-  type Motion,
-} from '../animation/motion.js';
+import { scaleAt } from '../animation/motion.js';
 import { Playback } from '../animation/playback.js';
-import { sampleTrack } from '../animation/sampling.js';
+import { sampleKeys, valueKind } from '../animation/sampling.js';
 import type { Skeleton } from '../animation/skeleton.js';
 import type { Take } from '../animation/take.js';
 import type { Body } from '../humanoid/body.js';
@@ -41,31 +33,43 @@ export function* sampleVisibleChannels(
   for (const track of take.clip.tracks) {
     if (track.channel === 'scale' || !isVisible[track.bone] || !isWanted(track.bone) || !isMoving(track))
       continue;
-    const motion = emptyMotion(times.length);
-    sampleTrack(motion, track, times);
+    const values = sampleKeys(track, valueKind(track.channel), times);
     if (track.channel === 'rotation') {
-      const change = (from: number, to: number): Vec3 => rotationVector(motion, from, to);
-      yield { track, change, findSteps: (degrees) => findTurns(motion, degrees) };
+      const change = (from: number, to: number): Vec3 => rotationVector(values, from, to);
+      yield { track, change, findSteps: (degrees) => findTurns(values, Math.cos(toRadians(degrees) / 2)) };
     } else {
       const cm = vec3.scale(scaleAt(rest.component(skeleton[track.bone].parent), 0), space.cmPerUnit);
-      const change = (from: number, to: number): Vec3 =>
-        vec3.multiply(vec3.subtract(positionAt(motion, to), positionAt(motion, from)), cm);
-      const findSteps = (size: number): number[] =>
-        [...times.keys()].filter((at) => at > 0 && vec3.length(change(at - 1, at)) >= size);
-      yield { track, change, findSteps };
+      const change = (from: number, to: number): Vec3 => moveBetween(values, cm, from, to);
+      yield { track, change, findSteps: (size) => findMoves(values, cm, size) };
     }
   }
 }
 
-function findTurns(motion: Motion, degrees: number): number[] {
-  const cosine = Math.cos(toRadians(degrees) / 2);
+/** @param cosine Of half the least turn. */
+function findTurns(rotations: Float64Array, cosine: number): number[] {
   const frames: number[] = [];
-  for (let frame = 1, at = STRIDE + OFFSET.rotation; at < motion.length; frame++, at += STRIDE) {
+  for (let at = 4; at < rotations.length; at += 4) {
     let dot = 0;
-    for (let i = at; i < at + 4; i++) dot += motion[i] * motion[i - STRIDE];
-    if (Math.abs(dot) <= cosine) frames.push(frame);
+    for (let i = at; i < at + 4; i++) dot += rotations[i] * rotations[i - 4];
+    if (Math.abs(dot) <= cosine) frames.push(at / 4);
   }
   return frames;
+}
+
+function findMoves(positions: Float64Array, cm: Vec3, size: number): number[] {
+  const frames: number[] = [];
+  for (let frame = 1; frame < positions.length / 3; frame++)
+    if (vec3.length(moveBetween(positions, cm, frame - 1, frame)) >= size) frames.push(frame);
+  return frames;
+}
+
+/** @param cm The length of one unit along each axis. */
+function moveBetween(positions: Float64Array, cm: Vec3, from: number, to: number): Vec3 {
+  return [
+    (positions[3 * to] - positions[3 * from]) * cm[0],
+    (positions[3 * to + 1] - positions[3 * from + 1]) * cm[1],
+    (positions[3 * to + 2] - positions[3 * from + 2]) * cm[2],
+  ];
 }
 
 /** Nobody sees a control, a camera, or a marker beside a skeleton. An IK bone would only repeat its driver's faults. */
@@ -81,7 +85,7 @@ function findVisibleBones(skeleton: Skeleton, body: Body | undefined): boolean[]
 }
 
 /** The shortest rotation between two frames, as its axis scaled by its angle in degrees. */
-function rotationVector(motion: Motion, from: number, to: number): Vec3 {
-  const change = quat.multiply(rotationAt(motion, to), quat.invert(rotationAt(motion, from)));
+function rotationVector(rotations: Float64Array, from: number, to: number): Vec3 {
+  const change = quat.multiply(quat.keyAt(rotations, 4 * to), quat.invert(quat.keyAt(rotations, 4 * from)));
   return vec3.scale(quat.toVector(change), toDegrees(1));
 }

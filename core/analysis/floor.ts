@@ -1,6 +1,7 @@
 import type { AnswerSource } from '../../schemas/generated/analysis-summary.js';
 import { SIDES, type Body } from '../humanoid/body.js';
-import { median, quantile, toRadians } from '../math/scalar.js';
+import { mean, median, quantile, toRadians } from '../math/scalar.js';
+import { addScaled, lesser, subtract } from '../math/series.js';
 import { measureExtent, type Paths } from './contacts/paths.js';
 import type { Thresholds } from './thresholds.js';
 
@@ -49,27 +50,33 @@ export function estimateFloor(
   paths: Paths,
   { statedLevel, isCycle, thresholds }: FloorHints,
 ): Floor {
-  const { times } = paths;
   const lowest = lowestSole(paths);
-  const settled: number[] = [];
-  // The step from frame 0 is left out, since that frame may be a reference pose.
-  for (let frame = 2; frame < times.length; frame++) {
-    if (
-      Math.abs(lowest[frame] - lowest[frame - 1]) <
-      thresholds.floorSpeed * (times[frame] - times[frame - 1])
-    )
-      settled.push(frame);
-  }
+  const settled = findSettled(paths.times, lowest, thresholds.floorSpeed);
   const source = statedLevel !== undefined ? 'user' : body.isGrounded ? 'file' : 'guess';
   const slope = source === 'guess' && !isCycle ? fitSlope(paths, lowest, settled, thresholds) : undefined;
   const rises = floorHeights({ height: 0, slope }, paths);
-  const levelled = lowest.map((height, frame) => height - rises[frame]);
-  const heights = settled.length > 0 ? settled.map((frame) => levelled[frame]) : [...levelled];
+  const levelled = subtract(lowest, rises);
+  const heights = settled.length > 0 ? pick(levelled, settled) : levelled;
   const bottom = quantile(heights, BELOW_FLOOR_SHARE);
   const standingHeight = median(heights.filter((height) => height <= bottom + thresholds.floorBand));
 
   const level = statedLevel ?? body.ground + (source === 'guess' ? standingHeight * body.legLength : 0);
   return { level, height: (level - body.ground) / body.legLength, slope, standingHeight, source };
+}
+
+/** The frames that the sole reaches slowly. The step from frame 0 is left out, since that frame may be a reference pose. */
+function findSettled(times: Float64Array, sole: Float64Array, speed: number): number[] {
+  const frames: number[] = [];
+  for (let frame = 2; frame < times.length; frame++)
+    if (Math.abs(sole[frame] - sole[frame - 1]) < speed * (times[frame] - times[frame - 1]))
+      frames.push(frame);
+  return frames;
+}
+
+function pick(values: Float64Array, frames: readonly number[]): Float64Array {
+  const picked = new Float64Array(frames.length);
+  for (let at = 0; at < picked.length; at++) picked[at] = values[frames[at]];
+  return picked;
 }
 
 /** On each frame, the height of the floor under the hips. */
@@ -80,17 +87,13 @@ export function floorHeights(
   const heights = new Float64Array(hips[0].length).fill(height);
   if (!slope) return heights;
   const { left, forward, pivot } = slope;
-  return heights.map(
-    (_, frame) => height + left * (hips[0][frame] - pivot[0]) + forward * (hips[2][frame] - pivot[1]),
-  );
+  heights.fill(height - left * pivot[0] - forward * pivot[1]);
+  return addScaled(addScaled(heights, hips[0], left), hips[2], forward);
 }
 
 /** The height of the lower foot's heel or ball. The tips are left out: captured toes often dip through the floor. */
 export function lowestSole(paths: Paths): Float64Array {
-  const [left, right] = SIDES.map((side) => {
-    const [heel, ball] = [paths[side].heel[1], paths[side].ball[1]];
-    return heel.map((height, frame) => Math.min(height, ball[frame]));
-  });
+  const [left, right] = SIDES.map((side) => lesser(paths[side].heel[1], paths[side].ball[1]));
   return left.map((height, frame) => {
     const share = 1 / (1 + Math.exp((height - right[frame]) / BLEND_HEIGHT));
     return share * height + (1 - share) * right[frame];
@@ -105,12 +108,10 @@ function fitSlope(
   { floorSlope }: Thresholds,
 ): Slope | undefined {
   if (settled.length === 0 || measureExtent(hips) <= SLOPE_EVIDENCE.travel) return undefined;
-  const mean = (valueAt: (frame: number) => number): number =>
-    settled.reduce((sum, frame) => sum + valueAt(frame), 0) / settled.length;
-  const series = [hips[0], hips[2], lowest];
-  const centre = series.map((values) => mean((frame) => values[frame]));
+  const series = [hips[0], hips[2], lowest].map((values) => pick(values, settled));
+  const centre = series.map(mean);
   const covariance = (a: number, b: number): number =>
-    mean((frame) => (series[a][frame] - centre[a]) * (series[b][frame] - centre[b]));
+    meanProduct(series[a], centre[a], series[b], centre[b]);
 
   const [xx, zz] = [covariance(0, 0) + SLOPE_DAMPING, covariance(1, 1) + SLOPE_DAMPING];
   const [xz, xy, zy, yy] = [covariance(0, 1), covariance(0, 2), covariance(1, 2), covariance(2, 2)];
@@ -119,4 +120,10 @@ function fitSlope(
   const isSlight = Math.atan(Math.hypot(left, forward)) < toRadians(floorSlope);
   const explainsHeights = left * xy + forward * zy > SLOPE_EVIDENCE.explainedShare * yy;
   return isSlight && explainsHeights ? { left, forward, pivot: [centre[0], centre[1]] } : undefined;
+}
+
+function meanProduct(a: Float64Array, fromA: number, b: Float64Array, fromB: number): number {
+  let total = 0;
+  for (let at = 0; at < a.length; at++) total += (a[at] - fromA) * (b[at] - fromB);
+  return total / a.length;
 }

@@ -70,9 +70,9 @@ function jumpsIn({ change, findSteps }: SampledChannel, frames: number, least: n
   let back = 0;
   for (const frame of suspects) {
     if (frame <= back || frame >= frames) continue;
+    const [before, move, after] = [moveTo(frame - 1), moveTo(frame)!, moveTo(frame + 1)];
+    if (Math.max(apart(move, before), apart(move, after)) < least) continue;
     const moves: Moves = [-2, -1, 0, 1, 2, 3, 4].map((offset) => moveTo(frame + offset));
-    const [, before, move, after] = moves;
-    if (Math.max(apart(move!, before), apart(move!, after)) < least) continue;
     const departures = [stepIn(moves), spikeIn(moves), wideSpikeIn(moves)];
     const lasts = [1, 2, 0].find((count) => standsOut(departures[count]));
     if (lasts === undefined) continue;

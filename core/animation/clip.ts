@@ -83,7 +83,9 @@ export function isMoving({ channel, interpolation, values }: Track): boolean {
   const first = isCubic ? width : 0;
   for (let at = 0; at < values.length; at += width) {
     const isTangent = isCubic && (at / width) % 3 !== 1;
-    let [apart, apartIfNegated, size] = [0, 0, 1];
+    let apart = 0;
+    let apartIfNegated = 0;
+    let size = 1;
     for (let i = 0; i < width; i++) {
       const still = isTangent ? 0 : values[first + i];
       apart = Math.max(apart, Math.abs(values[at + i] - still));

@@ -1,7 +1,7 @@
 import { storeKey, type Quat } from '../math/quat.js';
 import { COLLAPSED, type Transform } from '../math/transform.js';
 import type { Vec3 } from '../math/vec3.js';
-import { CHANNELS, emptyTrack, widthOf, type Channel, type Numbers, type Track } from './clip.js';
+import { CHANNELS, emptyTrack, type Channel, type Numbers, type Track } from './clip.js';
 
 /** One bone's transform at each of a list of times: ten numbers a frame, laid out as `OFFSET` says. */
 export type Motion = Float64Array;
@@ -53,18 +53,30 @@ function setTransform(motion: Motion, frame: number, { translation, rotation, sc
   for (let i = 0; i < 3; i++) motion[at + OFFSET.scale + i] = scale[i];
 }
 
-/** `transform.compose` on every frame. It is written out because nearly all of a tool's time is spent here. */
-export function composeMotion(parent: Motion, child: Motion): Motion {
-  const out = emptyMotion(frameCount(child));
+/** The same transform on every frame. */
+export function holdMotion(frames: number, transform: Transform): Motion {
+  const motion = emptyMotion(frames);
+  setTransform(motion, 0, transform);
+  for (let filled = STRIDE; filled < motion.length; filled *= 2) motion.copyWithin(filled, 0, filled);
+  return motion;
+}
+
+/**
+ * `transform.compose` on every frame. It is written out because much of a tool's time is spent here.
+ * @param out It may be `child` itself.
+ */
+export function composeMotion(parent: Motion, child: Motion, out = emptyMotion(frameCount(child))): Motion {
   for (let at = 0; at < out.length; at += STRIDE) {
     const x = child[at] * parent[at + 7];
     const y = child[at + 1] * parent[at + 8];
     const z = child[at + 2] * parent[at + 9];
     rotateInto(out, at, parent, 1, x, y, z, child);
-    for (let i = 0; i < 3; i++) {
-      out[at + i] += parent[at + i];
-      out[at + 7 + i] = parent[at + 7 + i] * child[at + 7 + i];
-    }
+    out[at] += parent[at];
+    out[at + 1] += parent[at + 1];
+    out[at + 2] += parent[at + 2];
+    out[at + 7] = parent[at + 7] * child[at + 7];
+    out[at + 8] = parent[at + 8] * child[at + 8];
+    out[at + 9] = parent[at + 9] * child[at + 9];
   }
   return out;
 }
@@ -118,6 +130,15 @@ function rotateInto(
   out[at + 6] = qw * ow - qx * ox - qy * oy - qz * oz;
 }
 
+/** Moves each frame along `direction`, by that frame's amount times its length. */
+export function moveAlong(motion: Motion, direction: Vec3, amounts: Float64Array): void {
+  for (let at = 0, frame = 0; at < motion.length; at += STRIDE, frame++) {
+    motion[at] += direction[0] * amounts[frame];
+    motion[at + 1] += direction[1] * amounts[frame];
+    motion[at + 2] += direction[2] * amounts[frame];
+  }
+}
+
 /** Linear tracks for a bone's parent-relative motion. */
 export function bakeTracks(bone: number, times: Numbers, local: Motion, channels = CHANNELS): Track[] {
   return channels.map((channel) => {
@@ -129,12 +150,20 @@ export function bakeTracks(bone: number, times: Numbers, local: Motion, channels
 
 /** Copies one channel into keys from `firstKey` on. Rotations get unit length and the sign of the key before. */
 export function storeKeys(values: Numbers, firstKey: number, local: Motion, channel: Channel): void {
-  const width = widthOf(channel);
-  for (let from = OFFSET[channel], to = firstKey * width; from < local.length; from += STRIDE, to += width) {
-    if (width === 3) {
-      for (let i = 0; i < 3; i++) values[to + i] = local[from + i];
-      continue;
-    }
+  if (channel === 'rotation') storeRotations(values, 4 * firstKey, local, OFFSET.rotation);
+  else storeVectors(values, 3 * firstKey, local, OFFSET[channel]);
+}
+
+function storeVectors(values: Numbers, to: number, local: Motion, from: number): void {
+  for (; from < local.length; from += STRIDE, to += 3) {
+    values[to] = local[from];
+    values[to + 1] = local[from + 1];
+    values[to + 2] = local[from + 2];
+  }
+}
+
+function storeRotations(values: Numbers, to: number, local: Motion, from: number): void {
+  for (; from < local.length; from += STRIDE, to += 4) {
     const x = local[from];
     const y = local[from + 1];
     const z = local[from + 2];

@@ -4,7 +4,7 @@ import { IDENTITY, type Transform } from '../math/transform.js';
 import { CHANNELS, slotOf, type Clip, type Numbers, type Track } from './clip.js';
 import {
   composeMotion,
-  emptyMotion,
+  holdMotion,
   buildMotion,
   OFFSET,
   relativeMotion,
@@ -12,7 +12,7 @@ import {
   transformAt,
   type Motion,
 } from './motion.js';
-import { holdValue, sampleTrack } from './sampling.js';
+import { areSameTimes, sampleTrack } from './sampling.js';
 import { isWithin } from './skeleton.js';
 import type { Rig } from './take.js';
 
@@ -26,8 +26,8 @@ const WINDOW_FRAMES = 2048;
  * so callers must not change the motions that they get. Bone -1 is component space itself.
  */
 export class Playback {
-  private readonly locals = new Map<number, Motion>();
-  private readonly components = new Map<number, Motion>();
+  private locals = new Map<number, Motion>();
+  private components = new Map<number, Motion>();
   private readonly matrices = new Map<number, Affine[]>();
   private readonly shears = new Map<number, boolean>();
 
@@ -59,6 +59,16 @@ export class Playback {
     return next;
   }
 
+  /** The same clip at other times. If they are equal to these, the two evaluate each bone only once between them. */
+  at(times: Numbers): Playback {
+    const next = new Playback(this.rig, times, this.tracks);
+    if (areSameTimes(this.times, times)) {
+      next.locals = this.locals;
+      next.components = this.components;
+    }
+    return next;
+  }
+
   /** Consecutive windows of this playback, each with the index of its first frame. */
   *windows(): Generator<[window: Playback, firstFrame: number]> {
     if (this.times.length <= WHOLE_FRAMES) return yield [this, 0];
@@ -82,15 +92,7 @@ export class Playback {
   /** Relative to the parent. */
   local(bone: number): Motion {
     let motion = this.locals.get(bone);
-    if (!motion) {
-      motion = emptyMotion(this.times.length);
-      for (const channel of CHANNELS) {
-        const track = bone < 0 ? undefined : this.tracks[slotOf({ bone, channel })];
-        if (track) sampleTrack(motion, track, this.times);
-        else holdValue(motion, channel, (bone < 0 ? IDENTITY : this.rig.skeleton[bone].rest)[channel]);
-      }
-      this.locals.set(bone, motion);
-    }
+    if (!motion) this.locals.set(bone, (motion = this.sample(bone)));
     return motion;
   }
 
@@ -100,8 +102,13 @@ export class Playback {
     if (!motion) {
       const parent = bone < 0 ? -1 : this.rig.skeleton[bone].parent;
       if (parent < 0) motion = this.local(bone);
-      else if (!this.shearsChildren(parent)) motion = composeMotion(this.component(parent), this.local(bone));
-      else motion = buildMotion(this.times.length, (frame) => affine.toTransform(this.matrix(bone)[frame]));
+      else if (this.shearsChildren(parent))
+        motion = buildMotion(this.times.length, (frame) => affine.toTransform(this.matrix(bone)[frame]));
+      else {
+        // Few local motions are asked for, so this one is composed in place and not kept.
+        const local = this.locals.get(bone)?.slice() ?? this.sample(bone);
+        motion = composeMotion(this.component(parent), local, local);
+      }
       this.components.set(bone, motion);
     }
     return motion;
@@ -131,8 +138,7 @@ export class Playback {
       const needsMatrices = this.rig.space.scaling === 'matrix' ? isUneven : isMirrored;
       const { parent, rest } = this.rig.skeleton[bone];
       const isKeyed = this.tracks[slotOf({ bone, channel: 'scale' })] !== undefined;
-      shears =
-        this.shearsChildren(parent) || needsMatrices(isKeyed ? this.local(bone) : buildMotion(1, () => rest));
+      shears = this.shearsChildren(parent) || needsMatrices(isKeyed ? this.local(bone) : holdMotion(1, rest));
       this.shears.set(bone, shears);
     }
     return shears;
@@ -145,6 +151,12 @@ export class Playback {
     return buildMotion(above.length, (frame) =>
       affine.fitChild(above[frame], affine.fromTransform(transformAt(target, frame))),
     );
+  }
+
+  private sample(bone: number): Motion {
+    const motion = holdMotion(this.times.length, bone < 0 ? IDENTITY : this.rig.skeleton[bone].rest);
+    if (bone >= 0) for (const track of this.tracksOn(bone)) sampleTrack(motion, track, this.times);
+    return motion;
   }
 }
 

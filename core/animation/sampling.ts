@@ -1,22 +1,8 @@
 import { widthOf, type Channel, type Keys, type Numbers, type Track } from './clip.js';
 import { OFFSET, STRIDE, type Motion } from './motion.js';
 
-/** Fills one channel of `out` with a value that does not change. */
-export function holdValue(out: Motion, channel: Channel, value: readonly number[]): void {
-  const [x, y, z, w] = value;
-  for (let at = OFFSET[channel]; at < out.length; at += STRIDE) {
-    out[at] = x;
-    out[at + 1] = y;
-    out[at + 2] = z;
-    if (channel === 'rotation') out[at + 3] = w;
-  }
-}
-
 /** Fills the track's channel of `out` with its values at the rising `times`, as glTF defines them. */
 export function sampleTrack(out: Motion, track: Track, times: Numbers): void {
-  const key = lastKeyAt(track.times, times[0]);
-  if (track.interpolation !== 'cubic' && isViewInto(track.times, key, times))
-    return copyKeys(out, track, key);
   sampleInto(out, OFFSET[track.channel], STRIDE, track, valueKind(track.channel), times);
 }
 
@@ -43,25 +29,38 @@ function sampleInto(
   kind: ValueKind,
   times: Numbers,
 ): void {
-  const isRotation = kind === 'rotation';
-  const width = isRotation ? 4 : kind;
-  const isCubic = interpolation === 'cubic';
+  const key = interpolation === 'cubic' ? -1 : findAmongKeys(keys, times);
+  if (key >= 0 && kind === 'rotation') return copyRotations(out, offset, stride, values, 4 * key);
+  if (key >= 0 && kind === 3) return copyVectors(out, offset, stride, values, 3 * key);
+  const places = placeAmongKeys(keys, times);
+  const width = kind === 'rotation' ? 4 : kind;
+  if (interpolation === 'cubic') blendCubic(out, offset, stride, values, width, places, keys);
+  else if (interpolation === 'step')
+    blendLinear(out, offset, stride, values, width, { ...places, weights: new Float64Array(times.length) });
+  else if (kind === 'rotation') return blendRotations(out, offset, stride, values, places);
+  else blendLinear(out, offset, stride, values, width, places);
+  if (kind === 'rotation')
+    for (let at = offset; at < out.length; at += stride)
+      storeUnit(out, at, out[at], out[at + 1], out[at + 2], out[at + 3]);
+}
+
+/** For each of a list of times, the key before it, and how far it is from there to the next key: from 0 to under 1. */
+interface Places {
+  readonly before: Int32Array;
+  readonly weights: Float64Array;
+}
+
+function placeAmongKeys(keys: Numbers, times: Numbers): Places {
+  const places = { before: new Int32Array(times.length), weights: new Float64Array(times.length) };
   const last = keys.length - 1;
-  let key = lastKeyAt(keys, times[0]);
-  for (let frame = 0, at = offset; frame < times.length; frame++, at += stride) {
+  for (let frame = 0, key = lastKeyAt(keys, times[0]); frame < times.length; frame++) {
     const time = times[frame];
     while (key < last && keys[key + 1] <= time) key++;
-    if (key === last || time <= keys[key] || interpolation === 'step') {
-      const from = (isCubic ? 3 * key + 1 : key) * width;
-      for (let i = 0; i < width; i++) out[at + i] = values[from + i];
-    } else {
-      const span = keys[key + 1] - keys[key];
-      const weight = (time - keys[key]) / span;
-      if (isCubic) blendCubic(out, at, values, 3 * key * width, width, weight, span);
-      else blendLinear(out, at, values, key * width, width, weight, isRotation);
-    }
-    if (isRotation) normalizeRotation(out, at);
+    places.before[frame] = key;
+    if (key < last && time > keys[key])
+      places.weights[frame] = (time - keys[key]) / (keys[key + 1] - keys[key]);
   }
+  return places;
 }
 
 /** The last key at or before `time`, or the first key. */
@@ -76,74 +75,118 @@ export function lastKeyAt(keys: Numbers, time: number): number {
   return low;
 }
 
-/** Whether `times` is the very memory of the keys from `first` on, as it is for most tracks of a baked clip. */
-function isViewInto(keys: Numbers, first: number, times: Numbers): boolean {
-  return times === keys
-    ? first === 0
-    : times.buffer === keys.buffer &&
-        times.byteOffset === keys.byteOffset + first * keys.BYTES_PER_ELEMENT &&
-        first + times.length <= keys.length;
+export function areSameTimes(a: Numbers, b: Numbers): boolean {
+  return a.length === b.length && findAmongKeys(a, b) === 0;
 }
 
-function copyKeys(out: Motion, { channel, values }: Track, firstKey: number): void {
-  const width = widthOf(channel);
-  for (let at = OFFSET[channel], from = firstKey * width; at < out.length; at += STRIDE, from += width) {
+/** The key from which the keys are at just these times, as they are in most tracks of a baked clip. Else -1. */
+function findAmongKeys(keys: Numbers, times: Numbers): number {
+  const first = lastKeyAt(keys, times[0]);
+  if (keys === times && first === 0) return 0;
+  for (let frame = 0; frame < times.length; frame++) if (keys[first + frame] !== times[frame]) return -1;
+  return first;
+}
+
+function copyVectors(out: Float64Array, at: number, stride: number, values: Numbers, from: number): void {
+  for (; at < out.length; at += stride, from += 3) {
     out[at] = values[from];
     out[at + 1] = values[from + 1];
     out[at + 2] = values[from + 2];
-    if (width === 3) continue;
-    out[at + 3] = values[from + 3];
-    normalizeRotation(out, at);
   }
+}
+
+function copyRotations(out: Float64Array, at: number, stride: number, values: Numbers, from: number): void {
+  for (; at < out.length; at += stride, from += 4)
+    storeUnit(out, at, values[from], values[from + 1], values[from + 2], values[from + 3]);
 }
 
 function blendLinear(
-  out: Motion,
+  out: Float64Array,
   at: number,
+  stride: number,
   values: Numbers,
-  from: number,
   width: number,
-  weight: number,
-  isRotation: boolean,
+  { before, weights }: Places,
 ): void {
-  let before = 1 - weight;
-  let after = weight;
-  if (isRotation) {
-    let cosine = 0;
-    for (let i = 0; i < 4; i++) cosine += values[from + i] * values[from + 4 + i];
-    if (Math.abs(cosine) < 1 - 1e-6) {
-      const arc = Math.acos(Math.abs(cosine));
-      before = Math.sin(before * arc);
-      after = Math.sin(after * arc);
-    }
-    if (cosine < 0) after = -after;
+  for (let frame = 0; frame < before.length; frame++, at += stride) {
+    const from = before[frame] * width;
+    const weight = weights[frame];
+    for (let i = 0; i < width; i++)
+      out[at + i] =
+        weight === 0 ? values[from + i] : (1 - weight) * values[from + i] + weight * values[from + width + i];
   }
-  for (let i = 0; i < width; i++) out[at + i] = before * values[from + i] + after * values[from + width + i];
+}
+
+/** Along the shorter arc, at a steady speed. */
+function blendRotations(
+  out: Float64Array,
+  at: number,
+  stride: number,
+  values: Numbers,
+  { before, weights }: Places,
+): void {
+  for (let frame = 0; frame < before.length; frame++, at += stride) {
+    let later = weights[frame];
+    let earlier = 1 - later;
+    const a = 4 * before[frame];
+    const b = later === 0 ? a : a + 4;
+    const cosine =
+      values[a] * values[b] +
+      values[a + 1] * values[b + 1] +
+      values[a + 2] * values[b + 2] +
+      values[a + 3] * values[b + 3];
+    // Halfway, the middle of the chord points at the middle of the arc.
+    if (later !== 0 && later !== 0.5 && Math.abs(cosine) < 1 - 1e-6) {
+      const arc = Math.acos(Math.abs(cosine));
+      earlier = Math.sin(earlier * arc);
+      later = Math.sin(later * arc);
+    }
+    later *= cosine < 0 ? -1 : 1;
+    storeUnit(
+      out,
+      at,
+      earlier * values[a] + later * values[b],
+      earlier * values[a + 1] + later * values[b + 1],
+      earlier * values[a + 2] + later * values[b + 2],
+      earlier * values[a + 3] + later * values[b + 3],
+    );
+  }
 }
 
 function blendCubic(
-  out: Motion,
+  out: Float64Array,
   at: number,
+  stride: number,
   values: Numbers,
-  from: number,
   width: number,
-  u: number,
-  span: number,
+  { before, weights }: Places,
+  keys: Numbers,
 ): void {
-  const arrived = u * u * (3 - 2 * u);
-  const leaving = span * u * (1 - u) * (1 - u);
-  const arriving = span * u * u * (u - 1);
-  for (let i = 0; i < width; i++) {
-    out[at + i] =
-      (1 - arrived) * values[from + width + i] +
-      leaving * values[from + 2 * width + i] +
-      arriving * values[from + 3 * width + i] +
-      arrived * values[from + 4 * width + i];
+  for (let frame = 0; frame < before.length; frame++, at += stride) {
+    const key = before[frame];
+    const u = weights[frame];
+    const span = u === 0 ? 0 : keys[key + 1] - keys[key];
+    const arrived = u * u * (3 - 2 * u);
+    const leaving = span * u * (1 - u) * (1 - u);
+    const arriving = span * u * u * (u - 1);
+    for (let i = 0, from = (3 * key + 1) * width; i < width; i++, from++) {
+      out[at + i] =
+        u === 0
+          ? values[from]
+          : (1 - arrived) * values[from] +
+            leaving * values[from + width] +
+            arriving * values[from + 2 * width] +
+            arrived * values[from + 3 * width];
+    }
   }
 }
 
-function normalizeRotation(out: Motion, at: number): void {
-  const factor = 1 / Math.sqrt(out[at] ** 2 + out[at + 1] ** 2 + out[at + 2] ** 2 + out[at + 3] ** 2);
-  if (factor === Infinity) out[at + 3] = 1;
-  else for (let i = 0; i < 4; i++) out[at + i] *= factor;
+/** Writes a rotation at unit length. One that has no length is no rotation. */
+function storeUnit(out: Motion, at: number, x: number, y: number, z: number, w: number): void {
+  const squared = x * x + y * y + z * z + w * w;
+  const factor = squared === 0 ? 0 : 1 / Math.sqrt(squared);
+  out[at] = x * factor;
+  out[at + 1] = y * factor;
+  out[at + 2] = z * factor;
+  out[at + 3] = squared === 0 ? 1 : w * factor;
 }

@@ -116,13 +116,13 @@ export function frameTimes(clip: Clip): Float64Array {
   const { start, end, rate, frames } = findFrameGrid(clip);
   const keys = keyTimes(clip.tracks);
   const near = Math.max(NEAR_KEY, slack(end, rate)) / rate;
-  let key = 0;
-  return Float64Array.from(frames, (frame) => {
-    const time = Math.min(start + frame / rate, end);
-    const distanceTo = (index: number): number => Math.abs(keys[index] - time);
-    while (key + 1 < keys.length && (keys[key + 1] <= time || distanceTo(key + 1) <= distanceTo(key))) key++;
-    return distanceTo(key) <= near ? keys[key] : time;
-  });
+  const times = new Float64Array(frames.length);
+  for (let at = 0, key = 0; at < times.length; at++) {
+    const time = Math.min(start + frames[at] / rate, end);
+    while (key + 1 < keys.length && keys[key + 1] - time <= Math.abs(keys[key] - time)) key++;
+    times[at] = Math.abs(keys[key] - time) <= near ? keys[key] : time;
+  }
+  return times;
 }
 
 /**
@@ -152,23 +152,29 @@ export function keyTimes(tracks: readonly Track[]): Numbers {
  * sparser. A bone that follows another moves on a line while the other swings on arcs, so sparse keys drift.
  */
 export function bakeTimes(clip: Clip, tracks: readonly Track[] = clip.tracks): Numbers {
-  const { start, end, rate, frames } = findFrameGrid(clip);
+  const grid = findFrameGrid(clip);
   const isSingle = (tracks.length > 0 ? tracks : clip.tracks).every(
     ({ times }) => times instanceof Float32Array,
   );
   const toTimes = (times: number[]): Numbers =>
     isSingle ? Float32Array.from(times) : Float64Array.from(times);
 
-  const keys = union([...timeLists(tracks), toTimes([start, end])]);
+  const keys = union([...timeLists(tracks), toTimes([grid.start, grid.end])]);
+  return union([keys, toTimes(findFramesBetween(keys, grid))]);
+}
+
+/** The times of the frames that lie in the gaps of more than a frame between keys. */
+function findFramesBetween(keys: Numbers, { start, end, rate, frames }: FrameGrid): number[] {
   const added: number[] = [];
   for (let key = 1, next = 0; key < keys.length; key++) {
     const near = slack(keys[key], rate);
-    const [from, to] = [(keys[key - 1] - start) * rate, (keys[key] - start) * rate];
+    const from = (keys[key - 1] - start) * rate;
+    const to = (keys[key] - start) * rate;
     if (to - from <= 1 + 3 * near) continue;
     while (frames[next] < from + near) next++;
     for (; frames[next] < to - near; next++) added.push(Math.min(start + frames[next] / rate, end));
   }
-  return union([keys, toTimes(added)]);
+  return added;
 }
 
 /** In frames. Single-precision times grow coarse late in a long take. */

@@ -5,7 +5,7 @@ import { eitherPart } from '../analysis/contacts/detect.js';
 import { ownSteps, takesSteps, type Gait } from '../analysis/contacts/gait.js';
 import { measureExtent, pointAt, soleHeights } from '../analysis/contacts/paths.js';
 import { toDegrees } from '../math/scalar.js';
-import { findRuns, minMax } from '../math/series.js';
+import { addScaled, findRuns, lesser, minMax, subtract } from '../math/series.js';
 import * as vec3 from '../math/vec3.js';
 import { findEpisodes, inCm, spoken, type Episode, type Fault } from './fault.js';
 import { AIRBORNE, onStandingLevel, standsOrSteps } from './footing.js';
@@ -59,9 +59,7 @@ export function findPlants(analysis: Analysis): Plants | undefined {
   const standing = onStandingLevel(analysis);
   const { gait } = standing;
   const floors = floorHeights(analysis.floor, gait.paths);
-  const soles = SIDES.map((side) =>
-    soleHeights(gait.paths[side]).map((height, frame) => height - floors[frame]),
-  );
+  const soles = SIDES.map((side) => subtract(soleHeights(gait.paths[side]), floors));
   const trustsContacts = standing === analysis || standsOrSteps(gait);
   const heights = SIDES.map((side, i) => plantHeights(gait, side, soles[i], soles[1 - i], trustsContacts));
   const { first, end } = ownSteps(gait);
@@ -86,31 +84,20 @@ export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {
   const limit = heightLimit(context);
 
   const { below, above, climbs } = findLevels(context, gait, limit);
+  const lowestLevels = addScaled(below, floors.subarray(first), 1);
   const { footHeight, toeDepth } = context.limits;
   const sightings = SIDES.flatMap((side, i): Sighting[] => {
     const { heel, ball, tip } = gait.paths[side];
     const { ankle, ball: toes } = context.body.legs[side];
-    const depthsOf = (heightAt: (frame: number) => number): Float64Array =>
-      times.map((_, frame) => floors[first + frame] + below[frame] - heightAt(first + frame));
-    const sinks = findEpisodes(
-      times,
-      depthsOf((frame) => Math.min(heel[1][frame], ball[1][frame])),
-      limit,
-      limit / 2,
-    );
+    const depthsOf = (heights: Float64Array): Float64Array => subtract(lowestLevels, heights.subarray(first));
+    const sinks = findEpisodes(times, depthsOf(lesser(heel[1], ball[1])), limit, limit / 2);
     // The toes of a sunken foot are at fault only where they go deeper still.
     const sunk = sinks.reduce((deepest, { peak }) => Math.max(deepest, peak), 0);
     const isFolded = ({ at }: Episode): boolean => measureFold(gait.paths[side], first + at) > FOLDED;
-    const toeDips = findEpisodes(
-      times,
-      depthsOf((frame) => tip[1][frame]),
-      limit / 4,
-    ).filter((episode) => episode.peak - sunk > (isFolded(episode) ? limit / 4 : limit));
-    const floats = findEpisodes(
-      times,
-      plants[i].map((height, frame) => height - above[frame]),
-      limit,
-    ).map((episode) => {
+    const toeDips = findEpisodes(times, depthsOf(tip[1]), limit / 4).filter(
+      (episode) => episode.peak - sunk > (isFolded(episode) ? limit / 4 : limit),
+    );
+    const floats = findEpisodes(times, subtract(plants[i], above), limit).map((episode) => {
       // A plant has one height, that of its lowest frame.
       const lowest =
         soles[i].indexOf(plants[i][episode.at], first + times.indexOf(episode.seconds.first)) - first;
@@ -143,13 +130,15 @@ export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {
   const [lowest] = minMax(below);
   const walks = vec3.length(gait.groundVelocity) > 0 || measureExtent(gait.clip.hips) > 1;
   const visibles = sightings.filter(({ peak, visible }) => peak * legCm >= visible * context.sizeCm);
-  const plantTimes = times.filter((_, frame) => plants.some((heights) => !Number.isNaN(heights[frame])));
+  const isPlanted = (_: number, frame: number): boolean =>
+    plants.some((heights) => !Number.isNaN(heights[frame]));
+  const [firstPlant, lastPlant] = [times.find(isPlanted)!, times.findLast(isPlanted)!];
   return sightings.map(({ code, bone, seconds, peak, at, visible }) => {
     const measured = inCm(peak * legCm);
     const isLoneDip =
       code !== 'foot-float' && visibles.length === 1 && seconds.last - seconds.first < LONE_DIP.seconds;
     // A foot that dangles through the floor at one end of a clip is in a jump or a fall.
-    const dangles = seconds.last < plantTimes[0] || seconds.first > plantTimes[plantTimes.length - 1];
+    const dangles = seconds.last < firstPlant || seconds.first > lastPlant;
     const isSmall = measured.value < visible * context.sizeCm * (isLoneDip ? LONE_DIP.times : 1);
     // A foot that swings below a raised level hangs beside a ledge.
     const isBesideLedge = below[at] > lowest && plants.every((heights) => Number.isNaN(heights[at]));

@@ -1,6 +1,6 @@
 import type { Span } from '../../schemas/generated/check-report.js';
 import { SIDES, type Side } from '../humanoid/body.js';
-import { clamp, median } from '../math/scalar.js';
+import { clamp, hypot, median } from '../math/scalar.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { eitherPart } from '../analysis/contacts/detect.js';
 import { ownSteps, type Gait } from '../analysis/contacts/gait.js';
@@ -25,7 +25,10 @@ const DRAG = { height: 0.03, rising: 0.03, hipAbove: 0.5, seconds: 0.15, shuffle
 /** The frames at each end of a plant that cover less than this share of its slide are not reported. */
 const STILL_SHARE = 0.02;
 
-type Move = readonly [left: number, forward: number];
+interface Move {
+  readonly left: number;
+  readonly forward: number;
+}
 
 interface Slide {
   readonly seconds: Span;
@@ -76,7 +79,7 @@ function findFootSlides({ gait, legCm, sizeCm }: Analysis, side: Side): Slide[] 
     // A plant across a loop's seam is measured whole, and one that never ends over one cycle.
     const run = plant.end - plant.first > own.end - own.first ? { first, end } : plant;
     const { legs, worst, covered } = measureSlip(gait, side, run, sole);
-    const stride = Math.min(Math.hypot(...measureMove(gait, hips, run.first, run.end)), SLIDE.longestStride);
+    const stride = Math.min(lengthOf(measureMove(gait, hips, run.first, run.end)), SLIDE.longestStride);
     if (legs * legCm <= SLIDE.sizes * sizeCm + SLIDE.ofStride * stride * legCm) return [];
 
     // Only the frames on which the foot moves are reported. Across a loop's seam, that may be one end of the clip.
@@ -110,7 +113,7 @@ function groundedSteps(gait: Gait, side: Side, sole: Float64Array, sizeInLegs: n
   for (const { first, end } of findRuns(keepsDown)) {
     let fastest = 0;
     for (let step = first; step < end; step++)
-      fastest = Math.max(fastest, Math.hypot(...slipOn(gait, side, step)) / (times[step + 1] - times[step]));
+      fastest = Math.max(fastest, lengthOf(slipOn(gait, side, step)) / (times[step + 1] - times[step]));
     const isLasting = times[end] - times[first] >= DRAG.seconds || (grounded[first - 1] && grounded[end]);
     if (isLasting && fastest < DRAG.shuffle * sizeInLegs) grounded.fill(1, first, end);
   }
@@ -126,41 +129,45 @@ function measureSlip(
 ): { legs: number; worst: number; covered: Float64Array } {
   const ceiling = median(sole.subarray(first, end + 1)) + BEARING;
   const covered = new Float64Array(end - first + 1);
-  let [left, forward, legs, worst] = [0, 0, 0, first];
-  for (let step = first; step < end; step++) {
-    const [across, along] =
-      Math.min(sole[step], sole[step + 1]) > ceiling ? [0, 0] : slipOn(gait, side, step);
-    covered[step - first + 1] = covered[step - first] + Math.hypot(across, along);
-    [left, forward] = [left + across, forward + along];
-    const distance = Math.hypot(left, forward);
-    if (distance > legs) [legs, worst] = [distance, step + 1];
+  const slip = { legs: 0, worst: first, covered };
+  for (let step = first, left = 0, forward = 0; step < end; step++) {
+    covered[step - first + 1] = covered[step - first];
+    if (Math.min(sole[step], sole[step + 1]) > ceiling) continue;
+    const move = slipOn(gait, side, step);
+    covered[step - first + 1] += lengthOf(move);
+    const distance = hypot((left += move.left), (forward += move.forward));
+    if (distance <= slip.legs) continue;
+    slip.legs = distance;
+    slip.worst = step + 1;
   }
-  return { legs, worst, covered };
+  return slip;
 }
 
 /** The move of the point between heel, ball and tip that moves least, so that a roll or a pivot is no slide. */
 function slipOn(gait: Gait, side: Side, step: number): Move {
   const leg = gait.paths[side];
-  const [heel, ball, tip] = [leg.heel, leg.ball, leg.tip].map((path) =>
-    measureMove(gait, path, step, step + 1),
-  );
-  const [rear, front] = [leastBetween(heel, ball), leastBetween(ball, tip)];
-  return rear[0] ** 2 + rear[1] ** 2 < front[0] ** 2 + front[1] ** 2 ? rear : front;
+  const ball = measureMove(gait, leg.ball, step, step + 1);
+  const rear = leastBetween(measureMove(gait, leg.heel, step, step + 1), ball);
+  const front = leastBetween(ball, measureMove(gait, leg.tip, step, step + 1));
+  return lengthOf(rear) < lengthOf(front) ? rear : front;
 }
 
 /** Against the ground, which moves under a clip that walks in place. */
-function measureMove(
-  { paths: { times }, groundVelocity }: Gait,
-  [x, , z]: Path,
-  from: number,
-  to: number,
-): Move {
+function measureMove({ paths: { times }, groundVelocity }: Gait, path: Path, from: number, to: number): Move {
   const seconds = times[to] - times[from];
-  return [x[to] - x[from] - groundVelocity[0] * seconds, z[to] - z[from] - groundVelocity[2] * seconds];
+  return {
+    left: path[0][to] - path[0][from] - groundVelocity[0] * seconds,
+    forward: path[2][to] - path[2][from] - groundVelocity[2] * seconds,
+  };
 }
 
-function leastBetween([x, z]: Move, [toX, toZ]: Move): Move {
-  const [dx, dz] = [toX - x, toZ - z];
-  const share = clamp(-(x * dx + z * dz) / (dx * dx + dz * dz) || 0, 0, 1);
-  return [x + share * dx, z + share * dz];
+function leastBetween({ left, forward }: Move, to: Move): Move {
+  const dx = to.left - left;
+  const dz = to.forward - forward;
+  const share = clamp(-(left * dx + forward * dz) / (dx * dx + dz * dz) || 0, 0, 1);
+  return { left: left + share * dx, forward: forward + share * dz };
+}
+
+function lengthOf({ left, forward }: Move): number {
+  return hypot(left, forward);
 }

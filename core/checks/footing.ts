@@ -2,7 +2,7 @@ import type { Analysis } from '../analysis/analysis.js';
 import { takesSteps, type Gait } from '../analysis/contacts/gait.js';
 import { SIDES } from '../humanoid/body.js';
 import { minMax } from '../math/series.js';
-import { footLock } from '../solvers/foot-lock/foot-lock.js';
+import { lockUntilStill } from '../solvers/foot-lock/passes.js';
 import type { ClipContext } from './context.js';
 
 // What several checks need to know of where the feet stand. Each view of a clip is made once.
@@ -42,17 +42,19 @@ export function takesFloorAlong({ analysis: { rootPath }, take }: ClipContext, l
 }
 
 /** The clip as Foot Lock would leave it. A finding names that repair only if it has been seen to work. */
-export const afterFootLock = oncePerClip((analysis) =>
-  analysis.after(footLock(analysis.take, { syncIk: false }, analysis).edits),
-);
+export const afterFootLock = oncePerClip(lock);
 
 /** Thresholds with which Foot Lock also takes a dragged foot for a planted one. */
 export const FIRM_LOCK = { contactSpeed: 1, contactSureSpeed: 0.9 };
 
 export const afterFirmLock = oncePerClip((analysis) => {
   const firm = analysis.stating({ thresholds: { ...analysis.overrides.thresholds, ...FIRM_LOCK } });
-  return analysis.after(footLock(firm.take, { syncIk: false }, firm).edits);
+  return lock(firm).stating({ thresholds: analysis.overrides.thresholds });
 });
+
+function lock(analysis: Analysis): Analysis {
+  return lockUntilStill(analysis, { stretch: false }).last.analysis;
+}
 
 function oncePerClip(derive: (analysis: Analysis) => Analysis): (analysis: Analysis) => Analysis {
   const known = new WeakMap<Analysis, Analysis>();

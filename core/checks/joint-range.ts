@@ -115,10 +115,10 @@ function hingeFaults(
   const degrees = measureFrames(playback, (window) => {
     const [a, b, c] = [upper, middle, end].map((bone) => window.component(bone));
     return (frame) => {
-      const first = vec3.normalize(vec3.subtract(positionAt(b, frame), positionAt(a, frame)));
-      const second = vec3.normalize(vec3.subtract(positionAt(c, frame), positionAt(b, frame)));
-      const back = vec3.dot(second, quat.rotate(rotationAt(a, frame), backLocal));
-      const bend = vec3.angle(first, second);
+      const second = vec3.subtract(positionAt(c, frame), positionAt(b, frame));
+      const back = vec3.dot(second, quat.rotate(rotationAt(a, frame), backLocal)) / vec3.length(second);
+      if (!(back > 0)) return 0;
+      const bend = vec3.angle(vec3.subtract(positionAt(b, frame), positionAt(a, frame)), second);
       // A limb that bends mostly to the side has had its upper bone rolled, which says nothing about the joint.
       const isBackwards = back > BACKWARD_SHARE * Math.sin(bend) && toDegrees(bend) < FOLDED;
       return isBackwards ? toDegrees(bend) : 0;
@@ -147,9 +147,11 @@ function socketFaults(
       return quat.multiply(quat.multiply(referencePose[above].rotation, local), fromReference);
     };
   };
+  const toParent = quat.multiply(fromReference, referencePose[above].rotation);
   const cosines = measureFrames(playback, (window) => {
-    const rotation = rotationsIn(window);
-    return (frame) => Math.abs(rotation(frame)[3]);
+    const [parent, child] = [window.component(above), window.component(joint)];
+    return (frame) =>
+      Math.abs(quat.dot(rotationAt(parent, frame), quat.multiply(rotationAt(child, frame), toParent)));
   });
   // No part of a rotation is larger than the whole, and most joints never come near a limit.
   const largest = toDegrees(2 * Math.acos(Math.min(minMax(cosines)[0], 1)));

@@ -2,19 +2,14 @@ import { PathLength } from '../animation/gaps.js';
 import { positionAt } from '../animation/motion.js';
 import { Playback } from '../animation/playback.js';
 import { lineage } from '../animation/skeleton.js';
-import { quantile, round } from '../math/scalar.js';
-import { differentiate, minMax } from '../math/series.js';
+import { SIDES } from '../humanoid/body.js';
+import { quantile, quantiles, round } from '../math/scalar.js';
+import { differentiate, lengths, lesser, minMax, scaled, subtract } from '../math/series.js';
 import * as vec3 from '../math/vec3.js';
 import type { Analysis } from '../analysis/analysis.js';
-import { findSupport } from '../analysis/contacts/drift.js';
+import { findSupport, measureShares } from '../analysis/contacts/drift.js';
 import type { Gait } from '../analysis/contacts/gait.js';
-import {
-  measureExtent,
-  inComponentSpace,
-  mapPaths,
-  type Path,
-  type Paths,
-} from '../analysis/contacts/paths.js';
+import { measureExtent, inComponentSpace, type Path, type Paths } from '../analysis/contacts/paths.js';
 import { LEVEL } from './codes.js';
 import type { Fault } from './fault.js';
 import { afterFootLock, onStandingLevel } from './footing.js';
@@ -81,22 +76,15 @@ function compareTravel(analysis: Analysis, gait: Gait): Misfit | undefined {
   const { paths, clip } = gait;
   const { times, hips } = paths;
   const [left, forward] = [hips[0], hips[2]].map((values) => differentiate(times, values, 0));
-  const fromHips = ([x, y, z]: Path): Path => [
-    x.map((at, i) => at - hips[0][i]),
-    y,
-    z.map((at, i) => at - hips[2][i]),
-  ];
-  const support = findSupport({ ...gait, paths: mapPaths(paths, times, fromHips) });
-  const shares = support.steps.flatMap((step, i) => {
-    const squared = left[step] ** 2 + forward[step] ** 2;
-    return squared < MOVING ** 2
-      ? []
-      : -(support.left[i] * left[step] + support.forward[i] * forward[step]) / squared;
+  const fromHips = ([x, y, z]: Path): Path => [subtract(x, hips[0]), y, subtract(z, hips[2])];
+  const [leftLeg, rightLeg] = SIDES.map((side) => ({ ...paths[side], ball: fromHips(paths[side].ball) }));
+  const support = findSupport({
+    ...gait,
+    paths: { times, hips: fromHips(hips), left: leftLeg, right: rightLeg },
   });
+  const shares = scaled(Float64Array.from(measureShares(support, left, forward, MOVING)), -1);
   // A wrong scale is wrong on most steps. One skid is a slide.
-  const [low, usual, high] = [0.5 - STEADY.spread, 0.5, 0.5 + STEADY.spread].map((share) =>
-    quantile(shares, share),
-  );
+  const [low, usual, high] = quantiles(shares, [0.5 - STEADY.spread, 0.5, 0.5 + STEADY.spread]);
   const isSteady = shares.length > STEADY.steps && low > 0 && (low > 1 || high < 1);
   if (!isSteady || measureJourney(clip) * Math.min(usual, 2) < WALK.distance || !walks(paths, left, forward))
     return undefined;
@@ -114,15 +102,12 @@ function measureJourney({ hips }: Paths): number {
 
 /** Whether the body stays on its feet, and each of them takes the lead. */
 function walks({ hips, left, right }: Paths, leftward: Float64Array, forward: Float64Array): boolean {
-  const leads = leftward.map((x, step) => {
-    const speed = Math.hypot(x, forward[step]);
-    const [across, along] = [0, 2].map((axis) => left.ball[axis][step] - right.ball[axis][step]);
-    return speed < MOVING ? 0 : (across * x + along * forward[step]) / speed;
-  });
-  const [behind, ahead] = minMax(leads);
-  const heights = hips[1].map(
-    (height, frame) => height - Math.min(left.ball[1][frame], right.ball[1][frame]),
+  const [across, along] = [0, 2].map((axis) => subtract(left.ball[axis], right.ball[axis]));
+  const leads = lengths(leftward, forward).map((speed, step) =>
+    speed < MOVING ? 0 : (across[step] * leftward[step] + along[step] * forward[step]) / speed,
   );
+  const [behind, ahead] = minMax(leads);
+  const heights = subtract(hips[1], lesser(left.ball[1], right.ball[1]));
   return Math.min(-behind, ahead) > WALK.lead && quantile(heights, WALK.lowShare) > WALK.hipAbove;
 }
 

@@ -148,8 +148,9 @@ function observeSole(
   });
   const findUp = (pose: Sample, bone: number): Vec3 => quat.rotate(quat.invert(pose(bone).rotation), up);
   const ups = planted.map((pose) => findUp(pose, ankle));
+  const cosine = Math.cos(HELD.angle);
   const flat = ups
-    .map((own) => planted.filter((_, at) => vec3.dot(own, ups[at]) > Math.cos(HELD.angle)))
+    .map((own) => planted.filter((_, at) => vec3.dot(own, ups[at]) > cosine))
     .reduce((most, alike) => (alike.length > most.length ? alike : most), []);
   if (flat.length === 0) return undefined;
   const meanUp = (bone: number): Vec3 =>

@@ -1,5 +1,5 @@
 import type { Rig, Space } from '../animation/take.js';
-import { quantile } from '../math/scalar.js';
+import { quantile, quantiles } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import { SIDES, type BodyBones } from './body.js';
@@ -88,10 +88,11 @@ function isLying(poses: readonly Sample[], bones: BodyBones, up: Vec3, legLength
     const heights = poses.map(
       (pose) => Math.min(...joints.map((bone) => vec3.dot(pose(bone).translation, up))) / legLength,
     );
-    return quantile(heights, 0.1) > least && quantile(heights, 0.9) < most;
+    const [low, high] = quantiles(heights, [0.1, 0.9]);
+    return low > least && high < most;
   };
   return (
-    staysWithin([bones.legs.left.hip, bones.legs.right.hip], LYING.hips, Infinity) &&
-    [lower, [findTopBone(bones), ...arms]].every((joints) => staysWithin(joints, LYING.below, LYING.above))
+    [[findTopBone(bones), ...arms], lower].every((joints) => staysWithin(joints, LYING.below, LYING.above)) &&
+    staysWithin([bones.legs.left.hip, bones.legs.right.hip], LYING.hips, Infinity)
   );
 }

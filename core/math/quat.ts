@@ -97,6 +97,11 @@ export function slerp(from: Quat, to: Quat, weight: number): Quat {
   ]);
 }
 
+/** The rotation at index `at` of a flat list. */
+export function keyAt(keys: Float64Array, at: number): Quat {
+  return [keys[at], keys[at + 1], keys[at + 2], keys[at + 3]];
+}
+
 /**
  * Writes a rotation key at index `at` of a flat list, with the sign that is nearer to the key before it, so that no
  * player takes the long way round. A first key gets a positive w.

@@ -6,6 +6,11 @@ export function lerp(from: number, to: number, weight: number): number {
   return from + (to - from) * weight;
 }
 
+/** For loops over frames: `Math.hypot` guards against overflow, and is many times slower for it. */
+export function hypot(x: number, y: number): number {
+  return Math.sqrt(x * x + y * y);
+}
+
 export function toDegrees(radians: number): number {
   return (radians * 180) / Math.PI;
 }
@@ -32,8 +37,13 @@ export function mean(values: ArrayLike<number>): number {
 
 /** The value that `share` (0 to 1) of the values lie below, or 0 when there are none. */
 export function quantile(values: ArrayLike<number>, share: number): number {
-  const sorted = Float64Array.from(values).sort();
-  return sorted.length === 0 ? 0 : sorted[Math.round(share * (sorted.length - 1))];
+  return quantiles(values, [share])[0];
+}
+
+/** Several, for the cost of one. */
+export function quantiles(values: ArrayLike<number>, shares: readonly number[]): number[] {
+  const sorted = new Float64Array(values).sort();
+  return shares.map((share) => (sorted.length === 0 ? 0 : sorted[Math.round(share * (sorted.length - 1))]));
 }
 
 export function median(values: ArrayLike<number>): number {

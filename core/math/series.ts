@@ -19,11 +19,54 @@ export function findRuns(flags: Uint8Array): Run[] {
   return runs;
 }
 
+/** The change over the step from one sample to the next. */
+export function changeOn(values: Float64Array, step: number): number {
+  return values[step + 1] - values[step];
+}
+
+/** `a + b * factor`, value by value. */
+export function addScaled(a: Float64Array, b: Float64Array, factor: number): Float64Array {
+  const out = new Float64Array(a.length);
+  for (let i = 0; i < out.length; i++) out[i] = a[i] + b[i] * factor;
+  return out;
+}
+
+export function subtract(a: Float64Array, b: Float64Array): Float64Array {
+  return addScaled(a, b, -1);
+}
+
+/** The length of each vector with these components. The third, where there is one, counts `weight` times. */
+export function lengths(x: Float64Array, y: Float64Array, z = x, weight = Number(z !== x)): Float64Array {
+  const out = new Float64Array(x.length);
+  for (let i = 0; i < out.length; i++)
+    out[i] = Math.sqrt(x[i] * x[i] + y[i] * y[i] + weight * z[i] * (weight * z[i]));
+  return out;
+}
+
+export function shifted(values: Float64Array, by: number): Float64Array {
+  const out = new Float64Array(values.length);
+  for (let i = 0; i < out.length; i++) out[i] = values[i] + by;
+  return out;
+}
+
+export function scaled(values: Float64Array, factor: number): Float64Array {
+  const out = new Float64Array(values.length);
+  for (let i = 0; i < out.length; i++) out[i] = values[i] * factor;
+  return out;
+}
+
+/** The lesser of each two values. */
+export function lesser(a: Float64Array, b: Float64Array): Float64Array {
+  const out = new Float64Array(a.length);
+  for (let i = 0; i < out.length; i++) out[i] = Math.min(a[i], b[i]);
+  return out;
+}
+
 /** The largest value within `seconds` of each sample. */
 export function nearbyMax(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
   const out = new Float64Array(values.length);
   // The samples that could still be a window's largest, in falling order of value.
-  const queue: number[] = [];
+  const queue = new Int32Array(values.length);
   for (let i = 0, next = 0, head = 0, tail = 0; i < values.length; i++) {
     for (; next < values.length && times[next] <= times[i] + seconds; next++) {
       while (tail > head && values[queue[tail - 1]] <= values[next]) tail--;
@@ -84,6 +127,7 @@ export function ease(u: number): number {
 
 /** A smooth upper envelope of the values. Each peak is widened before it is smoothed, so that none is cut off. */
 export function easedCover(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
+  if (maxAbs(values) === 0) return values;
   const widened = nearbyMax(times, values, seconds);
   return nearbyMean(times, nearbyMean(times, widened, seconds / 2), seconds / 2);
 }

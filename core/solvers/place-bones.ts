@@ -1,19 +1,11 @@
 import { areStepped, type Channel, type Track } from '../animation/clip.js';
-import {
-  emptyMotion,
-  OFFSET,
-  positionAt,
-  rotationAt,
-  scaleAt,
-  STRIDE,
-  bakeTracks,
-  type Motion,
-} from '../animation/motion.js';
+import { largestGap } from '../animation/gaps.js';
+import { positionAt, rotationAt, scaleAt, STRIDE, bakeTracks, type Motion } from '../animation/motion.js';
 import type { Playback } from '../animation/playback.js';
 import { isWithin, lineage } from '../animation/skeleton.js';
 import * as quat from '../math/quat.js';
 import type { Quat } from '../math/quat.js';
-import * as vec3 from '../math/vec3.js';
+import { toRadians } from '../math/scalar.js';
 import type { Vec3 } from '../math/vec3.js';
 
 /** Where bones should be in component space, by bone. Scales are ignored. */
@@ -25,9 +17,14 @@ const [SAME_CM, SAME_RADIANS] = [0.004, 2e-5];
 /** Sets one frame of a placement. */
 export function place(motion: Motion, frame: number, position: Vec3, rotation: Quat): void {
   const at = frame * STRIDE;
-  for (let i = 0; i < 3; i++) motion[at + i] = position[i];
-  for (let i = 0; i < 4; i++) motion[at + OFFSET.rotation + i] = rotation[i];
-  for (let i = 0; i < 3; i++) motion[at + OFFSET.scale + i] = 1;
+  motion[at] = position[0];
+  motion[at + 1] = position[1];
+  motion[at + 2] = position[2];
+  motion[at + 3] = rotation[0];
+  motion[at + 4] = rotation[1];
+  motion[at + 5] = rotation[2];
+  motion[at + 6] = rotation[3];
+  motion[at + 7] = motion[at + 8] = motion[at + 9] = 1;
 }
 
 /**
@@ -92,22 +89,28 @@ function placeInOrder(start: Playback, placements: Placements, rotatedOnly: read
 
 function placeBone(playback: Playback, bone: number, target: Motion, moves: boolean): Placed {
   const { parent } = playback.rig.skeleton[bone];
-  const [above, current, old] = [playback.component(parent), playback.component(bone), playback.local(bone)];
-  const fitted = moves ? playback.relativeTo(parent, target) : old;
-  const local = emptyMotion(playback.times.length);
-  let [moved, rotated] = [0, 0];
-  for (let frame = 0; frame < playback.times.length; frame++) {
-    const delta = quat.multiply(rotationAt(target, frame), quat.invert(rotationAt(current, frame)));
-    const localDelta = toParentSpace(rotationAt(above, frame), scaleAt(above, frame), delta);
-    place(local, frame, positionAt(fitted, frame), quat.multiply(localDelta, rotationAt(old, frame)));
-    if (moves) moved = Math.max(moved, vec3.distance(positionAt(target, frame), positionAt(current, frame)));
-    rotated = Math.max(rotated, delta[0] * delta[0] + delta[1] * delta[1] + delta[2] * delta[2]);
-  }
+  const { distance, degrees } = largestGap(target, playback.component(bone));
+  const local = playback.shearsChildren(parent)
+    ? fitUnderShear(playback, bone, target, moves)
+    : playback.relativeTo(parent, target);
   return {
     bone,
     tracks: bakeTracks(bone, playback.times, local, CHANNELS),
-    changes: [moved * playback.rig.space.cmPerUnit > SAME_CM, 2 * Math.sqrt(rotated) > SAME_RADIANS],
+    changes: [moves && distance * playback.rig.space.cmPerUnit > SAME_CM, toRadians(degrees) > SAME_RADIANS],
   };
+}
+
+/** A sheared or mirrored bone has no exact rotation in component space, so its own is turned by the difference. */
+function fitUnderShear(playback: Playback, bone: number, target: Motion, moves: boolean): Motion {
+  const { parent } = playback.rig.skeleton[bone];
+  const [above, current, old] = [playback.component(parent), playback.component(bone), playback.local(bone)];
+  const local = moves ? playback.relativeTo(parent, target) : old.slice();
+  for (let frame = 0; frame < playback.times.length; frame++) {
+    const delta = quat.multiply(rotationAt(target, frame), quat.invert(rotationAt(current, frame)));
+    const localDelta = toParentSpace(rotationAt(above, frame), scaleAt(above, frame), delta);
+    place(local, frame, positionAt(local, frame), quat.multiply(localDelta, rotationAt(old, frame)));
+  }
+  return local;
 }
 
 /** A component-space rotation expressed in the parent's space, which a negative scale may mirror. */

@@ -1,13 +1,14 @@
 import type { Analysis } from '../analysis/analysis.js';
 import { floorHeights } from '../analysis/floor.js';
 import type { Track } from '../animation/clip.js';
-import { emptyMotion, rotationAt } from '../animation/motion.js';
+import { rotationAt } from '../animation/motion.js';
 import type { Playback } from '../animation/playback.js';
 import { SIDES, type Body, type Side } from '../humanoid/body.js';
 import { estimateSole } from '../humanoid/sole.js';
 import * as quat from '../math/quat.js';
-import { clamp, median, toRadians } from '../math/scalar.js';
-import { ease, easedCover, minMax } from '../math/series.js';
+import type { Quat } from '../math/quat.js';
+import { clamp, hypot, median, toRadians } from '../math/scalar.js';
+import { ease, easedCover, minMax, subtract } from '../math/series.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import { place, placeBones } from './place-bones.js';
@@ -28,7 +29,10 @@ const FOLDED = { radians: toRadians(25), flat: 0.05 };
 
 /** A foot's toes, in the frame of its ball bone. */
 interface Toes {
+  readonly ankle: number;
   readonly ball: number;
+  /** The ball bone's rotation against the ankle's, where the toes lie flat. */
+  readonly flat: Quat;
   /** From the joint to the tip of the sole. */
   readonly tip: Vec3;
   /** A positive rotation about it raises the tip. */
@@ -40,14 +44,10 @@ export function bendToes(analysis: Analysis): Track[] {
   const { body, paths, legPlayback: playback } = analysis;
   const floors = floorHeights(analysis.floor, paths);
   const bends = SIDES.flatMap((side) => {
-    const depths = paths[side].tip[1].map((height, frame) => floors[frame] - height);
-    const toes = depths.some((depth) => depth > TOLERANCE) ? findToes(body, side) : undefined;
+    const depths = subtract(floors, paths[side].tip[1]);
+    const toes = minMax(depths)[1] > TOLERANCE ? findToes(body, side) : undefined;
     if (!toes) return [];
-    const angles = measureBends(playback, body, side, toes, depths).map(
-      (angle, frame) =>
-        angle *
-        (1 - ease((floors[frame] - paths[side].ball[1][frame] - BELOW_FLOOR.from) / BELOW_FLOOR.over)),
-    );
+    const angles = measureBends(playback, body, toes, depths, subtract(floors, paths[side].ball[1]));
     return { ...toes, angles: easedCover(paths.times, angles, EASE_SECONDS) };
   });
   return rotateToes(playback, bends);
@@ -64,7 +64,7 @@ export function unfoldToes({ body, paths, legPlayback: playback }: Analysis): Tr
     for (const [window, firstFrame] of playback.windows()) {
       for (let at = 0, frame = firstFrame; at < window.times.length; at++, frame++) {
         if ([heel, ball].every(([, heights]) => Math.abs(heights[frame] - lowest) < FOLDED.flat))
-          whileFlat.push(measureBend(window, at, body, side, toes));
+          whileFlat.push(measureBend(window, at, toes));
       }
     }
     const fold = -median(whileFlat);
@@ -74,20 +74,12 @@ export function unfoldToes({ body, paths, legPlayback: playback }: Analysis): Tr
 }
 
 /** How far the toes are bent up from lying flat, in radians. */
-function measureBend(
-  playback: Playback,
-  frame: number,
-  body: Body,
-  side: Side,
-  { ball, hinge }: Toes,
-): number {
-  const { ankle } = body.legs[side];
-  const [foot, toes] = [ankle, ball].map((bone) => rotationAt(playback.component(bone), frame));
-  const flat = quat.multiply(
-    quat.invert(body.referencePose[ankle].rotation),
-    body.referencePose[ball].rotation,
+function measureBend(playback: Playback, frame: number, { ankle, ball, hinge, flat }: Toes): number {
+  const lying = quat.multiply(rotationAt(playback.component(ankle), frame), flat);
+  return quat.twistAngle(
+    quat.multiply(quat.invert(lying), rotationAt(playback.component(ball), frame)),
+    hinge,
   );
-  return quat.twistAngle(quat.multiply(quat.invert(quat.multiply(foot, flat)), toes), hinge);
 }
 
 function rotateToes(
@@ -100,10 +92,17 @@ function rotateToes(
     (window, firstFrame) =>
       new Map(
         bends.map(({ ball, hinge, angles }) => {
-          const [own, bent] = [window.component(ball), emptyMotion(window.times.length)];
+          const own = window.component(ball);
+          const bent = own.slice();
           for (let frame = 0; frame < window.times.length; frame++) {
-            const bend = quat.fromAxisAngle(hinge, angles[firstFrame + frame]);
-            place(bent, frame, vec3.ZERO, quat.multiply(rotationAt(own, frame), bend));
+            const angle = angles[firstFrame + frame];
+            if (angle !== 0)
+              place(
+                bent,
+                frame,
+                vec3.ZERO,
+                quat.multiply(rotationAt(own, frame), quat.fromAxisAngle(hinge, angle)),
+              );
           }
           return [ball, bent];
         }),
@@ -113,12 +112,14 @@ function rotateToes(
 }
 
 function findToes(body: Body, side: Side): Toes | undefined {
-  const { ball } = body.legs[side];
+  const { ankle, ball } = body.legs[side];
   if (ball === undefined) return undefined;
   const sole = estimateSole(body, side);
   const toBall = quat.invert(body.referencePose[ball].rotation);
   return {
+    ankle,
     ball,
+    flat: quat.multiply(quat.invert(body.referencePose[ankle].rotation), body.referencePose[ball].rotation),
     tip: quat.rotate(toBall, vec3.subtract(sole.tip, sole.ball)),
     hinge: quat.rotate(toBall, vec3.cross(sole.axes.forward, sole.axes.up)),
   };
@@ -128,26 +129,29 @@ function findToes(body: Body, side: Side): Toes | undefined {
 function measureBends(
   playback: Playback,
   body: Body,
-  side: Side,
   toes: Toes,
   depths: Float64Array,
+  ballDepths: Float64Array,
 ): Float64Array {
   const [along, across] = [vec3.reject(toes.tip, toes.hinge), vec3.cross(toes.hinge, toes.tip)];
   const angles = new Float64Array(depths.length);
+  const bendAt = (window: Playback, at: number, frame: number): number => {
+    const up = quat.rotate(quat.invert(rotationAt(window.component(toes.ball), at)), body.up);
+    // Bent by an angle, the tip lies `reach * sin(pitch - angle)` under the joint.
+    const height = vec3.dot(along, up);
+    const rise = vec3.dot(across, up);
+    const pitch = Math.atan2(-height, rise);
+    const wanted =
+      pitch - Math.asin(clamp((-height - depths[frame] * body.legLength) / hypot(height, rise), -1, 1));
+    const room = MOST_BEND - measureBend(window, at, toes);
+    const share =
+      (1 - ease((pitch - INSTEP.from) / INSTEP.over)) *
+      (1 - ease((ballDepths[frame] - BELOW_FLOOR.from) / BELOW_FLOOR.over));
+    return Math.max(0, Math.min(wanted, room)) * share || 0;
+  };
   for (const [window, firstFrame] of playback.windows()) {
-    const ball = window.component(toes.ball);
-    for (let at = 0, frame = firstFrame; at < window.times.length; at++, frame++) {
-      if (depths[frame] <= 0) continue;
-      const rotation = rotationAt(ball, at);
-      const up = quat.rotate(quat.invert(rotation), body.up);
-      // Bent by an angle, the tip lies `reach * sin(pitch - angle)` under the joint.
-      const [height, rise] = [vec3.dot(along, up), vec3.dot(across, up)];
-      const [reach, pitch] = [Math.hypot(height, rise), Math.atan2(-height, rise)];
-      const wanted = pitch - Math.asin(clamp((-height - depths[frame] * body.legLength) / reach, -1, 1));
-      const room = MOST_BEND - measureBend(window, at, body, side, toes);
-      angles[frame] =
-        Math.max(0, Math.min(wanted, room)) * (1 - ease((pitch - INSTEP.from) / INSTEP.over)) || 0;
-    }
+    for (let at = 0, frame = firstFrame; at < window.times.length; at++, frame++)
+      if (depths[frame] > 0) angles[frame] = bendAt(window, at, frame);
   }
   return angles;
 }

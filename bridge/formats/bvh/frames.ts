@@ -33,14 +33,7 @@ export function readFrames(
   checkLimit('keys', capacity, 'the motion');
   const sources = groupColumns(hierarchy);
   const keys = sources.map(({ channel }) => new Float32Array(capacity * widthOf(channel)));
-  const row = new Float64Array(width);
-  const degrees = new Float64Array(width);
-  let frames = 0;
-  for (; !text.isAtEnd; frames++) {
-    readRow(text, row);
-    for (let i = 0; i < sources.length; i++) storeKey(sources[i], row, degrees, keys[i], frames);
-    skipToWord(text);
-  }
+  const frames = readRows(text, width, sources, keys);
   checkLimit('clipSeconds', (frames - 1) / frameRate, 'the motion');
 
   const times = new Float32Array(frames).map((_, frame) => frame / frameRate);
@@ -102,6 +95,34 @@ function groupColumns({ joints, columns }: Hierarchy): Source[] {
     sources.set(key, source);
   });
   return [...sources.values()];
+}
+
+/** Fills the keys of each source, and returns how many frames there were. */
+function readRows(
+  text: Scanner,
+  width: number,
+  sources: readonly Source[],
+  keys: readonly Float32Array[],
+): number {
+  const row = new Float64Array(width);
+  const degrees = new Float64Array(width);
+  let frames = 0;
+  for (; !text.isAtEnd; frames++) {
+    readRow(text, row);
+    storeRow(sources, row, degrees, keys, frames);
+    skipToWord(text);
+  }
+  return frames;
+}
+
+function storeRow(
+  sources: readonly Source[],
+  row: Float64Array,
+  degrees: Float64Array,
+  keys: readonly Float32Array[],
+  frame: number,
+): void {
+  for (let i = 0; i < sources.length; i++) storeKey(sources[i], row, degrees, keys[i], frame);
 }
 
 /** A frame may be wrapped over several lines, but must end with one: else a lost number would shift the rest. */

@@ -1,6 +1,6 @@
 import type { Side } from '../../humanoid/body.js';
 import { median } from '../../math/scalar.js';
-import { differentiate, findRuns, minMax, type Run } from '../../math/series.js';
+import { differentiate, findRuns, lengths, minMax, subtract, type Run } from '../../math/series.js';
 import type { Drift } from './drift.js';
 import { soleHeights, type LegPaths, type Path, type Paths } from './paths.js';
 import { isSkid, restsOnGround, measureDisplacement, type Ground } from './support.js';
@@ -55,13 +55,7 @@ export function detectPlanted(paths: Paths, side: Side, ground: Ground): Planted
     closeGaps(flags, (gap) => isSkid(paths, side, gap, sole, drift) && staysDown(leg[part], sole, gap, lift));
     return flags;
   });
-  // A foot that pivots on its heel swings its ball round, and holding the ball would drag the heel instead.
-  for (let step = 0; step < ball.length; step++) {
-    const isPivoting =
-      speeds.ball[step] >
-      HEEL_PIVOT.timesHeel * speeds.heel[step] + HEEL_PIVOT.speed + PACE_SHARE.sure * drift.pace[step];
-    if (heel[step] && isPivoting) ball[step] = 0;
-  }
+  dropPivots({ heel, ball }, speeds, drift.pace);
   closeGaps(ball, (gap) => isNoise('ball', gap));
   for (const run of findRuns(eitherPart({ heel, ball }))) {
     if (restsOnGround(paths, side, run, sole, ground)) continue;
@@ -87,6 +81,15 @@ function flagSlowAndDown(
   return flags;
 }
 
+/** A foot that pivots on its heel swings its ball round, and holding the ball would drag the heel instead. */
+function dropPivots({ heel, ball }: Planted, speeds: Record<Part, Float64Array>, pace: Float64Array): void {
+  for (let step = 0; step < ball.length; step++) {
+    const fastest =
+      HEEL_PIVOT.timesHeel * speeds.heel[step] + HEEL_PIVOT.speed + PACE_SHARE.sure * pace[step];
+    if (heel[step] && speeds.ball[step] > fastest) ball[step] = 0;
+  }
+}
+
 function staysDown(path: Path, sole: Float64Array, { first, end }: Run, lift: number): boolean {
   return path[1].subarray(first, end).every((height, i) => height - sole[first + i] < lift);
 }
@@ -100,13 +103,7 @@ export function eitherPart({ heel, ball }: Planted): Uint8Array {
 /** A point's speed on each step, against the drift. */
 function measureSpeeds(times: Float64Array, path: Path, drift: Drift): Float64Array {
   const [x, y, z] = path.map((values) => differentiate(times, values, JITTER_SECONDS));
-  for (let step = 0; step < x.length; step++) {
-    const left = x[step] - drift.left[step];
-    const up = VERTICAL_WEIGHT * y[step];
-    const forward = z[step] - drift.forward[step];
-    x[step] = Math.sqrt(left * left + up * up + forward * forward);
-  }
-  return x;
+  return lengths(subtract(x, drift.left), subtract(z, drift.forward), y, VERTICAL_WEIGHT);
 }
 
 function closeGaps(flags: Uint8Array, shouldClose: (gap: Run) => boolean): void {

@@ -1,5 +1,5 @@
-import { median } from '../../math/scalar.js';
-import { differentiate, nearbyMax } from '../../math/series.js';
+import { hypot, median, quantiles } from '../../math/scalar.js';
+import { changeOn, differentiate, lengths, lesser, nearbyMax, scaled, type Run } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { measureExtent, type Paths } from './paths.js';
@@ -40,34 +40,50 @@ export interface Support {
 }
 
 export function findSupport(timeline: Timeline): Support {
-  const { times, hips, left, right } = timeline.paths;
-  const { first, end } = ownFrames(timeline);
-  const depths = new Float64Array(times.length);
-  for (let frame = 0; frame < times.length; frame++)
-    depths[frame] = -Math.min(left.ball[1][frame], right.ball[1][frame]);
-  const deepest = nearbyMax(times, depths, SUPPORTING.seconds);
+  const { times, left, right } = timeline.paths;
+  const deepest = nearbyMax(times, scaled(lesser(left.ball[1], right.ball[1]), -1), SUPPORTING.seconds);
+  return listSupport(timeline.paths, ownFrames(timeline), deepest);
+}
+
+function listSupport(
+  { times, hips, left, right }: Paths,
+  { first, end }: Run,
+  deepest: Float64Array,
+): Support {
   const support: Support = { steps: [], left: [], forward: [] };
   for (let step = first; step < end - 1; step++) {
     const leftTop = Math.max(left.ball[1][step], left.ball[1][step + 1]);
     const rightTop = Math.max(right.ball[1][step], right.ball[1][step + 1]);
     // Of two balls at one height neither is preferred, or a mirrored clip would get another result.
     const leftWeight = (Math.sign(rightTop - leftTop) + 1) / 2;
-    const move = (axis: number): number =>
-      leftWeight * (left.ball[axis][step + 1] - left.ball[axis][step]) +
-      (1 - leftWeight) * (right.ball[axis][step + 1] - right.ball[axis][step]);
-    const seconds = times[step + 1] - times[step];
-    const dx = move(0);
-    const dz = move(2);
-    const stride = Math.sqrt(
-      (dx - hips[0][step + 1] + hips[0][step]) ** 2 + (dz - hips[2][step + 1] + hips[2][step]) ** 2,
-    );
+    const dx = leftWeight * changeOn(left.ball[0], step) + (1 - leftWeight) * changeOn(right.ball[0], step);
+    const dz = leftWeight * changeOn(left.ball[2], step) + (1 - leftWeight) * changeOn(right.ball[2], step);
+    const stride = hypot(dx - changeOn(hips[0], step), dz - changeOn(hips[2], step));
     if (Math.min(leftTop, rightTop) + deepest[step] > SUPPORTING.height + SUPPORTING.ofStep * stride)
       continue;
     support.steps.push(step);
-    support.left.push(dx / seconds);
-    support.forward.push(dz / seconds);
+    support.left.push(dx / changeOn(times, step));
+    support.forward.push(dz / changeOn(times, step));
   }
   return support;
+}
+
+/** On each supported step on which the hips pass `leastSpeed`, the share of their velocity that the foot has. */
+export function measureShares(
+  support: Support,
+  left: Float64Array,
+  forward: Float64Array,
+  leastSpeed: number,
+): number[] {
+  const shares: number[] = [];
+  for (let i = 0; i < support.steps.length; i++) {
+    const x = left[support.steps[i]];
+    const z = forward[support.steps[i]];
+    const squared = x * x + z * z;
+    if (squared > leastSpeed * leastSpeed)
+      shares.push((support.left[i] * x + support.forward[i] * z) / squared);
+  }
+  return shares;
 }
 
 /** The ground's velocity, if the body stays where it is while its low feet move steadily one way. */
@@ -91,24 +107,16 @@ export function steadyDrift({ times }: Paths, velocity: Vec3): Drift {
 /** Where the travel does not fit the stride, every planted foot slips by the same share of it. This finds that share. */
 export function travelDrift({ times, hips }: Paths, support: Support): Drift {
   const [left, forward] = [hips[0], hips[2]].map((values) => differentiate(times, values, TRAVEL_SECONDS));
-  const shares: number[] = [];
-  support.steps.forEach((step, i) => {
-    const squared = left[step] ** 2 + forward[step] ** 2;
-    if (squared > TRAVEL_SPEED ** 2)
-      shares.push((support.left[i] * left[step] + support.forward[i] * forward[step]) / squared);
-  });
-  const sorted = Float64Array.from(shares).sort();
-  const [low, usual, high] = [0.25, 0.5, 0.75].map((rank) => sorted[Math.round(rank * (sorted.length - 1))]);
+  const shares = measureShares(support, left, forward, TRAVEL_SPEED);
+  const [low, usual, high] = quantiles(shares, [0.25, 0.5, 0.75]);
   const isStriding =
     shares.length > SLIP_EVIDENCE.stepShare * support.steps.length &&
     measureExtent(hips) > SLIP_EVIDENCE.travel;
   const share =
     isStriding && usual < GLIDING_SHARE && high - low < SLIP_EVIDENCE.spread * (1 - usual) ? usual : 0;
-  const pace = new Float64Array(left.length);
-  for (let step = 0; step < pace.length; step++) {
-    pace[step] = (1 - share) * Math.sqrt(left[step] ** 2 + forward[step] ** 2);
-    left[step] *= share;
-    forward[step] *= share;
-  }
-  return { left, forward, pace };
+  return {
+    left: scaled(left, share),
+    forward: scaled(forward, share),
+    pace: scaled(lengths(left, forward), 1 - share),
+  };
 }

@@ -1,7 +1,7 @@
 import type { Contact } from '../../animation/take.js';
 import { SIDES, type Side } from '../../humanoid/body.js';
-import { mean } from '../../math/scalar.js';
-import { findRuns, type Run } from '../../math/series.js';
+import { hypot, mean } from '../../math/scalar.js';
+import { changeOn, findRuns, type Run } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import type { Thresholds } from '../thresholds.js';
@@ -150,11 +150,7 @@ function flagContacts(contacts: readonly Contact[], timeline: Timeline): Feet {
         .sort((a, b) => a.start - b.start);
       const flags = new Uint8Array(times.length - 1);
       const [first, end] = period ? [start, start + period] : [0, flags.length];
-      for (let step = first, next = 0; step < end; step++) {
-        const middle = (times[step] + times[step + 1]) / 2;
-        while (next < spans.length && spans[next].end < middle) next++;
-        flags[step] = Number(next < spans.length && spans[next].start <= middle);
-      }
+      flagSpans(flags, { first, end }, times, spans);
       if (!period) return flags;
       // Where a loop's last frame was left out, its closing step lies past the clip's end, and so past any contact.
       flags[end - 1] |= flags[end - 2] & flags[first];
@@ -164,23 +160,26 @@ function flagContacts(contacts: readonly Contact[], timeline: Timeline): Feet {
   });
 }
 
+/** Flags the steps whose middles lie in one of the spans, which are in order of time. */
+function flagSpans(
+  flags: Uint8Array,
+  { first, end }: Run,
+  times: Float64Array,
+  spans: readonly Contact[],
+): void {
+  for (let step = first, next = 0; step < end; step++) {
+    const middle = (times[step] + times[step + 1]) / 2;
+    while (next < spans.length && spans[next].end < middle) next++;
+    if (next < spans.length && spans[next].start <= middle) flags[step] = 1;
+  }
+}
+
 /** Zero, unless the body steps on the spot and its planted feet agree on one velocity. */
 function measureGroundVelocity(paths: Paths, feet: Feet, { inPlaceSpeed }: Thresholds): Vec3 {
   if (!takesSteps(feet)) return vec3.ZERO;
-  let [left, forward, distance, seconds] = [0, 0, 0, 0];
-  for (const side of SIDES) {
-    const { heel, ball } = feet[side];
-    for (let step = 0; step < ball.length; step++) {
-      if (!ball[step] && !heel[step]) continue;
-      const path = ball[step] ? paths[side].ball : paths[side].heel;
-      const dx = path[0][step + 1] - path[0][step];
-      const dz = path[2][step + 1] - path[2][step];
-      left += dx;
-      forward += dz;
-      distance += Math.sqrt(dx * dx + dz * dz);
-      seconds += paths.times[step + 1] - paths.times[step];
-    }
-  }
+  const moved = { left: 0, forward: 0, distance: 0, seconds: 0 };
+  for (const side of SIDES) addPlantedMoves(moved, paths.times, paths[side], feet[side]);
+  const { left, forward, distance, seconds } = moved;
   // The mean is the velocity that leaves the least to correct.
   const mean: Vec3 = [left / seconds, 0, forward / seconds];
   const isSteady = vec3.length(mean) > Math.max(inPlaceSpeed, (ALONG_GROUND_SHARE * distance) / seconds);
@@ -188,6 +187,24 @@ function measureGroundVelocity(paths: Paths, feet: Feet, { inPlaceSpeed }: Thres
   const straighten = (along: number): number =>
     Math.abs(along) < NEARLY_STRAIGHT * vec3.length(mean) ? 0 : along;
   return [straighten(mean[0]), 0, straighten(mean[2])];
+}
+
+function addPlantedMoves(
+  moved: Record<'left' | 'forward' | 'distance' | 'seconds', number>,
+  times: Float64Array,
+  leg: LegPaths,
+  { heel, ball }: Planted,
+): void {
+  for (let step = 0; step < ball.length; step++) {
+    if (!ball[step] && !heel[step]) continue;
+    const path = ball[step] ? leg.ball : leg.heel;
+    const left = changeOn(path[0], step);
+    const forward = changeOn(path[2], step);
+    moved.left += left;
+    moved.forward += forward;
+    moved.distance += hypot(left, forward);
+    moved.seconds += changeOn(times, step);
+  }
 }
 
 /** The steps of a gait's timeline that are the clip's own, and not a repeat of its loop. */

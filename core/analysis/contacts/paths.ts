@@ -2,7 +2,7 @@ import { STRIDE, type Motion } from '../../animation/motion.js';
 import type { Playback } from '../../animation/playback.js';
 import { SIDES, type Body, type Side } from '../../humanoid/body.js';
 import * as quat from '../../math/quat.js';
-import { minMax } from '../../math/series.js';
+import { lesser, minMax } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { estimateSole } from '../../humanoid/sole.js';
@@ -23,7 +23,20 @@ export interface Paths extends Readonly<Record<Side, LegPaths>> {
 }
 
 export function emptyPath(frames: number): Path {
-  return [new Float64Array(frames), new Float64Array(frames), new Float64Array(frames)];
+  const values = new Float64Array(3 * frames);
+  return [values.subarray(0, frames), values.subarray(frames, 2 * frames), values.subarray(2 * frames)];
+}
+
+/** The distance between two paths on each frame. */
+export function measureDistances(a: Path, b: Path): Float64Array {
+  const out = new Float64Array(a[0].length);
+  for (let frame = 0; frame < out.length; frame++) {
+    const x = b[0][frame] - a[0][frame];
+    const y = b[1][frame] - a[1][frame];
+    const z = b[2][frame] - a[2][frame];
+    out[frame] = Math.sqrt(x * x + y * y + z * z);
+  }
+  return out;
 }
 
 export function pointAt(path: Path, frame: number): Vec3 {
@@ -66,11 +79,12 @@ export function tracePaths(playback: Playback, body: Body): Paths {
     traceLeg(right, firstFrame, window, body, 'right');
   }
   const hips = emptyPath(frames);
-  hips.forEach((values, axis) => {
-    for (let frame = 0; frame < frames; frame++)
-      values[frame] = (left.hip[axis][frame] + right.hip[axis][frame]) / 2;
-  });
+  hips.forEach((values, axis) => storeMidway(values, left.hip[axis], right.hip[axis]));
   return { times: Float64Array.from(playback.times), hips, left, right };
+}
+
+function storeMidway(out: Float64Array, a: Float64Array, b: Float64Array): void {
+  for (let frame = 0; frame < out.length; frame++) out[frame] = (a[frame] + b[frame]) / 2;
 }
 
 function legPaths(createPath: (point: keyof LegPaths) => Path): LegPaths {
@@ -97,7 +111,7 @@ function traceLeg(paths: LegPaths, firstFrame: number, playback: Playback, body:
 }
 
 /** Follows the point at `offset` from a bone. It is written out because every tool that looks at feet starts here. */
-function tracePoint(
+export function tracePoint(
   path: Path,
   firstFrame: number,
   motion: Motion,
@@ -105,9 +119,11 @@ function tracePoint(
   body: Body,
   floor: number,
 ): void {
-  const [lefts, heights, forwards] = path;
-  const [ax, ay, az] = offset;
-  const [[lx, ly, lz], [ux, uy, uz], [fx, fy, fz]] = [body.left, body.up, body.forward];
+  const { 0: lefts, 1: heights, 2: forwards } = path;
+  const { 0: ax, 1: ay, 2: az } = offset;
+  const { 0: lx, 1: ly, 2: lz } = body.left;
+  const { 0: ux, 1: uy, 2: uz } = body.up;
+  const { 0: fx, 1: fy, 2: fz } = body.forward;
   const perUnit = 1 / body.legLength;
   for (let at = 0, frame = firstFrame; at < motion.length; at += STRIDE, frame++) {
     const qx = motion[at + 3];
@@ -128,10 +144,7 @@ function tracePoint(
 
 /** On each frame, the height of the sole's lowest point. */
 export function soleHeights({ heel, ball, tip }: LegPaths): Float64Array {
-  const heights = new Float64Array(ball[1].length);
-  for (let frame = 0; frame < heights.length; frame++)
-    heights[frame] = Math.min(heel[1][frame], ball[1][frame], tip[1][frame]);
-  return heights;
+  return lesser(lesser(heel[1], ball[1]), tip[1]);
 }
 
 /** The diagonal of the patch of ground that a path covers. */

@@ -3,6 +3,7 @@ import {
   composeMotion,
   frameCount,
   buildMotion,
+  holdMotion,
   positionAt,
   relativeMotion,
   storeKeys,
@@ -21,7 +22,7 @@ export function solveLocal(playback: Playback, link: Link): Motion {
   if (link.rule.follow === 'position') return solvePosition(playback, link);
   if (!link.rule.keepOffset) return placeAt(playback, parent, playback, link.driver);
   const offset = transformAt(restOffset(playback, link), 0);
-  const offsets = buildMotion(playback.times.length, () => offset);
+  const offsets = holdMotion(playback.times.length, offset);
   return composeMotion(placeAt(playback, parent, playback, link.driver), offsets);
 }
 

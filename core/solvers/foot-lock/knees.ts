@@ -1,12 +1,11 @@
 import type { Side } from '../../humanoid/body.js';
-import { clamp, toRadians } from '../../math/scalar.js';
-import type { Path } from '../../analysis/contacts/paths.js';
+import { clamp, hypot, toRadians } from '../../math/scalar.js';
+import type { LegPaths, Path } from '../../analysis/contacts/paths.js';
 import { ownFrames, repeatCycle, type Timeline } from '../../analysis/contacts/timeline.js';
 import { nearbyMax, type Run } from '../../math/series.js';
 import { soften } from '../two-bone.js';
 import { planUnlock } from './locked-knee.js';
-import type { FootOffsets } from './offsets.js';
-import { easyReach, type LegSpans } from './reach.js';
+import { easyReach, type FootTarget, type LegSpans } from './reach.js';
 
 /** A knee's angular acceleration may be `factor` times the clip's own peak within `seconds`, plus `radians` a frame². */
 const ACCELERATION = { factor: 1.2, radians: toRadians(1), seconds: 0.7 };
@@ -28,19 +27,52 @@ export interface KneePlan {
 export function easeKnee(
   timeline: Timeline,
   side: Side,
-  spans: LegSpans,
-  { offset, held }: FootOffsets,
+  foot: FootTarget,
   drop: Float64Array,
   { maxStretch, isTouchUp }: { readonly maxStretch: Float64Array; readonly isTouchUp: boolean },
 ): KneePlan {
   const { paths } = timeline;
-  const { hip, ankle } = paths[side];
+  const { offset, spans, held } = foot;
   const frames = paths.times.length;
   const own = ownFrames(timeline);
   // A loop's seam needs one neighbour on each side.
-  const [first, end] = [Math.max(own.first - 1, 0), Math.min(own.end + 1, frames)];
-  const stretch = new Float64Array(frames);
-  const [was, now, level, height] = [0, 1, 2, 3].map(() => new Float64Array(frames));
+  const run = { first: Math.max(own.first - 1, 0), end: Math.min(own.end + 1, frames) };
+  const [stretch, was, now, level, height] = [0, 1, 2, 3, 4].map(() => new Float64Array(frames));
+  const leg = { stretch, was, now, level, height };
+  easeIntoReach(leg, run, paths[side], foot, drop, maxStretch);
+
+  const maxRise = new Float64Array(frames).fill(HEIGHT_TOLERANCE.lifted);
+  for (const plant of held) maxRise.fill(HEIGHT_TOLERANCE.planted, plant.first, plant.end + 1);
+  const bendIfRaised = (frame: number, rise: number): number =>
+    height[frame] < 0.3 * level[frame]
+      ? now[frame]
+      : bendAt(hypot(level[frame], height[frame] - rise), spans, frame);
+  const eased = clampAccelerations(now, run, limitAccelerations(timeline, was, isTouchUp), (frame, bend) =>
+    clamp(bend, bendIfRaised(frame, -HEIGHT_TOLERANCE.down), bendIfRaised(frame, maxRise[frame])),
+  );
+  raiseFoot(offset[1], leg, spans, eased);
+  return { stretch, unlocked: planUnlock(timeline, was, eased) };
+}
+
+/** A leg on each frame, once its target is within reach. */
+interface EasedLeg {
+  readonly stretch: Float64Array;
+  /** The knee's bend in the clip, and with the target. */
+  readonly was: Float64Array;
+  readonly now: Float64Array;
+  /** How far the ankle is from the hip, along the ground and downward, without the stretch. */
+  readonly level: Float64Array;
+  readonly height: Float64Array;
+}
+
+function easeIntoReach(
+  { stretch, was, now, level, height }: EasedLeg,
+  { first, end }: Run,
+  { hip, ankle }: LegPaths,
+  { offset, spans }: FootTarget,
+  drop: Float64Array,
+  maxStretch: Float64Array,
+): void {
   for (let frame = first; frame < end; frame++) {
     const x = ankle[0][frame] + offset[0][frame] - hip[0][frame];
     const y = ankle[1][frame] + offset[1][frame] - hip[1][frame] + drop[frame];
@@ -49,31 +81,26 @@ export function easeKnee(
     const span = softened(wanted, spans, frame);
     stretch[frame] = wanted > span ? Math.min(wanted / span, maxStretch[frame]) : 1;
     const kept = wanted > span ? (span * stretch[frame]) / wanted : 1;
-    shift(offset, frame, x * (kept - 1), y * (kept - 1), z * (kept - 1));
-    level[frame] = (Math.sqrt(x * x + z * z) * kept) / stretch[frame];
+    if (kept !== 1) shift(offset, frame, x * (kept - 1), y * (kept - 1), z * (kept - 1));
+    level[frame] = (hypot(x, z) * kept) / stretch[frame];
     height[frame] = (-y * kept) / stretch[frame];
     was[frame] = bendAt(spans.span[frame], spans, frame);
     now[frame] = bendAt(span, spans, frame);
   }
+}
 
-  const maxRise = new Float64Array(frames).fill(HEIGHT_TOLERANCE.lifted);
-  for (const plant of held) maxRise.fill(HEIGHT_TOLERANCE.planted, plant.first, plant.end + 1);
-  const bendIfRaised = (frame: number, rise: number): number =>
-    height[frame] < 0.3 * level[frame]
-      ? now[frame]
-      : bendAt(Math.hypot(level[frame], height[frame] - rise), spans, frame);
-  const eased = clampAccelerations(
-    now,
-    { first, end },
-    limitAccelerations(timeline, was, isTouchUp),
-    (frame) => [bendIfRaised(frame, -HEIGHT_TOLERANCE.down), bendIfRaised(frame, maxRise[frame])],
-  );
-  for (let frame = first; frame < end; frame++) {
-    if (eased[frame] === now[frame]) continue;
-    const squared = spanAt(eased[frame], spans, frame) ** 2 - level[frame] ** 2;
-    offset[1][frame] += (height[frame] - Math.sqrt(Math.max(squared, 0))) * stretch[frame];
+/** Adds to `rise` what gives the knee these bends. */
+function raiseFoot(
+  rise: Float64Array,
+  { now, level, height, stretch }: EasedLeg,
+  spans: LegSpans,
+  bends: Float64Array,
+): void {
+  for (let frame = 0; frame < bends.length; frame++) {
+    if (bends[frame] === now[frame]) continue;
+    const squared = spanAt(bends[frame], spans, frame) ** 2 - level[frame] ** 2;
+    rise[frame] += (height[frame] - Math.sqrt(Math.max(squared, 0))) * stretch[frame];
   }
-  return { stretch, unlocked: planUnlock(timeline, was, eased) };
 }
 
 function shift(path: Path, frame: number, x: number, y: number, z: number): void {
@@ -103,12 +130,17 @@ function accelerationAt(bends: Float64Array, frame: number): number {
   return bends[frame - 1] - 2 * bends[frame] + bends[frame + 1];
 }
 
-function limitAccelerations(timeline: Timeline, bends: Float64Array, isTouchUp: boolean): Float64Array {
-  const { paths, period } = timeline;
-  const { factor, radians } = isTouchUp ? { factor: 1, radians: 0 } : ACCELERATION;
+function allowAccelerations(bends: Float64Array, factor: number, radians: number): Float64Array {
   const allowed = new Float64Array(bends.length);
   for (let frame = 1; frame < bends.length - 1; frame++)
     allowed[frame] = factor * Math.abs(accelerationAt(bends, frame)) + radians;
+  return allowed;
+}
+
+function limitAccelerations(timeline: Timeline, bends: Float64Array, isTouchUp: boolean): Float64Array {
+  const { paths, period } = timeline;
+  const { factor, radians } = isTouchUp ? { factor: 1, radians: 0 } : ACCELERATION;
+  const allowed = allowAccelerations(bends, factor, radians);
   if (!period) return nearbyMax(paths.times, allowed, ACCELERATION.seconds);
   // A spike at a loop's seam may stay, but must not raise the limit on the frames around it.
   const atSeam = Math.max(allowed[period], allowed[2 * period]);
@@ -123,10 +155,9 @@ function clampAccelerations(
   bends: Float64Array,
   { first, end }: Run,
   limits: Float64Array,
-  rangeAt: (frame: number) => readonly [low: number, high: number],
+  keepInRange: (frame: number, bend: number) => number,
 ): Float64Array {
-  const eased = new Float64Array(bends.length);
-  eased.set(bends);
+  const eased = bends.slice();
   let suspects: number[] = [];
   for (let frame = first + 1; frame < end - 1; frame++) suspects.push(frame);
   for (let sweep = 0; sweep < MAX_SWEEPS && suspects.length > 0; sweep++) {
@@ -136,7 +167,7 @@ function clampAccelerations(
       if (Math.abs(acceleration) <= 1.02 * limits[frame]) continue;
       const excess = acceleration - Math.sign(acceleration) * limits[frame];
       for (let at = frame - 1; at <= frame + 1; at++) {
-        eased[at] = clamp(eased[at] + (at === frame ? excess / 3 : -excess / 6), ...rangeAt(at));
+        eased[at] = keepInRange(at, eased[at] + (at === frame ? excess / 3 : -excess / 6));
       }
       const last = Math.min(frame + 2, end - 2);
       for (let at = Math.max(frame - 2, (next.at(-1) ?? first) + 1); at <= last; at++) next.push(at);

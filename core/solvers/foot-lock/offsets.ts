@@ -4,18 +4,15 @@ import { eitherPart } from '../../analysis/contacts/detect.js';
 import type { Gait } from '../../analysis/contacts/gait.js';
 import { emptyPath, type Path } from '../../analysis/contacts/paths.js';
 import { repeatCycle } from '../../analysis/contacts/timeline.js';
-import { ease, findRuns, minMax, type Run } from '../../math/series.js';
+import { addScaled, ease, findRuns, minMax, shifted, subtract, type Run } from '../../math/series.js';
 import { chooseAnchor } from './anchor.js';
-import type { LegSpans } from './reach.js';
-import { findFlatRanges, measurePlantError, SETTLE_SECONDS, slipOnStep, STILL } from './slip.js';
+import { measureSpans, type FootTarget } from './reach.js';
+import { findFlatRanges, measurePlantError, SETTLE_SECONDS, STILL, traceSlip } from './slip.js';
 
 /** How one foot must be moved, along the gait's timeline. */
-export interface FootOffsets {
-  readonly offset: Path;
+export interface FootOffsets extends FootTarget {
   /** The largest error of a held plant, before the offsets. */
   readonly worstError: number;
-  /** The plants that are held. */
-  readonly held: readonly Run[];
   /** The plants that go too far to be a fault, and are left to slide. */
   readonly gliding: readonly Run[];
 }
@@ -27,11 +24,11 @@ const [FADE_SECONDS, MOMENTUM_SECONDS] = [0.35, 0.2];
 export function planFootOffsets(
   gait: Gait,
   side: Side,
-  spans: LegSpans,
   keepsHeight: boolean,
   rise?: Float64Array,
 ): FootOffsets {
   const { times } = gait.paths;
+  const spans = measureSpans(gait.paths[side]);
   const offset = emptyPath(times.length);
   if (rise) {
     offset[1].set(rise.subarray(Math.max(-gait.start, 0)), Math.max(gait.start, 0));
@@ -50,9 +47,9 @@ export function planFootOffsets(
     const anchor = chooseAnchor(offset, gait, side, spans, plant);
     (anchor ? held : gliding).push(plant);
     for (const axis of [0, 2]) {
-      const values = offset[axis];
-      for (let frame = plant.first; frame <= plant.end; frame++)
-        values[frame] = anchor ? values[frame] - anchor[axis] : 0;
+      const values = offset[axis].subarray(plant.first, plant.end + 1);
+      if (anchor) values.set(shifted(values, -anchor[axis]));
+      else values.fill(0);
     }
     if (anchor && !keepsHeight) level(offset[1], gait, side, plant);
     if (anchor) worstError = Math.max(worstError, error);
@@ -60,7 +57,7 @@ export function planFootOffsets(
   for (const values of [offset[0], offset[2]]) {
     for (let i = 0; i <= plants.length; i++) easeThroughSwing(times, values, plants[i - 1], plants[i]);
   }
-  return { offset, worstError, held, gliding };
+  return { offset, spans, worstError, held, gliding };
 }
 
 /** Cancels the planted point's slip on each step. The foot's rotation is not touched, so it rolls and pivots as it did. */
@@ -68,8 +65,10 @@ function cancelSlip(offset: Path, gait: Gait, side: Side, { first, end }: Run): 
   const { times, [side]: leg } = gait.paths;
   for (const axis of [0, 2]) {
     const values = offset[axis];
-    for (let step = first; step < end; step++)
-      values[step + 1] = values[step] - slipOnStep(gait, side, leg, axis, step);
+    values.set(
+      subtract(values.subarray(first, end + 1), traceSlip(gait, side, leg, axis, { first, end })),
+      first,
+    );
     if (!gait.period || end - first < times.length - 1) continue;
     // In a loop, a foot that never lifts cannot return to its start, so its net travel over the cycle is kept.
     const rate = values[end] / (times[end] - times[0]);
@@ -113,7 +112,7 @@ function level(rise: Float64Array, gait: Gait, side: Side, plant: Run): void {
   const { times, [side]: leg } = gait.paths;
   for (const { first, end: last } of findFlatRanges(gait, side, plant)) {
     const [balls, ankles] = [leg.ball, leg.ankle].map(([, heights]) =>
-      heights.slice(first, last + 1).map((height, at) => height + rise[first + at]),
+      addScaled(heights.subarray(first, last + 1), rise.subarray(first), 1),
     );
     const [usual, lowestAnkle] = [median(balls), minMax(ankles)[0]];
     for (let frame = first; frame <= last; frame++) {

@@ -6,7 +6,7 @@ import { SIDES } from '../../humanoid/body.js';
 import { minMax } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import { placeBones } from '../place-bones.js';
-import { planLock, type LockPlan, type Rises } from './plan.js';
+import { planFeet, planLock, type FeetPlan, type LockPlan, type PlanOptions, type Rises } from './plan.js';
 import { MAX_DROP } from './reach.js';
 import { measurePlantError } from './slip.js';
 import { solveLegs } from './solve.js';
@@ -17,17 +17,18 @@ export interface LockSettings {
   readonly rises?: Rises;
 }
 
-/** One analysis of the contacts, and the plan for them. */
+/** One analysis of the contacts, and what holding them asks of the feet. */
 export interface Pass {
   readonly analysis: Analysis;
   readonly gait: Gait;
-  readonly plan: LockPlan;
+  readonly options: PlanOptions;
+  readonly feet: FeetPlan;
 }
 
 export interface Lock {
   readonly tracks: readonly Track[];
   /** On the take as it came. */
-  readonly first: Omit<Pass, 'plan'>;
+  readonly first: Pick<Pass, 'analysis' | 'gait'>;
   /** On the take with `tracks`: what another Foot Lock would find. */
   readonly last: Pass;
 }
@@ -57,9 +58,12 @@ export function lockUntilStill(analysis: Analysis, { rises, ...settings }: LockS
   // Contacts that were given, as by a retarget, do not change with the result.
   const maxPasses = first.gait.isKnown ? 1 : MAX_PASSES;
   for (let count = 0; count < maxPasses; count++) {
-    dropped += minMax(last.plan.drop)[1];
+    const minGain = count > 0 ? MIN_GAIN.later : mustRise ? 0 : MIN_GAIN.first;
+    const plan = planLegs(last, minGain);
+    if (!plan) break;
+    dropped += minMax(plan.drop)[1];
     if (count > 0 && dropped > MAX_DROP) break;
-    const result = count > 0 ? touchUp(last, settings) : solvePass(last, mustRise ? 0 : MIN_GAIN.first);
+    const result = count > 0 ? touchUp(last, plan, settings) : solvePass(last, plan, minGain);
     if (!result) break;
     const { solved, after } = result;
     tracks = withTracks({ name: '', tracks }, solved).tracks;
@@ -69,11 +73,13 @@ export function lockUntilStill(analysis: Analysis, { rises, ...settings }: LockS
 }
 
 /** A full pass decides whether to go on, since that is what the next run would try. A gentler one is kept if it gains too. */
-function touchUp(pass: Pass, settings: LockSettings): Solved | undefined {
+function touchUp(pass: Pass, plan: LockPlan, settings: LockSettings): Solved | undefined {
   // Only its tracks are held meanwhile: the analysis of a long take is large.
-  const full = solvePass(pass, MIN_GAIN.later)?.solved;
+  const full = solvePass(pass, plan, MIN_GAIN.later)?.solved;
   if (!full) return undefined;
-  const gentler = solvePass(planPass(pass.analysis, settings, true), MIN_GAIN.later);
+  const gentle = planPass(pass.analysis, settings, true);
+  const gentlePlan = planLegs(gentle, MIN_GAIN.later);
+  const gentler = gentlePlan && solvePass(gentle, gentlePlan, MIN_GAIN.later);
   return gentler ?? { solved: full, after: pass.analysis.after(replacing(full)) };
 }
 
@@ -87,13 +93,20 @@ function planPass(
     const direction = vec3.normalize(gait.groundVelocity);
     gait = { ...gait, groundVelocity: vec3.scale(direction, speedCmPerSecond / analysis.legCm) };
   }
-  return { analysis, gait, plan: planLock(gait, analysis.body, { mayStretch: stretch, isTouchUp, rises }) };
+  const options = { mayStretch: stretch, isTouchUp, rises };
+  return { analysis, gait, options, feet: planFeet(gait, options) };
+}
+
+/** Undefined where no plant has `minGain` to give. */
+function planLegs({ analysis, gait, feet, options }: Pass, minGain: number): LockPlan | undefined {
+  return SIDES.every((side) => feet[side].worstError < minGain)
+    ? undefined
+    : planLock(gait, analysis.body, feet, options);
 }
 
 /** The pass's tracks and the analysis of their result, or undefined if they gain too little. */
-function solvePass(pass: Pass, minGain: number): Solved | undefined {
-  const { analysis, gait, plan } = pass;
-  if (SIDES.every((side) => plan[side].worstError < minGain)) return undefined;
+function solvePass(pass: Pass, plan: LockPlan, minGain: number): Solved | undefined {
+  const { analysis, gait } = pass;
   const solved = placeBones(analysis.legPlayback, (window, firstFrame) =>
     solveLegs(window, gait.start + firstFrame, analysis.body, plan),
   );
@@ -102,10 +115,10 @@ function solvePass(pass: Pass, minGain: number): Solved | undefined {
 }
 
 /** The most slip that the pass took out of any one plant, by playing its keys. */
-function measureGain({ gait, plan }: Pass, after: Analysis): number {
+function measureGain({ gait, feet }: Pass, after: Analysis): number {
   let gain = 0;
   for (const side of SIDES) {
-    for (const plant of plan[side].held)
+    for (const plant of feet[side].held)
       gain = Math.max(
         gain,
         measurePlantError(gait, side, plant, gait.clip) - measurePlantError(gait, side, plant, after.paths),

@@ -7,9 +7,9 @@ import { pointAt, setPoint } from '../../analysis/contacts/paths.js';
 import { repeatCycle } from '../../analysis/contacts/timeline.js';
 import { easeKnee, type KneePlan } from './knees.js';
 import { planFootOffsets, type FootOffsets } from './offsets.js';
-import { addNeededDrop, limitStretch, MAX_STRETCH, smoothDrop, measureSpans } from './reach.js';
+import { addNeededDrop, limitStretch, MAX_STRETCH, smoothDrop } from './reach.js';
 
-export type LegPlan = FootOffsets & KneePlan;
+type LegPlan = Pick<FootOffsets, 'offset'> & KneePlan;
 
 /** What to do to a clip, in leg lengths, on each of its own frames along its gait's timeline. Every target is within reach. */
 export interface LockPlan extends Readonly<Record<Side, LegPlan>> {
@@ -20,29 +20,46 @@ export interface LockPlan extends Readonly<Record<Side, LegPlan>> {
 /** How far to raise each foot on each frame of the legs, in leg lengths. */
 export type Rises = Readonly<Record<Side, Float64Array>>;
 
-interface PlanOptions {
+/** How each foot must be moved to hold it, whether or not its leg can reach that far. */
+export type FeetPlan = Readonly<Record<Side, FootOffsets>>;
+
+export interface PlanOptions {
   readonly mayStretch: boolean;
   /** The clip was just locked. Its feet are not levelled again, and its knees get no further allowance. */
   readonly isTouchUp: boolean;
   readonly rises?: Rises;
 }
 
-export function planLock(gait: Gait, body: Body, { mayStretch, isTouchUp, rises }: PlanOptions): LockPlan {
+export function planFeet(gait: Gait, { isTouchUp, rises }: PlanOptions): FeetPlan {
+  const [left, right] = SIDES.map((side) => planFootOffsets(gait, side, isTouchUp, rises?.[side]));
+  return { left, right };
+}
+
+/** It brings the offsets of `feet` within reach, in place. */
+export function planLock(
+  gait: Gait,
+  body: Body,
+  feet: FeetPlan,
+  { mayStretch, isTouchUp }: PlanOptions,
+): LockPlan {
   const { paths, period, rotation } = gait;
   const needed = new Float64Array(paths.times.length);
   const legs = SIDES.map((side) => {
-    const spans = measureSpans(paths[side]);
-    const foot = planFootOffsets(gait, side, spans, isTouchUp, rises?.[side]);
-    const maxStretch = limitStretch(spans, mayStretch ? MAX_STRETCH * measureLeg(body, side) : 0);
-    addNeededDrop(needed, paths, side, spans, foot, maxStretch);
-    return { side, foot, spans, maxStretch };
+    const foot = feet[side];
+    const maxStretch = limitStretch(foot.spans, mayStretch ? MAX_STRETCH * measureLeg(body, side) : 0);
+    addNeededDrop(needed, paths, side, foot, maxStretch);
+    return { side, foot, maxStretch };
   });
   const drop = smoothDrop(paths.times, repeatCycle(needed, gait));
-  const [left, right] = legs.map(({ side, foot, spans, maxStretch }) => {
-    const { stretch, unlocked } = easeKnee(gait, side, spans, foot, drop, { maxStretch, isTouchUp });
+  const [left, right] = legs.map(({ side, foot, maxStretch }) => {
+    const { stretch, unlocked } = easeKnee(gait, side, foot, drop, { maxStretch, isTouchUp });
     if (period && rotation)
       setPoint(foot.offset, 2 * period, quat.rotate(rotation, pointAt(foot.offset, period)));
-    return { ...foot, stretch: repeatCycle(stretch, gait), unlocked: repeatCycle(unlocked, gait) };
+    return {
+      offset: foot.offset,
+      stretch: repeatCycle(stretch, gait),
+      unlocked: repeatCycle(unlocked, gait),
+    };
   });
   return { left, right, drop: repeatCycle(drop, gait) };
 }

@@ -1,6 +1,6 @@
 import type { Side } from '../../humanoid/body.js';
 import { clamp } from '../../math/scalar.js';
-import type { LegPaths, Path, Paths } from '../../analysis/contacts/paths.js';
+import { measureDistances, type LegPaths, type Path, type Paths } from '../../analysis/contacts/paths.js';
 import { easedCover, type Run } from '../../math/series.js';
 
 /** Shares of the leg's length. Within this much of straight, a knee swings far for a small move of the foot. */
@@ -15,15 +15,21 @@ const DROP_SECONDS = 0.13;
 /** One leg's lengths on each frame of the clip as it is. `span` is from the hip to the ankle. */
 export type LegSpans = Readonly<Record<'thigh' | 'shin' | 'span', Float64Array>>;
 
-export function measureSpans({ hip, knee, ankle }: LegPaths): LegSpans {
-  return { thigh: distances(hip, knee), shin: distances(knee, ankle), span: distances(hip, ankle) };
+/** Where a foot is wanted, along a gait's timeline. */
+export interface FootTarget {
+  /** From where the clip has it. */
+  readonly offset: Path;
+  readonly spans: LegSpans;
+  /** The plants that are held. */
+  readonly held: readonly Run[];
 }
 
-function distances([x, y, z]: Path, [toX, toY, toZ]: Path): Float64Array {
-  const out = new Float64Array(x.length);
-  for (let i = 0; i < out.length; i++)
-    out[i] = Math.sqrt((toX[i] - x[i]) ** 2 + (toY[i] - y[i]) ** 2 + (toZ[i] - z[i]) ** 2);
-  return out;
+export function measureSpans({ hip, knee, ankle }: LegPaths): LegSpans {
+  return {
+    thigh: measureDistances(hip, knee),
+    shin: measureDistances(knee, ankle),
+    span: measureDistances(hip, ankle),
+  };
 }
 
 /**
@@ -37,6 +43,7 @@ export function easyReach({ thigh, shin, span }: LegSpans, frame: number): numbe
 
 /** What a leg's length may be multiplied by on each frame, so that it stays within `longest` leg lengths. */
 export function limitStretch({ thigh, shin }: LegSpans, longest: number): Float64Array {
+  if (longest === 0) return new Float64Array(thigh.length).fill(1);
   return thigh.map((length, frame) => clamp(longest / (length + shin[frame]), 1, MAX_STRETCH));
 }
 
@@ -45,8 +52,7 @@ export function addNeededDrop(
   drop: Float64Array,
   paths: Paths,
   side: Side,
-  spans: LegSpans,
-  { offset, held }: { readonly offset: Path; readonly held: readonly Run[] },
+  { offset, spans, held }: FootTarget,
   maxStretch: Float64Array,
 ): void {
   const { hip, ankle } = paths[side];

@@ -1,9 +1,10 @@
 import type { FootLockReport, SlideChange } from '../../../schemas/generated/foot-lock-report.js';
 import { SIDES, type Side } from '../../humanoid/body.js';
 import { round } from '../../math/scalar.js';
+import { maxAbs } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import { listContacts } from '../../analysis/contacts/gait.js';
-import { inComponentSpace, pointAt, type Path } from '../../analysis/contacts/paths.js';
+import { inComponentSpace, measureDistances, type Path } from '../../analysis/contacts/paths.js';
 import { measureSlide } from '../../analysis/contacts/slide.js';
 import { shortList } from '../../words.js';
 import type { Lock, Pass } from './passes.js';
@@ -28,7 +29,7 @@ export function reportLock({ tracks, first, last }: Lock): Omit<FootLockReport, 
 
   const notes = describeGlides(last);
   const slips = (side: Side): boolean =>
-    last.plan[side].held.some((plant) => measureSlip(last.gait, side, plant) > STILL_SLIDING);
+    last.feet[side].held.some((plant) => measureSlip(last.gait, side, plant) > STILL_SLIDING);
   if (SIDES.some(slips))
     notes.push('Some slide is left: a leg cannot reach without a crouch. Stretch may remove more of it.');
   const isHeld = notes.length === 0;
@@ -64,20 +65,17 @@ export function reportLock({ tracks, first, last }: Lock): Omit<FootLockReport, 
 }
 
 function furthestMove(before: Path, after: Path): number {
-  return before[0].reduce(
-    (most, _, frame) => Math.max(most, vec3.distance(pointAt(before, frame), pointAt(after, frame))),
-    0,
-  );
+  return maxAbs(measureDistances(before, after));
 }
 
-function describeGlides({ gait, plan }: Pass): string[] {
+function describeGlides({ gait, feet }: Pass): string[] {
   const {
     paths: { times },
     clip,
   } = gait;
   const [start, end] = [clip.times[0], clip.times[clip.times.length - 1]];
   return SIDES.flatMap((side) => {
-    const spans = plan[side].gliding
+    const spans = feet[side].gliding
       .map((run) => [Math.max(times[run.first], start), Math.min(times[run.end], end)])
       .filter(([from, to]) => from < to)
       .map(([from, to]) => `${round(from, 2)} to ${round(to, 2)} s`);

@@ -1,8 +1,8 @@
 import type { LegPaths, Paths } from '../../analysis/contacts/paths.js';
 import type { Gait } from '../../analysis/contacts/gait.js';
 import type { Side } from '../../humanoid/body.js';
-import { quantile } from '../../math/scalar.js';
-import { findRuns, type Run } from '../../math/series.js';
+import { quantiles } from '../../math/scalar.js';
+import { findRuns, minMax, type Run } from '../../math/series.js';
 
 /** A plant that slips less than this, in leg lengths, is left as it is. That is 0.4 mm on an adult. */
 export const STILL = 0.0005;
@@ -14,28 +14,39 @@ export const SETTLE_SECONDS = 0.2;
  */
 const EDGE = { seconds: 0.05, meanSpeed: 0.03 };
 
-/** How far the planted point moves against the ground on one step: the ball where it is down, else the heel. */
-export function slipOnStep(
+/**
+ * Where the planted point has slipped to along one level axis, against the ground, on each frame of a run. That point
+ * is the ball where it is down, else the heel.
+ * @param shift Where the first frame of `leg` is on the gait's timeline.
+ */
+export function traceSlip(
   gait: Gait,
   side: Side,
   leg: LegPaths,
   axis: number,
-  step: number,
+  { first, end }: Run,
   shift = 0,
-): number {
+): Float64Array {
   const { times } = gait.paths;
-  const point = gait.planted[side].ball[step] ? leg.ball[axis] : leg.heel[axis];
-  return (
-    point[step + 1 - shift] -
-    point[step - shift] -
-    gait.groundVelocity[axis] * (times[step + 1] - times[step])
-  );
+  const isBallDown = gait.planted[side].ball;
+  const heel = leg.heel[axis];
+  const ball = leg.ball[axis];
+  const groundSpeed = gait.groundVelocity[axis];
+  const slip = new Float64Array(Math.max(end - first, 0) + 1);
+  for (let step = first; step < end; step++) {
+    const point = isBallDown[step] ? ball : heel;
+    slip[step - first + 1] =
+      slip[step - first] +
+      (point[step + 1 - shift] - point[step - shift] - groundSpeed * (times[step + 1] - times[step]));
+  }
+  return slip;
 }
 
 /** The ranges of a plant in which both the heel and the ball are down. */
 export function findFlatRanges({ planted }: Gait, side: Side, { first, end }: Run): Run[] {
   const { heel, ball } = planted[side];
-  const isFlat = ball.slice(first, end).map((flag, step) => flag & heel[first + step]);
+  const isFlat = ball.slice(first, end);
+  for (let step = first; step < end; step++) isFlat[step - first] &= heel[step];
   return findRuns(isFlat).map((run) => ({ first: first + run.first, end: first + run.end }));
 }
 
@@ -52,7 +63,8 @@ export function measurePlantError(gait: Gait, side: Side, plant: Run, ownPaths?:
       const { first, end } = trimEnds(gait.paths.times, flat, SETTLE_SECONDS);
       const settled = heights.subarray(Math.max(first - shift, 0), Math.max(end + 1 - shift, 0));
       // Between the quartiles, because a lock itself lifts a foot on a few frames to ease its knee.
-      return Math.max(most, quantile(settled, 0.75) - quantile(settled, 0.25));
+      const [low, high] = quantiles(settled, [0.25, 0.75]);
+      return Math.max(most, high - low);
     },
     measureSlip(gait, side, plant, ownPaths),
   );
@@ -63,13 +75,9 @@ export function measureSlip(gait: Gait, side: Side, plant: Run, ownPaths?: Paths
   const { times } = gait.paths;
   const [paths, shift] = ownPaths ? [ownPaths, gait.start] : [gait.paths, 0];
   const measure = ({ first, end }: Run): number => {
+    const steps = { first: Math.max(first, shift), end: Math.min(end, shift + paths.times.length - 1) };
     const [x, z] = [0, 2].map((axis) => {
-      let [at, low, high] = [0, 0, 0];
-      for (let step = Math.max(first, shift); step < Math.min(end, shift + paths.times.length - 1); step++) {
-        at += slipOnStep(gait, side, paths[side], axis, step, shift);
-        low = Math.min(low, at);
-        high = Math.max(high, at);
-      }
+      const [low, high] = minMax(traceSlip(gait, side, paths[side], axis, steps, shift));
       return high - low;
     });
     return Math.hypot(x, z);

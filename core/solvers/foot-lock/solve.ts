@@ -1,4 +1,4 @@
-import { emptyMotion, positionAt, rotationAt, type Motion } from '../../animation/motion.js';
+import { moveAlong, positionAt, rotationAt, STRIDE, type Motion } from '../../animation/motion.js';
 import type { Playback } from '../../animation/playback.js';
 import { SIDES, type Body, type Side } from '../../humanoid/body.js';
 import * as quat from '../../math/quat.js';
@@ -12,16 +12,13 @@ import type { LockPlan } from './plan.js';
 
 /** The pelvis and the legs as planned, for a playback whose first frame is at `start` on the plan's timeline. */
 export function solveLegs(playback: Playback, start: number, body: Body, plan: LockPlan): Placements {
-  const hips = playback.component(body.hips);
-  const lowered = hips.slice();
-  for (let frame = Math.max(-start, 0); frame < playback.times.length; frame++) {
-    const position = vec3.addScaled(
-      positionAt(hips, frame),
-      body.up,
-      -plan.drop[start + frame] * body.legLength,
-    );
-    place(lowered, frame, position, rotationAt(hips, frame));
-  }
+  const lowered = playback.component(body.hips).slice();
+  const first = Math.max(-start, 0);
+  moveAlong(
+    lowered.subarray(first * STRIDE),
+    vec3.scale(body.up, -body.legLength),
+    plan.drop.subarray(start + first),
+  );
   return new Map([
     [body.hips, lowered],
     ...SIDES.flatMap((side) => solveLeg(playback, start, body, side, plan)),
@@ -39,14 +36,10 @@ function solveLeg(
   const { offset, stretch, unlocked } = plan[side];
   const was = [hip, knee, ankle].map((bone) => playback.component(bone));
   const [hipWas, kneeWas, ankleWas] = was;
-  const [hipNow, kneeNow, ankleNow] = was.map((motion) => {
-    const copy = emptyMotion(playback.times.length);
-    copy.set(motion);
-    return copy;
-  });
+  const [hipNow, kneeNow, ankleNow] = was.map((motion) => motion.slice());
   const facingLocal = quat.rotate(quat.invert(body.referencePose[hip].rotation), kneeFacing(body, side));
 
-  for (let frame = Math.max(-start, 0); frame < playback.times.length; frame++) {
+  const solveFrame = (frame: number): void => {
     const at = start + frame;
     const sink = vec3.scale(body.up, -plan.drop[at] * body.legLength);
     const root = vec3.add(positionAt(hipWas, frame), sink);
@@ -65,7 +58,8 @@ function solveLeg(
     place(hipNow, frame, root, quat.multiply(solution.upperRotation, thigh));
     place(kneeNow, frame, solution.middle, quat.multiply(solution.lowerRotation, rotationAt(kneeWas, frame)));
     place(ankleNow, frame, solution.end, rotationAt(ankleWas, frame));
-  }
+  };
+  for (let frame = Math.max(-start, 0); frame < playback.times.length; frame++) solveFrame(frame);
   return [
     [hip, hipNow],
     [knee, kneeNow],

@@ -1,6 +1,6 @@
 import type { Paths } from '../../analysis/contacts/paths.js';
 import { SIDES } from '../../humanoid/body.js';
-import { minMax, type Run } from '../../math/series.js';
+import { changeOn, lesser, minMax, type Run } from '../../math/series.js';
 import { bridge, findUnknown, type Gaps } from './gaps.js';
 
 // Lengths here are leg lengths, as in the paths.
@@ -17,7 +17,7 @@ const HANDOVER_SECONDS = 0.1;
 /** How far the body is from the floor on every frame. Through a jump that is eased from the takeoff's gap to the landing's. */
 export function followBody({ gait: { paths }, feet, body }: Gaps): Float64Array {
   const { times } = paths;
-  const lowest = feet[0].heights.map((height, frame) => Math.min(height, feet[1].heights[frame]));
+  const lowest = lesser(feet[0].heights, feet[1].heights);
   const known = body.slice();
   // Contacts are lost while the body rises or sinks with its feet under it. There the soles show the gap.
   for (const run of findUnknown(body)) {
@@ -33,8 +33,8 @@ export function followBody({ gait: { paths }, feet, body }: Gaps): Float64Array 
   }
   const eased = known.slice();
   for (let frame = 1; frame < times.length; frame++) {
-    const [jump, ofSoles] = [known, lowest].map((values) => Math.abs(values[frame] - values[frame - 1]));
-    if (!(jump > ofSoles + SAME_HEIGHT)) continue;
+    if (!(Math.abs(changeOn(known, frame - 1)) > Math.abs(changeOn(lowest, frame - 1)) + SAME_HEIGHT))
+      continue;
     for (const step of [-1, 1]) {
       for (let at = frame; Math.abs(times[at] - times[frame]) < HANDOVER_SECONDS; at += step) eased[at] = NaN;
     }

@@ -4,7 +4,7 @@ import { ownFrames } from '../../analysis/contacts/timeline.js';
 import { findPlants } from '../../checks/foot-height.js';
 import { SIDES, type Side } from '../../humanoid/body.js';
 import { lerp } from '../../math/scalar.js';
-import { ease, findRuns, minMax, nearbyMax, type Run } from '../../math/series.js';
+import { ease, findRuns, lesser, minMax, nearbyMax, scaled, subtract, type Run } from '../../math/series.js';
 
 // Lengths here are leg lengths, as in the paths.
 
@@ -59,18 +59,21 @@ export function measureGaps(analysis: Analysis, isFlat: boolean): Gaps | undefin
 
   const isOnStep = (i: number, { first, end }: Run): boolean =>
     !isFlat &&
-    minMax(all[i].gaps.subarray(first, end).map((gap, at) => gap - all[1 - i].heights[first + at]))[1] > STEP;
+    minMax(subtract(all[i].gaps.subarray(first, end), all[1 - i].heights.subarray(first)))[1] > STEP;
   const feet = all.map((foot, i) => {
     const [plants, gaps] = [foot.plants.filter((plant) => !isOnStep(i, plant)), foot.gaps.slice()];
     for (const plant of foot.plants) if (!plants.includes(plant)) gaps.fill(NaN, plant.first, plant.end);
     return { ...foot, plants, gaps };
   });
   const body = floors.map((floor, frame) => {
-    const gaps = feet
-      .filter(({ side, gaps }) => paths[side].hip[1][frame] - floor - gaps[frame] > BEARING)
-      .map(({ gaps }) => gaps[frame]);
+    let [low, high] = [Infinity, -Infinity];
+    for (const { side, gaps } of feet) {
+      if (!(paths[side].hip[1][frame] - floor - gaps[frame] > BEARING)) continue;
+      low = Math.min(low, gaps[frame]);
+      high = Math.max(high, gaps[frame]);
+    }
     // The body is off only as far as both feet are. The rest is one leg's fault.
-    return gaps.length === 0 ? NaN : Math.max(Math.min(...gaps), Math.min(Math.max(...gaps), 0));
+    return low > high ? NaN : Math.max(low, Math.min(high, 0));
   });
   const [low, high] = analysis.rootPath ? minMax(analysis.rootPath.path[1]) : [0, 0];
   const rootClimbs = high - low > TERRAIN.rise;
@@ -86,16 +89,12 @@ export function measureGaps(analysis: Analysis, isFlat: boolean): Gaps | undefin
 
 /** A morphological opening: the heights with every brief rise cut off. */
 function settle(times: Float64Array, heights: Float64Array): Float64Array {
-  const lows = nearbyMax(
-    times,
-    heights.map((height) => -height),
-    SETTLE_SECONDS,
-  ).map((depth) => -depth);
+  const lows = scaled(nearbyMax(times, scaled(heights, -1), SETTLE_SECONDS), -1);
   // Only windows that lie wholly in the plant count, or a rise at its edge would survive.
   const [start, end] = [times[0] + SETTLE_SECONDS, times[times.length - 1] - SETTLE_SECONDS];
   const lowest = minMax(heights)[0];
   const inner = lows.map((low, frame) => (times[frame] < start || times[frame] > end ? lowest : low));
-  return nearbyMax(times, inner, SETTLE_SECONDS).map((level, frame) => Math.min(level, heights[frame]));
+  return lesser(nearbyMax(times, inner, SETTLE_SECONDS), heights);
 }
 
 /** The range of heights that a foot covers by stepping. What it rises or sinks on one spot is no climb. */

@@ -6,7 +6,7 @@ import { replacing } from '../../animation/transaction.js';
 import { checkClip } from '../../checks/check.js';
 import { ALL_CODES } from '../../checks/codes.js';
 import { SIDES } from '../../humanoid/body.js';
-import { minMax } from '../../math/series.js';
+import { lesser, minMax, subtract } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import { solveLegs } from '../../solvers/foot-lock/solve.js';
 import { placeBones } from '../../solvers/place-bones.js';
@@ -153,7 +153,7 @@ function measureToeDepth({ gaps: { gait, floors } }: Stage): number {
   return Math.max(
     ...SIDES.map((side) => {
       const { ball, tip } = gait.paths[side];
-      return minMax(floors.map((floor, frame) => Math.min(floor, ball[1][frame]) - tip[1][frame]))[1];
+      return minMax(subtract(lesser(floors, ball[1]), tip[1]))[1];
     }),
   );
 }

@@ -1,7 +1,7 @@
 import { emptyPath } from '../../analysis/contacts/paths.js';
 import { ownFrames, repeatCycle } from '../../analysis/contacts/timeline.js';
 import { median } from '../../math/scalar.js';
-import { easedCover, findRuns, maxAbs, minMax } from '../../math/series.js';
+import { easedCover, findRuns, maxAbs, minMax, scaled } from '../../math/series.js';
 import { easeKnee } from '../../solvers/foot-lock/knees.js';
 import type { LockPlan } from '../../solvers/foot-lock/plan.js';
 import { addNeededDrop, measureSpans, smoothDrop } from '../../solvers/foot-lock/reach.js';
@@ -56,9 +56,9 @@ export function planBody(gaps: Gaps, tolerance: number): LockPlan | undefined {
   for (const { first, end } of excursions) drop.set(followed.subarray(first, end), first);
 
   const offset = emptyPath(times.length);
-  offset[1].set(drop.map((depth) => -depth));
+  offset[1].set(scaled(drop, -1));
   const [stretch, unlocked] = [1, 0].map((value) => new Float64Array(times.length).fill(value));
-  const leg = { offset, stretch, unlocked, worstError: 0, held: [], gliding: [] };
+  const leg = { offset, stretch, unlocked };
   return { drop, left: leg, right: leg };
 }
 
@@ -71,22 +71,21 @@ export function planFeet(gaps: Gaps, tolerance: number): LockPlan | undefined {
   const legs = gaps.feet.map((foot) => {
     const offset = emptyPath(paths.times.length);
     offset[1].set(repeatCycle(planRise(gaps, foot, tolerance), gait));
-    const spans = measureSpans(paths[foot.side]);
-    const moves = {
-      offset,
-      held: foot.plants.map(({ first, end }) => ({ first, end: end - 1 })),
-      gliding: [],
-      worstError: 0,
-    };
-    addNeededDrop(needed, paths, foot.side, spans, moves, maxStretch);
-    return { side: foot.side, spans, moves };
+    const held = foot.plants.map(({ first, end }) => ({ first, end: end - 1 }));
+    const moves = { offset, spans: measureSpans(paths[foot.side]), held };
+    addNeededDrop(needed, paths, foot.side, moves, maxStretch);
+    return { side: foot.side, moves };
   });
   if (legs.every(({ moves }) => moves.offset[1].every((rise) => rise === 0))) return undefined;
   const drop = repeatCycle(smoothDrop(paths.times, repeatCycle(needed, gait)), gait);
-  const [left, right] = legs.map(({ side, spans, moves }) => {
-    const { stretch, unlocked } = easeKnee(gait, side, spans, moves, drop, { maxStretch, isTouchUp: false });
+  const [left, right] = legs.map(({ side, moves }) => {
+    const { stretch, unlocked } = easeKnee(gait, side, moves, drop, { maxStretch, isTouchUp: false });
     for (const values of moves.offset) repeatCycle(values, gait);
-    return { ...moves, stretch: repeatCycle(stretch, gait), unlocked: repeatCycle(unlocked, gait) };
+    return {
+      offset: moves.offset,
+      stretch: repeatCycle(stretch, gait),
+      unlocked: repeatCycle(unlocked, gait),
+    };
   });
   return { drop, left, right };
 }

@@ -3,7 +3,7 @@ import { type LegPaths, type Paths } from '../../analysis/contacts/paths.js';
 import { floorHeights, lowestSole } from '../../analysis/floor.js';
 import { areStepped } from '../../animation/clip.js';
 import { SIDES, type Body } from '../../humanoid/body.js';
-import { ease, nearbyMean } from '../../math/series.js';
+import { ease, lesser, nearbyMean, shifted, subtract } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Rises } from '../../solvers/foot-lock/plan.js';
 import type { RetargetPlan } from './plan.js';
@@ -70,13 +70,9 @@ export function steadyLift(lift: Float64Array, times: Float64Array, source: Sour
 export function measureRises(source: Source, { paths: to, legPlayback }: Analysis): Rises {
   const from = playSource(source, legPlayback.times).paths;
   const floors = floorHeights(source.floor, from);
-  const traceSole = ({ heel, ball }: LegPaths): Float64Array =>
-    heel[1].map((height, frame) => Math.min(height, ball[1][frame]));
+  const traceSole = ({ heel, ball }: LegPaths): Float64Array => lesser(heel[1], ball[1]);
   const [left, right] = SIDES.map((side) => {
-    const [wanted, own] = [
-      traceSole(from[side]).map((height, frame) => height - floors[frame]),
-      traceSole(to[side]),
-    ];
+    const [wanted, own] = [subtract(traceSole(from[side]), floors), traceSole(to[side])];
     const rises = wanted.map(
       (height, frame) => (1 - ease((height - TOUCHING.from) / TOUCHING.over)) * (height - own[frame]),
     );
@@ -96,10 +92,7 @@ function smooth(values: Float64Array, times: Float64Array, seconds: number, sour
   const [padded, clock] = [0, 1].map(() => new Float64Array(cycles.length * frames + 1));
   cycles.forEach((cycle, at) => {
     padded.set(values.subarray(first), at * frames);
-    clock.set(
-      times.subarray(first).map((time) => time + cycle * (times[last] - times[first])),
-      at * frames,
-    );
+    clock.set(shifted(times.subarray(first), cycle * (times[last] - times[first])), at * frames);
   });
   const start = cycles.indexOf(0) * frames;
   const smoothed = values.slice();

@@ -1,5 +1,5 @@
 import { areStepped, isMoving, type Clip, type Numbers, type Track } from '../../animation/clip.js';
-import { lastKeyAt, sampleKeys, valueKind } from '../../animation/sampling.js';
+import { areSameTimes, lastKeyAt, sampleKeys, valueKind } from '../../animation/sampling.js';
 import type { Take } from '../../animation/take.js';
 import { frameTimes, keyTimes } from '../../animation/timeline.js';
 import { median } from '../../math/scalar.js';
@@ -16,6 +16,7 @@ export function onFrames(take: Take): Take {
   if (clip.frameRate === undefined) return take;
   const frames = frameTimes(clip);
   const keys = keyTimes(clip.tracks);
+  if (areSameTimes(keys, frames)) return take;
   const isBetween = (time: number): boolean =>
     time > frames[0] && time < frames[frames.length - 1] && frames[lastKeyAt(frames, time)] !== time;
   if (!keys.some(isBetween) || needsOwnKeys(clip, frames.length)) return take;

@@ -1,5 +1,6 @@
 import type { Track } from '../../animation/clip.js';
 import type { Playback } from '../../animation/playback.js';
+import { addScaled, shifted, subtract } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { inPathSpace, tracePaths } from '../../analysis/contacts/paths.js';
@@ -32,12 +33,13 @@ export function placeBody(
   const lift = keepsHeights(plan, floor)
     ? undefined
     : steadyLift(measureLift(plan, from, floor.height, to), from.times, source);
-  const shift = from.hips.map((values, axis) =>
-    values.map((value, frame) => {
-      const offset = axis === 1 && lift ? lift[frame] - floors[frame] : targetHome[axis] - sourceHome[axis];
-      return value + offset - to.hips[axis][frame];
-    }),
-  );
+  const shift = from.hips.map((values, axis) => {
+    const wanted =
+      axis === 1 && lift
+        ? addScaled(values, subtract(lift, floors), 1)
+        : shifted(values, targetHome[axis] - sourceHome[axis]);
+    return subtract(wanted, to.hips[axis]);
+  });
   return [...root, shiftedTrack(rooted, body, body.hips, [shift[0], shift[1], shift[2]])];
 }
 
@@ -58,9 +60,7 @@ function placeRoot({ source, target, drives }: RetargetPlan, from: Playback, pos
     measureTravel(from, source.body, drives.get(root)!.source),
     measureTravel(posed, target.body, root),
   ];
-  wanted.forEach((values, axis) =>
-    values.forEach((value, frame) => (values[frame] = value - own[axis][frame])),
-  );
+  wanted.forEach((values, axis) => values.set(subtract(values, own[axis])));
   return [shiftedTrack(posed, target.body, root, wanted)];
 }
 

@@ -1,8 +1,9 @@
 import { emptyTrack, isMoving, type Numbers, type Track } from '../../animation/clip.js';
-import { emptyMotion, OFFSET, storeKeys, STRIDE } from '../../animation/motion.js';
+import { emptyMotion, holdMotion, OFFSET, storeKeys, STRIDE } from '../../animation/motion.js';
 import type { Playback } from '../../animation/playback.js';
 import { FINGERS } from '../../humanoid/roles.js';
 import * as quat from '../../math/quat.js';
+import { IDENTITY } from '../../math/transform.js';
 import * as vec3 from '../../math/vec3.js';
 import { drivesFor } from './clip-drives.js';
 import { evenBones, keepsUnevenScale } from './shear.js';
@@ -11,7 +12,6 @@ import {
   blendRotations,
   convertKeys,
   type RotationKeys,
-  fillRotations,
   multiplyRotations,
   relativeRotations,
   shareTwist,
@@ -83,7 +83,13 @@ function isPlain({ toward, roll }: Drive): boolean {
 function localKeys(source: Playback, window: Playback, firstFrame: number, bone: number): RotationKeys {
   const frames = window.times.length;
   const track = source.tracksOn(bone).find(({ channel }) => channel === 'rotation');
-  if (!track) return { values: source.rig.skeleton[bone].rest.rotation, first: 0, stride: 0, frames };
+  if (!track)
+    return {
+      values: Float64Array.from(source.rig.skeleton[bone].rest.rotation),
+      first: 0,
+      stride: 0,
+      frames,
+    };
   // The frames are all the times at which any track has a key, so a track with as many keys has those.
   if (track.times.length === source.times.length && track.interpolation !== 'cubic')
     return { values: track.values, first: 4 * firstFrame, stride: 4, frames };
@@ -127,7 +133,9 @@ function componentRotations(
 ): (bone: number) => Rotations {
   const { skeleton, body } = plan.target;
   const fresh = (): Rotations => emptyMotion(source.times.length);
-  const known = new Map([[-1, fillRotations(fresh(), quat.invert(plan.basis.rotation))]]);
+  const known = new Map([
+    [-1, holdMotion(source.times.length, { ...IDENTITY, rotation: quat.invert(plan.basis.rotation) })],
+  ]);
   const referenceDelta = (base: number, bone: number): quat.Quat =>
     quat.multiply(quat.invert(body.referencePose[base].rotation), body.referencePose[bone].rotation);
 

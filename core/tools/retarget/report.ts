@@ -7,6 +7,7 @@ import { SIDES } from '../../humanoid/body.js';
 import { labelBones } from '../../humanoid/names.js';
 import { roleNames, ROLES, type Role } from '../../humanoid/roles.js';
 import { round, toDegrees } from '../../math/scalar.js';
+import { lengths, maxAbs, shifted } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import { toTargetSpace, span, type RetargetRig } from './rig.js';
 import type { RetargetPlan } from './plan.js';
@@ -51,10 +52,7 @@ export function buildReport(
 function measureTravelCm({ space, skeleton, body }: RetargetRig, clip: Clip): number {
   const playback = Playback.of({ space, skeleton, clip }, keyTimes(clip.tracks));
   const [left, , forward] = measureTravel(playback, body, body.root ?? body.hips);
-  const furthest = left.reduce(
-    (most, x, frame) => Math.max(most, Math.hypot(x - left[0], forward[frame] - forward[0])),
-    0,
-  );
+  const furthest = maxAbs(lengths(shifted(left, -left[0]), shifted(forward, -forward[0])));
   return round(furthest * body.legLength * space.cmPerUnit, 1);
 }
 

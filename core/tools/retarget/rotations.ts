@@ -17,7 +17,7 @@ const UNIT_KEYS: Quat[] = [
 
 /** Rotations at any spacing in a list of numbers. A stride of 0 holds one for every frame. */
 export interface RotationKeys {
-  readonly values: ArrayLike<number>;
+  readonly values: Numbers;
   readonly first: number;
   readonly stride: number;
   readonly frames: number;
@@ -31,29 +31,35 @@ export function convertKeys(
   before: Quat,
   after: Quat,
 ): void {
-  const { values, first, stride, frames } = keys;
   // The product is linear in the key, so it is a matrix whose columns are what the four unit keys become.
-  const [[ax, ay, az, aw], [bx, by, bz, bw], [cx, cy, cz, cw], [dx, dy, dz, dw]] = UNIT_KEYS.map((unit) =>
-    multiply(multiply(invert(before), unit), after),
+  const matrix = Float64Array.from(
+    UNIT_KEYS.flatMap((unit) => multiply(multiply(invert(before), unit), after)),
   );
-  for (let from = first, to = 4 * firstKey, end = to + 4 * frames; to < end; from += stride, to += 4) {
+  storeProducts(out, 4 * firstKey, keys, matrix);
+}
+
+function storeProducts(
+  out: Numbers,
+  to: number,
+  { values, first, stride, frames }: RotationKeys,
+  m: Float64Array,
+): void {
+  for (let from = first, end = to + 4 * frames; to < end; from += stride, to += 4) {
     const a = values[from];
     const b = values[from + 1];
     const c = values[from + 2];
-    const size = Math.sqrt(a * a + b * b + c * c + values[from + 3] * values[from + 3]) || 1;
-    const d = values[from + 3] || (a || b || c ? 0 : 1);
-    const x = ax * a + bx * b + cx * c + dx * d;
-    const y = ay * a + by * b + cy * c + dy * d;
-    const z = az * a + bz * b + cz * c + dz * d;
-    const w = aw * a + bw * b + cw * c + dw * d;
-    const factor = 1 / size;
-    storeKey(out, to, x * factor, y * factor, z * factor, w * factor);
+    const squared = a * a + b * b + c * c + values[from + 3] * values[from + 3];
+    const d = squared === 0 ? 1 : values[from + 3];
+    const factor = squared === 0 ? 1 : 1 / Math.sqrt(squared);
+    storeKey(
+      out,
+      to,
+      (m[0] * a + m[4] * b + m[8] * c + m[12] * d) * factor,
+      (m[1] * a + m[5] * b + m[9] * c + m[13] * d) * factor,
+      (m[2] * a + m[6] * b + m[10] * c + m[14] * d) * factor,
+      (m[3] * a + m[7] * b + m[11] * c + m[15] * d) * factor,
+    );
   }
-}
-
-export function fillRotations(out: Rotations, q: Quat): Rotations {
-  for (let i = 0; i < 4; i++) for (let at = FIRST + i; at < out.length; at += STRIDE) out[at] = q[i];
-  return out;
 }
 
 /** `from · q` on every frame. */

@@ -5,6 +5,7 @@ import type { Floor } from '../../analysis/floor.js';
 import { explainGrid } from '../../analysis/summary.js';
 import type { Numbers } from '../../animation/clip.js';
 import { Playback } from '../../animation/playback.js';
+import { areSameTimes } from '../../animation/sampling.js';
 import type { Contact } from '../../animation/take.js';
 import { dropFirstFrame } from './drop-frame.js';
 import { levelSourceRoot } from './level-root.js';
@@ -64,9 +65,7 @@ export interface Played {
 /** The source at some times. As a rule they are those at which analysis has already played it. */
 export function playSource({ analysis }: Source, times: Numbers): Played {
   const { legPlayback } = analysis;
-  const own = legPlayback.times;
-  if (own === times || (own.length === times.length && times.every((time, at) => time === own[at])))
-    return { playback: legPlayback, paths: analysis.paths };
+  if (areSameTimes(legPlayback.times, times)) return { playback: legPlayback, paths: analysis.paths };
   const playback = Playback.of(analysis.take, times);
   return { playback, paths: tracePaths(playback, analysis.body) };
 }
