@@ -27,7 +27,8 @@ export function layOut(bytes: Uint8Array, copies = 1): { folder: string; file: s
 
 /** Runs a whole process, with its output thrown away. */
 export function timed(program: string, args: readonly string[]): { ms: number; sideChannel: string } {
-  const env = { ...process.env, TAKEFORGE_HOME: join(SCRATCH, 'home') };
+  // Extra certificates double the time that Node takes to start, which would flatter every ratio to it.
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, TAKEFORGE_HOME: join(SCRATCH, 'home') };
   const started = performance.now();
   const { status, output, error } = spawnSync(program, args, {
     env,

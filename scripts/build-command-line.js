@@ -12,9 +12,15 @@ export async function buildCommandLine(options) {
     return { path: `./packages/${name}.cjs`, external: true };
   };
   const resolve = ({ path, importer }) => {
+    // Commander loads it for commands that are other programs. There are none, and it brings 33 modules along.
+    if (path === 'node:child_process' && importer.includes('commander')) return { path, namespace: 'empty' };
     if (path.endsWith('generated/page.js')) return setApart('page', './bridge/review/generated/page.js');
     const isPackage = !/^\.|^commander$/.test(path) && !isBuiltin(path) && importer.endsWith('.ts');
     return isPackage ? setApart(path.replace('@', '').split('/')[0], path) : undefined;
+  };
+  const setup = (build) => {
+    build.onResolve({ filter: /./ }, resolve);
+    build.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: '' }));
   };
   const own = await build({
     ...options,
@@ -22,7 +28,7 @@ export async function buildCommandLine(options) {
     outdir: 'dist',
     outExtension: { '.js': '.cjs' },
     supported: { 'dynamic-import': false },
-    plugins: [{ name: 'packages', setup: (build) => build.onResolve({ filter: /./ }, resolve) }],
+    plugins: [{ name: 'packages', setup }],
   });
   copyFileSync('scripts/launcher.js', 'dist/takeforge.js');
   chmodSync('dist/takeforge.js', 0o755);

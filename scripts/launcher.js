@@ -8,7 +8,8 @@ const { existsSync, readFileSync } = require('node:fs');
 const { Script } = require('node:vm');
 
 const filename = require('node:url').fileURLToPath(new URL('main.cjs', import.meta.url));
-const cache = `${filename}.cache`;
+// A cache is loaded whole, and Sync IK Bones is too quick to wait for the other tools' code.
+export const cache = `${filename}.${process.argv[2] === 'sync-ik' ? 'sync-ik' : 'tools'}.cache`;
 export const script = new Script(`(function (require, __filename) {${readFileSync(filename, 'utf8')}\n})`, {
   filename,
   cachedData: existsSync(cache) ? readFileSync(cache) : undefined,

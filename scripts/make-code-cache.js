@@ -1,27 +1,44 @@
-// Runs Sync IK Bones once on the generated runner, and keeps what V8 compiled for it. See launcher.js.
+// Runs commands on the generated runner, and keeps what V8 compiled for them. See launcher.js.
 import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+
+/** Each starts from the cache that the one before it left, and adds to it. */
+const COMMANDS = [
+  'retarget runner.glb --to runner.glb --then foot-lock,hand-lock,sync-ik --out copy.glb',
+  'check runner.glb --ignore ik-parked',
+  'sync-ik runner.glb',
+];
 
 const WARM_UP = `
 import { writeFileSync } from 'node:fs';
-process.argv = ['node', 'takeforge', 'sync-ik', process.argv[1]];
-const { script } = await import('./dist/takeforge.js');
-process.on('exit', () => writeFileSync('dist/main.cjs.cache', script.createCachedData()));
+const [, launcher, ...args] = process.argv;
+process.argv = ['node', 'takeforge', ...args];
+const { script, cache } = await import(launcher);
+process.on('exit', () => writeFileSync(cache, script.createCachedData()));
 `;
 
 export async function makeCodeCache(options) {
   const folder = mkdtempSync(join(tmpdir(), 'takeforge-build-'));
   try {
-    const [maker, runner] = [join(folder, 'runner.cjs'), join(folder, 'runner.glb')];
+    const maker = join(folder, 'runner.cjs');
     await build({ ...options, entryPoints: ['bridge/demo/runner.ts'], outfile: maker });
-    writeFileSync(runner, await createRequire(import.meta.url)(maker).runnerGlb());
-    execFileSync(process.execPath, ['--input-type=module', '-e', WARM_UP, runner], {
-      env: { ...process.env, TAKEFORGE_HOME: folder },
-    });
+    writeFileSync(join(folder, 'runner.glb'), await createRequire(import.meta.url)(maker).runnerGlb());
+    const launcher = pathToFileURL(resolve('dist', 'takeforge.js')).href;
+    for (const command of COMMANDS) {
+      execFileSync(
+        process.execPath,
+        ['--input-type=module', '-e', WARM_UP, launcher, ...command.split(' ')],
+        {
+          cwd: folder,
+          env: { ...process.env, TAKEFORGE_HOME: folder },
+        },
+      );
+    }
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -7,8 +7,12 @@ interface Splice {
 
 type Container = Record<string | number, unknown>;
 
-const [QUOTE, COMMA, BACKSLASH, SPACE] = [0x22, 0x2c, 0x5c, 0x20];
-const [OPEN_OBJECT, CLOSE_OBJECT] = [0x7b, 0x7d];
+const QUOTE = 0x22;
+const COMMA = 0x2c;
+const BACKSLASH = 0x5c;
+const SPACE = 0x20;
+const OPEN_OBJECT = 0x7b;
+const CLOSE_OBJECT = 0x7d;
 /** Or-ing this bit turns a square bracket into the matching brace. */
 const AS_BRACE = 0x20;
 
@@ -27,7 +31,6 @@ export function patchJson(source: Buffer, before: object, after: object): Buffer
 
   /** Patches the value that starts at `from`, and returns where it ends. */
   const patch = (from: number, old: unknown, next: unknown, lineStart: string): number => {
-    if (old === next) return skipValue(source, from);
     const isAlike = isContainer(old) && isContainer(next) && Array.isArray(old) === Array.isArray(next);
     if (isAlike && !isClosing(source[skipSpace(source, from + 1)])) return patchMembers(from, old, next);
     const end = skipValue(source, from);
@@ -39,16 +42,19 @@ export function patchJson(source: Buffer, before: object, after: object): Buffer
     const isList = Array.isArray(next);
     let at = skipSpace(source, open + 1);
     const inner = at > open + 1 ? source.toString('latin1', open + 1, at) : '';
-    let [count, end, isAnyKept] = [0, at, false];
+    let count = 0;
+    let end = at;
+    let isAnyKept = false;
     for (; !isClosing(source[at]); count++) {
-      const [start, lastEnd] = [at, end];
+      const start = at;
+      const lastEnd = end;
       let key: string | number = count;
       if (!isList) {
         key = keyAt(source, start, (at = skipValue(source, at)));
         at = skipSpace(source, skipSpace(source, at) + 1);
       }
       const isKept = isList ? count < next.length : has(next, key);
-      end = isKept ? patch(at, old[key], next[key], inner) : skipValue(source, at);
+      end = isKept && old[key] !== next[key] ? patch(at, old[key], next[key], inner) : skipValue(source, at);
       at = skipSpace(source, end);
       if (source[at] === COMMA) at = skipSpace(source, at + 1);
       // A removed member takes one comma with it: the one before it, or for a leading member the one after.

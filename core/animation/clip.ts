@@ -67,7 +67,7 @@ export function emptyTrack(bone: number, channel: Channel, times: Numbers): Trac
 
 /** A number that identifies a bone's channel, for use as a map key. */
 export function slotOf({ bone, channel }: Pick<Track, 'bone' | 'channel'>): number {
-  return bone * 3 + CHANNELS.indexOf(channel);
+  return bone * 3 + (channel === 'translation' ? 0 : channel === 'rotation' ? 1 : 2);
 }
 
 /** The clip with `tracks` in place of those on the same bones and channels. */

@@ -18,20 +18,20 @@ export function largestGap(a: Motion, b: Motion, soFar = NO_GAP): Gap {
   let squaredChord = 0;
   let { scale } = soFar;
   for (let i = 0, j = 0; i < a.length; i += STRIDE, j += step) {
-    let apart = 0;
-    let chord = 0;
-    let chordIfNegated = 0;
-    for (let k = 0; k < 3; k++) apart += (a[i + k] - b[j + k]) ** 2;
-    for (let k = OFFSET.rotation; k < OFFSET.scale; k++) {
-      chord += (a[i + k] - b[j + k]) ** 2;
-      chordIfNegated += (a[i + k] + b[j + k]) ** 2;
-    }
+    const apart = (a[i] - b[j]) ** 2 + (a[i + 1] - b[j + 1]) ** 2 + (a[i + 2] - b[j + 2]) ** 2;
+    const sign =
+      a[i + 3] * b[j + 3] + a[i + 4] * b[j + 4] + a[i + 5] * b[j + 5] + a[i + 6] * b[j + 6] < 0 ? -1 : 1;
+    const chord =
+      (a[i + 3] - sign * b[j + 3]) ** 2 +
+      (a[i + 4] - sign * b[j + 4]) ** 2 +
+      (a[i + 5] - sign * b[j + 5]) ** 2 +
+      (a[i + 6] - sign * b[j + 6]) ** 2;
     for (let k = OFFSET.scale; k < STRIDE; k++) {
       const difference = Math.abs(a[i + k] - b[j + k]);
       if (difference > scale) scale = Math.max(scale, difference / Math.max(1, Math.abs(a[i + k])));
     }
     if (apart > squared) squared = apart;
-    if (chord > squaredChord && chordIfNegated > squaredChord) squaredChord = Math.min(chord, chordIfNegated);
+    if (chord > squaredChord) squaredChord = chord;
   }
   return {
     distance: Math.max(soFar.distance, Math.sqrt(squared)),

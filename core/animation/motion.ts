@@ -1,6 +1,7 @@
 import { storeKey, type Quat } from '../math/quat.js';
 import { COLLAPSED, type Transform } from '../math/transform.js';
 import type { Vec3 } from '../math/vec3.js';
+import { zeros } from '../math/zeros.js';
 import { CHANNELS, emptyTrack, type Channel, type Numbers, type Track } from './clip.js';
 
 /** One bone's transform at each of a list of times: ten numbers a frame, laid out as `OFFSET` says. */
@@ -10,7 +11,7 @@ export const STRIDE = 10;
 export const OFFSET = { translation: 0, rotation: 3, scale: 7 } as const;
 
 export function emptyMotion(frames: number): Motion {
-  return new Float64Array(frames * STRIDE);
+  return zeros(frames * STRIDE);
 }
 
 export function frameCount(motion: Motion): number {
@@ -56,7 +57,7 @@ function setTransform(motion: Motion, frame: number, { translation, rotation, sc
 /** The same transform on every frame. */
 export function holdMotion(frames: number, transform: Transform): Motion {
   const motion = emptyMotion(frames);
-  setTransform(motion, 0, transform);
+  if (frames > 0) setTransform(motion, 0, transform);
   for (let filled = STRIDE; filled < motion.length; filled *= 2) motion.copyWithin(filled, 0, filled);
   return motion;
 }

@@ -6,13 +6,11 @@ import {
   composeMotion,
   holdMotion,
   buildMotion,
-  OFFSET,
   relativeMotion,
-  STRIDE,
   transformAt,
   type Motion,
 } from './motion.js';
-import { areSameTimes, sampleTrack } from './sampling.js';
+import { areSameTimes, boundingValues, sampleTrack } from './sampling.js';
 import { isWithin } from './skeleton.js';
 import type { Rig } from './take.js';
 
@@ -82,11 +80,16 @@ export class Playback {
     return new Playback(this.rig, this.times.subarray(firstFrame, firstFrame + frames), this.tracks);
   }
 
-  /** The tracks that drive this bone. */
-  tracksOn(bone: number): Track[] {
-    return CHANNELS.map((channel) => this.tracks[slotOf({ bone, channel })]).filter(
-      (track) => track !== undefined,
-    );
+  /** The tracks that drive these bones. */
+  tracksOn(...bones: number[]): Track[] {
+    const tracks: Track[] = [];
+    for (const bone of bones) {
+      for (const channel of CHANNELS) {
+        const track = this.tracks[slotOf({ bone, channel })];
+        if (track) tracks.push(track);
+      }
+    }
+    return tracks;
   }
 
   /** Relative to the parent. */
@@ -106,8 +109,9 @@ export class Playback {
         motion = buildMotion(this.times.length, (frame) => affine.toTransform(this.matrix(bone)[frame]));
       else {
         // Few local motions are asked for, so this one is composed in place and not kept.
-        const local = this.locals.get(bone)?.slice() ?? this.sample(bone);
-        motion = composeMotion(this.component(parent), local, local);
+        const kept = this.locals.get(bone);
+        const local = kept ?? this.sample(bone);
+        motion = composeMotion(this.component(parent), local, kept ? undefined : local);
       }
       this.components.set(bone, motion);
     }
@@ -137,8 +141,9 @@ export class Playback {
     if (shears === undefined) {
       const needsMatrices = this.rig.space.scaling === 'matrix' ? isUneven : isMirrored;
       const { parent, rest } = this.rig.skeleton[bone];
-      const isKeyed = this.tracks[slotOf({ bone, channel: 'scale' })] !== undefined;
-      shears = this.shearsChildren(parent) || needsMatrices(isKeyed ? this.local(bone) : holdMotion(1, rest));
+      const track = this.tracks[slotOf({ bone, channel: 'scale' })];
+      shears =
+        this.shearsChildren(parent) || needsMatrices(track ? boundingValues(track, this.times) : rest.scale);
       this.shears.set(bone, shears);
     }
     return shears;
@@ -171,18 +176,16 @@ function slotted(slots: (Track | undefined)[], tracks: readonly Track[]): (Track
   return slots;
 }
 
-function isUneven(motion: Motion): boolean {
-  for (let at = OFFSET.scale; at < motion.length; at += STRIDE) {
-    const spread = Math.abs(motion[at] - motion[at + 1]) + Math.abs(motion[at] - motion[at + 2]);
+function isUneven(scales: ArrayLike<number>): boolean {
+  for (let at = 0; at < scales.length; at += 3) {
+    const spread = Math.abs(scales[at] - scales[at + 1]) + Math.abs(scales[at] - scales[at + 2]);
     // Exporters leave noise of a few parts in a million on scales that are meant to be even.
-    if (motion[at] < 0 || spread > 1e-5 * motion[at]) return true;
+    if (scales[at] < 0 || spread > 1e-5 * scales[at]) return true;
   }
   return false;
 }
 
-function isMirrored(motion: Motion): boolean {
-  for (let at = OFFSET.scale; at < motion.length; at += STRIDE) {
-    if (Math.min(motion[at], motion[at + 1], motion[at + 2]) < 0) return true;
-  }
+function isMirrored(scales: ArrayLike<number>): boolean {
+  for (let at = 0; at < scales.length; at++) if (scales[at] < 0) return true;
   return false;
 }

@@ -1,3 +1,4 @@
+import { zeros } from '../math/zeros.js';
 import { widthOf, type Channel, type Keys, type Numbers, type Track } from './clip.js';
 import { OFFSET, STRIDE, type Motion } from './motion.js';
 
@@ -16,7 +17,7 @@ export function valueKind(channel: Channel): ValueKind {
 /** The values at the rising `times`, flat. */
 export function sampleKeys(keys: Keys, kind: ValueKind, times: Numbers): Float64Array {
   const width = kind === 'rotation' ? 4 : kind;
-  const out = new Float64Array(times.length * width);
+  const out = zeros(times.length * width);
   sampleInto(out, 0, width, keys, kind, times);
   return out;
 }
@@ -25,18 +26,19 @@ function sampleInto(
   out: Float64Array,
   offset: number,
   stride: number,
-  { interpolation, times: keys, values }: Keys,
+  source: Keys,
   kind: ValueKind,
   times: Numbers,
 ): void {
-  const key = interpolation === 'cubic' ? -1 : findAmongKeys(keys, times);
-  if (key >= 0 && kind === 'rotation') return copyRotations(out, offset, stride, values, 4 * key);
-  if (key >= 0 && kind === 3) return copyVectors(out, offset, stride, values, 3 * key);
-  const places = placeAmongKeys(keys, times);
+  const { interpolation, times: keys, values } = source;
+  const copy = kind === 'rotation' ? copyRotations : kind === 3 ? copyVectors : undefined;
   const width = kind === 'rotation' ? 4 : kind;
+  if (copy && holdsOneValue(source)) return copy(out, offset, stride, values, 0, 0);
+  const key = interpolation === 'cubic' ? -1 : findAmongKeys(keys, times);
+  if (copy && key >= 0) return copy(out, offset, stride, values, key * width, width);
+  const places = placeAmongKeys(keys, times);
   if (interpolation === 'cubic') blendCubic(out, offset, stride, values, width, places, keys);
-  else if (interpolation === 'step')
-    blendLinear(out, offset, stride, values, width, { ...places, weights: new Float64Array(times.length) });
+  else if (interpolation === 'step') blendLinear(out, offset, stride, values, width, places.map(Math.floor));
   else if (kind === 'rotation') return blendRotations(out, offset, stride, values, places);
   else blendLinear(out, offset, stride, values, width, places);
   if (kind === 'rotation')
@@ -44,21 +46,16 @@ function sampleInto(
       storeUnit(out, at, out[at], out[at + 1], out[at + 2], out[at + 3]);
 }
 
-/** For each of a list of times, the key before it, and how far it is from there to the next key: from 0 to under 1. */
-interface Places {
-  readonly before: Int32Array;
-  readonly weights: Float64Array;
-}
-
-function placeAmongKeys(keys: Numbers, times: Numbers): Places {
-  const places = { before: new Int32Array(times.length), weights: new Float64Array(times.length) };
+/** Each time as a key's index, plus how far it is from there to the next key. */
+function placeAmongKeys(keys: Numbers, times: Numbers): Float64Array {
+  const places = zeros(times.length);
   const last = keys.length - 1;
   for (let frame = 0, key = lastKeyAt(keys, times[0]); frame < times.length; frame++) {
     const time = times[frame];
     while (key < last && keys[key + 1] <= time) key++;
-    places.before[frame] = key;
-    if (key < last && time > keys[key])
-      places.weights[frame] = (time - keys[key]) / (keys[key + 1] - keys[key]);
+    const weight = key < last && time > keys[key] ? (time - keys[key]) / (keys[key + 1] - keys[key]) : 0;
+    // Rounding must not carry a time that is just before a step on to it.
+    places[frame] = key + Math.min(weight, 1 - 1e-9);
   }
   return places;
 }
@@ -75,6 +72,24 @@ export function lastKeyAt(keys: Numbers, time: number): number {
   return low;
 }
 
+/** Whether it has one key, or two that are equal, which is how exporters store a channel that holds still. */
+function holdsOneValue({ interpolation, times, values }: Keys): boolean {
+  if (interpolation === 'cubic' || times.length > 2) return false;
+  for (let at = 0, last = values.length - values.length / times.length; at < last; at++)
+    if (values[at] !== values[last + at]) return false;
+  return true;
+}
+
+/** Values among which are the extremes that a translation or a scale has over the rising `times`. */
+export function boundingValues(keys: Keys, times: Numbers): Numbers {
+  if (keys.interpolation === 'cubic') return sampleKeys(keys, 3, times);
+  if (keys.times.length <= 2) return keys.values;
+  return keys.values.subarray(
+    3 * lastKeyAt(keys.times, times[0]),
+    3 * (lastKeyAt(keys.times, times[times.length - 1]) + 2),
+  );
+}
+
 export function areSameTimes(a: Numbers, b: Numbers): boolean {
   return a.length === b.length && findAmongKeys(a, b) === 0;
 }
@@ -87,16 +102,30 @@ function findAmongKeys(keys: Numbers, times: Numbers): number {
   return first;
 }
 
-function copyVectors(out: Float64Array, at: number, stride: number, values: Numbers, from: number): void {
-  for (; at < out.length; at += stride, from += 3) {
+function copyVectors(
+  out: Float64Array,
+  at: number,
+  stride: number,
+  values: Numbers,
+  from: number,
+  step: number,
+): void {
+  for (; at < out.length; at += stride, from += step) {
     out[at] = values[from];
     out[at + 1] = values[from + 1];
     out[at + 2] = values[from + 2];
   }
 }
 
-function copyRotations(out: Float64Array, at: number, stride: number, values: Numbers, from: number): void {
-  for (; at < out.length; at += stride, from += 4)
+function copyRotations(
+  out: Float64Array,
+  at: number,
+  stride: number,
+  values: Numbers,
+  from: number,
+  step: number,
+): void {
+  for (; at < out.length; at += stride, from += step)
     storeUnit(out, at, values[from], values[from + 1], values[from + 2], values[from + 3]);
 }
 
@@ -106,11 +135,12 @@ function blendLinear(
   stride: number,
   values: Numbers,
   width: number,
-  { before, weights }: Places,
+  places: Float64Array,
 ): void {
-  for (let frame = 0; frame < before.length; frame++, at += stride) {
-    const from = before[frame] * width;
-    const weight = weights[frame];
+  for (let frame = 0; frame < places.length; frame++, at += stride) {
+    const key = Math.floor(places[frame]);
+    const from = key * width;
+    const weight = places[frame] - key;
     for (let i = 0; i < width; i++)
       out[at + i] =
         weight === 0 ? values[from + i] : (1 - weight) * values[from + i] + weight * values[from + width + i];
@@ -123,12 +153,13 @@ function blendRotations(
   at: number,
   stride: number,
   values: Numbers,
-  { before, weights }: Places,
+  places: Float64Array,
 ): void {
-  for (let frame = 0; frame < before.length; frame++, at += stride) {
-    let later = weights[frame];
+  for (let frame = 0; frame < places.length; frame++, at += stride) {
+    const key = Math.floor(places[frame]);
+    let later = places[frame] - key;
     let earlier = 1 - later;
-    const a = 4 * before[frame];
+    const a = 4 * key;
     const b = later === 0 ? a : a + 4;
     const cosine =
       values[a] * values[b] +
@@ -159,12 +190,12 @@ function blendCubic(
   stride: number,
   values: Numbers,
   width: number,
-  { before, weights }: Places,
+  places: Float64Array,
   keys: Numbers,
 ): void {
-  for (let frame = 0; frame < before.length; frame++, at += stride) {
-    const key = before[frame];
-    const u = weights[frame];
+  for (let frame = 0; frame < places.length; frame++, at += stride) {
+    const key = Math.floor(places[frame]);
+    const u = places[frame] - key;
     const span = u === 0 ? 0 : keys[key + 1] - keys[key];
     const arrived = u * u * (3 - 2 * u);
     const leaving = span * u * (1 - u) * (1 - u);

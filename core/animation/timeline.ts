@@ -51,17 +51,19 @@ export function findFrameRate(clip: Clip): number {
   if (clip.frameRate) return clip.frameRate;
   const lists = timeLists(clip.tracks);
   const { start } = timeRange(clip);
-  const isGrid = (rate: number): boolean =>
-    lists.every((times) =>
-      times.every((time) => {
-        const frame = (time - start) * rate;
-        return Math.abs(frame - Math.round(frame)) < slack(time, rate);
-      }),
-    );
+  const isGrid = (rate: number): boolean => lists.every((times) => areOnFrames(times, start, rate));
   const own = spacingRate(lists.reduce((a, b) => (b.length > a.length ? b : a), new Float32Array(0)));
   const rates =
     own > SLOWEST_RATE && own < FASTEST_RATE ? [Math.round(own), own, ...COMMON_RATES] : COMMON_RATES;
   return rates.find(isGrid) ?? COMMON_RATES[0];
+}
+
+function areOnFrames(times: Numbers, start: number, rate: number): boolean {
+  for (let key = 0; key < times.length; key++) {
+    const frame = (times[key] - start) * rate;
+    if (!(Math.abs(frame - Math.round(frame)) < slack(times[key], rate))) return false;
+  }
+  return true;
 }
 
 export function findFrameGrid(clip: Clip): FrameGrid {

@@ -34,7 +34,8 @@ const WORDS: Readonly<Record<string, string>> = {
   右: 'right',
 };
 const KNOWN = new RegExp(Object.keys(WORDS).join('|'), 'g');
-const JAPANESE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/u;
+/** Kana, half-width kana and kanji. Unicode's script classes would take a millisecond to compile. */
+const JAPANESE = /[\u3040-\u30ff\uff66-\uff9f\u3400-\u9fff]/;
 
 /** A name with its MMD words in English. A leg's `D` bones, which carry the skin, are called `def` as Rigify's are. */
 export function translateMmd(name: string): string {

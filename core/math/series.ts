@@ -1,4 +1,5 @@
 // Tools for values that are sampled at rising, and not always even, times. Each takes time linear in their number.
+import { zeros } from './zeros.js';
 
 /** The indices from `first` up to, but not including, `end`. */
 export interface Run {
@@ -26,7 +27,7 @@ export function changeOn(values: Float64Array, step: number): number {
 
 /** `a + b * factor`, value by value. */
 export function addScaled(a: Float64Array, b: Float64Array, factor: number): Float64Array {
-  const out = new Float64Array(a.length);
+  const out = zeros(a.length);
   for (let i = 0; i < out.length; i++) out[i] = a[i] + b[i] * factor;
   return out;
 }
@@ -37,34 +38,34 @@ export function subtract(a: Float64Array, b: Float64Array): Float64Array {
 
 /** The length of each vector with these components. The third, where there is one, counts `weight` times. */
 export function lengths(x: Float64Array, y: Float64Array, z = x, weight = Number(z !== x)): Float64Array {
-  const out = new Float64Array(x.length);
+  const out = zeros(x.length);
   for (let i = 0; i < out.length; i++)
     out[i] = Math.sqrt(x[i] * x[i] + y[i] * y[i] + weight * z[i] * (weight * z[i]));
   return out;
 }
 
 export function shifted(values: Float64Array, by: number): Float64Array {
-  const out = new Float64Array(values.length);
+  const out = zeros(values.length);
   for (let i = 0; i < out.length; i++) out[i] = values[i] + by;
   return out;
 }
 
 export function scaled(values: Float64Array, factor: number): Float64Array {
-  const out = new Float64Array(values.length);
+  const out = zeros(values.length);
   for (let i = 0; i < out.length; i++) out[i] = values[i] * factor;
   return out;
 }
 
 /** The lesser of each two values. */
 export function lesser(a: Float64Array, b: Float64Array): Float64Array {
-  const out = new Float64Array(a.length);
+  const out = zeros(a.length);
   for (let i = 0; i < out.length; i++) out[i] = Math.min(a[i], b[i]);
   return out;
 }
 
 /** The largest value within `seconds` of each sample. */
 export function nearbyMax(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
-  const out = new Float64Array(values.length);
+  const out = zeros(values.length);
   // The samples that could still be a window's largest, in falling order of value.
   const queue = new Int32Array(values.length);
   for (let i = 0, next = 0, head = 0, tail = 0; i < values.length; i++) {
@@ -80,7 +81,7 @@ export function nearbyMax(times: Float64Array, values: Float64Array, seconds: nu
 
 /** The mean of the values within `seconds` of each sample. */
 export function nearbyMean(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
-  const out = new Float64Array(values.length);
+  const out = zeros(values.length);
   for (let i = 0, first = 0, end = 0, sum = 0; i < values.length; i++) {
     while (end < values.length && times[end] <= times[i] + seconds) sum += values[end++];
     while (times[first] < times[i] - seconds) sum -= values[first++];
@@ -91,7 +92,7 @@ export function nearbyMean(times: Float64Array, values: Float64Array, seconds: n
 
 /** The rate of change over each step from one sample to the next, widened by up to `seconds` on each side. */
 export function differentiate(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
-  const out = new Float64Array(Math.max(values.length - 1, 0));
+  const out = zeros(Math.max(values.length - 1, 0));
   for (let step = 0, first = 0, last = 0; step < out.length; step++) {
     while (times[first] < times[step] - seconds) first++;
     while (last < out.length && times[last + 1] <= times[step + 1] + seconds) last++;
@@ -136,7 +137,7 @@ export function easedCover(times: Float64Array, values: Float64Array, seconds: n
 export function movingAverage(times: Float64Array, values: Float64Array, seconds: number): Float64Array {
   const last = values.length - 1;
   const reach = Math.round((seconds / 2) * (last / (times[last] - times[0]) || 0));
-  const sums = new Float64Array(last + 2);
+  const sums = zeros(last + 2);
   for (let at = 0; at <= last; at++) sums[at + 1] = sums[at] + values[at];
   return values.map((_, at) => {
     const half = Math.min(reach, at, last - at);

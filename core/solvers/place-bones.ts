@@ -45,9 +45,7 @@ export function placeBones(
     }
   }
   const involved = new Set([...parts.keys()].flatMap((bone) => lineage(playback.rig.skeleton, bone)));
-  const interpolation = areStepped([...involved].flatMap((bone) => playback.tracksOn(bone)))
-    ? 'step'
-    : 'linear';
+  const interpolation = areStepped(playback.tracksOn(...involved)) ? 'step' : 'linear';
   return [...parts.values()].flatMap((placed) =>
     CHANNELS.flatMap((channel, index) => {
       if (!placed.some(({ changes }) => changes[index])) return [];

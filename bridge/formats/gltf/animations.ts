@@ -28,6 +28,8 @@ const INTERPOLATION_NAMED = new Map<unknown, Track['interpolation']>([
 
 /** Many channels may share one accessor, which is checked once. */
 const [checkedTimes, checkedValues] = [new WeakSet<Float32Array>(), new WeakSet<Float32Array>()];
+/** Fewer numbers than this are checked again sooner than they are looked up. */
+const WORTH_REMEMBERING = 256;
 
 /** The node transform that an animation channel drives. Undefined for a property channel, such as morph weights. */
 export function findTarget(entry: GLTF.IAnimationChannel): { node: number; channel: Channel } | undefined {
@@ -66,15 +68,15 @@ export function readClips(json: GltfJson, accessors: Accessors, { boneOfNode }: 
       const { channel } = target;
       const node = entryAt(json.nodes, target.node, 'node', label);
       const subject = (): string => `in ${label}, the ${channel} of ${describeNode(node, target.node)}`;
-      const keys = readKeys(
+      const { interpolation, times, values } = readKeys(
         accessors,
         sampler,
         channel === 'rotation' ? 'VEC4' : 'VEC3',
         widthOf(channel),
         subject,
       );
-      if (keys.times.length === 0) continue;
-      const track = { bone: boneOfNode[target.node], channel, ...keys };
+      if (times.length === 0) continue;
+      const track = { bone: boneOfNode[target.node], channel, interpolation, times, values };
       tracks.set(slotOf(track), track);
     }
     const clip = { name, tracks: [...tracks.values()], ...readRecord(animation.extras) };
@@ -113,7 +115,7 @@ export function readKeys(
   if (values.length !== times.length * perKey)
     throw damaged(`${subject()} has ${times.length} times but ${values.length / perKey} values`);
   if (!checkedValues.has(values)) checkFinite(values, perKey, subject);
-  checkedValues.add(values);
+  if (values.length > WORTH_REMEMBERING) checkedValues.add(values);
   return { interpolation, times, values };
 }
 

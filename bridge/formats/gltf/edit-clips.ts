@@ -90,7 +90,8 @@ function planChannels(
   const unchanged = new Set(before?.tracks);
   const tracks = new Map<number, PlannedChannel>();
   for (const track of clip.tracks) {
-    const [node, path] = [editing.nodeOfBone[track.bone], track.channel];
+    const node = editing.nodeOfBone[track.bone];
+    const path = track.channel;
     const keys: TypedKeys | undefined = unchanged.has(track)
       ? undefined
       : { ...track, type: path === 'rotation' ? 'VEC4' : 'VEC3' };
@@ -98,14 +99,15 @@ function planChannels(
     if (keys) splitMatrix(editing, track.bone);
   }
   const placed = new Set<PlannedChannel>();
-  const kept = channels.flatMap((old): PlannedChannel[] => {
+  const kept: PlannedChannel[] = [];
+  for (const old of channels) {
     const target = findTarget(old);
-    if (!target) return properties.has(old) ? [{ old, target: old.target, keys: properties.get(old) }] : [];
-    const track = tracks.get(slotOf({ bone: target.node, channel: target.channel }));
-    if (!track || (track.keys && placed.has(track))) return [];
+    const track = target && tracks.get(slotOf({ bone: target.node, channel: target.channel }));
+    if (properties.has(old)) kept.push({ old, target: old.target, keys: properties.get(old) });
+    if (!track || (track.keys && placed.has(track))) continue;
     placed.add(track);
-    return [{ old, target: track.target, keys: track.keys }];
-  });
+    kept.push({ old, target: track.target, keys: track.keys });
+  }
   return [...kept, ...[...tracks.values()].filter((track) => !placed.has(track))];
 }
 
@@ -118,10 +120,8 @@ function writeSamplers(
   const samplers = [...(animation.samplers ?? [])];
   // An unknown extension of the animation may refer to its samplers by index.
   const foreign = findForeign({ extensions: animation.extensions }).indices;
-  const used = new Set([
-    ...foreign,
-    ...planned.flatMap(({ old, keys }) => (old && !keys ? old.sampler : [])),
-  ]);
+  const used = new Set(foreign);
+  for (const { old, keys } of planned) if (old && !keys) used.add(old.sampler);
   const channels = planned.map(({ old, target, keys }): GLTF.IAnimationChannel => {
     if (!keys) return old!;
     const index = old && !used.has(old.sampler) ? old.sampler : samplers.length;

@@ -72,7 +72,7 @@ export function addRestTrack(clip: Clip, [bone]: Skeleton, notes: string[]): Cli
 export function toFloats(numbers: Numbers): Float32Array<ArrayBuffer> {
   const floats = numbers instanceof Float32Array ? numbers : Float32Array.from(numbers);
   let finite = 0;
-  while (Number.isFinite(floats[finite])) finite++;
+  while (finite < floats.length && Number.isFinite(floats[finite])) finite++;
   if (finite === floats.length) return floats as Float32Array<ArrayBuffer>;
   throw new TakeForgeError(
     'damaged-file',

@@ -40,8 +40,9 @@ export function findUsed(json: Partial<GltfJson>, list: DataList): Set<number> {
     } else if (typeof value === 'object' && value !== null) {
       if (path[depth] !== '*') collect((value as Record<string, unknown>)[path[depth]], path, depth + 1);
       else
-        for (const member of Array.isArray(value) ? value : Object.values(value))
-          collect(member, path, depth + 1);
+        (Array.isArray(value) ? value : Object.values(value)).forEach((member) =>
+          collect(member, path, depth + 1),
+        );
     }
   };
   for (const path of PATHS[list]) collect(json, path.split('/'), 0);
@@ -82,7 +83,8 @@ export interface Foreign {
 
 /** Whether a JSON text has no key at all that `findForeign` would act on. Searching it is far faster than the walk. */
 export function hasNothingForeign(text: Buffer): boolean {
-  return ['"extensions"', '"extras"', '\\u00'].every((word) => !text.includes(word));
+  // The words start at a rare letter, which is what the search skips ahead to.
+  return ['xtensions"', 'xtras"', '\\u00'].every((word) => !text.includes(word));
 }
 
 /** Every whole number in an unknown extension counts, and in extras those under a key that names such data. */

@@ -128,7 +128,10 @@ export class Storage {
 const PLACEHOLDER: GLTF.IAccessor = { componentType: FLOAT, count: 1, type: 'SCALAR' };
 
 function toAccessor({ values, type, isTimes }: Request, bufferView: number): GLTF.IAccessor {
-  const componentType = [...INTEGER_ARRAYS].find(([, array]) => values instanceof array)?.[0] ?? FLOAT;
+  const componentType =
+    values instanceof Float32Array
+      ? FLOAT
+      : [...INTEGER_ARRAYS].find(([, array]) => values instanceof array)![0];
   const accessor = { bufferView, componentType, count: values.length / WIDTHS[type], type } as const;
   return isTimes ? { ...accessor, min: [values[0]], max: [values[values.length - 1]] } : accessor;
 }

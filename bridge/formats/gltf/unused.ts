@@ -23,7 +23,9 @@ export function findUnused(draft: Draft, foreign: ReadonlySet<number>, sweep: bo
   };
   const accessors = select('accessors', findUsed(draft.json, 'accessors'));
   const kept = draft.list('accessors').filter((_, index) => !accessors.has(index));
-  const sparse = kept.flatMap((accessor) => (accessor.sparse ? { ...accessor, bufferView: undefined } : []));
+  const sparse = kept
+    .filter(({ sparse }) => sparse)
+    .map((accessor) => ({ ...accessor, bufferView: undefined }));
   const wholeViews = new Set([...foreign, ...findUsed({ ...draft.json, accessors: sparse }, 'bufferViews')]);
   const usedViews = findUsed({ accessors: kept }, 'bufferViews');
   for (const view of wholeViews) usedViews.add(view);

@@ -5,6 +5,7 @@ import * as quat from '../../math/quat.js';
 import { lesser, minMax } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
+import { zeros } from '../../math/zeros.js';
 import { estimateSole } from '../../humanoid/sole.js';
 
 /** A point on each frame, in leg lengths: to the body's left, above the ground, and forward. */
@@ -23,13 +24,13 @@ export interface Paths extends Readonly<Record<Side, LegPaths>> {
 }
 
 export function emptyPath(frames: number): Path {
-  const values = new Float64Array(3 * frames);
+  const values = zeros(3 * frames);
   return [values.subarray(0, frames), values.subarray(frames, 2 * frames), values.subarray(2 * frames)];
 }
 
 /** The distance between two paths on each frame. */
 export function measureDistances(a: Path, b: Path): Float64Array {
-  const out = new Float64Array(a[0].length);
+  const out = zeros(a[0].length);
   for (let frame = 0; frame < out.length; frame++) {
     const x = b[0][frame] - a[0][frame];
     const y = b[1][frame] - a[1][frame];

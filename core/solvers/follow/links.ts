@@ -82,11 +82,10 @@ function splitCharacters(skeleton: Skeleton, links: readonly Link[]): Character[
 
 /** The bones whose tracks decide the result, parents first. */
 export function bonesInvolved(skeleton: Skeleton, links: readonly Link[]): number[] {
-  const bones = links.flatMap(({ bone, driver }) => [
-    ...lineage(skeleton, bone),
-    ...lineage(skeleton, driver),
-  ]);
-  return [...new Set(bones)].sort((a, b) => a - b);
+  const bones = new Set<number>();
+  for (const { bone, driver } of links)
+    for (const end of [bone, driver]) lineage(skeleton, end).forEach((each) => bones.add(each));
+  return [...bones].sort((a, b) => a - b);
 }
 
 /** The times at which the links are baked, and so also judged. */

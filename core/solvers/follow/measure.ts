@@ -1,9 +1,9 @@
 import { agree, largestGap, largestValue, NO_GAP, PathLength } from '../../animation/gaps.js';
 import { composeMotion, STRIDE, bakeTracks, relativeMotion, type Motion } from '../../animation/motion.js';
-import { Playback } from '../../animation/playback.js';
+import type { Playback } from '../../animation/playback.js';
 import type { Take } from '../../animation/take.js';
 import { toRadians } from '../../math/scalar.js';
-import { bonesInvolved, type Link } from './links.js';
+import type { Link } from './links.js';
 import { solveLocal } from './solve.js';
 
 /** Just inside the 0.01 cm and 0.01° that a bake promises. */
@@ -30,6 +30,7 @@ export function measureLinks(
   precision: Take['keyPrecision'],
 ): Tracking[] {
   const { cmPerUnit } = playback.rig.space;
+  const start = playback.window(0, 1);
   const totals = links.map((link) => ({
     link,
     own: new PathLength(),
@@ -37,7 +38,7 @@ export function measureLinks(
     gap: NO_GAP,
     isOnTarget: true,
     isStill: true,
-    firstLocal: playback.window(0, 1).local(link.bone),
+    firstLocal: start.local(link.bone),
   }));
   for (const [window] of playback.windows()) {
     for (const total of totals) {
@@ -79,8 +80,7 @@ export function measureGapsBetweenKeys(playback: Playback, links: readonly Link[
   const gaps = links.map(() => NO_GAP);
   if (times.length < 2) return links.map(() => 0);
   const halfway = new Float64Array(times.length - 1).map((_, key) => (times[key] + times[key + 1]) / 2);
-  const tracks = bonesInvolved(rig.skeleton, links).flatMap((bone) => playback.tracksOn(bone));
-  for (const [window] of Playback.of({ ...rig, clip: { tracks } }, halfway).windows()) {
+  for (const [window] of playback.at(halfway).windows()) {
     links.forEach((link, index) => {
       gaps[index] = largestGap(window.component(link.bone), placeTarget(window, link), gaps[index]);
     });

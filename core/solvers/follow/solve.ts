@@ -48,7 +48,7 @@ export function carryOffset(before: Playback, now: Playback, link: Link): Track[
 function listSources(playback: Playback, link: Link): Track[] {
   const { skeleton } = playback.rig;
   const bones = [...lineage(skeleton, link.driver), ...lineage(skeleton, skeleton[link.bone].parent)];
-  return bones.flatMap((bone) => playback.tracksOn(bone));
+  return playback.tracksOn(...bones);
 }
 
 function listChannels({ rule }: Link): readonly Channel[] {
@@ -58,7 +58,7 @@ function listChannels({ rule }: Link): readonly Channel[] {
 /** Tracks that give the bone, under its parent as it is `now`, the component-space motion that it had `before`. */
 export function reExpress(before: Playback, now: Playback, bone: number): Track[] {
   const { skeleton } = now.rig;
-  const inputs = lineage(skeleton, bone).flatMap((each) => [...before.tracksOn(each), ...now.tracksOn(each)]);
+  const inputs = [before, now].flatMap((playback) => playback.tracksOn(...lineage(skeleton, bone)));
   return bake(now, bone, CHANNELS, inputs, (window, firstFrame) =>
     placeAt(window, skeleton[bone].parent, before.window(firstFrame, window.times.length), bone),
   );

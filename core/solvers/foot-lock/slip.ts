@@ -3,6 +3,7 @@ import type { Gait } from '../../analysis/contacts/gait.js';
 import type { Side } from '../../humanoid/body.js';
 import { quantiles } from '../../math/scalar.js';
 import { findRuns, minMax, type Run } from '../../math/series.js';
+import { zeros } from '../../math/zeros.js';
 
 /** A plant that slips less than this, in leg lengths, is left as it is. That is 0.4 mm on an adult. */
 export const STILL = 0.0005;
@@ -32,7 +33,7 @@ export function traceSlip(
   const heel = leg.heel[axis];
   const ball = leg.ball[axis];
   const groundSpeed = gait.groundVelocity[axis];
-  const slip = new Float64Array(Math.max(end - first, 0) + 1);
+  const slip = zeros(Math.max(end - first, 0) + 1);
   for (let step = first; step < end; step++) {
     const point = isBallDown[step] ? ball : heel;
     slip[step - first + 1] =
