@@ -200,8 +200,9 @@ export class Analysis {
     return next;
   }
 
-  /** Lets go of the answers that have numbers for every frame. They are worked out again if they are asked for. */
+  /** Lets go of a long take's paths, which are 135 MB for an hour. They are traced again if they are asked for. */
   release(): void {
+    if (!this.known.legPlayback?.isLong) return;
     this.known = { ...this.known, paths: undefined, timeline: undefined, gait: undefined };
   }
 

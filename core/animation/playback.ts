@@ -67,9 +67,14 @@ export class Playback {
     return next;
   }
 
+  /** Whether it has too many frames to be held whole. */
+  get isLong(): boolean {
+    return this.times.length > WHOLE_FRAMES;
+  }
+
   /** Consecutive windows of this playback, each with the index of its first frame. */
   *windows(): Generator<[window: Playback, firstFrame: number]> {
-    if (this.times.length <= WHOLE_FRAMES) return yield [this, 0];
+    if (!this.isLong) return yield [this, 0];
     for (let first = 0; first < this.times.length; first += WINDOW_FRAMES) {
       yield [this.window(first, WINDOW_FRAMES), first];
     }

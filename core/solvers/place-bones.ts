@@ -1,6 +1,22 @@
-import { areStepped, type Channel, type Track } from '../animation/clip.js';
+import {
+  areStepped,
+  emptyTrack,
+  slotOf,
+  widthOf,
+  type Channel,
+  type Numbers,
+  type Track,
+} from '../animation/clip.js';
 import { largestGap } from '../animation/gaps.js';
-import { positionAt, rotationAt, scaleAt, STRIDE, bakeTracks, type Motion } from '../animation/motion.js';
+import {
+  positionAt,
+  rotationAt,
+  scaleAt,
+  storeKeys,
+  STRIDE,
+  bakeTracks,
+  type Motion,
+} from '../animation/motion.js';
 import type { Playback } from '../animation/playback.js';
 import { isWithin, lineage } from '../animation/skeleton.js';
 import * as quat from '../math/quat.js';
@@ -38,64 +54,71 @@ export function placeBones(
   placementsIn: (window: Playback, firstFrame: number) => Placements,
   rotatedOnly: readonly number[] = [],
 ): Track[] {
-  const parts = new Map<number, Placed[]>();
+  const tracks = new Map<number, Track>();
+  const involved = new Set<number>();
   for (const [window, firstFrame] of playback.windows()) {
-    for (const placed of placeInOrder(window, placementsIn(window, firstFrame), rotatedOnly)) {
-      parts.set(placed.bone, [...(parts.get(placed.bone) ?? []), placed]);
+    const placements = placementsIn(window, firstFrame);
+    for (const bone of placements.keys())
+      for (const above of lineage(playback.rig.skeleton, bone)) involved.add(above);
+    for (const part of placeInOrder(window, placements, rotatedOnly)) {
+      const whole = window === playback ? part : (tracks.get(slotOf(part)) ?? bakeAsPlayed(playback, part));
+      whole.values.set(part.values, firstFrame * widthOf(part.channel));
+      tracks.set(slotOf(part), whole);
     }
   }
-  const involved = new Set([...parts.keys()].flatMap((bone) => lineage(playback.rig.skeleton, bone)));
   const interpolation = areStepped(playback.tracksOn(...involved)) ? 'step' : 'linear';
-  return [...parts.values()].flatMap((placed) =>
-    CHANNELS.flatMap((channel, index) => {
-      if (!placed.some(({ changes }) => changes[index])) return [];
-      const values = join(placed.map(({ tracks }) => tracks[index]));
-      return [{ bone: placed[0].bone, channel, interpolation, times: playback.times, values } as const];
-    }),
-  );
+  return [...tracks.values()].map((track) => {
+    if (track.channel === 'rotation') keepSigns(track.values);
+    return { ...track, interpolation };
+  });
 }
 
-const CHANNELS: readonly Channel[] = ['translation', 'rotation'];
+/** A key on every frame, for the windows in which the channel does not change. */
+function bakeAsPlayed(playback: Playback, { bone, channel }: Track): Track {
+  const track = emptyTrack(bone, channel, playback.times);
+  for (const [window, firstFrame] of playback.windows())
+    storeKeys(track.values, firstFrame, window.local(bone), channel);
+  return track;
+}
 
-/** One window of one bone, with a track and a flag for each of `CHANNELS`. */
-interface Placed {
-  readonly bone: number;
-  readonly tracks: readonly Track[];
-  readonly changes: readonly boolean[];
+/** Each window's rotations have a sign of their own. */
+function keepSigns(keys: Numbers): void {
+  for (let at = 0; at < keys.length; at += 4)
+    quat.storeKey(keys, at, keys[at], keys[at + 1], keys[at + 2], keys[at + 3]);
 }
 
 /** Parents first, and each child against the keys that its parent really got, so that errors do not add up. */
-function placeInOrder(start: Playback, placements: Placements, rotatedOnly: readonly number[]): Placed[] {
+function placeInOrder(start: Playback, placements: Placements, rotatedOnly: readonly number[]): Track[] {
   const { skeleton } = start.rig;
-  const done: Placed[] = [];
+  const done: Track[] = [];
   let playback = start;
   for (let left = [...placements]; left.length > 0;) {
     const waiting = left.filter(([bone]) =>
       left.some(([other]) => other !== bone && isWithin(skeleton, bone, other)),
     );
     const ready = left.filter((entry) => !waiting.includes(entry));
-    const placed = ready.map(([bone, target]) =>
+    const changed = ready.flatMap(([bone, target]) =>
       placeBone(playback, bone, target, !rotatedOnly.includes(bone)),
     );
-    const changed = placed.flatMap(({ tracks, changes }) => tracks.filter((_, index) => changes[index]));
     if (waiting.length > 0 && changed.length > 0) playback = playback.with(changed);
-    done.push(...placed);
+    done.push(...changed);
     left = waiting;
   }
   return done;
 }
 
-function placeBone(playback: Playback, bone: number, target: Motion, moves: boolean): Placed {
+/** The channels that have to change. */
+function placeBone(playback: Playback, bone: number, target: Motion, moves: boolean): Track[] {
   const { parent } = playback.rig.skeleton[bone];
   const { distance, degrees } = largestGap(target, playback.component(bone));
+  const channels: Channel[] = [];
+  if (moves && distance * playback.rig.space.cmPerUnit > SAME_CM) channels.push('translation');
+  if (toRadians(degrees) > SAME_RADIANS) channels.push('rotation');
+  if (channels.length === 0) return [];
   const local = playback.shearsChildren(parent)
     ? fitUnderShear(playback, bone, target, moves)
     : playback.relativeTo(parent, target);
-  return {
-    bone,
-    tracks: bakeTracks(bone, playback.times, local, CHANNELS),
-    changes: [moves && distance * playback.rig.space.cmPerUnit > SAME_CM, toRadians(degrees) > SAME_RADIANS],
-  };
+  return bakeTracks(bone, playback.times, local, channels);
 }
 
 /** A sheared or mirrored bone has no exact rotation in component space, so its own is turned by the difference. */
@@ -118,19 +141,4 @@ function toParentSpace(parent: Quat, scale: Vec3, delta: Quat): Quat {
   const y = scale[1] < 0 ? -1 : 1;
   const z = scale[2] < 0 ? -1 : 1;
   return [axis[0] * y * z, axis[1] * x * z, axis[2] * x * y, delta[3]];
-}
-
-/** The keys of consecutive windows. Rotations keep their sign across the joins. */
-function join(parts: readonly Track[]): Track['values'] {
-  if (parts.length === 1) return parts[0].values;
-  const joined = new Float32Array(parts.reduce((length, { values }) => length + values.length, 0));
-  let at = 0;
-  for (const { channel, values } of parts) {
-    if (channel !== 'rotation') joined.set(values, at);
-    else
-      for (let i = 0; i < values.length; i += 4)
-        quat.storeKey(joined, at + i, values[i], values[i + 1], values[i + 2], values[i + 3]);
-    at += values.length;
-  }
-  return joined;
 }

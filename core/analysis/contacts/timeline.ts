@@ -28,7 +28,7 @@ interface TimelineHints {
 /** A cycle that was resampled may miss its first pose by this share of one frame's movement as well. */
 const RESAMPLING_SLACK = 0.4;
 /** A longer take is a capture that nothing blends with, and unrolling it would triple its memory. */
-const LONGEST_CYCLE_SECONDS = 60;
+const LONGEST_CYCLE_SECONDS = { guessed: 60, stated: 600 };
 
 /**
  * Unrolls a stated loop. Unless a clip is stated not to loop, legs that end as they began are unrolled too, whatever
@@ -40,7 +40,8 @@ export function buildTimeline(clip: Paths, { skipsFirstFrame, loops, thresholds 
     const rest = ([x, y, z]: Path): Path => [x.subarray(1), y.subarray(1), z.subarray(1)];
     return { paths: mapPaths(clip, clip.times.subarray(1), rest), start: -1 };
   }
-  const isTooLong = !loops && clip.times[frames - 1] - clip.times[0] > LONGEST_CYCLE_SECONDS;
+  const isTooLong =
+    clip.times[frames - 1] - clip.times[0] > LONGEST_CYCLE_SECONDS[loops ? 'stated' : 'guessed'];
   if (frames < 4 || loops === false || isTooLong) return { paths: clip, start: 0 };
 
   const { legCycleGap } = thresholds;

@@ -27,8 +27,8 @@ export interface Pass {
 
 export interface Lock {
   readonly tracks: readonly Track[];
-  /** On the take as it came. */
-  readonly first: Pick<Pass, 'analysis' | 'gait'>;
+  /** Of the take as it came. */
+  readonly first: Analysis;
   /** On the take with `tracks`: what another Foot Lock would find. */
   readonly last: Pass;
 }
@@ -51,12 +51,11 @@ const MAX_PASSES = 12;
  */
 export function lockUntilStill(analysis: Analysis, { rises, ...settings }: LockSettings): Lock {
   let last = planPass(analysis, { ...settings, rises });
-  const first = { analysis, gait: last.gait };
   const mustRise = rises && SIDES.some((side) => rises[side].some((rise) => Math.abs(rise) > MIN_GAIN.first));
   let tracks: readonly Track[] = [];
   let dropped = 0;
   // Contacts that were given, as by a retarget, do not change with the result.
-  const maxPasses = first.gait.isKnown ? 1 : MAX_PASSES;
+  const maxPasses = last.gait.isKnown ? 1 : MAX_PASSES;
   for (let count = 0; count < maxPasses; count++) {
     const minGain = count > 0 ? MIN_GAIN.later : mustRise ? 0 : MIN_GAIN.first;
     const plan = planLegs(last, minGain);
@@ -67,9 +66,10 @@ export function lockUntilStill(analysis: Analysis, { rises, ...settings }: LockS
     if (!result) break;
     const { solved, after } = result;
     tracks = withTracks({ name: '', tracks }, solved).tracks;
+    last.analysis.release();
     last = planPass(after, settings);
   }
-  return { tracks, first, last };
+  return { tracks, first: analysis, last };
 }
 
 /** A full pass decides whether to go on, since that is what the next run would try. A gentler one is kept if it gains too. */

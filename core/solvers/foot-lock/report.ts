@@ -17,10 +17,9 @@ const STILL_SLIDING = 0.02;
  * The figures for afterwards come from playing the new keys. The contacts are those of the clip as it came, and the
  * ground's velocity is the one that the result fits.
  */
-export function reportLock({ tracks, first, last }: Lock): Omit<FootLockReport, 'ikBones'> {
-  const { analysis } = first;
+export function reportLock({ tracks, first: analysis, last }: Lock): Omit<FootLockReport, 'ikBones'> {
   const { take, body, legPlayback: playback, legCm } = analysis;
-  const gait = { ...first.gait, groundVelocity: last.gait.groundVelocity };
+  const gait = { ...analysis.gait, groundVelocity: last.gait.groundVelocity };
   const contacts = listContacts(gait);
   const locked = last.analysis.paths;
   const [before, after] = [gait.clip, locked].map((paths) => measureSlide(paths, contacts, gait, legCm));

@@ -68,7 +68,6 @@ function editing(label: string, work: (analysis: Analysis) => readonly Track[]):
 function lockFeet(plan: RetargetPlan, source: Source): Step<StepReport> {
   return (take, analysis) => {
     const rises = keepsHeights(plan, source.floor) ? undefined : measureRises(source, analysis);
-    // An hour's paths are over 100 MB for each analysis, and neither of these is asked for them again.
     source.analysis.release();
     const locked = footLock(take, { syncIk: false, rises }, analysis);
     if (locked.edits.length > 0) analysis.release();
