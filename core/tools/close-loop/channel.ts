@@ -79,12 +79,7 @@ export class LoopChannel {
   }
 
   rotation(key: number): Quat {
-    return [
-      this.values[4 * key],
-      this.values[4 * key + 1],
-      this.values[4 * key + 2],
-      this.values[4 * key + 3],
-    ];
+    return quat.keyAt(this.values, 4 * key);
   }
 
   private vector(key: number): Vec3 {

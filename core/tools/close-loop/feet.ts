@@ -1,10 +1,11 @@
 import type { Analysis } from '../../analysis/analysis.js';
-import { soleHeights } from '../../analysis/contacts/paths.js';
+import { emptyPath, pointAt, setPoint, soleHeights, type Path } from '../../analysis/contacts/paths.js';
 import type { Numbers, Track } from '../../animation/clip.js';
 import { positionAt, rotationAt, type Motion } from '../../animation/motion.js';
 import { Playback } from '../../animation/playback.js';
 import { lastKeyAt } from '../../animation/sampling.js';
-import { SIDES, type Side } from '../../humanoid/body.js';
+import type { Contact } from '../../animation/take.js';
+import { SIDES, type LegBones, type Side } from '../../humanoid/body.js';
 import { kneeFacing } from '../../humanoid/knee.js';
 import * as quat from '../../math/quat.js';
 import { ease, findRuns, type Run } from '../../math/series.js';
@@ -22,51 +23,89 @@ const ROLL_SECONDS = 0.25;
 /** A move of the ball of a foot, and a rotation of the foot about it, in component space. */
 type FootMove = readonly [shift: Vec3, rotation: Vec3];
 
-const NO_MOVE: FootMove = [vec3.ZERO, vec3.ZERO];
+/** One for each frame. */
+class FootMoves {
+  private readonly shifts: Path;
+  private readonly rotations: Path;
+
+  constructor(readonly frames: number) {
+    this.shifts = emptyPath(frames);
+    this.rotations = emptyPath(frames);
+  }
+
+  at(frame: number): FootMove {
+    return [pointAt(this.shifts, frame), pointAt(this.rotations, frame)];
+  }
+
+  set(frame: number, shift: Vec3, rotation = vec3.ZERO): void {
+    setPoint(this.shifts, frame, shift);
+    setPoint(this.rotations, frame, rotation);
+  }
+}
 
 /**
  * Closing the joints one by one drags planted feet. This gives each plant the motion that it had, so that the feet make
  * up their gap in the air. The first and the last pose stay as they are.
  */
 export function replantFeet(open: Analysis, closed: Analysis): Track[] {
-  const playback = closed.legPlayback;
-  const original = Playback.of(open.take, playback.times);
+  const { legPlayback: playback, body } = closed;
+  const { times } = playback;
+  const original = Playback.of(open.take, times);
   return moveFeet(closed, (side) => {
-    const { ankle, ball = ankle } = closed.body.legs[side];
-    const dragged = Array.from(playback.times, (_, frame): FootMove => {
-      const [was, is] = [original, playback].map((each) => positionAt(each.component(ball), frame));
-      const [from, to] = [original, playback].map((each) => rotationAt(each.component(ankle), frame));
-      return [vec3.subtract(is, was), quat.toVector(quat.multiply(to, quat.invert(from)))];
-    });
-    const isPlanted = Uint8Array.from(playback.times, (time) =>
-      Number(
-        open.contacts.some(
-          (each) => each.side === side && time > each.start - 1e-4 && time < each.end + 1e-4,
-        ),
-      ),
+    const { dragged, steps } = compareFoot(original, playback, body.legs[side]);
+    const isPlanted = flagPlanted(
+      times,
+      open.contacts.filter((contact) => contact.side === side),
     );
-    // A foot that lifts just before the seam has no time to make up its gap in the air.
-    const lastDown = isPlanted.lastIndexOf(1);
-    if (playback.times[dragged.length - 1] - playback.times[lastDown] < LEAST_SWING_SECONDS)
-      isPlanted.fill(1, lastDown);
-    const moves: (FootMove | undefined)[] = dragged.map(() => undefined);
+    const moves = new FootMoves(times.length);
     for (const plant of findRuns(isPlanted)) {
-      const progress = measureProgress(
-        playback.times,
-        [ankle, ball].map((bone) => original.component(bone)),
-        plant,
-      );
+      const progress = measureProgress(times, steps, plant);
       for (let frame = plant.first; frame < plant.end; frame++) {
-        const [shift, rotation] = chooseMove(dragged, plant, progress[frame - plant.first], closed.body.up);
-        const back = quat.multiply(
-          quat.fromVector(rotation),
-          quat.invert(quat.fromVector(dragged[frame][1])),
-        );
-        moves[frame] = [vec3.subtract(shift, dragged[frame][0]), quat.toVector(back)];
+        const [shift, rotation] = chooseMove(dragged, plant, progress[frame - plant.first], body.up);
+        const [drag, turn] = dragged.at(frame);
+        const back = quat.multiply(quat.fromVector(rotation), quat.invert(quat.fromVector(turn)));
+        moves.set(frame, vec3.subtract(shift, drag), quat.toVector(back));
       }
     }
-    return bridgeSwings(moves);
+    return bridgeSwings(moves, isPlanted);
   });
+}
+
+/** How closing has moved a foot on each frame, and how far its ankle and ball went to get there in the original. */
+function compareFoot(
+  original: Playback,
+  closed: Playback,
+  { ankle, ball = ankle }: LegBones,
+): { dragged: FootMoves; steps: Float64Array } {
+  const [dragged, steps] = [new FootMoves(closed.times.length), new Float64Array(closed.times.length)];
+  let last: Vec3[] | undefined;
+  for (const [window, firstFrame] of closed.windows()) {
+    const [ankleWas, ballWas, ankleIs, ballIs] = [
+      original.window(firstFrame, window.times.length),
+      window,
+    ].flatMap((each) => [each.component(ankle), each.component(ball)]);
+    for (let at = 0; at < window.times.length; at++) {
+      const joints = [positionAt(ankleWas, at), positionAt(ballWas, at)];
+      const turn = quat.multiply(rotationAt(ankleIs, at), quat.invert(rotationAt(ankleWas, at)));
+      dragged.set(firstFrame + at, vec3.subtract(positionAt(ballIs, at), joints[1]), quat.toVector(turn));
+      if (last)
+        steps[firstFrame + at] = vec3.distance(joints[0], last[0]) + vec3.distance(joints[1], last[1]);
+      last = joints;
+    }
+  }
+  return { dragged, steps };
+}
+
+function flagPlanted(times: Numbers, contacts: readonly Contact[]): Uint8Array {
+  const isPlanted = new Uint8Array(times.length);
+  for (const { start, end } of contacts) {
+    for (let frame = lastKeyAt(times, start - 1e-4); times[frame] < end + 1e-4; frame++)
+      if (times[frame] > start - 1e-4) isPlanted[frame] = 1;
+  }
+  // A foot that lifts just before the seam has no time to make up its gap in the air.
+  const lastDown = isPlanted.lastIndexOf(1);
+  if (times[times.length - 1] - times[lastDown] < LEAST_SWING_SECONDS) isPlanted.fill(1, lastDown);
+  return isPlanted;
 }
 
 /** Lifts a foot that closing has pushed into the floor, to the depth that it had or that the first frame has. */
@@ -74,36 +113,30 @@ export function liftFeet(open: Analysis, closed: Analysis): Track[] {
   const { body, paths } = closed;
   return moveFeet(closed, (side) => {
     const [was, is] = [open, closed].map((each) => soleHeights(each.paths[side]));
-    return Array.from(paths.times, (time, frame): FootMove => {
-      const lowest = Math.min(
-        was[lastKeyAt(open.paths.times, time + 1e-4)],
-        is[0],
-        is[is.length - 1],
-        open.floor.standingHeight,
-      );
-      return [vec3.scale(body.up, Math.max(lowest - is[frame], 0) * body.legLength), vec3.ZERO];
+    const atMost = Math.min(is[0], is[is.length - 1], open.floor.standingHeight);
+    const moves = new FootMoves(is.length);
+    paths.times.forEach((time, frame) => {
+      const lowest = Math.min(was[lastKeyAt(open.paths.times, time + 1e-4)], atMost);
+      moves.set(frame, vec3.scale(body.up, Math.max(lowest - is[frame], 0) * body.legLength));
     });
+    return moves;
   });
 }
 
 /** How a plant differs from the original: by one level shift. The last one must also arrive in the first frame's pose. */
-function chooseMove(dragged: readonly FootMove[], { first, end }: Run, progress: number, up: Vec3): FootMove {
-  const [shift, rotation] = dragged[end === dragged.length ? end - 1 : first === 0 ? 0 : (first + end) >> 1];
+function chooseMove(dragged: FootMoves, { first, end }: Run, progress: number, up: Vec3): FootMove {
+  const [shift, rotation] = dragged.at(
+    end === dragged.frames ? end - 1 : first === 0 ? 0 : (first + end) >> 1,
+  );
   const level = vec3.reject(shift, up);
-  if (end < dragged.length) return [level, vec3.ZERO];
+  if (end < dragged.frames) return [level, vec3.ZERO];
   return [vec3.lerp(first === 0 ? vec3.ZERO : level, shift, progress), vec3.scale(rotation, progress)];
 }
 
 /** From 0 to 1 as the foot moves during a plant, so that a gap is taken back where the foot made it. */
-function measureProgress(times: Numbers, joints: readonly Motion[], { first, end }: Run): number[] {
+function measureProgress(times: Numbers, steps: Float64Array, { first, end }: Run): number[] {
   const sums = [0];
-  for (let frame = first + 1; frame < end; frame++)
-    sums.push(
-      joints.reduce(
-        (sum, joint) => sum + vec3.distance(positionAt(joint, frame), positionAt(joint, frame - 1)),
-        sums.at(-1)! + 1e-9,
-      ),
-    );
+  for (let frame = first + 1; frame < end; frame++) sums.push(sums.at(-1)! + 1e-9 + steps[frame]);
   const shares = sums.map((sum) => (sums.length > 1 ? sum / sums.at(-1)! : 1));
   // A foot that stirs on one frame alone must not take back the whole gap on that frame.
   for (let at = shares.length - 2; at >= Number(first === 0); at--)
@@ -115,22 +148,19 @@ function measureProgress(times: Numbers, joints: readonly Motion[], { first, end
 }
 
 /** Between plants, and toward either end of the clip, one move eases into the next. */
-function bridgeSwings(known: readonly (FootMove | undefined)[]): FootMove[] {
-  const moves = known.map((move) => move ?? NO_MOVE);
-  const last = moves.length - 1;
-  for (const { first, end } of findRuns(
-    Uint8Array.from(known, (move, frame) => Number(!move && frame > 0 && frame < last)),
-  )) {
-    const [from, to] = [moves[first - 1], moves[end]];
+function bridgeSwings(moves: FootMoves, isPlanted: Uint8Array): FootMoves {
+  const isSwinging = isPlanted.map((flag, frame) => Number(!flag && frame > 0 && frame < moves.frames - 1));
+  for (const { first, end } of findRuns(isSwinging)) {
+    const [from, to] = [moves.at(first - 1), moves.at(end)];
     for (let frame = first; frame < end; frame++) {
       const weight = ease((frame - first + 1) / (end - first + 1));
-      moves[frame] = [vec3.lerp(from[0], to[0], weight), vec3.lerp(from[1], to[1], weight)];
+      moves.set(frame, vec3.lerp(from[0], to[0], weight), vec3.lerp(from[1], to[1], weight));
     }
   }
   return moves;
 }
 
-function moveFeet({ body, legPlayback }: Analysis, movesOn: (side: Side) => readonly FootMove[]): Track[] {
+function moveFeet({ body, legPlayback }: Analysis, movesOn: (side: Side) => FootMoves): Track[] {
   const legs = SIDES.map((side) => {
     const { hip, knee, ankle, ball = ankle } = body.legs[side];
     const facing = quat.rotate(quat.invert(body.referencePose[hip].rotation), kneeFacing(body, side));
@@ -141,7 +171,7 @@ function moveFeet({ body, legPlayback }: Analysis, movesOn: (side: Side) => read
       legs.flatMap(({ bones, ball, facing, moves }) => {
         const motions = bones.map((bone) => window.component(bone).slice());
         window.times.forEach((_, frame) => {
-          const [shift, rotation] = moves[firstFrame + frame];
+          const [shift, rotation] = moves.at(firstFrame + frame);
           const [root, middle, end] = motions.map((motion) => positionAt(motion, frame));
           const [thigh, shin, foot] = motions.map((motion) => rotationAt(motion, frame));
           const [pivot, turn] = [positionAt(window.component(ball), frame), quat.fromVector(rotation)];

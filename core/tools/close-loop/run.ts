@@ -82,6 +82,7 @@ function closeCycle(
   const ikBones = resyncIkBones(take.skeleton, { body, rules }).writes;
   let [now, tracks]: [Analysis, readonly Track[]] = [cycle, []];
   const write = (more: readonly Track[]): void => {
+    if (more.length > 0) now.release();
     now = now.after(replacing(more));
     ({ tracks } = withTracks({ ...take.clip, tracks }, more));
   };
@@ -98,6 +99,7 @@ function closeCycle(
     closeBody();
     // Rounding the seam moves the legs again, by less each time.
     for (let pass = 0; pass < MOST_LOCKS && slidesMore(cycle, now); pass++) {
+      cycle.release();
       write(footLock(now.take, { syncIk: false }, now).edits.flatMap((edit) => edit.tracks));
       closeBody();
       if (pass === 0) said.push('Closing it moved a planted foot, so the feet were locked.');

@@ -129,7 +129,10 @@ function changeAt(channel: LoopChannel, key: number): Vec3 {
 
 function largestChange(channel: LoopChannel, firstKey: number, lastKey: number): number {
   let largest = 0;
-  for (let key = firstKey; key <= lastKey; key++)
-    largest = Math.max(largest, vec3.length(changeAt(channel, key)));
+  for (let key = firstKey, before = channel.velocity(key - 1); key <= lastKey; key++) {
+    const after = channel.velocity(key);
+    largest = Math.max(largest, vec3.distance(after, before));
+    before = after;
+  }
   return largest;
 }
