@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { pairEntries, toAccepted } from '../../core/checks/accepted.js';
+import { isFault, pairEntries, toAccepted } from '../../core/checks/accepted.js';
 import { TakeForgeError } from '../../core/errors.js';
 import { listFindings } from '../../core/tools/check/describe.js';
 import type { BaselineEntry } from '../../schemas/generated/baseline.js';
@@ -76,7 +76,7 @@ export class BaselineAudit {
   note(outcome: Outcome<CheckResult>): Outcome<CheckResult> {
     const path = this.paths.get(resolve(dirname(outcome.file)));
     if (hasFailed(outcome) || path === undefined) return outcome;
-    const findings = listFindings(outcome).filter(({ severity }) => severity !== 'note');
+    const findings = listFindings(outcome).filter(isFault);
     this.seen.get(path)!.push({ file: outcome.file, clips: outcome.clips.map(({ clip }) => clip), findings });
     if (!this.options.updateBaseline) return outcome;
     const accepting = <Part extends { findings: Finding[] }>(part: Part): Part => ({

@@ -1,7 +1,7 @@
-import { areStepped, type Numbers } from '../animation/clip.js';
+import type { Numbers } from '../animation/clip.js';
 import { lineage, type Skeleton } from '../animation/skeleton.js';
 import type { Take } from '../animation/take.js';
-import { bakeTimes, keyTimes } from '../animation/timeline.js';
+import { motionTimes } from '../animation/timeline.js';
 import { SIDES, type Body } from '../humanoid/body.js';
 
 /** Every bone that moves a foot, from the top of the hierarchy down to the balls. */
@@ -19,12 +19,11 @@ export function analysedBones(skeleton: Skeleton, body: Body): number[] {
   return [...new Set([...legBones(skeleton, body), ...arms])].sort((a, b) => a - b);
 }
 
-/**
- * The times at which the legs are measured and baked: their own keys, and the clip's frames between them.
- * Stepped legs have nothing between their keys.
- */
+/** The times at which the legs are measured and baked. */
 export function legTimes({ skeleton, clip }: Pick<Take, 'skeleton' | 'clip'>, body: Body): Numbers {
   const bones = new Set(legBones(skeleton, body));
-  const tracks = clip.tracks.filter(({ bone }) => bones.has(bone));
-  return areStepped(tracks) ? keyTimes(tracks) : bakeTimes(clip, tracks);
+  return motionTimes(
+    clip,
+    clip.tracks.filter(({ bone }) => bones.has(bone)),
+  );
 }

@@ -4,7 +4,7 @@ import { scaleAt, storeKeys, transformAt } from './motion.js';
 import { Playback } from './playback.js';
 import { lineage, parentsFirst } from './skeleton.js';
 import type { Rig, Take } from './take.js';
-import { bakeTimes, keyTimes } from './timeline.js';
+import { motionTimes } from './timeline.js';
 import { editClip, replacing, type ClipEdit } from './transaction.js';
 
 /** A channel that would change by less than this keeps the keys that it has. */
@@ -120,7 +120,7 @@ function bakeMoved(clip: Clip, from: Hierarchy, to: Hierarchy, existing: readonl
   const keyed = clip.tracks.filter(({ bone }) => involved.has(bone));
   if (keyed.length === 0) return [];
   const interpolation = areStepped(keyed) ? 'step' : 'linear';
-  const times = interpolation === 'step' ? keyTimes(keyed) : bakeTimes(clip, keyed);
+  const times = motionTimes(clip, keyed);
   const playback = Playback.of({ ...from.rig, clip }, times);
   const current = Playback.of({ ...to.rig, clip: { tracks: existing } }, times);
   const baked = moved.map((bone) => CHANNELS.map((channel) => emptyTrack(from.twins[bone], channel, times)));

@@ -24,8 +24,13 @@ export function revise(revision: Revision, changes: readonly Change[]): Revision
   const { scene: before, boneNumbers } = revision;
   const number = (bone: number): number => boneNumbers?.[bone] ?? bone;
   const { space, skeleton, clips } = changes.reduce(applyChange, before);
+  const { neighbours } = before;
   if (skeleton.every(({ parent }, bone) => parent < bone))
-    return { scene: { space, skeleton, clips }, changes: allChanges(revision, changes), boneNumbers };
+    return {
+      scene: { space, skeleton, clips, neighbours },
+      changes: allChanges(revision, changes),
+      boneNumbers,
+    };
 
   const order = parentsFirst(skeleton);
   const places = new Map(order.map((bone, place) => [bone, place]));
@@ -34,6 +39,7 @@ export function revise(revision: Revision, changes: readonly Change[]): Revision
     space,
     skeleton: order.map((bone) => ({ ...skeleton[bone], parent: place(skeleton[bone].parent) })),
     clips: clips.map((clip) => renumberClip(clip, place)),
+    neighbours,
   };
   return { scene, changes: allChanges(revision, changes), boneNumbers: order.map(number) };
 }

@@ -27,6 +27,11 @@ export interface Scene extends Rig {
 /** A clip of the same set. */
 export type Neighbour = Pick<Clip, 'name' | 'markers'>;
 
+/** The set that a scene's clips belong to: the file itself, unless it knows of a larger one. */
+export function neighboursOf({ neighbours, clips }: Scene): () => readonly Neighbour[] {
+  return neighbours ?? (() => clips);
+}
+
 /** A span of seconds for which one part of a foot is planted. */
 export interface Contact {
   readonly side: 'left' | 'right';

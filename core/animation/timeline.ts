@@ -1,6 +1,6 @@
 import { checkLimit } from '../limits.js';
 import { mean, median, sum } from '../math/scalar.js';
-import type { Clip, Numbers, TimeRange, Track } from './clip.js';
+import { areStepped, type Clip, type Numbers, type TimeRange, type Track } from './clip.js';
 
 /** Tried in turn on a clip whose keys are too sparse to show their rate. The first is also the fallback. */
 const COMMON_RATES = [30, 24, 25, 60, 50, 48, 30000 / 1001, 24000 / 1001, 60000 / 1001];
@@ -163,6 +163,11 @@ export function bakeTimes(clip: Clip, tracks: readonly Track[] = clip.tracks): N
 
   const keys = union([...timeLists(tracks), toTimes([grid.start, grid.end])]);
   return union([keys, toTimes(findFramesBetween(keys, grid))]);
+}
+
+/** The times at which what these tracks move is measured and baked. Stepped motion has nothing between its keys. */
+export function motionTimes(clip: Clip, tracks: readonly Track[]): Numbers {
+  return areStepped(tracks) ? keyTimes(tracks) : bakeTimes(clip, tracks);
 }
 
 /** The times of the frames that lie in the gaps of more than a frame between keys. */

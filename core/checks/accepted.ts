@@ -15,9 +15,14 @@ const SLACK: Partial<Record<Measured['unit'], number>> = {
 /** These measure a factor, for which 1 is right. */
 const FACTORS: readonly CheckCode[] = ['root-scale', 'export-scale'];
 
+/** Whether it is an error or a warning, and no mere note. */
+export function isFault({ severity }: Pick<Finding, 'severity'>): boolean {
+  return severity !== 'note';
+}
+
 /** Whether a finding counts against its clip. */
-export function isOutstanding({ severity, accepted }: Finding): boolean {
-  return severity !== 'note' && !accepted;
+export function isOutstanding(finding: Finding): boolean {
+  return isFault(finding) && !finding.accepted;
 }
 
 export function toAccepted({ clip, code, bone, measured }: Finding): Accepted {
@@ -37,9 +42,7 @@ export function pairEntries<Entry extends Accepted>(
     if (!free.get(kindOf(entry))?.push(entry)) free.set(kindOf(entry), [entry]);
 
   const pairs = new Map<Finding, Entry>();
-  const largestFirst = findings
-    .filter(({ severity }) => severity !== 'note')
-    .sort((a, b) => size(toAccepted(b)) - size(toAccepted(a)));
+  const largestFirst = findings.filter(isFault).sort((a, b) => size(toAccepted(b)) - size(toAccepted(a)));
   const pairBy = (choose: (candidates: Entry[], finding: Finding) => number): void => {
     for (const finding of largestFirst.filter((each) => !pairs.has(each))) {
       const candidates = free.get(kindOf(toAccepted(finding))) ?? [];

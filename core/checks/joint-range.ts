@@ -3,6 +3,7 @@ import type { Playback } from '../animation/playback.js';
 import { SIDES, type Body, type Side } from '../humanoid/body.js';
 import { findHand } from '../humanoid/parts.js';
 import { between } from '../humanoid/pose.js';
+import { OUTWARD } from '../humanoid/side.js';
 import * as quat from '../math/quat.js';
 import type { Quat } from '../math/quat.js';
 import { toDegrees, toRadians } from '../math/scalar.js';
@@ -66,8 +67,7 @@ function armFaults(context: Humanoid<ClipContext>, side: Side): Fault[] {
   const { shoulder, elbow, wrist } = body.arms[side] ?? {};
   if (shoulder === undefined || elbow === undefined || wrist === undefined) return [];
   const forearm = vec3.normalize(between(body.referencePose, elbow, wrist));
-  const palmUp =
-    Math.sign(vec3.dot(vec3.cross(body.up, body.left), body.forward)) * (side === 'left' ? 1 : -1);
+  const palmUp = Math.sign(vec3.dot(vec3.cross(body.up, body.left), body.forward)) * OUTWARD[side];
   const toNeutral = quat.fromAxisAngle(forearm, -palmUp * toRadians(WRIST_NEUTRAL));
   return [
     ...hingeFaults(context, [shoulder, elbow, wrist], elbowFold(body, shoulder, elbow, wrist), LIMITS.elbow),
@@ -143,7 +143,7 @@ function socketFaults(
   const rotationsIn = (window: Playback): ((frame: number) => Quat) => {
     const [parent, child] = [window.component(above), window.component(joint)];
     return (frame) => {
-      const local = quat.multiply(quat.invert(rotationAt(parent, frame)), rotationAt(child, frame));
+      const local = quat.relative(rotationAt(parent, frame), rotationAt(child, frame));
       return quat.multiply(quat.multiply(referencePose[above].rotation, local), fromReference);
     };
   };

@@ -36,9 +36,9 @@ function findMissing(
       ? name
       : [],
   );
-  const takesSteps = (): boolean =>
+  const liftsAFoot = (): boolean =>
     analysis.contacts.some(({ start, end }) => end - start < 0.9 * (analysis.grid.end - analysis.grid.start));
-  if (missing.length === 0 || !takesSteps()) return [];
+  if (missing.length === 0 || !liftsAFoot()) return [];
   const names = SIDES.map((side) => [...counts.keys()].find((name) => sideOf(name) === side));
   return [
     {

@@ -1,6 +1,7 @@
 import { isMoving } from '../animation/clip.js';
 import { positionAt } from '../animation/motion.js';
 import { SIDES } from '../humanoid/body.js';
+import { OUTWARD } from '../humanoid/side.js';
 import { toRadians } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
 import type { ClipContext } from './context.js';
@@ -30,7 +31,7 @@ function isTPose({ body, playback, take }: ClipContext): boolean {
       positionAt(first.component(wrist), 0),
       positionAt(first.component(shoulder), 0),
     );
-    return vec3.angle(arm, vec3.scale(body.left, side === 'left' ? 1 : -1)) < toRadians(T_POSE_DEGREES);
+    return vec3.angle(arm, vec3.scale(body.left, OUTWARD[side])) < toRadians(T_POSE_DEGREES);
   });
   return armsAreOut && !take.clip.tracks.some(isMoving);
 }

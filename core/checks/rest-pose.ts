@@ -2,6 +2,7 @@ import { restPose } from '../animation/playback.js';
 import { SIDES, type Axes, type Body, type Side } from '../humanoid/body.js';
 import { between, measureTrunk, type Pose } from '../humanoid/pose.js';
 import { measureAxes, measureRise } from '../humanoid/reference-pose.js';
+import { OUTWARD } from '../humanoid/side.js';
 import { clamp, toDegrees, toRadians } from '../math/scalar.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
@@ -76,7 +77,7 @@ function limbDepartures(rest: Pose, body: Body, axes: Axes, kind: 'leg' | 'arm')
 
 /** Outward, up and forward, so that mirrored limbs are equal. */
 function onSide({ left, up, forward }: Axes, side: Side, v: Vec3): Vec3 {
-  return [vec3.dot(v, left) * (side === 'left' ? 1 : -1), vec3.dot(v, up), vec3.dot(v, forward)];
+  return [vec3.dot(v, left) * OUTWARD[side], vec3.dot(v, up), vec3.dot(v, forward)];
 }
 
 /** Degrees from the fan of directions that point outward, between two angles below level. */

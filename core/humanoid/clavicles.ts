@@ -5,6 +5,7 @@ import type { Vec3 } from '../math/vec3.js';
 import { SIDES } from './body.js';
 import type { PoseEditor } from './pose-editor.js';
 import type { Sample } from './pose.js';
+import { OUTWARD } from './side.js';
 
 /** No shoulder stays further than `travel` from its reference pose for a whole clip. No clavicle rises more than `slope`. */
 const CLAVICLE = { travel: toRadians(35), slope: toRadians(65) };
@@ -16,7 +17,7 @@ export function correctClavicles(editor: PoseEditor, samples: readonly Sample[])
     const { clavicle, shoulder } = editor.bones.arms[side] ?? {};
     if (clavicle === undefined || shoulder === undefined) continue;
     const own = vec3.normalize(editor.between(clavicle, shoulder));
-    const outward = vec3.scale(left, side === 'left' ? 1 : -1);
+    const outward = vec3.scale(left, OUTWARD[side]);
     const seen = measureUsualDirection(editor, samples, clavicle, shoulder);
     const isNear = (direction: Vec3): boolean => !seen || vec3.angle(direction, seen) < CLAVICLE.travel;
     const isSteep = vec3.angle(vec3.reject(own, forward), outward) > CLAVICLE.slope;
@@ -46,11 +47,7 @@ export function levelClavicles(editor: PoseEditor, poses: readonly Sample[]): vo
     ),
   );
   for (const { side, clavicle, shoulder } of arms) {
-    const level = vec3.addScaled(
-      vec3.scale(left, (side === 'left' ? 1 : -1) * Math.cos(sweep)),
-      forward,
-      Math.sin(sweep),
-    );
+    const level = vec3.addScaled(vec3.scale(left, OUTWARD[side] * Math.cos(sweep)), forward, Math.sin(sweep));
     editor.swing(clavicle, editor.between(clavicle, shoulder), level);
   }
 }

@@ -4,7 +4,7 @@ import { guessFingers } from './guess-roles.js';
 import { labelBones, says, type Label } from './names.js';
 import { FINGERS, type Finger } from './roles.js';
 
-const PHALANGES = 3;
+export const PHALANGES = 3;
 
 /** In the order tried: `RingPinky` is a little finger. */
 const WORDS: [Finger, ...string[]][] = [

@@ -181,7 +181,7 @@ function layFoot(
 /** Toes are at ease for most of any clip, so they take the bend that is nearest to all others. */
 function unbendToes(editor: PoseEditor, { ankle, ball }: LegBones, poses: readonly Sample[]): void {
   if (ball === undefined) return;
-  const bends = poses.map((pose) => quat.multiply(quat.invert(pose(ankle).rotation), pose(ball).rotation));
+  const bends = poses.map((pose) => quat.relative(pose(ankle).rotation, pose(ball).rotation));
   const spreads = bends.map((own) =>
     bends.reduce((sum, other) => sum + Math.sqrt(Math.abs(1 - Math.abs(quat.dot(own, other)))), 0),
   );

@@ -2,6 +2,7 @@ import { isWithin, lineage } from '../animation/skeleton.js';
 import type { Rig } from '../animation/take.js';
 import * as vec3 from '../math/vec3.js';
 import { SIDES } from './body.js';
+import { PHALANGES } from './fingers.js';
 import { meetingBone } from './limbs.js';
 import { between } from './pose.js';
 import { ARM, FINGERS, listBones, type Finger, type Role, type Roles } from './roles.js';
@@ -17,7 +18,6 @@ const MIRROR_SLACK = 0.15;
 const FEWEST_FINGERS = 3;
 /** What counts against a reading of an arm, beside its lengths: each extra joint in it, and each finger after the first. */
 const COST = { skippedJoint: 0.05, finger: -0.4 };
-const PHALANGES = 3;
 
 /** The toes, the arms and the head of a rig whose legs are known, apart from those that `known` or `given` has. */
 export function guessRoles(rig: Rig, known: Roles, given: Roles): Roles {

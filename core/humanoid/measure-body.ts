@@ -58,13 +58,11 @@ export interface PosedRig {
 export function measureStandingBody(posed: PosedRig): Body | undefined {
   const { rig, bones, rest, bind } = posed;
   const up = UP_AXES[posed.up ?? rig.space.up];
-  const isAlongUp = (pose: Pose): boolean => vec3.dot(measureRise(pose, bones), up) > 0.5;
   if (bind && stands(rig, bind, bones)) {
     const isUpSure = posed.up !== undefined || vec3.dot(findUpAxis(rig, rest, bones, []), up) > 0.5;
     return isUpSure ? fromBindPose(posed, bind, up) : undefined;
   }
-  if (!stands(rig, rest, bones) || !isAlongUp(rest) || !findGround(rest, bones, up).isGrounded)
-    return undefined;
+  if (!restsAlong(posed, up) || !findGround(rest, bones, up).isGrounded) return undefined;
   const axes = measureAxes(rig, rest, bones, up);
   const editor = new PoseEditor(rig, rest, bones, axes);
   correctClavicles(editor, []);
@@ -78,10 +76,9 @@ export function measureBody(posed: PosedRig, samples: readonly Sample[]): Body {
   const up = posed.up ? UP_AXES[posed.up] : findUpAxis(rig, rest, bones, samples);
   if (bind && stands(rig, bind, bones)) return fromBindPose(posed, bind, up);
   const axes = findAxes(posed, up);
-  const restStands = stands(rig, rest, bones);
-  const isAlongUp = restStands && vec3.dot(measureRise(rest, bones), up) > 0.5;
+  const isAlongUp = restsAlong(posed, up);
   // A body that lies straight was either built on another axis, or saved on the floor with its feet and arms in use.
-  if (!isAlongUp && !(restStands && (isSkinned(posed) || hasArmsOut(rest, bones)))) {
+  if (!isAlongUp && !(stands(rig, rest, bones) && (isSkinned(posed) || hasArmsOut(rest, bones)))) {
     const { pose, areSolesKnown } = rebuildReferencePose(rig, bind ?? rest, bones, axes, samples);
     const body = finishBody(
       posed,
@@ -101,6 +98,11 @@ export function measureBody(posed: PosedRig, samples: readonly Sample[]): Body {
   if (isAsSaved && !walksOnOrigin(posed, up, samples)) return finishBody(posed, rest, 'rest', axes);
   const pose = setDown(rig, editor.pose, bones, up);
   return { ...finishBody(posed, pose, isAsSaved ? 'rest' : 'rebuilt', axes), isGrounded: false };
+}
+
+/** Whether the rest pose stands, and along this axis. */
+function restsAlong({ rig, rest, bones }: PosedRig, up: Vec3): boolean {
+  return stands(rig, rest, bones) && vec3.dot(measureRise(rest, bones), up) > 0.5;
 }
 
 /** Whether a rest pose is vouched for by a skin that was bound in it. */
@@ -137,11 +139,10 @@ function returnRoot(
 }
 
 function fromBindPose(posed: PosedRig, bind: Pose, up: Vec3): Body {
-  const { rig, bones, rest } = posed;
+  const { rig, bones } = posed;
   const own = measureAxes(rig, bind, bones, measureRise(bind, bones));
-  const restStands = stands(rig, rest, bones) && vec3.dot(measureRise(rest, bones), up) > 0.5;
   // The heading of an action pose is the action's, so the bind pose's own is kept where it can be.
-  const axes = !restStands && vec3.dot(own.up, up) > 0.5 ? own : findAxes(posed, up);
+  const axes = !restsAlong(posed, up) && vec3.dot(own.up, up) > 0.5 ? own : findAxes(posed, up);
   return finishBody(posed, rotatePoseTo(rig, bind, bones, axes), 'bind', axes);
 }
 
@@ -173,9 +174,9 @@ function toesPointBack(referencePose: Pose, { legs }: BodyBones, { forward }: Ax
  * A symmetric rest pose shows which way the rig faces. An action pose
  * faces wherever its clip began, so it gets the usual +X as its left, and all clips of a library agree.
  */
-function findAxes({ rig, rest, bones }: PosedRig, up: Vec3): Axes {
-  if (stands(rig, rest, bones) && vec3.dot(measureRise(rest, bones), up) > 0.5)
-    return measureAxes(rig, rest, bones, up);
+function findAxes(posed: PosedRig, up: Vec3): Axes {
+  const { rig, rest, bones } = posed;
+  if (restsAlong(posed, up)) return measureAxes(rig, rest, bones, up);
   const { left, right } = bones.legs;
   const own = measureAxes(rig, rest, bones, up, hasArmsOut(rest, bones) ? undefined : 45);
   const pairs = [

@@ -11,6 +11,7 @@ import { labelBones } from './names.js';
 import { PoseEditor, SNAP_DEGREES } from './pose-editor.js';
 import { between, foldsBack, midway, findTopBone, type Pose, type Sample } from './pose.js';
 import { hasArmsOut, isUpright } from './reference-pose.js';
+import { OUTWARD } from './side.js';
 
 /** A joint that is bent less than this does not show its hinge. */
 const CLEAR_BEND = toRadians(20);
@@ -151,7 +152,7 @@ function spreadArm(editor: PoseEditor, side: Side, poses: Sample[]): void {
   const { shoulder, elbow, wrist } = arms[side] ?? {};
   if (shoulder === undefined || elbow === undefined || wrist === undefined) return;
   const { forward, left } = editor.axes;
-  const outward = vec3.scale(left, side === 'left' ? 1 : -1);
+  const outward = vec3.scale(left, OUTWARD[side]);
   straighten(editor, [shoulder, elbow, wrist], outward, forward, poses);
 
   const [thumb, index, middle, little] = (['Thumb', 'Index', 'Middle', 'Little'] as const).map(

@@ -18,6 +18,7 @@ import {
   measureTrunk,
   type Pose,
 } from './pose.js';
+import { OUTWARD } from './side.js';
 
 /** In leg lengths: how far two joints may be from mirroring each other. */
 const MIRROR_SLACK = 0.04;
@@ -102,7 +103,7 @@ export function hasArmsOut(pose: Pose, { legs, arms }: BodyBones): boolean {
   return SIDES.every((side) => {
     const { shoulder, elbow, wrist = elbow } = arms[side] ?? {};
     if (shoulder === undefined || wrist === undefined) return false;
-    const outward = vec3.scale(left, side === 'left' ? 1 : -1);
+    const outward = vec3.scale(left, OUTWARD[side]);
     return vec3.angle(between(pose, shoulder, wrist), outward) < toRadians(ARMS_OUT_DEGREES);
   });
 }

@@ -57,6 +57,6 @@ export function toEuler(axes: SideAxes, rotation: Quat): EulerAngles {
   const [out, back] = [vec3.dot(rotated, axes.outward), -vec3.dot(rotated, axes.forward)];
   const yaw = toDegrees(Math.atan2(back, out));
   const lean = toDegrees(Math.atan2(-vec3.dot(rotated, axes.up), Math.hypot(out, back)));
-  const pitch = quat.multiply(quat.invert(fromEuler(axes, [0, yaw, lean])), rotation);
+  const pitch = quat.relative(fromEuler(axes, [0, yaw, lean]), rotation);
   return [toDegrees(quat.twistAngle(pitch, vec3.cross(axes.up, axes.forward))), yaw, lean];
 }

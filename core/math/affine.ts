@@ -78,7 +78,7 @@ export function fitChild(parent: Affine, target: Affine): Transform {
   const wanted = nearestRotation(target);
   let child = toTransform(multiply(inverse, target));
   const remainingRotation = (candidate: Transform): Quat =>
-    quat.multiply(quat.invert(nearestRotation(multiply(parent, fromTransform(candidate)))), wanted);
+    quat.relative(nearestRotation(multiply(parent, fromTransform(candidate))), wanted);
   const measureAngle = (error: Quat): number => quat.angle(error, quat.IDENTITY);
   // A mirror that only one side carries reverses the sense of a rotation about Y or Z.
   const sense = child.scale[0] < 0 !== determinant(target) < 0 ? -1 : 1;

@@ -20,6 +20,11 @@ export function invert(q: Quat): Quat {
   return [-q[0], -q[1], -q[2], q[3]];
 }
 
+/** `rotation` as seen from `above`: what follows `above` to give it. */
+export function relative(above: Quat, rotation: Quat): Quat {
+  return multiply(invert(above), rotation);
+}
+
 export function dot(a: Quat, b: Quat): number {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
 }
@@ -68,7 +73,7 @@ export function swing(from: Vec3, to: Vec3): Quat {
 
 /** The angle between two orientations in radians, 0 to π. It stays precise for tiny angles, unlike `acos`. */
 export function angle(a: Quat, b: Quat): number {
-  const delta = multiply(invert(a), b);
+  const delta = relative(a, b);
   return 2 * Math.atan2(Math.sqrt(delta[0] ** 2 + delta[1] ** 2 + delta[2] ** 2), Math.abs(delta[3]));
 }
 

@@ -41,7 +41,7 @@ export function compose(parent: Transform, child: Transform): Transform {
 export function relative(parent: Transform, target: Transform): Transform {
   return {
     translation: relativePoint(parent, target.translation),
-    rotation: quat.multiply(quat.invert(parent.rotation), target.rotation),
+    rotation: quat.relative(parent.rotation, target.rotation),
     scale: divide(target.scale, parent.scale, vec3.ONE),
   };
 }

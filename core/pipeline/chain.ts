@@ -56,6 +56,7 @@ function afterRetarget(settings: FileSettings): FileSettings {
       ...settings.optionsFor(clip),
       accepted: undefined,
       map: undefined,
+      up: undefined,
       floor: undefined,
       referenceFrame: undefined,
     }),

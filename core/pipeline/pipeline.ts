@@ -40,14 +40,9 @@ export function isClipEdit(edit: Edit): edit is ClipEdit {
   return edit.kind !== 'add-clip' && edit.kind !== 'add-bones';
 }
 
-/** One tool on one take: a pipeline of one step. The options hold the user's overrides of analysis too. */
+/** One tool on one take. The options hold the user's overrides of analysis too. */
 export function runTool(code: AnyToolCode, take: Take, options: Options): Transaction<object> {
-  const step: Step<object> = (take, analysis) => code.run(take, options, analysis);
-  const { label, fingerprint, report, edits } = runPipeline(
-    new Analysis(take, options as AnalysisOverrides),
-    [step],
-  );
-  return { label, fingerprint, report: report[0], edits };
+  return code.run(take, options, new Analysis(take, options as AnalysisOverrides));
 }
 
 /** One tool on the chosen clips of a file. */

@@ -64,7 +64,7 @@ export function unfoldToes({ body, paths, legPlayback: playback }: Analysis): Tr
     for (const [window, firstFrame] of playback.windows()) {
       for (let at = 0, frame = firstFrame; at < window.times.length; at++, frame++) {
         if ([heel, ball].every(([, heights]) => Math.abs(heights[frame] - lowest) < FOLDED.flat))
-          whileFlat.push(measureBend(window, at, toes));
+          whileFlat.push(measureToeBend(window, at, toes));
       }
     }
     const fold = -median(whileFlat);
@@ -74,12 +74,9 @@ export function unfoldToes({ body, paths, legPlayback: playback }: Analysis): Tr
 }
 
 /** How far the toes are bent up from lying flat, in radians. */
-function measureBend(playback: Playback, frame: number, { ankle, ball, hinge, flat }: Toes): number {
+function measureToeBend(playback: Playback, frame: number, { ankle, ball, hinge, flat }: Toes): number {
   const lying = quat.multiply(rotationAt(playback.component(ankle), frame), flat);
-  return quat.twistAngle(
-    quat.multiply(quat.invert(lying), rotationAt(playback.component(ball), frame)),
-    hinge,
-  );
+  return quat.twistAngle(quat.relative(lying, rotationAt(playback.component(ball), frame)), hinge);
 }
 
 function rotateToes(
@@ -119,7 +116,7 @@ function findToes(body: Body, side: Side): Toes | undefined {
   return {
     ankle,
     ball,
-    flat: quat.multiply(quat.invert(body.referencePose[ankle].rotation), body.referencePose[ball].rotation),
+    flat: quat.relative(body.referencePose[ankle].rotation, body.referencePose[ball].rotation),
     tip: quat.rotate(toBall, vec3.subtract(sole.tip, sole.ball)),
     hinge: quat.rotate(toBall, vec3.cross(sole.axes.forward, sole.axes.up)),
   };
@@ -143,7 +140,7 @@ function measureBends(
     const pitch = Math.atan2(-height, rise);
     const wanted =
       pitch - Math.asin(clamp((-height - depths[frame] * body.legLength) / hypot(height, rise), -1, 1));
-    const room = MOST_BEND - measureBend(window, at, toes);
+    const room = MOST_BEND - measureToeBend(window, at, toes);
     const share =
       (1 - ease((pitch - INSTEP.from) / INSTEP.over)) *
       (1 - ease((ballDepths[frame] - BELOW_FLOOR.from) / BELOW_FLOOR.over));

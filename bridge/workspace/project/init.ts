@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { explained, naming } from '../system-errors.js';
 import { newRunId } from '../undo-store.js';
+import { closeRun } from '../undo.js';
 import { writeFile } from '../write.js';
 import { PROJECT_FILE } from './find.js';
 
@@ -15,6 +16,8 @@ export async function initProject(
   const isFile = await naming(folder, () => explained(() => statSync(folder).isFile()));
   const path = join(isFile ? dirname(folder) : folder, PROJECT_FILE);
   const text = `${JSON.stringify(TEMPLATE, null, 2)}\n`;
-  await naming(path, () => writeFile(path, [Buffer.from(text)], { ...options, run: newRunId() }));
+  const run = newRunId();
+  await naming(path, () => writeFile(path, [Buffer.from(text)], { ...options, run }));
+  closeRun(run);
   return { path, text };
 }

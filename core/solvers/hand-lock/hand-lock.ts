@@ -2,12 +2,12 @@ import type { GripReport, HandLockReport } from '../../../schemas/generated/hand
 import type { Analysis } from '../../analysis/analysis.js';
 import type { Grip } from '../../analysis/grips.js';
 import { findArms, OTHER_SIDE, traceArms, type ArmPoses, type Arms } from '../../analysis/hands.js';
-import { areStepped, type Numbers, type TimeRange, type Track } from '../../animation/clip.js';
+import { type Numbers, type TimeRange, type Track } from '../../animation/clip.js';
 import { emptyMotion, positionAt, rotationAt } from '../../animation/motion.js';
 import { Playback } from '../../animation/playback.js';
 import { lineage } from '../../animation/skeleton.js';
 import type { Take } from '../../animation/take.js';
-import { bakeTimes, keyTimes } from '../../animation/timeline.js';
+import { motionTimes } from '../../animation/timeline.js';
 import { SIDES } from '../../humanoid/body.js';
 import * as quat from '../../math/quat.js';
 import type { Quat } from '../../math/quat.js';
@@ -139,9 +139,11 @@ export function lockHands(analysis: Analysis, grips: readonly TimedGrip[], corre
   };
 }
 
-/** The times at which the arms are baked: their own keys, and the clip's frames between them unless they are stepped. */
+/** The times at which the arms are baked. */
 function armTimes({ skeleton, clip }: Take, arms: Arms): Numbers {
   const bones = new Set(SIDES.flatMap((side) => lineage(skeleton, arms[side].wrist)));
-  const tracks = clip.tracks.filter(({ bone }) => bones.has(bone));
-  return areStepped(tracks) ? keyTimes(tracks) : bakeTimes(clip, tracks);
+  return motionTimes(
+    clip,
+    clip.tracks.filter(({ bone }) => bones.has(bone)),
+  );
 }

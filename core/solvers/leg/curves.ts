@@ -1,5 +1,6 @@
 import type { NumberCurve, VectorCurve } from '../../../schemas/generated/leg-controls.js';
 import { lerp, round } from '../../math/scalar.js';
+import { ease } from '../../math/series.js';
 import type { Vec3 } from '../../math/vec3.js';
 
 export type Value = number | Vec3;
@@ -43,7 +44,7 @@ export function valueAt(control: Control, time: number): Value {
     const b = readPart(to, part);
     if (interpolation === 'linear') return lerp(a, b, u);
     const slopes = (1 - u) * slopeAt(keys, key, part) - u * slopeAt(keys, key + 1, part);
-    return lerp(a, b, u * u * (3 - 2 * u)) + (end - start) * u * (1 - u) * slopes;
+    return lerp(a, b, ease(u)) + (end - start) * u * (1 - u) * slopes;
   });
 }
 

@@ -13,7 +13,6 @@ import {
   placeJoints,
   toTwoBoneChain,
   outwardRadians,
-  relativeRotation,
   type Chain,
   type LegJoints,
 } from './pose.js';
@@ -39,10 +38,10 @@ export function matchLeg(rig: LegRig, pelvis: Joint, { hip, knee, ankle, ball }:
     footAim: foot.aim,
   };
   const chain = {
-    hip: relativeRotation(pelvis.rotation, thigh.rotation),
-    knee: relativeRotation(thigh.rotation, shin.rotation),
-    ankle: relativeRotation(shin.rotation, foot.rotation),
-    ball: relativeRotation(foot.rotation, ball.rotation),
+    hip: quat.relative(pelvis.rotation, thigh.rotation),
+    knee: quat.relative(thigh.rotation, shin.rotation),
+    ankle: quat.relative(shin.rotation, foot.rotation),
+    ball: quat.relative(foot.rotation, ball.rotation),
     lengthFactor: 1,
   };
   return matchIk(rig, pelvis, matchFk(rig, controls, chain), chain);
@@ -73,7 +72,7 @@ function fitBone(
   return {
     rotation,
     length: vec3.length(actual) / vec3.length(bone),
-    aim: toEuler(rig.axes, relativeRotation(rotation, start.rotation)),
+    aim: toEuler(rig.axes, quat.relative(rotation, start.rotation)),
   };
 }
 
@@ -104,10 +103,8 @@ function matchIk(rig: LegRig, pelvis: Joint, controls: LegControls, chain: Chain
   // The joints are now in place, and each bone can differ only by a twist about its own length.
   const untwisted = placeJoints(rig, pelvis, aimed, ikChain(rig, pelvis, aimed));
   const twistLeft = (joint: 'hip' | 'knee', bone: Vec3): number =>
-    quat.twistAngle(
-      relativeRotation(untwisted[joint].rotation, joints[joint].rotation),
-      vec3.normalize(bone),
-    ) / outwardRadians(rig, 1);
+    quat.twistAngle(quat.relative(untwisted[joint].rotation, joints[joint].rotation), vec3.normalize(bone)) /
+    outwardRadians(rig, 1);
   return { ...aimed, thighTwist: twistLeft('hip', rig.thigh), shinTwist: twistLeft('knee', rig.shin) };
 }
 
@@ -121,7 +118,7 @@ function matchFoot(rig: LegRig, controls: LegControls, { ankle, ball }: LegJoint
   );
   const [pitch, yaw, lean] = toEuler(
     rig.sole.axes,
-    relativeRotation(quat.multiply(targetRotation, rolled.toes), ball.rotation),
+    quat.relative(quat.multiply(targetRotation, rolled.toes), ball.rotation),
   );
   return {
     target: vec3.subtract(vec3.scale(target, rig.cmPerUnit), controls.offset),

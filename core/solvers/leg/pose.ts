@@ -124,10 +124,10 @@ export function ikChain(rig: LegRig, pelvis: Joint, controls: LegControls): Chai
     pitchRotation(sole.axes, -controls.toeBend),
   );
   return {
-    hip: relativeRotation(pelvis.rotation, hip),
-    knee: relativeRotation(hip, knee),
-    ankle: relativeRotation(knee, quat.multiply(targetRotation, rolled.ankle.rotation)),
-    ball: relativeRotation(rolled.ankle.rotation, quat.multiply(rolled.toes, flex)),
+    hip: quat.relative(pelvis.rotation, hip),
+    knee: quat.relative(hip, knee),
+    ankle: quat.relative(knee, quat.multiply(targetRotation, rolled.ankle.rotation)),
+    ball: quat.relative(rolled.ankle.rotation, quat.multiply(rolled.toes, flex)),
     lengthFactor,
   };
 }
@@ -157,11 +157,6 @@ function kneeAim(
 /** The angle about a line that runs down the leg which rotates its front outward by `degrees`. */
 export function outwardRadians({ axes }: LegRig, degrees: number): number {
   return -handedness(axes) * toRadians(degrees);
-}
-
-/** `rotation` relative to `above`. */
-export function relativeRotation(above: Quat, rotation: Quat): Quat {
-  return quat.multiply(quat.invert(above), rotation);
 }
 
 function twistAbout(bone: Vec3, radians: number): Quat {

@@ -1,7 +1,7 @@
 import type { CheckReport, Finding } from '../../../schemas/generated/check-report.js';
 import type { CheckResult } from '../../../schemas/generated/check-run.js';
 import type { Analysis } from '../../analysis/analysis.js';
-import type { Take } from '../../animation/take.js';
+import { neighboursOf, type Take } from '../../animation/take.js';
 import type { Transaction } from '../../animation/transaction.js';
 import { isOutstanding } from '../../checks/accepted.js';
 import { check, checkClip, checkRig } from '../../checks/check.js';
@@ -30,7 +30,7 @@ export function runFile(file: FileContext, options: Options): FileRun<CheckResul
   const reports = (scene.clips.length > 0 ? file.takes : []).map((take) =>
     checkClip(take, {
       ...file.optionsFor(take, options),
-      neighbours: scene.neighbours ?? (() => scene.clips),
+      neighbours: neighboursOf(scene),
     }),
   );
   const withCommand = (finding: Finding): Finding => {

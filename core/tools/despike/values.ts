@@ -19,7 +19,7 @@ export const POSITIONS: Arithmetic = {
 
 /** Changes are rotation vectors along the bone's own axes. */
 export const OWN_ROTATIONS: Arithmetic = {
-  between: (from, to) => quat.toVector(quat.multiply(quat.invert(from as Quat), to as Quat)),
+  between: (from, to) => quat.toVector(quat.relative(from as Quat, to as Quat)),
   add: (value, change) => quat.multiply(value as Quat, quat.fromVector(change)),
 };
 

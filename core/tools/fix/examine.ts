@@ -1,6 +1,6 @@
 import type { CheckCode, Finding } from '../../../schemas/generated/check-report.js';
 import type { Take } from '../../animation/take.js';
-import { covers, pairEntries, toAccepted } from '../../checks/accepted.js';
+import { isFault, covers, pairEntries, toAccepted } from '../../checks/accepted.js';
 import { checkClip, type CheckOptions } from '../../checks/check.js';
 import type { HostOptions } from '../../pipeline/settings.js';
 
@@ -23,7 +23,7 @@ export interface Examined {
 export function examine(take: Take, options: FixOptions): Examined {
   const silenced = [...(options.ignore ?? []), ...(options.asNote ?? [])];
   const { findings } = checkClip(take, { ...options, ignore: [], asNote: [] });
-  const faults = findings.filter(({ severity }) => severity !== 'note');
+  const faults = findings.filter(isFault);
   const isAccepted = ({ accepted, code }: Finding): boolean => accepted || silenced.includes(code);
   return {
     take,

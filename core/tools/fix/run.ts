@@ -1,7 +1,7 @@
 import type { FixReport } from '../../../schemas/generated/fix-report.js';
 import type { FixResult } from '../../../schemas/generated/fix-run.js';
 import { toChanges } from '../../animation/revision.js';
-import type { Take } from '../../animation/take.js';
+import { neighboursOf, type Take } from '../../animation/take.js';
 import type { Transaction } from '../../animation/transaction.js';
 import { checkRig } from '../../checks/check.js';
 import type { Counts, FileContext, FileRun } from '../../pipeline/tool.js';
@@ -25,7 +25,7 @@ export function run(take: Take, options: FixOptions): Transaction<FixReport> {
 }
 
 export function runFile({ scene, takes, optionsFor }: FileContext, options: FixOptions): FileRun<FixResult> {
-  const neighbours = scene.neighbours ?? (() => scene.clips);
+  const neighbours = neighboursOf(scene);
   const transactions = takes.map((take) => fixClip(take, { ...optionsFor(take, options), neighbours }));
   return {
     result: {

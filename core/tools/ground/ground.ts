@@ -3,6 +3,7 @@ import { Analysis } from '../../analysis/analysis.js';
 import { withTracks, type Track } from '../../animation/clip.js';
 import { buildMotion, transformAt } from '../../animation/motion.js';
 import { replacing } from '../../animation/transaction.js';
+import { isFault } from '../../checks/accepted.js';
 import { checkClip } from '../../checks/check.js';
 import { ALL_CODES } from '../../checks/codes.js';
 import { SIDES } from '../../humanoid/body.js';
@@ -119,9 +120,7 @@ export function ground(analysis: Analysis, isFlat: boolean): Grounding | undefin
 function findHarms(...analyses: [before: Analysis, after: Analysis]): CheckCode[] {
   const ignore = ALL_CODES.filter((code) => !AT_STAKE.includes(code));
   const [before, after] = analyses.map((analysis) =>
-    checkClip(analysis.take, { ...analysis.overrides, ignore }, analysis).findings.filter(
-      ({ severity }) => severity !== 'note',
-    ),
+    checkClip(analysis.take, { ...analysis.overrides, ignore }, analysis).findings.filter(isFault),
   );
   const missingFrom = (others: readonly Finding[]) => (finding: Finding) =>
     !others.some(({ code, bone }) => code === finding.code && bone === finding.bone);

@@ -34,7 +34,7 @@ function relaxShoulder(drives: Map<number, Drive>, plan: RetargetPlan, source: P
   const offsetVia = (bone: number, { offset }: Drive): quat.Quat =>
     quat.multiply(
       offset,
-      quat.multiply(quat.invert(body.referencePose[bone].rotation), body.referencePose[clavicle].rotation),
+      quat.relative(body.referencePose[bone].rotation, body.referencePose[clavicle].rotation),
     );
   drives.set(clavicle, {
     ...(own ?? { ...chest, role: `${side}Clavicle`, offset: offsetVia(skeleton[clavicle].parent, chest) }),

@@ -3,6 +3,7 @@ import { SIDES, type Side } from '../../humanoid/body.js';
 import { aim } from '../../humanoid/pose.js';
 import { measureFold } from '../../humanoid/rebuild-pose.js';
 import { FINGERS } from '../../humanoid/roles.js';
+import { OUTWARD } from '../../humanoid/side.js';
 import * as quat from '../../math/quat.js';
 import type { Quat } from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
@@ -124,7 +125,7 @@ function measureBearings(rig: RetargetRig, side: Side): Bearings {
   const middle = elbow ?? endBone(rig, shoulder);
   if (middle === undefined) return { thigh, shin };
   const end = wrist ?? endBone(rig, middle);
-  const inT = { along: vec3.scale(left, side === 'left' ? 1 : -1), side: forward };
+  const inT = { along: vec3.scale(left, OUTWARD[side]), side: forward };
   if (end === undefined) return { thigh, shin, upperArm: swung(inT, span(rig, shoulder, middle)) };
   const [upperArm, forearm] = hinged(rig, [shoulder, middle, end], inT);
 

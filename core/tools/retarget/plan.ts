@@ -88,8 +88,8 @@ function makePlan(source: RetargetRig, target: RetargetRig, isSameSkeleton: bool
   for (const [bone, pair] of pairs) {
     if (twists.has(bone)) continue;
     const offsetFrom = (driver: number): Quat =>
-      quat.multiply(
-        quat.invert(quat.multiply(basis.rotation, source.body.referencePose[driver].rotation)),
+      quat.relative(
+        quat.multiply(basis.rotation, source.body.referencePose[driver].rotation),
         matched[bone].rotation,
       );
     const offset = offsetFrom(pair.source);
@@ -139,7 +139,7 @@ function rollForearm(drives: Map<number, Drive>, source: RetargetRig, target: Re
   const [forearm, hand] = [drives.get(elbow), drives.get(wrist)];
   if (!sourceHas || targetHas || !forearm || !hand) return;
   const [own, beyond] = [elbow, wrist].map((bone) => target.body.referencePose[bone].rotation);
-  const offset = quat.multiply(hand.offset, quat.multiply(quat.invert(beyond), own));
+  const offset = quat.multiply(hand.offset, quat.relative(beyond, own));
   const axis = vec3.normalize(quat.rotate(quat.invert(own), span(target, elbow, wrist)));
   drives.set(elbow, { ...forearm, roll: { source: hand.source, offset, axis } });
 }

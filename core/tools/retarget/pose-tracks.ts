@@ -137,7 +137,7 @@ function componentRotations(
     [-1, holdMotion(source.times.length, { ...IDENTITY, rotation: quat.invert(plan.basis.rotation) })],
   ]);
   const referenceDelta = (base: number, bone: number): quat.Quat =>
-    quat.multiply(quat.invert(body.referencePose[base].rotation), body.referencePose[bone].rotation);
+    quat.relative(body.referencePose[base].rotation, body.referencePose[bone].rotation);
 
   const workOut = (bone: number): Rotations => {
     const [drive, twist] = [drives.get(bone), plan.twists.get(bone)];

@@ -105,7 +105,7 @@ function sitsAlike(
 
   if (!twins.has(source.skeleton[parent].parent) || [source, target].some(isRebuilt)) return true;
   const from = quat.multiply(quat.multiply(axes, standing(source, parent).rotation), quat.invert(axes));
-  const difference = quat.multiply(quat.invert(from), standing(target, above).rotation);
+  const difference = quat.relative(from, standing(target, above).rotation);
   return Math.abs(quat.twistAngle(difference, vec3.normalize(wanted))) < OTHER_ROLL;
 }
 

@@ -26,7 +26,7 @@ export function toEuler(order: AxisOrder, rotation: Quat, previous: Vec3): Vec3 
     quat.fromAxisAngle(AXES[outer], first),
     quat.fromAxisAngle(AXES[middle], second),
   );
-  const third = quat.twistAngle(quat.multiply(quat.invert(both), rotation), AXES[inner]);
+  const third = quat.twistAngle(quat.relative(both, rotation), AXES[inner]);
 
   const unwind = (a: number, b: number, c: number): Vec3 => {
     const angles: [number, number, number] = [0, 0, 0];
