@@ -3,9 +3,24 @@ import { storeKey, type Quat } from '../../core/math/quat.js';
 /** Indices of X (0), Y (1) and Z (2), outermost rotation first: as BVH lists them, and the reverse of FBX's names. */
 export type AxisOrder = readonly number[];
 
+/** The rotation that is being put together. A long capture has millions, so they share it. */
+const q = new Float64Array(4);
+
 /** @param degrees One angle for each of `axes`, in the same order. */
 export function fromEuler(axes: AxisOrder, degrees: ArrayLike<number>): Quat {
-  const q: [number, number, number, number] = [0, 0, 0, 1];
+  combine(axes, degrees);
+  return [q[0], q[1], q[2], q[3]];
+}
+
+/** Stores that rotation as a key, with the sign of the key before, so that no player goes the long way round. */
+export function storeEuler(values: Float32Array, key: number, axes: AxisOrder, degrees: Float64Array): void {
+  combine(axes, degrees);
+  storeKey(values, key * 4, q[0], q[1], q[2], q[3]);
+}
+
+function combine(axes: AxisOrder, degrees: ArrayLike<number>): void {
+  q[0] = q[1] = q[2] = 0;
+  q[3] = 1;
   for (let index = 0; index < axes.length; index++) {
     if (degrees[index] === 0) continue;
     const half = degrees[index] * (Math.PI / 360);
@@ -21,10 +36,4 @@ export function fromEuler(axes: AxisOrder, degrees: ArrayLike<number>): Quat {
     q[next] = across * cosine + q[last] * sine;
     q[last] = q[last] * cosine - across * sine;
   }
-  return q;
-}
-
-/** Stores a rotation key with the sign of the key before, so that no player goes the long way round. */
-export function storeRotation(values: Float32Array, key: number, q: Quat): void {
-  storeKey(values, key * 4, q[0], q[1], q[2], q[3]);
 }

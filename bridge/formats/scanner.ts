@@ -2,8 +2,10 @@ import { constants } from 'node:buffer';
 import { TakeForgeError } from '../../core/errors.js';
 import { decodeText } from './text.js';
 
-const [LF, CR, SPACE, PLUS, MINUS, POINT, ZERO] = [10, 13, 32, 43, 45, 46, 48];
-const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+const [TAB, LF, CR, SPACE, PLUS, MINUS, POINT, ZERO] = [9, 10, 13, 32, 43, 45, 46, 48];
+/** As many as a double holds exactly. */
+const MOST_DIGITS = 15;
+const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const QUOTED_LENGTH = 40;
 
 /** A cursor on a text file. It works on the bytes, because a long take's text is more than a string can hold. */
@@ -103,6 +105,16 @@ export class Scanner {
     return sign * (power < 0 ? value / factor : value * factor);
   }
 
+  /**
+   * Reads a line of just as many plain decimals as `row` holds, as nearly every line of a capture is. On any other
+   * line it returns false and stays, and `readNumber` is the one to make sense of it.
+   */
+  readPlainLine(row: Float64Array): boolean {
+    const end = readDecimals(this.bytes, this.at, row);
+    if (end >= 0) this.at = end;
+    return end >= 0;
+  }
+
   /** What stands at `at`, up to the next space, quoted for a message. */
   quote(at = this.at): string {
     const [word] = this.bytes.toString('utf8', at, at + QUOTED_LENGTH).split(/[ \t\r\n]/);
@@ -117,4 +129,30 @@ export class Scanner {
     for (let i = 0; i < Math.min(at, bytes.length - 1); i++) if (bytes[i] === lineEnd) line++;
     return new TakeForgeError(this.errorCode, `line ${line}: ${message}`);
   }
+}
+
+/** Fills `out`, and returns where the line ends. It is -1 if the line has anything else, or another count. */
+function readDecimals(bytes: Uint8Array, at: number, out: Float64Array): number {
+  let count = 0;
+  while (at < bytes.length) {
+    let byte = bytes[at++];
+    if (byte === LF || byte === CR) return count === out.length ? at - 1 : -1;
+    if (byte === SPACE || byte === TAB) continue;
+    const sign = byte === MINUS ? -1 : 1;
+    if (sign < 0) byte = bytes[at++];
+    let value = 0;
+    let digits = 0;
+    let point = -1;
+    for (; byte > SPACE; byte = bytes[at++]) {
+      if (byte >= ZERO && byte <= ZERO + 9) {
+        value = value * 10 + (byte - ZERO);
+        digits++;
+      } else if (byte === POINT && point < 0) point = digits;
+      else return -1;
+    }
+    at--;
+    if (digits === 0 || digits > MOST_DIGITS || count === out.length) return -1;
+    out[count++] = (sign * value) / POWERS_OF_TEN[point < 0 ? 0 : digits - point];
+  }
+  return -1;
 }

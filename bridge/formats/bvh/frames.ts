@@ -1,7 +1,7 @@
 import { widthOf, type Channel, type Track } from '../../../core/animation/clip.js';
 import { checkLimit } from '../../../core/limits.js';
 import { ONE, type Vec3 } from '../../../core/math/vec3.js';
-import { fromEuler, storeRotation } from '../euler-keys.js';
+import { storeEuler } from '../euler-keys.js';
 import type { Scanner } from '../scanner.js';
 import type { Hierarchy } from './hierarchy.js';
 import { acceptKeyword, CUT_SHORT, expectKeyword, readValue, skipToWord, unexpected } from './words.js';
@@ -36,7 +36,8 @@ export function readFrames(
   const frames = readRows(text, width, sources, keys);
   checkLimit('clipSeconds', (frames - 1) / frameRate, 'the motion');
 
-  const times = new Float32Array(frames).map((_, frame) => frame / frameRate);
+  const times = new Float32Array(frames);
+  for (let frame = 0; frame < frames; frame++) times[frame] = frame / frameRate;
   const tracks = sources.map(({ bone, channel }, i): Track => {
     return {
       bone,
@@ -108,7 +109,7 @@ function readRows(
   const degrees = new Float64Array(width);
   let frames = 0;
   for (; !text.isAtEnd; frames++) {
-    readRow(text, row);
+    if (!text.readPlainLine(row)) readRow(text, row);
     storeRow(sources, row, degrees, keys, frames);
     skipToWord(text);
   }
@@ -157,7 +158,7 @@ function storeKey(
   const { columns, axes } = source;
   if (source.channel === 'rotation') {
     for (let i = 0; i < columns.length; i++) degrees[i] = row[columns[i]];
-    storeRotation(values, key, fromEuler(axes, degrees));
+    storeEuler(values, key, axes, degrees);
   } else {
     for (let axis = 0; axis < 3; axis++) values[key * 3 + axis] = source.still[axis];
     for (let i = 0; i < columns.length; i++) values[key * 3 + axes[i]] = row[columns[i]];

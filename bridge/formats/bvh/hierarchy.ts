@@ -62,21 +62,25 @@ function readJoint(text: Scanner, hierarchy: Hierarchy, name: string, parent: nu
   const joint = joints.push({ name, parent, offset: ZERO }) - 1;
   let hasChannels = false;
   expectKeyword(text, '{');
-  while (!acceptKeyword(text, '}')) {
-    if (acceptKeyword(text, 'OFFSET')) {
+  for (;;) {
+    const start = text.at;
+    const keyword = readKeyword(text);
+    if (keyword === '}') return;
+    if (keyword === 'offset') {
       const coordinate = (): number => readValue(text, 'a number of the OFFSET');
       joints[joint].offset = [coordinate(), coordinate(), coordinate()];
       // Some exporters add the joint's orientation, which the frames' rotations already include.
       if (hasNumberNext(text)) [0, 1, 2].forEach(coordinate);
-    } else if (!hasChannels && acceptKeyword(text, 'CHANNELS')) {
+    } else if (!hasChannels && keyword === 'channels') {
       columns.push(...readChannels(text, joint));
       hasChannels = true;
-    } else if (acceptKeyword(text, 'JOINT')) {
+    } else if (keyword === 'joint') {
       readJoint(text, hierarchy, readName(text), joint, depth + 1);
-    } else if (acceptKeyword(text, 'End') || acceptKeyword(text, 'EndSite')) {
+    } else if (keyword === 'end' || keyword === 'endsite') {
       text.skipUntil('{');
       readJoint(text, hierarchy, `${name}_end`, joint, depth + 1);
     } else {
+      text.at = start;
       throw unexpected(text, `JOINT, End Site or the } that closes ${JSON.stringify(name)}`);
     }
   }

@@ -1,9 +1,10 @@
 import type { Track } from '../../../core/animation/clip.js';
-import { positionAt } from '../../../core/animation/motion.js';
+import { positionAt, STRIDE } from '../../../core/animation/motion.js';
 import { Playback } from '../../../core/animation/playback.js';
 import type { Skeleton } from '../../../core/animation/skeleton.js';
 import type { Space } from '../../../core/animation/take.js';
 import { median } from '../../../core/math/scalar.js';
+import { minMax } from '../../../core/math/series.js';
 import * as vec3 from '../../../core/math/vec3.js';
 
 const USUAL_SPACE: Space = { up: 'y', handedness: 'right', cmPerUnit: 1, scaling: 'matrix' };
@@ -40,9 +41,11 @@ function longestReach(playback: Playback): number {
   for (let bone = skeleton.length - 1; bone >= 0; bone--) {
     const { parent } = skeleton[bone];
     if (parent < 0) continue;
-    const lengths = playback.times.map((_, pose) => vec3.length(positionAt(playback.local(bone), pose)));
+    const local = playback.local(bone);
+    const lengths = new Float64Array(POSES_MEASURED).map((_, pose) => vec3.length(positionAt(local, pose)));
+    const [shortest, longest] = minMax(lengths);
     // Hips or a prop that travel under a fixed root are not joined to it by a bone.
-    if (Math.max(...lengths) > MOST_BONE_STRETCH * Math.min(...lengths)) continue;
+    if (longest > MOST_BONE_STRETCH * shortest) continue;
     const limb = longestLimb[bone] + median(lengths);
     if (longestLimb[parent] > 0) reach = Math.max(reach, longestLimb[parent] + limb);
     longestLimb[parent] = Math.max(longestLimb[parent], limb);
@@ -53,18 +56,13 @@ function longestReach(playback: Playback): number {
 /** Among the axes on which the body rests near zero, as on a floor, the one along which it is tallest. */
 function upAxis(playback: Playback, height: number): Space['up'] {
   const { skeleton } = playback.rig;
+  const motions = skeleton.map((_, bone) => playback.component(bone));
   const axes = AXIS_NAMES.map((name, axis) => {
-    const lows = playback.times.map(() => Infinity);
-    const highs = playback.times.map(() => -Infinity);
-    for (let bone = 0; bone < skeleton.length; bone++) {
-      for (let pose = 0; pose < lows.length; pose++) {
-        const coordinate = positionAt(playback.component(bone), pose)[axis];
-        lows[pose] = Math.min(lows[pose], coordinate);
-        highs[pose] = Math.max(highs[pose], coordinate);
-      }
-    }
-    const extent = median(highs.map((high, pose) => high - lows[pose]));
-    const isFloored = median(lows.map(Math.abs)) < FLOOR_SHARE * extent;
+    const ranges = Array.from(playback.times, (_, pose) =>
+      minMax(new Float64Array(motions.map((motion) => motion[pose * STRIDE + axis]))),
+    );
+    const extent = median(ranges.map(([low, high]) => high - low));
+    const isFloored = median(ranges.map(([low]) => Math.abs(low))) < FLOOR_SHARE * extent;
     const score = (extent / height) * UP_PRIOR[name];
     return { name, score: isFloored ? score + 1 : score };
   });

@@ -2,6 +2,7 @@ import type { TakeForgeError } from '../../../core/errors.js';
 import type { Scanner } from '../scanner.js';
 
 const [SPACE, COMMA] = [32, 44];
+const COMMENT_MARKS = new Set('#/;');
 /** Far past any real position or angle, and small enough that sums of them fit single precision. */
 const LARGEST_NUMBER = 1e20;
 
@@ -9,7 +10,7 @@ export const CUT_SHORT = 'The file is cut short: copy or export it again.';
 
 /** Moves to the next word, past any comment lines. */
 export function skipToWord(text: Scanner): void {
-  for (text.skipSpace(); /[#/;]/.test(text.peek()); text.skipSpace()) text.skipUntil();
+  for (text.skipSpace(); COMMENT_MARKS.has(text.peek()); text.skipSpace()) text.skipUntil();
 }
 
 /** The next brace or word in lower case, without a colon that follows it. Empty at the end of the file. */

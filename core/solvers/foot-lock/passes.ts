@@ -111,7 +111,7 @@ function solvePass(pass: Pass, plan: LockPlan, minGain: number): Solved | undefi
     solveLegs(window, gait.start + firstFrame, analysis.body, plan),
   );
   const after = analysis.after(replacing(solved));
-  return measureGain(pass, after) >= minGain ? { solved, after } : undefined;
+  return minGain === 0 || measureGain(pass, after) >= minGain ? { solved, after } : undefined;
 }
 
 /** The most slip that the pass took out of any one plant, by playing its keys. */

@@ -177,3 +177,12 @@ describeWithData("on an artist's clips", () => {
     },
   );
 });
+
+test('a take that is too long to hold whole is closed, and keeps its middle', async () => {
+  const open = synced(await trimmed(runner({ rootMotion: true, seconds: 72, frameRate: 120 }), '0-8630'));
+  const { take, report } = await closeLoop(open);
+  expect(report.before.degrees).toBeGreaterThan(2);
+  expect(report.after.degrees).toBeLessThan(0.1);
+  const [was, is] = [open, take].map((each) => new Analysis(each).paths.left.ball);
+  for (const axis of [0, 1, 2]) expect(is[axis][4000]).toBeCloseTo(was[axis][4000], 3);
+});
