@@ -35,6 +35,8 @@ interface Answers {
   sizeCm?: number;
   playback?: Playback;
   legPlayback?: Playback;
+  /** The last playback of this take, or of one that it was edited from. The next may reuse its bones. */
+  played?: Playback;
   paths?: Paths;
   rootPath?: TracedRoot;
   referenceFrame?: ReferenceFrame;
@@ -122,6 +124,11 @@ export class Analysis {
     return (this.known.legPlayback ??= this.play(legTimes(this.take, this.body)));
   }
 
+  /** The take at any times. As a rule they are its keys, whoever asks, so each bone is evaluated once. */
+  play(times: Numbers): Playback {
+    return (this.known.played = this.known.played?.at(times) ?? Playback.of(this.take, times));
+  }
+
   /** Where the legs are on each frame of `legPlayback`. */
   get paths(): Paths {
     return (this.known.paths ??= {
@@ -189,14 +196,16 @@ export class Analysis {
     const next = new Analysis(take, overrides);
     const keepsMotion = take.clip.tracks === this.take.clip.tracks && take.clip.tracks.length > 0;
     next.known = keepsMotion ? { ...this.known } : { body: this.known.body, sizeCm: this.known.sizeCm };
+    if (edits.every((edit) => edit.kind === 'replace-tracks'))
+      next.known.played = this.known.played?.with(edits.flatMap(({ tracks }) => tracks));
     return next;
   }
 
   /** The analysis of the same take with more stated. */
   stating(overrides: Omit<AnalysisOverrides, 'map' | 'up'>): Analysis {
     const next = new Analysis(this.take, { ...this.overrides, ...overrides });
-    const { body, sizeCm, playback, legPlayback, paths } = this.known;
-    next.known = { body, sizeCm, playback, legPlayback, paths };
+    const { body, sizeCm, playback, legPlayback, played, paths } = this.known;
+    next.known = { body, sizeCm, playback, legPlayback, played, paths };
     return next;
   }
 
@@ -218,10 +227,6 @@ export class Analysis {
       loops: this.statedLoop?.loops,
       thresholds: this.thresholds,
     }));
-  }
-
-  private play(times: Numbers): Playback {
-    return (this.known.playback ?? this.known.legPlayback)?.at(times) ?? Playback.of(this.take, times);
   }
 
   private findBody(): Body | TakeForgeError {

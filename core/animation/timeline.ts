@@ -211,13 +211,18 @@ function timeLists(tracks: readonly Track[]): Numbers[] {
 /** Returns one of the lists itself where it holds every time, so that tracks go on sharing it. */
 function union(lists: readonly Numbers[]): Numbers {
   const [longest = new Float32Array(1), ...others] = lists.toSorted((a, b) => b.length - a.length);
-  return [longest, ...others].reduce(merge, longest);
+  return others.reduce(merge, isRising(longest) ? longest : merge(longest, longest));
+}
+
+function isRising(times: Numbers): boolean {
+  for (let key = 1; key < times.length; key++) if (times[key] <= times[key - 1]) return false;
+  return true;
 }
 
 function merge(a: Numbers, b: Numbers): Numbers {
   const isSingle = a instanceof Float32Array && b instanceof Float32Array;
   const count = walk(a, b);
-  if (count === a.length && walk(a, a) === count) return a;
+  if (count === a.length) return a;
   const merged = isSingle ? new Float32Array(count) : new Float64Array(count);
   walk(a, b, merged);
   return merged;

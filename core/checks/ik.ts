@@ -1,7 +1,7 @@
 import type { Measured } from '../../schemas/generated/check-report.js';
 import { largestGap, type Gap } from '../animation/gaps.js';
 import { composeMotion, STRIDE } from '../animation/motion.js';
-import { Playback } from '../animation/playback.js';
+import type { Playback } from '../animation/playback.js';
 import { splitName } from '../animation/skeleton.js';
 import { TakeForgeError } from '../errors.js';
 import { round } from '../math/scalar.js';
@@ -73,7 +73,7 @@ function matchPairs({ skeleton, rules = MANNEQUIN_RULES }: RigContext): {
 
 function checkCharacter(context: ClipContext, links: readonly Link[]): Fault[] {
   // On the keys, because between them even a perfect bake cuts the corners of an arc.
-  const playback = Playback.of(context.take, linkTimes(context.take, links));
+  const playback = context.analysis.play(linkTimes(context.take, links));
   const states = classifyLinks(playback, links, context);
   const isInSync = (link: Link): boolean => states.get(link)!.state === 'in-sync';
   // Epic's own clips move the gun away from the hand, and keep both hands in sync below it.

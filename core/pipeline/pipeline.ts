@@ -5,8 +5,11 @@ import type { ClipEdit, Edit, Transaction } from '../animation/transaction.js';
 import type { Options } from '../options.js';
 import type { AnyToolCode, ClipReports, FileContext, FileRun } from './tool.js';
 
-/** A tool with its options bound. */
-export type Step<Report = unknown> = (take: Take, analysis: Analysis) => Transaction<Report>;
+/** A tool with its options bound. One that has analysed its own result hands that on as `after`. */
+export type Step<Report = unknown> = (
+  take: Take,
+  analysis: Analysis,
+) => Transaction<Report> & { readonly after?: Analysis };
 
 export interface PipelineRun<Reports> extends Transaction<Reports> {
   /** Of the take as the last step left it. */
@@ -23,9 +26,9 @@ export function runPipeline<const Steps extends readonly Step[]>(
   let latest = (): Analysis => start;
   for (const step of steps) {
     const analysis = latest();
-    const transaction = step(analysis.take, analysis);
+    const { after, ...transaction } = step(analysis.take, analysis);
     transactions.push(transaction);
-    latest = () => analysis.after(transaction.edits.filter(isClipEdit));
+    latest = () => after ?? analysis.after(transaction.edits.filter(isClipEdit));
   }
   return {
     label: transactions.map(({ label }) => label).join(', '),

@@ -1,13 +1,12 @@
 import type { FollowReport } from '../../../schemas/generated/sync-ik-report.js';
+import type { Analysis } from '../../analysis/analysis.js';
 import type { Track } from '../../animation/clip.js';
-import { Playback } from '../../animation/playback.js';
 import { isWithin } from '../../animation/skeleton.js';
-import type { Take } from '../../animation/take.js';
 import { round } from '../../math/scalar.js';
 import { linkTimes, type Link } from './links.js';
 import { isOnTarget, measureGapsBetweenKeys, measureLinks } from './measure.js';
 import { bakeLink, reExpress } from './solve.js';
-import { classifyLinks, type DriftScale } from './state.js';
+import { classifyLinks } from './state.js';
 
 export interface Followed {
   readonly tracks: readonly Track[];
@@ -16,11 +15,12 @@ export interface Followed {
 }
 
 /** Solves one character's links in order, each against the new tracks of those before it. */
-export function follow(take: Take, links: readonly Link[], onlyParked: boolean, scale: DriftScale): Followed {
+export function follow(analysis: Analysis, links: readonly Link[], onlyParked: boolean): Followed {
+  const { take } = analysis;
   const { skeleton, keyPrecision } = take;
   const times = linkTimes(take, links);
-  const before = Playback.of(take, times);
-  const states = classifyLinks(before, links, scale);
+  const before = analysis.play(times);
+  const states = classifyLinks(before, links, analysis);
 
   let now = before;
   const tracks: Track[] = [];

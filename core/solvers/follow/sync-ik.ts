@@ -23,7 +23,7 @@ export function syncIk(
 ): Transaction<SyncIkReport, ReplaceTracks> {
   const links = syncIkLinks(take.skeleton, options);
   const results = animatedCharacters(take, links).map(({ name, links }) => {
-    const result = follow(take, links, options.onlyParked ?? false, analysis);
+    const result = follow(analysis, links, options.onlyParked ?? false);
     return name ? { ...result, bones: result.bones.map((bone) => ({ ...bone, character: name })) } : result;
   });
   const bones = results.flatMap((result) => result.bones);

@@ -8,7 +8,6 @@ import { SIDES, type Body } from '../../humanoid/body.js';
 import { describeBody } from '../../humanoid/describe.js';
 import { analysedBones } from '../../analysis/leg-bones.js';
 import { lockUntilStill } from './passes.js';
-import type { Rises } from './plan.js';
 import { reportLock } from './report.js';
 import { resyncIkBones, thenSyncIk } from '../follow/resync.js';
 
@@ -17,8 +16,6 @@ export interface FootLockOptions extends AnalysisOverrides {
   readonly stretch?: boolean;
   /** The speed at which the game moves the character. A clip that walks in place is fitted to it. */
   readonly speedCmPerSecond?: number;
-  /** Heights that a retarget wants of the feet, besides holding them. */
-  readonly rises?: Rises;
   /** Whether the IK bones of what moved go along. They do unless the caller has more to do first. */
   readonly syncIk?: boolean;
   /** What each IK bone follows, in place of the mannequin's rules. */
@@ -42,7 +39,7 @@ export function footLock(
       'speed',
       `the speed is ${speedCmPerSecond}. Give it in centimetres a second, above 0.`,
     );
-  const lock = lockUntilStill(analysis, { stretch, speedCmPerSecond, rises: options.rises });
+  const lock = lockUntilStill(analysis, { stretch, speedCmPerSecond });
   const { tracks } = lock;
 
   const synced = syncIk

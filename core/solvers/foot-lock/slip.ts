@@ -63,6 +63,8 @@ export function measurePlantError(gait: Gait, side: Side, plant: Run, ownPaths?:
     (most, flat) => {
       const { first, end } = trimEnds(gait.paths.times, flat, SETTLE_SECONDS);
       const settled = heights.subarray(Math.max(first - shift, 0), Math.max(end + 1 - shift, 0));
+      const [lowest, highest] = minMax(settled);
+      if (highest - lowest <= most) return most;
       // Between the quartiles, because a lock itself lifts a foot on a few frames to ease its knee.
       const [low, high] = quantiles(settled, [0.25, 0.75]);
       return Math.max(most, high - low);

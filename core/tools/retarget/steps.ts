@@ -6,7 +6,8 @@ import type { Step } from '../../pipeline/pipeline.js';
 import { findIkRules } from '../../solvers/follow/ik-bones.js';
 import { unlessMisnamed } from '../../solvers/follow/resync.js';
 import { syncIk } from '../../solvers/follow/sync-ik.js';
-import { footLock } from '../../solvers/foot-lock/foot-lock.js';
+import { lockUntilStill } from '../../solvers/foot-lock/passes.js';
+import { reportLock } from '../../solvers/foot-lock/report.js';
 import { bendToes } from '../../solvers/toes.js';
 import { carryGrips, type CarryOptions } from '../../solvers/hand-lock/carry.js';
 import { measureRises } from './heights.js';
@@ -66,12 +67,19 @@ function editing(label: string, work: (analysis: Analysis) => readonly Track[]):
 }
 
 function lockFeet(plan: RetargetPlan, source: Source): Step<StepReport> {
-  return (take, analysis) => {
+  return ({ fingerprint }, analysis) => {
     const rises = keepsHeights(plan, source.floor) ? undefined : measureRises(source, analysis);
     source.analysis.release();
-    const locked = footLock(take, { syncIk: false, rises }, analysis);
-    if (locked.edits.length > 0) analysis.release();
-    return { ...locked, report: { footLock: locked.report } };
+    const lock = lockUntilStill(analysis, { stretch: false, rises });
+    const report = { footLock: { ...reportLock(lock), ikBones: [] } };
+    if (lock.tracks.length > 0) analysis.release();
+    return {
+      label: 'Foot Lock',
+      fingerprint,
+      report,
+      edits: replacing(lock.tracks),
+      after: lock.last.analysis,
+    };
   };
 }
 
@@ -88,10 +96,14 @@ function moveRootMotion(mode: 'extract' | 'remove'): Step<StepReport> {
   );
 }
 
-const syncIkBones: Step<StepReport> = (take, { body }) => {
+const syncIkBones: Step<StepReport> = (take, analysis) => {
   const outcome = unlessMisnamed<{ report: StepReport; edits: readonly Edit[] }>(
     () => {
-      const { report, edits } = syncIk(take, { rules: findIkRules({ ...take, body }) });
+      const { report, edits } = syncIk(
+        take,
+        { rules: findIkRules({ ...take, body: analysis.body }) },
+        analysis,
+      );
       return { report: { syncIk: report }, edits };
     },
     (cause) => ({ report: { notes: [`The IK bones were not synced: ${cause}`] }, edits: [] }),
