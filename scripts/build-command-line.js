@@ -2,7 +2,7 @@
 // file, whose modules still run only when they are imported, and each large package is a file that loads with them.
 import { build } from 'esbuild';
 import { isBuiltin } from 'node:module';
-import { chmodSync, copyFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 
 /** Returns esbuild's results. */
 export async function buildCommandLine(options) {
@@ -30,6 +30,7 @@ export async function buildCommandLine(options) {
     supported: { 'dynamic-import': false },
     plugins: [{ name: 'packages', setup }],
   });
+  escapeToAscii('dist/main.cjs');
   copyFileSync('scripts/launcher.js', 'dist/takeforge.js');
   chmodSync('dist/takeforge.js', 0o755);
 
@@ -48,4 +49,10 @@ export async function buildCommandLine(options) {
     });
   });
   return [own, ...(await Promise.all(apart))];
+}
+
+/** The launcher reads a byte as a character, which is five times as quick. esbuild escapes all but regular expressions. */
+function escapeToAscii(file) {
+  const escape = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, escape));
 }

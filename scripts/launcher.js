@@ -10,7 +10,7 @@ const { Script } = require('node:vm');
 const filename = require('node:url').fileURLToPath(new URL('main.cjs', import.meta.url));
 // A cache is loaded whole, and Sync IK Bones is too quick to wait for the other tools' code.
 export const cache = `${filename}.${process.argv[2] === 'sync-ik' ? 'sync-ik' : 'tools'}.cache`;
-export const script = new Script(`(function (require, __filename) {${readFileSync(filename, 'utf8')}\n})`, {
+export const script = new Script(`(function (require, __filename) {${readFileSync(filename, 'latin1')}\n})`, {
   filename,
   cachedData: existsSync(cache) ? readFileSync(cache) : undefined,
 });
