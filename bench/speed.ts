@@ -32,7 +32,7 @@ export async function run(release?: string): Promise<Row[]> {
   const rows = Object.entries(commands).map(([name, args]) => {
     const programs = [PROGRAM, join(release, 'dist', 'takeforge.js')];
     const [ours, old] = medians(
-      7,
+      15,
       ...programs.map((program) => () => nodeMs([program, ...args, '--jobs', '1'])),
     );
     return {

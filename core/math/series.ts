@@ -36,11 +36,10 @@ export function subtract(a: Float64Array, b: Float64Array): Float64Array {
   return addScaled(a, b, -1);
 }
 
-/** The length of each vector with these components. The third, where there is one, counts `weight` times. */
-export function lengths(x: Float64Array, y: Float64Array, z = x, weight = Number(z !== x)): Float64Array {
+/** The length of each vector with these two components. */
+export function lengths(x: Float64Array, y: Float64Array): Float64Array {
   const out = zeros(x.length);
-  for (let i = 0; i < out.length; i++)
-    out[i] = Math.sqrt(x[i] * x[i] + y[i] * y[i] + weight * z[i] * (weight * z[i]));
+  for (let i = 0; i < out.length; i++) out[i] = Math.sqrt(x[i] * x[i] + y[i] * y[i]);
   return out;
 }
 

@@ -1,6 +1,6 @@
 import type { Side } from '../../humanoid/body.js';
 import { median } from '../../math/scalar.js';
-import { differentiate, findRuns, lengths, minMax, subtract, type Run } from '../../math/series.js';
+import { differentiate, findRuns, lengths, minMax, scaled, subtract, type Run } from '../../math/series.js';
 import type { Drift } from './drift.js';
 import { soleHeights, type LegPaths, type Path, type Paths } from './paths.js';
 import { isSkid, restsOnGround, measureDisplacement, type Ground } from './support.js';
@@ -103,7 +103,7 @@ export function eitherPart({ heel, ball }: Planted): Uint8Array {
 /** A point's speed on each step, against the drift. */
 function measureSpeeds(times: Float64Array, path: Path, drift: Drift): Float64Array {
   const [x, y, z] = path.map((values) => differentiate(times, values, JITTER_SECONDS));
-  return lengths(subtract(x, drift.left), subtract(z, drift.forward), y, VERTICAL_WEIGHT);
+  return lengths(lengths(subtract(x, drift.left), subtract(z, drift.forward)), scaled(y, VERTICAL_WEIGHT));
 }
 
 function closeGaps(flags: Uint8Array, shouldClose: (gap: Run) => boolean): void {

@@ -120,6 +120,7 @@ export function tracePoint(
   body: Body,
   floor: number,
 ): void {
+  // Destructuring as arrays would go through iterators, which take longer to compile than this loop takes to run.
   const { 0: lefts, 1: heights, 2: forwards } = path;
   const { 0: ax, 1: ay, 2: az } = offset;
   const { 0: lx, 1: ly, 2: lz } = body.left;
