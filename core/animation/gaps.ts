@@ -42,8 +42,12 @@ export function largestGap(a: Motion, b: Motion, soFar = NO_GAP): Gap {
 
 /** The largest magnitude of any component of a translation or a scale. */
 export function largestValue(motion: Motion, channel: 'translation' | 'scale'): number {
+  return largestFrom(motion, OFFSET[channel]);
+}
+
+function largestFrom(motion: Motion, at: number): number {
   let largest = 0;
-  for (let at = OFFSET[channel]; at < motion.length; at += STRIDE) {
+  for (; at < motion.length; at += STRIDE) {
     largest = Math.max(largest, Math.abs(motion[at]), Math.abs(motion[at + 1]), Math.abs(motion[at + 2]));
   }
   return largest;

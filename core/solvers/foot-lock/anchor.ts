@@ -1,6 +1,6 @@
 import type { Side } from '../../humanoid/body.js';
 import { clamp } from '../../math/scalar.js';
-import { minMax, type Run } from '../../math/series.js';
+import { addScaled, lengths, minMax, shifted, subtract, type Run } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import type { Gait } from '../../analysis/contacts/gait.js';
@@ -85,16 +85,16 @@ function withinReach(
   middle: Vec3,
 ): Vec3 {
   const { hip, ankle } = paths[side];
-  const overreachWith = ([anchorX, , anchorZ]: Vec3): number => {
-    let most = 0;
-    for (let frame = first; frame <= end; frame++) {
-      const x = ankle[0][frame] + slip[0][frame] - anchorX - hip[0][frame];
-      const y = ankle[1][frame] - hip[1][frame];
-      const z = ankle[2][frame] + slip[2][frame] - anchorZ - hip[2][frame];
-      most = Math.max(most, Math.sqrt(x * x + y * y + z * z) - easyReach(spans, frame));
-    }
-    return most;
-  };
+  const [x, y, z] = [0, 1, 2].map((axis) => {
+    const down = subtract(ankle[axis].subarray(first, end + 1), hip[axis].subarray(first));
+    return axis === 1 ? down : addScaled(down, slip[axis].subarray(first), 1);
+  });
+  const reaches = x.map((_, at) => easyReach(spans, first + at));
+  const overreachWith = (anchor: Vec3): number =>
+    Math.max(
+      minMax(subtract(lengths(lengths(shifted(x, -anchor[0]), shifted(z, -anchor[2])), y), reaches))[1],
+      0,
+    );
   const along = vec3.subtract(pointAt(slip, end), pointAt(slip, first));
   let best = { anchor: middle, cost: overreachWith(middle) };
   for (const sense of [-1, 1]) {

@@ -47,7 +47,7 @@ export function planLock(
   const legs = SIDES.map((side) => {
     const foot = feet[side];
     const maxStretch = limitStretch(foot.spans, mayStretch ? MAX_STRETCH * measureLeg(body, side) : 0);
-    addNeededDrop(needed, paths, side, foot, maxStretch);
+    addNeededDrop(needed, paths[side], foot, maxStretch);
     return { side, foot, maxStretch };
   });
   const drop = smoothDrop(paths.times, repeatCycle(needed, gait));

@@ -1,6 +1,5 @@
-import type { Side } from '../../humanoid/body.js';
 import { clamp } from '../../math/scalar.js';
-import { measureDistances, type LegPaths, type Path, type Paths } from '../../analysis/contacts/paths.js';
+import { measureDistances, type LegPaths, type Path } from '../../analysis/contacts/paths.js';
 import { easedCover, type Run } from '../../math/series.js';
 
 /** Shares of the leg's length. Within this much of straight, a knee swings far for a small move of the foot. */
@@ -50,12 +49,10 @@ export function limitStretch({ thigh, shin }: LegSpans, longest: number): Float6
 /** Raises `drop` to what brings the leg's held foot within easy reach, on each frame. */
 export function addNeededDrop(
   drop: Float64Array,
-  paths: Paths,
-  side: Side,
+  { hip, ankle }: LegPaths,
   { offset, spans, held }: FootTarget,
   maxStretch: Float64Array,
 ): void {
-  const { hip, ankle } = paths[side];
   for (const { first, end } of held) {
     for (let frame = first; frame <= end; frame++) {
       const x = hip[0][frame] - ankle[0][frame] - offset[0][frame];

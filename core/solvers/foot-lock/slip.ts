@@ -2,7 +2,7 @@ import type { LegPaths, Paths } from '../../analysis/contacts/paths.js';
 import type { Gait } from '../../analysis/contacts/gait.js';
 import type { Side } from '../../humanoid/body.js';
 import { quantiles } from '../../math/scalar.js';
-import { findRuns, minMax, type Run } from '../../math/series.js';
+import { changeOn, findRuns, minMax, type Run } from '../../math/series.js';
 import { zeros } from '../../math/zeros.js';
 
 /** A plant that slips less than this, in leg lengths, is left as it is. That is 0.4 mm on an adult. */
@@ -28,27 +28,36 @@ export function traceSlip(
   { first, end }: Run,
   shift = 0,
 ): Float64Array {
-  const { times } = gait.paths;
-  const isBallDown = gait.planted[side].ball;
-  const heel = leg.heel[axis];
-  const ball = leg.ball[axis];
-  const groundSpeed = gait.groundVelocity[axis];
-  const slip = zeros(Math.max(end - first, 0) + 1);
-  for (let step = first; step < end; step++) {
-    const point = isBallDown[step] ? ball : heel;
-    slip[step - first + 1] =
-      slip[step - first] +
-      (point[step + 1 - shift] - point[step - shift] - groundSpeed * (times[step + 1] - times[step]));
-  }
+  const [heel, ball] = [leg.heel, leg.ball].map((path) => path[axis].subarray(first - shift));
+  const isBallDown = gait.planted[side].ball.subarray(first, Math.max(first, end));
+  return sumSlip(gait.paths.times.subarray(first), heel, ball, isBallDown, gait.groundVelocity[axis]);
+}
+
+function sumSlip(
+  times: Float64Array,
+  heel: Float64Array,
+  ball: Float64Array,
+  isBallDown: Uint8Array,
+  groundSpeed: number,
+): Float64Array {
+  const slip = zeros(isBallDown.length + 1);
+  for (let step = 0; step < isBallDown.length; step++)
+    slip[step + 1] =
+      slip[step] + (changeOn(isBallDown[step] ? ball : heel, step) - groundSpeed * changeOn(times, step));
   return slip;
 }
 
 /** The ranges of a plant in which both the heel and the ball are down. */
 export function findFlatRanges({ planted }: Gait, side: Side, { first, end }: Run): Run[] {
   const { heel, ball } = planted[side];
-  const isFlat = ball.slice(first, end);
-  for (let step = first; step < end; step++) isFlat[step - first] &= heel[step];
+  const isFlat = flagBoth(heel.subarray(first, end), ball.subarray(first, end));
   return findRuns(isFlat).map((run) => ({ first: first + run.first, end: first + run.end }));
+}
+
+function flagBoth(a: Uint8Array, b: Uint8Array): Uint8Array {
+  const both = a.slice();
+  for (let step = 0; step < both.length; step++) both[step] &= b[step];
+  return both;
 }
 
 /**

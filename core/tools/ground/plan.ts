@@ -73,7 +73,7 @@ export function planFeet(gaps: Gaps, tolerance: number): LockPlan | undefined {
     offset[1].set(repeatCycle(planRise(gaps, foot, tolerance), gait));
     const held = foot.plants.map(({ first, end }) => ({ first, end: end - 1 }));
     const moves = { offset, spans: measureSpans(paths[foot.side]), held };
-    addNeededDrop(needed, paths, foot.side, moves, maxStretch);
+    addNeededDrop(needed, paths[foot.side], moves, maxStretch);
     return { side: foot.side, moves };
   });
   if (legs.every(({ moves }) => moves.offset[1].every((rise) => rise === 0))) return undefined;
