@@ -1,50 +1,53 @@
-import type { RemovedPop } from '../../../schemas/generated/despike-report.js';
 import type { Pop } from '../../analysis/pops.js';
-import { toRadians } from '../../math/scalar.js';
 import { ease } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
-import { OWN_ROTATIONS, PARENT_ROTATIONS, POSITIONS, type Arithmetic, type Value } from './values.js';
+import { FLIP, OFFSET, removeOffset } from './offset.js';
+import { arithmeticOf, measureStep, type Mend, type Series } from './series.js';
+import type { Value } from './values.js';
 
 /** A step is spread over this long on each side of it, and at least this many frames. */
 const FADE = { seconds: 0.15, frames: 3 };
-/** Two steps are one offset if the second undoes the first to within this share, and follows within this long. */
-const OFFSET = { share: 0.35, seconds: 1 };
 /** A clip is a cycle if, but for a step, it ends within this share of that step from its start. */
 const CLOSES = 0.12;
-/** A twist bone that steps by more than this has gone the other way round. */
-const FLIP = toRadians(135);
 
-/** One channel, to be changed in place. */
-export interface Series {
-  readonly values: Value[];
-  readonly rest: Value;
-  readonly isTwist: boolean;
-  readonly frameRate: number;
-  /** The first frame of the motion. One before it is a reference pose. */
-  readonly start: number;
-}
-
-export interface Mend extends Pick<RemovedPop, 'kind' | 'first' | 'last'> {
-  readonly pop: Pop;
-}
-
-/** Takes a channel's pops out of its values. Spikes go first, so that none is read as the speed beside a step. */
+/**
+ * Takes a channel's pops out of its values, the surest repair first. Spikes that come back go before all else, so that
+ * none is read as the speed beside a step. One that does not may be an offset's edge beside another jump, and a curve
+ * drawn over it would leave the offset's other edge without its partner. Spreading a step changes sound frames, so it
+ * comes last.
+ */
 export function mendSeries(series: Series, pops: readonly Pop[]): Mend[] {
+  const mendSpike = (pop: Pop): Mend => redraw(series, pop, pop.frame, pop.frame + pop.lasts - 1, pops);
+  const steps = pops.filter(({ lasts }) => lasts === 0);
   const spikes = pops.filter(({ lasts }) => lasts > 0);
-  const mends = spikes.map((pop) => redraw(series, pop, pop.frame, pop.frame + pop.lasts - 1, pops));
-  for (const pop of pops.filter(({ lasts }) => lasts === 0)) {
-    const isMended = mends.some(
-      ({ kind, first, last }) => kind !== 'step' && pop.frame >= first && pop.frame <= last + 1,
-    );
-    if (!isMended) mends.push(removeOffset(series, pop) ?? mendStep(series, pop, pops));
-  }
+  const lopsided = new Set(spikes.filter((pop) => !comesBack(series, pop)));
+  const mends = spikes.filter((pop) => !lopsided.has(pop)).map(mendSpike);
+  const mendRemaining = (chosen: Iterable<Pop>, mend: (pop: Pop) => Mend | undefined): void => {
+    for (const pop of chosen) {
+      const isMended = mends.some(
+        ({ kind, first, last }) => kind !== 'step' && pop.frame + pop.lasts >= first && pop.frame <= last + 1,
+      );
+      const made = isMended ? undefined : mend(pop);
+      if (made) mends.push(made);
+    }
+  };
+  for (const share of [OFFSET.share, OFFSET.looseShare])
+    mendRemaining(steps, (pop) => removeOffset(series, pop, share));
+  mendRemaining(lopsided, mendSpike);
+  mendRemaining(steps, (pop) => mendStep(series, pop, pops));
   return mends;
 }
 
-/** The arithmetic of a channel's offsets, and that of its speeds, which such an offset does not change. */
-function arithmeticOf({ rest }: Series): readonly [offsets: Arithmetic, speeds: Arithmetic] {
-  return rest.length === 3 ? [POSITIONS, POSITIONS] : [OWN_ROTATIONS, PARENT_ROTATIONS];
+/** Whether the channel is about where it was once the spike is over. */
+function comesBack(series: Series, { frame, lasts }: Pop): boolean {
+  const { values } = series;
+  const [{ between }] = arithmeticOf(series);
+  const distance = (from: number, to: number): number => vec3.length(between(values[from], values[to]));
+  const [before, after] = [frame - 1, frame + lasts];
+  return (
+    distance(before, after) < OFFSET.share * Math.max(distance(before, frame), distance(after - 1, after))
+  );
 }
 
 /** Replaces frames by the polynomial through up to three sound frames on each side, or carries on the last two. */
@@ -80,57 +83,6 @@ function redraw(series: Series, pop: Pop, first: number, last: number, pops: rea
     );
   }
   return { pop, kind: 'spike', first, last };
-}
-
-/** How far the step's frame is from where the speeds on both sides of it lead. */
-function measureStep(
-  { values, start }: Series,
-  frame: number,
-  offsets: Arithmetic,
-  speeds: Arithmetic,
-): Vec3 {
-  const moves = [frame - 1, frame + 1]
-    .filter((to) => to > start && to < values.length)
-    .map((to) => speeds.between(values[to - 1], values[to]));
-  const expected = speeds.add(values[frame - 1], vec3.lerp(moves[0], moves.at(-1)!, 0.5));
-  return offsets.between(expected, values[frame]);
-}
-
-/**
- * Takes out what one step puts in and another takes away again, so that the motion between them is kept. The other may
- * be hidden by fast motion, and so is sought here.
- */
-function removeOffset(series: Series, pop: Pop): Mend | undefined {
-  const { values, rest, frameRate, isTwist, start } = series;
-  const ways = [arithmeticOf(series), arithmeticOf(series).toReversed()];
-  const size = vec3.length(measureStep(series, pop.frame, ...arithmeticOf(series)));
-  const isFlip = rest.length === 4 && size > FLIP;
-  const reach = isFlip ? values.length : Math.round(OFFSET.seconds * frameRate);
-  for (let away = 2; away <= reach; away++) {
-    const [best] = [pop.frame, pop.frame - away]
-      .filter((first) => first > start && first + away < values.length)
-      .flatMap((first) =>
-        ways.map(([offsets, speeds]) => {
-          const from = measureStep(series, first, offsets, speeds);
-          const undone = vec3.scale(measureStep(series, first + away, offsets, speeds), -1);
-          const misfit = vec3.length(offsets.between(offsets.add(rest, from), offsets.add(rest, undone)));
-          return { first, offsets, from, undone, misfit };
-        }),
-      )
-      .sort((a, b) => a.misfit - b.misfit);
-    if (!(best?.misfit < OFFSET.share * size)) continue;
-    const { first, offsets, from, undone } = best;
-    // Half a turn one way is half a turn the other.
-    const to =
-      vec3.dot(from, undone) < 0 ? vec3.scale(undone, 1 - (2 * Math.PI) / vec3.length(undone)) : undone;
-    for (let frame = first; frame < first + away; frame++)
-      values[frame] = offsets.add(
-        values[frame],
-        vec3.scale(vec3.lerp(from, to, (frame - first) / (away - 1)), -1),
-      );
-    return { pop, kind: isFlip && isTwist ? 'flip' : 'offset', first, last: first + away - 1 };
-  }
-  return undefined;
 }
 
 function mendStep(series: Series, pop: Pop, pops: readonly Pop[]): Mend {

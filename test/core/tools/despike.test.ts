@@ -34,6 +34,8 @@ test.each([
   ['one frame', 10, 10, 'spike'],
   ['two frames', 10, 11, 'spike'],
   ['six frames', 10, 15, 'offset'],
+  ['four frames after the second', 2, 5, 'offset'],
+  ['four frames before the last but one', 43, 46, 'offset'],
   ['the last frame', 48, 48, 'spike'],
   ['the rest of a cycle', 30, 48, 'offset'],
 ])('a pop of %s comes back to the clean clip, once, and no other frame changes', (_, first, last, kind) => {
@@ -88,6 +90,44 @@ test.each([
   const { take, report } = despike(popped(clean, twist, first, last, 180, vec3.X));
   expect(report.pops).toMatchObject([{ kind: 'flip', first, last }]);
   expect(worst(compare(clean, take, twist))).toBeLessThan(0.1);
+});
+
+describe('a twist bone that is flipped from frame 20 to 27, and has a step of its own', () => {
+  const twist = run.skeleton.length;
+  const twisted = fixture(withBone(run, 'lowerarm_twist_01_l', 'lowerarm_l'));
+  const mend = (at, degrees) => {
+    const clean = twisted.rotated(twist, vec3.X, (frame) => frame / 2 + (frame >= at ? degrees : 0));
+    return compare(clean, despike(popped(clean, twist, 20, 27, 180, vec3.X)).take, twist);
+  };
+  const STEPS = [-75, -55, 30, 55, 75];
+
+  test.each([18, 19, 21, 22, 26, 27, 29, 30])('on frame %i, is turned back and keeps the step', (at) => {
+    for (const degrees of STEPS) expect(changedFrames(mend(at, degrees))).toEqual([]);
+  });
+
+  test.each([20, 28])('on frame %i, where the two cannot be told apart, changes on no other frame', (at) => {
+    for (const degrees of STEPS)
+      expect(changedFrames(mend(at, degrees)).filter((frame) => frame < 20 || frame > 27)).toEqual([]);
+  });
+});
+
+test.each([
+  ['begins', 20, 24],
+  ['ends', 15, 19],
+])('an offset that %s at a sharp turn is measured at its other end', (_, first, last) => {
+  const clean = fixture(standing(2)).rotated(arm, vec3.Z, (frame) => -8 * Math.min(Math.abs(frame - 20), 9));
+  const { take, report } = despike(popped(clean, arm, first, last, 70));
+  expect(report.pops).toMatchObject([{ kind: 'offset', first, last }]);
+  expect(worst(compare(clean, take, arm))).toBeLessThan(3);
+});
+
+test.each([0.8, 0.6])('an offset that fades to %d of its size is taken out of its own frames', (share) => {
+  const broken = fixture(run).rotated(arm, [0.6, 0, 0.8], (frame) =>
+    frame >= 10 && frame <= 18 ? 60 * (1 - ((1 - share) * (frame - 10)) / 8) : 0,
+  );
+  const { take, report } = despike(broken);
+  expect(report.pops).toMatchObject([{ kind: 'offset', first: 10, last: 18 }]);
+  expect(worst(compare(run, take, arm))).toBeLessThan(2);
 });
 
 test('a sparse track keeps its other keys', () => {
