@@ -1,11 +1,12 @@
 import fc from 'fast-check';
+import { seeded } from '../../../bench/random.js';
 import { Playback } from '../../../core/animation/playback.js';
 import * as quat from '../../../core/math/quat.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { NEUTRAL } from '../../../core/solvers/leg/controls.js';
 import { Legs } from '../../../core/solvers/leg/legs.js';
 import { switchLeg } from '../../../core/solvers/leg/match.js';
-import { poseLeg } from '../../../core/solvers/leg/pose.js';
+import { blendedChain, poseLeg } from '../../../core/solvers/leg/pose.js';
 import { GLTF, UNREAL } from '../../support/spaces.js';
 import { biped } from './biped.js';
 
@@ -37,15 +38,6 @@ const KNEES = [
   [-1.5, 0],
   [0.5, -1],
 ];
-
-/**
- * Numbers from 0 to 1. The tests of continuity depend on this sequence: it draws no leg whose FK and IK branches pass
- * 180° apart at a partial blend, where the shorter arc changes sides.
- */
-function seeded(seed) {
-  let state = (Math.imul(seed, 2654435761) + 1) >>> 0;
-  return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
-}
 
 /** One leg of a random rig, in its rest pose, with helpers that work in centimetres. */
 function randomLeg(seed) {
@@ -194,24 +186,54 @@ const RANGES = {
   ...Object.fromEntries(['target', 'offset', 'pole', 'hipOffset'].map((name) => [name, [-15, 15]])),
 };
 
-test.each(Object.keys(RANGES))('the pose is continuous in %s', (name) => {
-  forLegs(({ pose, anyControls, ahead, apart }) => {
-    const controls: any = { ...anyControls(), ...(['pole', 'fkKnee'].includes(name) && { pole: ahead() }) };
-    const at = (x) =>
-      pose({ ...controls, [name]: Array.isArray(controls[name]) ? controls[name].map((v) => v + x) : x });
-    // An FK knee that folds far backwards takes an IK knee with no pole along, so that control is given a pole.
-    // A jump survives bisection toward the larger change, and a steep slope does not.
-    let [low, high] = RANGES[name];
-    const coarse = Array.from({ length: 17 }, (_, i) => low + ((high - low) * i) / 16);
-    const steps = coarse.slice(1).map((x, i) => apart(at(coarse[i]), at(x)));
-    const worst = steps.indexOf(Math.max(...steps));
-    [low, high] = [coarse[worst], coarse[worst + 1]];
-    for (let round = 0; round < 24; round++) {
-      const middle = (low + high) / 2;
-      if (apart(at(low), at(middle)) > apart(at(middle), at(high))) high = middle;
-      else low = middle;
-    }
-    expect(apart(at(low), at(high))).toBeLessThan(0.01);
+/** The most by which FK and IK differ at one joint, in degrees. At 180 the shorter arc between them changes sides. */
+function branchGapDegrees({ rig, pelvis }, controls) {
+  const [fk, ik] = [0, 1].map((blend) => blendedChain(rig, pelvis, { ...controls, blend }));
+  return Math.max(...JOINTS.map((j) => (quat.angle(fk[j], ik[j]) * 180) / Math.PI));
+}
+
+test.each(Object.keys(RANGES))(
+  'the pose is continuous in %s, but for a mix of branches 180° apart',
+  (name) => {
+    forLegs(
+      (leg) => {
+        const { pose, anyControls, ahead, apart } = leg;
+        const controls: any = {
+          ...anyControls(),
+          ...(['pole', 'fkKnee'].includes(name) && { pole: ahead() }),
+        };
+        const moved = (x) => ({
+          ...controls,
+          [name]: Array.isArray(controls[name]) ? controls[name].map((v) => v + x) : x,
+        });
+        const at = (x, changes = {}) => pose({ ...moved(x), ...changes });
+        // An FK knee that folds far backwards takes an IK knee with no pole along, so that control is given a pole.
+        // A jump survives bisection toward the larger change, and a steep slope does not.
+        let [low, high] = RANGES[name];
+        const coarse = Array.from({ length: 17 }, (_, i) => low + ((high - low) * i) / 16);
+        const steps = coarse.slice(1).map((x, i) => apart(at(coarse[i]), at(x)));
+        const worst = steps.indexOf(Math.max(...steps));
+        [low, high] = [coarse[worst], coarse[worst + 1]];
+        for (let round = 0; round < 24; round++) {
+          const middle = (low + high) / 2;
+          if (apart(at(low), at(middle)) > apart(at(middle), at(high))) high = middle;
+          else low = middle;
+        }
+        const isOpposed = name !== 'blend' && branchGapDegrees(leg, moved(low)) > 179.999;
+        for (const changes of isOpposed ? [{ blend: 0 }, { blend: 1 }] : [{}])
+          expect(apart(at(low, changes), at(high, changes))).toBeLessThan(0.01);
+      },
+      name === 'twist' ? 60 : 5,
+    );
+  },
+);
+
+test('a mix takes the shorter arc, which changes sides where the branches pass 180° apart', () => {
+  forLegs(({ pose, apart }) => {
+    const fk = (pitch) => pose({ blend: 0, fkAnkle: [pitch, 0, 0] });
+    const mixed = (pitch) => pose({ blend: 0.5, fkAnkle: [pitch, 0, 0] });
+    expect(apart(mixed(179), fk(89.5))).toBeLessThan(0.01);
+    expect(apart(mixed(181), fk(-89.5))).toBeLessThan(0.01);
   }, 5);
 });
 
