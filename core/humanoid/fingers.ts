@@ -2,9 +2,7 @@ import { isWithin, lineage, type Skeleton } from '../animation/skeleton.js';
 import type { Rig } from '../animation/take.js';
 import { guessFingers } from './guess-roles.js';
 import { labelBones, says, type Label } from './names.js';
-import { FINGERS, type Finger } from './roles.js';
-
-export const PHALANGES = 3;
+import { FINGERS, PHALANGES, type Finger } from './roles.js';
 
 /** In the order tried: `RingPinky` is a little finger. */
 const WORDS: [Finger, ...string[]][] = [

@@ -2,10 +2,9 @@ import { isWithin, lineage } from '../animation/skeleton.js';
 import type { Rig } from '../animation/take.js';
 import * as vec3 from '../math/vec3.js';
 import { SIDES } from './body.js';
-import { PHALANGES } from './fingers.js';
 import { meetingBone } from './limbs.js';
 import { between } from './pose.js';
-import { ARM, FINGERS, listBones, type Finger, type Role, type Roles } from './roles.js';
+import { ARM, FINGERS, listBones, PHALANGES, type Finger, type Role, type Roles } from './roles.js';
 import { Shape } from './shape.js';
 
 // Roles for bones whose names say nothing. They go by forks and lengths, which no pose changes.

@@ -11,6 +11,8 @@ export type Roles = Readonly<Partial<Record<Role, readonly number[]>>>;
 export const LEG = ['UpperLeg', 'LowerLeg', 'Foot', 'Toes'] as const;
 export const ARM = ['Clavicle', 'UpperArm', 'LowerArm', 'Hand'] as const;
 export const FINGERS = ['Thumb', 'Index', 'Middle', 'Ring', 'Little'] as const;
+/** The bones of one finger. */
+export const PHALANGES = 3;
 
 export type Finger = (typeof FINGERS)[number];
 
