@@ -68,6 +68,9 @@ test('a clavicle that the source never moves follows the arm a little, and one t
   };
   expect(clavicleDegrees(standing(1, raising))).toBeGreaterThan(10);
   expect(clavicleDegrees(standing(1, raising))).toBeLessThan(16);
+  // A rotation and its negation are the same rest pose.
+  const negated = { ...raising, clavicle_l: () => ({ rotation: [0, 0, 0, -1] }) };
+  expect(clavicleDegrees(standing(1, negated))).toBeGreaterThan(10);
   const posed = { ...raising, clavicle_l: () => ({ rotation: rotationAbout(vec3.Z, 3) }) };
   expect(clavicleDegrees(standing(1, posed))).toBeLessThan(0.01);
 });

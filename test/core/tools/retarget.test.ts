@@ -2,20 +2,20 @@ import { reposed } from '../../../bench/retarget/reposed.js';
 import { FIGURE } from '../../../bridge/demo/figure.js';
 import { readAsset } from '../../../bridge/workspace/read.js';
 import { positionAt, rotationAt } from '../../../core/animation/motion.js';
-import { Playback } from '../../../core/animation/playback.js';
+import { Playback, restPose } from '../../../core/animation/playback.js';
 import { keyTimes } from '../../../core/animation/timeline.js';
 import { describeBody } from '../../../core/humanoid/describe.js';
 import * as quat from '../../../core/math/quat.js';
 import { toDegrees } from '../../../core/math/scalar.js';
 import * as vec3 from '../../../core/math/vec3.js';
 import { retarget } from '../../../core/tools/retarget/retarget.js';
-import { boneOf, mapRest, posed } from '../../support/clips.js';
+import { boneOf, mapRest, posed, withBone } from '../../support/clips.js';
 import { furthest, rotationAbout } from '../../support/geometry.js';
 import { describeWithData, sharedData } from '../../support/shared.js';
 import { GLTF, inUnreal } from '../../support/spaces.js';
 import { realTakes, runner } from '../../support/takes.js';
 import { FAMILIES } from '../humanoid/families.js';
-import { onto } from '../humanoid/variants.js';
+import { bothSides, compare, onto, remake } from '../humanoid/variants.js';
 
 /** A take whose bones hold, or step through, the given values. */
 function keyed(rig, keys: Record<string, readonly (readonly number[])[]>, interpolation = 'linear') {
@@ -84,6 +84,39 @@ describe('the transfer', () => {
   test.each([1, 2, 3, 4, 5, 6])('another rest pose and random bone axes move no joint (seed %i)', (seed) => {
     const source = onto(runner({ rootMotion: true }), FAMILIES.UE5);
     expect(jointGapCm(source, onto(source, reposed(source, describeBody(source), seed)))).toBeLessThan(0.01);
+  });
+
+  test('nor do they on a rig whose feet and hands hang from the root', () => {
+    const parents = Object.fromEntries(bothSides('foot', 'hand').map((name) => [name, 'root']));
+    const source = remake(runner({ rootMotion: true }), { parents });
+    const result = onto(source, reposed(source, describeBody(source), 1));
+    // The IK bones are parked, and are Sync IK Bones' to place.
+    const joints = source.skeleton.map(({ name }) => name).filter((name) => !name.startsWith('ik_'));
+    expect(compare(source, result, joints).cm).toBeLessThan(0.01);
+  });
+
+  test('on the same body, an unkeyed bone without a role keeps a rest that is not its bind pose', () => {
+    const tailed = withBone(
+      withBone(runner({ rootMotion: true }), 'tail_01', 'pelvis'),
+      'tail_02',
+      'tail_01',
+    );
+    const tail = boneOf(tailed, 'tail_01');
+    const standing = tailed.skeleton.map((bone, at) =>
+      at >= tail ? { ...bone, rest: { ...bone.rest, translation: [0, 0, -0.2] } } : bone,
+    );
+    const bind = restPose({ ...tailed, skeleton: standing });
+    // A rest pose that does not stand, so that the bind pose is the reference.
+    const bent = [tail, boneOf(tailed, 'thigh_l'), boneOf(tailed, 'calf_l')];
+    const skeleton = standing.map((bone, at) => ({
+      ...bone,
+      bind: bind[at],
+      rest: bent.includes(at) ? { ...bone.rest, rotation: rotationAbout([1, 0, 0], 70) } : bone.rest,
+    }));
+    const source = { ...tailed, skeleton };
+    const body = describeBody(source);
+    expect(body.referencePoseFrom).toBe('bind');
+    expect(jointGapCm(source, onto(source, reposed(source, body, 1)))).toBeLessThan(0.01);
   });
 
   test.each([
@@ -325,6 +358,7 @@ describeWithData('real clips', () => {
   test.each([
     ['rigs/mannequiny.glb', 'air_jump_anticipation'],
     ['rigs/kaykit-knight.glb', '2H_Ranged_Reload'],
+    ['rigs/RobotExpressive.glb', 'Wave'],
     ['parked/library.glb', 'Roll_RM'],
     ['mocap/fbx/pab_run.fbx', 'run'],
   ])('%s %s lands on its own body, however that rests', async (path, name) => {
