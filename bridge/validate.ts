@@ -1,6 +1,7 @@
 import { Ajv, type ErrorObject } from 'ajv';
 import type { Schema } from '../schemas/schema.js';
 import { FieldError } from '../core/errors.js';
+import { quotedList } from '../core/words.js';
 
 const ajv = new Ajv({ verbose: true, validateSchema: false, allowUnionTypes: true, strictTypes: false });
 
@@ -23,10 +24,9 @@ function pathOf({ instancePath, params, propertyName }: ErrorObject): (string | 
 }
 
 function problemOf({ keyword, params, message, parentSchema }: ErrorObject): string {
-  const listed = (values: unknown[]): string => values.map((value) => JSON.stringify(value)).join(', ');
   if (keyword === 'required') return 'is missing';
-  if (keyword === 'enum') return `must be one of ${listed(params.allowedValues as unknown[])}`;
-  if (keyword === 'const') return `must be ${listed([params.allowedValue])}`;
+  if (keyword === 'enum') return `must be one of ${quotedList(params.allowedValues as unknown[])}`;
+  if (keyword === 'const') return `must be ${quotedList([params.allowedValue])}`;
   if (keyword !== 'additionalProperties') return message ?? 'is not valid';
-  return `is not a known field; use ${listed(Object.keys((parentSchema?.properties as object | undefined) ?? {}))}`;
+  return `is not a known field; use ${quotedList(Object.keys((parentSchema?.properties as object | undefined) ?? {}))}`;
 }

@@ -4,6 +4,7 @@ import type { ControlsFile } from '../schemas/generated/leg-controls.js';
 import type { Origin } from '../schemas/generated/provenance.js';
 import type { Scene } from './animation/take.js';
 import { FieldError } from './errors.js';
+import { quotedList } from './words.js';
 
 /** The JSON files that an option can name. A program may give the document itself instead. */
 export interface Documents {
@@ -113,7 +114,7 @@ function checkFields(given: unknown, names: readonly string[], path: readonly st
   const [unknown] =
     Object.entries(given).find(([name, value]) => value !== undefined && !names.includes(name)) ?? [];
   if (unknown !== undefined)
-    throw new FieldError([...path, unknown], `is not a known field; use ${quoted(names)}`);
+    throw new FieldError([...path, unknown], `is not a known field; use ${quotedList(names)}`);
   return given as Options;
 }
 
@@ -133,11 +134,11 @@ function checkValue(spec: OptionSpec, value: unknown, path: readonly string[]): 
       return demand(isInRange, `a number${bounds.join(' and')}, in ${spec.unit}`);
     }
     case 'choice':
-      return demand(spec.choices.includes(value as string), `one of ${quoted(spec.choices)}`);
+      return demand(spec.choices.includes(value as string), `one of ${quotedList(spec.choices)}`);
     case 'choices':
-      demand(Array.isArray(value), `a list of ${quoted(spec.choices)}`);
+      demand(Array.isArray(value), `a list of ${quotedList(spec.choices)}`);
       return (value as string[]).forEach((item, at) =>
-        demand(spec.choices.includes(item), `one of ${quoted(spec.choices)}`, [...path, at]),
+        demand(spec.choices.includes(item), `one of ${quotedList(spec.choices)}`, [...path, at]),
       );
     case 'text': {
       const isText = typeof value === 'string' && new RegExp(spec.pattern ?? '\\S').test(value);
@@ -152,10 +153,6 @@ function checkValue(spec: OptionSpec, value: unknown, path: readonly string[]): 
       for (const [name, number] of Object.entries(checkFields(value, Object.keys(spec.defaults), path)))
         demand(Number.isFinite(number) && (number as number) >= 0, 'a number, 0 or more', [...path, name]);
   }
-}
-
-function quoted(words: readonly string[]): string {
-  return words.map((word) => JSON.stringify(word)).join(', ');
 }
 
 /** The defaults of a `numbers` option, with the user's values in their place. */

@@ -9,3 +9,8 @@ export function shortList(items: readonly string[], listed = 4): string {
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** `"a", "b", 3` */
+export function quotedList(values: readonly unknown[]): string {
+  return values.map((value) => JSON.stringify(value)).join(', ');
+}

@@ -1,11 +1,11 @@
 import { parse } from 'node:path';
-import { displayName } from '../../core/animation/clip-names.js';
+import { listedName } from '../../core/animation/clip-names.js';
 import { camelCase } from '../../core/names.js';
 import { notes, text, type Block } from '../../core/pipeline/blocks.js';
 import type { FileStep } from '../../core/pipeline/chain.js';
 import { statusOf, targetOption, type ClipReports, type Tool } from '../../core/pipeline/tool.js';
 import { counted } from '../../core/words.js';
-import type { FileResult } from '../operations/operation.js';
+import { listOutputs, type FileResult } from '../operations/operation.js';
 import type { StepResult, ToolResult } from '../operations/tool-operation.js';
 import { FolderTable } from './folder-table.js';
 import type { Presenter } from './report-run.js';
@@ -59,12 +59,8 @@ export function describeSteps(
     });
 }
 
-export function describeWrites({
-  output,
-  outputs = output === undefined ? [] : [output],
-  fileNotes = [],
-}: FileResult): Block[] {
-  return [...notes(fileNotes), ...outputs.map((path) => text(`Wrote ${path}`))];
+export function describeWrites(result: FileResult): Block[] {
+  return [...notes(result.fileNotes ?? []), ...listOutputs(result).map((path) => text(`Wrote ${path}`))];
 }
 
 function describeResult(
@@ -75,10 +71,7 @@ function describeResult(
 ): Block[] {
   const reports = result.clips as { clip: string }[];
   if (reports.length === 0 && targetOption(tool)) return [];
-  const fileName = parse(file).name;
-  const hasSeveralUnnamed = reports.filter(({ clip }) => displayName(clip, '') === '').length > 1;
-  const clipName = (name: string): string =>
-    displayName(name, hasSeveralUnnamed ? `${fileName} (${name})` : fileName);
+  const clipName = (name: string): string => listedName(name, parse(file).name, reports.length);
   if (code.describeFile) return code.describeFile(result, clipName);
   if (reports.length === 0) return [text('It has no clips.')];
   return reports.map((report) => ({

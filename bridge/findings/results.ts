@@ -1,5 +1,5 @@
 import { basename, isAbsolute, normalize, parse, sep } from 'node:path';
-import { displayName } from '../../core/animation/clip-names.js';
+import { listedName } from '../../core/animation/clip-names.js';
 import { isOutstanding } from '../../core/checks/accepted.js';
 import { nameRepair } from '../../core/checks/codes.js';
 import { groupFindings } from '../../core/tools/check/describe.js';
@@ -52,9 +52,8 @@ export class Results {
     };
     const rig = section('The rig', outcome.findings);
     const clips = outcome.clips.map(({ clip, findings }, at, all) => {
-      const shown = displayName(clip, parse(job.path).name);
       const namesakes = all.slice(0, at).filter((other) => other.clip === clip).length;
-      const named = all.length > 1 && shown !== clip && clip ? `${shown} (${clip})` : shown;
+      const named = listedName(clip, parse(job.path).name, all.length);
       return section(namesakes > 0 ? `${named} (${namesakes + 1})` : named, findings, namesakes);
     });
     this.clips += clips.length;

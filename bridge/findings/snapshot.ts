@@ -1,7 +1,7 @@
 import type { Analysis } from '../../core/analysis/analysis.js';
 import { transformAt } from '../../core/animation/motion.js';
 import { Playback } from '../../core/animation/playback.js';
-import { findBones, lineage } from '../../core/animation/skeleton.js';
+import { canBeBone, findBones, lineage } from '../../core/animation/skeleton.js';
 import { SIDES, type Body, type Side } from '../../core/humanoid/body.js';
 import { estimateSole } from '../../core/humanoid/sole.js';
 import * as quat from '../../core/math/quat.js';
@@ -120,7 +120,7 @@ function listParts(
   culprit: number,
 ): Map<number, Segment['part']> {
   if (!body) {
-    const joints = skeleton.flatMap(({ kind }, bone) => (kind === 'mesh' || kind === 'object' ? [] : bone));
+    const joints = skeleton.flatMap((node, bone) => (canBeBone(node) ? bone : []));
     return new Map(
       [...joints.slice(0, MOST_BONES), ...lineage(skeleton, culprit)].map((bone) => [bone, 'middle']),
     );

@@ -46,3 +46,7 @@ export interface Encoded {
   /** Sentences on what was left out or changed to suit the format. */
   readonly notes: readonly string[];
 }
+
+/** The one note on a guessed unit. It no longer holds once the user states the unit. */
+export const UNIT_NOTE =
+  'glTF is in metres by rule, but these bones are longer than 4 units, so they were taken to be in centimetres.';

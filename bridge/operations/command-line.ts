@@ -17,6 +17,11 @@ export function flagName(name: string, spec: OptionSpec): string {
   return `--${spec.type === 'boolean' && spec.default ? 'no-' : ''}${spec.flag ?? kebabCase(name)}`;
 }
 
+/** Whether the value is given, and is not the option's default. */
+export function needsFlag(spec: OptionSpec, value: unknown): boolean {
+  return value !== undefined && !('default' in spec && String(value) === String(spec.default));
+}
+
 /**
  * The command that runs a tool on a file. A package has none, since only the editor writes it.
  * @param inherited The arguments of the run that advises it. The tool gets those of them that it has too.
@@ -42,7 +47,7 @@ export function repairCommand(
   };
   const flags = Object.entries(fileArguments(tool)).flatMap(([name, spec]) => {
     const value = values[name];
-    if (value === undefined || ('default' in spec && String(value) === String(spec.default))) return [];
+    if (!needsFlag(spec, value)) return [];
     if (spec.type === 'boolean') return flagName(name, spec);
     const text =
       spec.type === 'numbers'

@@ -3,7 +3,7 @@ import { findTool } from '../../core/tools/index.js';
 import { findProject } from '../workspace/unreal/project.js';
 import { undoFolder } from '../workspace/undo-store.js';
 import { writeFile } from '../workspace/write.js';
-import { commandLine, flagName } from './command-line.js';
+import { commandLine, flagName, needsFlag } from './command-line.js';
 import { hasFailed, type Outcome } from './operation.js';
 import type { StepCall } from './steps.js';
 
@@ -66,7 +66,7 @@ export class EditorRepairs {
     const { args = {} } = step ?? this.steps[0] ?? {};
     const pairs = Object.entries(findTool(id).options).flatMap(([name, spec]) => {
       const value = args[name];
-      if (value === undefined || ('default' in spec && String(value) === String(spec.default))) return [];
+      if (!needsFlag(spec, value)) return [];
       if (PLAIN_TYPES.includes(spec.type) && /^[\w.,-]*$/.test(String(value)))
         return step ? `${name}:${String(value)}` : [];
       this.warnings.add(

@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import { Analysis } from '../../core/analysis/analysis.js';
+import { Analysis, type AnalysisOverrides } from '../../core/analysis/analysis.js';
 import { TakeForgeError } from '../../core/errors.js';
 import { onlyTake, selectTakes } from '../../core/pipeline/scene.js';
 import { controlsIn } from '../../core/solvers/leg/check-controls.js';
@@ -45,8 +45,10 @@ export async function prepareLegExtract(
       async run({ path, output = '' }) {
         if (formatByName(output))
           throw new TakeForgeError('bad-output', `${output}: the controls are JSON. End the name in .json.`);
-        const take = onlyTake(selectTakes(await readAsset(path), clip, parse(path).name));
-        const controls = extractControls(take, new Analysis(take, { map }).body);
+        const asset = await readAsset(path, { baseline: false });
+        const take = onlyTake(selectTakes(asset, clip, parse(path).name));
+        const stated = asset.settings?.optionsFor() as AnalysisOverrides | undefined;
+        const controls = extractControls(take, new Analysis(take, { map: map ?? stated?.map }).body);
         await writeDocument(output, controls, { force, run: id, dryRun });
         const keyed = controlsIn(controls).flatMap(([place, control]) => (isCurve(control) ? [place] : []));
         return { output, clip: take.clip.name, keyed };

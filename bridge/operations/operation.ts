@@ -13,6 +13,11 @@ export interface Job extends Input {
 
 export type FileResult = Omit<FileOutcome, 'file' | 'steps'>;
 
+/** The files that were written for one input. */
+export function listOutputs({ output, outputs }: FileResult = {}): readonly string[] {
+  return outputs ?? (output === undefined ? [] : [output]);
+}
+
 /** Work on one file: read, run, write. It prints nothing, and its results are plain data. */
 export interface Operation<Result> {
   /** As on the command line. */

@@ -1,10 +1,12 @@
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { VERSION } from '../../core/version.js';
 import type { RecipeOutput } from '../../schemas/generated/run-record.js';
+import type { Asset } from '../workspace/asset.js';
+import { portablePath } from '../workspace/paths.js';
 import { hashOf, readBytes } from '../workspace/read-bytes.js';
 import { quietly } from '../workspace/system-errors.js';
 import { Chain, type ChainCall } from './chain.js';
-import type { FileResult, Job, Operation, Skipped } from './operation.js';
+import { listOutputs, type FileResult, type Job, type Operation, type Skipped } from './operation.js';
 import { saveCopy } from './save.js';
 import type { StepResult } from './tool-operation.js';
 
@@ -51,7 +53,7 @@ export async function recipeOperation(
       const { recipe, output, previous } = job as RecipeJob;
       const [chain, { args }] = [chains[recipe], call.recipes[recipe]];
       const asset = await chain.read(job);
-      const source = hashOf([marks[recipe], ...asset.files.map(({ bytes }) => bytes)]);
+      const source = hashOf([marks[recipe], markSettings(asset), ...asset.files.map(({ bytes }) => bytes)]);
       const found = Object.entries(previous?.files ?? {}).map(([name, hash]) => ({
         hash,
         now: hashFile(join(dirname(output), name)),
@@ -69,7 +71,7 @@ export async function recipeOperation(
         run: call.run,
         mayReplace: isOwn,
       });
-      const written = saved.outputs ?? (saved.output === undefined ? [] : [saved.output]);
+      const written = listOutputs(saved);
       const files = Object.fromEntries(written.map((path) => [toName(output, path), hashFile(path) ?? '']));
       return {
         asset: asset.assetPath,
@@ -82,15 +84,24 @@ export async function recipeOperation(
       };
     },
     count: (result) => ({
-      written: result?.outputs?.length ?? Number(result?.output !== undefined),
+      written: listOutputs(result).length,
       made: Number(result?.status === 'made'),
       upToDate: Number(result?.status === 'up-to-date'),
     }),
   };
 }
 
+/** What holds for this one source. It may come from the baseline, or from a project file nearer than the recipe's. */
+function markSettings({ settings, space, clips }: Asset): string {
+  const byClip = clips.map(({ name }) => [settings?.isExcluded(name), settings?.optionsFor(name)]);
+  // A baseline that has no entry for this source is the same as none.
+  return JSON.stringify([space.cmPerUnit, byClip], (_, value: unknown) =>
+    Array.isArray(value) && value.length === 0 ? undefined : value,
+  );
+}
+
 function toName(output: string, path: string): string {
-  return relative(dirname(output), path).replaceAll(sep, '/');
+  return portablePath(dirname(output), path);
 }
 
 function hashFile(path: string): string | undefined {

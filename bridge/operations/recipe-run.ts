@@ -8,7 +8,7 @@ import { findInputs, isFolder, type Input } from '../workspace/inputs.js';
 import { parseJson } from '../formats/json-file.js';
 import { nameOutputs } from '../workspace/output-names.js';
 import { PassedOverCounts } from '../workspace/passed-over.js';
-import { isInside, realPathOf } from '../workspace/paths.js';
+import { isInside, portablePath, realPathOf } from '../workspace/paths.js';
 import { findProjectFile, PROJECT_FILE } from '../workspace/project/find.js';
 import { fileMatcher } from '../workspace/project/patterns.js';
 import type { Project } from '../workspace/project/project.js';
@@ -59,7 +59,7 @@ export async function prepareRecipeRun(
   const home = shortPath(dirname(project.path));
   const recordPath = join(home, RECORD_FILE);
   const record = await readRecord(recordPath);
-  const keyOf = (output: string): string => relative(home, output).replaceAll(sep, '/');
+  const keyOf = (output: string): string => portablePath(home, output);
   const passedOver = new PassedOverCounts();
   const outs = recipes.map(({ out }) => project.resolve(out!));
   const isAsked = ({ path }: Input): boolean =>

@@ -4,7 +4,7 @@ import { camelCase } from '../../core/names.js';
 import { statusOf, type ClipReports, type Counts } from '../../core/pipeline/tool.js';
 import { realPathOf } from '../workspace/paths.js';
 import { Chain, type ChainCall } from './chain.js';
-import type { FileResult, Job, Operation, Skipped } from './operation.js';
+import { listOutputs, type FileResult, type Job, type Operation, type Skipped } from './operation.js';
 import { saveCopy, saveInPlace } from './save.js';
 
 export interface ToolCall extends ChainCall {
@@ -98,7 +98,7 @@ export async function toolOperation(
     },
     count: (result) => ({
       ...(naming.mode !== 'none' && {
-        written: result?.outputs?.length ?? Number(result?.output !== undefined),
+        written: listOutputs(result).length,
       }),
       ...(code.count?.(result) ?? countStatuses(result)),
     }),

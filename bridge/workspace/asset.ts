@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import type { FileSettings } from '../../core/pipeline/settings.js';
 import type { Origin } from '../../schemas/generated/provenance.js';
-import type { FormatId, Opened } from '../formats/format.js';
+import { UNIT_NOTE, type FormatId, type Opened } from '../formats/format.js';
 import type { ReadFile } from './read-bytes.js';
 
 /** A scene, and the file that it came from. */
@@ -28,4 +28,10 @@ export function identify({ path, assetPath, files }: Asset): Origin {
     origins.set(files, { name: assetPath ?? basename(path), sha256: hash.digest('hex') });
   }
   return origins.get(files)!;
+}
+
+/** The asset in a unit that the user states, in place of its own. */
+export function withUnit(asset: Asset, cmPerUnit: number): Asset {
+  const notes = asset.notes?.filter((note) => note !== UNIT_NOTE);
+  return { ...asset, space: { ...asset.space, cmPerUnit }, notes };
 }

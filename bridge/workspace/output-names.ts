@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join, parse, resolve } from 'node:path';
 import { TakeForgeError } from '../../core/errors.js';
+import { groupBy } from '../../core/group-by.js';
 import { formatByName } from '../formats/index.js';
 import { isFolder, type Input } from './inputs.js';
 
@@ -22,10 +23,10 @@ export interface Naming {
  * case, and none is another of the run's inputs.
  */
 export function nameOutputs(inputs: readonly Input[], naming: Naming): string[] {
-  const stems = countBy(inputs, ({ path }) => stemOf(path));
+  const stems = groupBy(inputs, ({ path }) => stemOf(path));
   // `run.fbx` beside `run.bvh` or `run.glb` gives `run_fbx`.
   const tags = inputs.map(({ path }) =>
-    stems.get(stemOf(path))! > 1 && formatByName(path) !== 'gltf' ? extensionTag(path) : '',
+    stems.get(stemOf(path))!.length > 1 && formatByName(path) !== 'gltf' ? extensionTag(path) : '',
   );
   const wanted = inputs.map((input, at) => outputPath(input, naming, tags[at]));
   if (inputs.length === 1) return wanted;
@@ -132,10 +133,4 @@ function stemOf(path: string): string {
 
 function extensionTag(path: string): string {
   return extname(path).toLowerCase().replace('.', '_');
-}
-
-function countBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const item of items) counts.set(keyOf(item), (counts.get(keyOf(item)) ?? 0) + 1);
-  return counts;
 }

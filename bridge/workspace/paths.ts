@@ -40,3 +40,15 @@ export function commonFolder(a: string, b: string): string {
 export function nearestThatExists(path: string): string {
   return existsSync(path) || path === dirname(path) ? path : nearestThatExists(dirname(path));
 }
+
+/** The path itself, its folder, and so on to the top. */
+export function ancestors(path: string): string[] {
+  const paths = [path];
+  for (let parent; (parent = dirname(paths.at(-1)!)) !== paths.at(-1);) paths.push(parent);
+  return paths;
+}
+
+/** The way from `folder` to `path` with forward slashes, as stored files spell it on every system. */
+export function portablePath(folder: string, path: string): string {
+  return relative(folder, path).replaceAll(sep, '/');
+}

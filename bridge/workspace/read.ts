@@ -1,4 +1,4 @@
-import type { Asset } from './asset.js';
+import { withUnit, type Asset } from './asset.js';
 import { findSettings, type SettingsSources } from './project/find.js';
 import { currentFingerprint } from './read-bytes.js';
 import { readScene } from './read-scene.js';
@@ -19,12 +19,7 @@ export async function readAsset(
   const { cmPerUnit } = settings;
   // A package is in centimetres by definition.
   if (cmPerUnit === undefined || asset.format === 'uasset') return { ...asset, settings };
-  return {
-    ...asset,
-    settings,
-    space: { ...asset.space, cmPerUnit },
-    notes: asset.notes?.filter((note) => !/\bunit\b/.test(note)),
-  };
+  return withUnit({ ...asset, settings }, cmPerUnit);
 }
 
 /** Whether the file and its buffers are still as they were read. */

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { TakeForgeError } from '../../core/errors.js';
+import { groupBy } from '../../core/group-by.js';
 import { counted, shortList } from '../../core/words.js';
 import { commonFolder, realPathOf } from './paths.js';
 import { hashOf, readBytes } from './read-bytes.js';
@@ -20,10 +21,8 @@ export type UndoIndex = ReadonlyMap<string, readonly UndoCopy[]>;
 /** The store as it stands now, or only what one run put in it. */
 export function indexUndoCopies(run?: string): UndoIndex {
   const own = run === undefined ? undefined : new Set(readJournal(run).map(({ copy }) => copy));
-  const index = new Map<string, UndoCopy[]>();
-  for (const copy of listUndoCopies())
-    if (own?.has(copy.name) ?? true) index.set(copy.pathHash, [...(index.get(copy.pathHash) ?? []), copy]);
-  return index;
+  const copies = listUndoCopies().filter(({ name }) => own?.has(name) ?? true);
+  return groupBy(copies, ({ pathHash }) => pathHash);
 }
 
 /** Takes back the last write to a file. Called again, it takes back the one before. False if there was none. */

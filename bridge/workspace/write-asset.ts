@@ -3,6 +3,7 @@ import { revise, unrevised } from '../../core/animation/revision.js';
 import type { Change } from '../../core/animation/transaction.js';
 import { TakeForgeError } from '../../core/errors.js';
 import type { Encoded, FormatId, WriteOptions as FormatOptions } from '../formats/format.js';
+import { isGlb } from '../formats/gltf/container.js';
 import { FORMAT_NAMES, formatByName, loadFormat, WRITABLE } from '../formats/index.js';
 import type { Asset } from './asset.js';
 import { relocate, type SideCopy } from './side-files.js';
@@ -25,7 +26,7 @@ export async function writeInPlace(
   if (changes.length === 0) return [];
   // A renamed file stays what it is.
   const named = extname(asset.path).toLowerCase();
-  const isText = asset.format === 'gltf' && asset.files[0].bytes.toString('latin1', 0, 4) !== 'glTF';
+  const isText = asset.format === 'gltf' && !isGlb(asset.files[0].bytes);
   const extension = isText
     ? '.gltf'
     : formatByName(asset.path) === asset.format && named !== '.gltf'

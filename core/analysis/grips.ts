@@ -18,7 +18,7 @@ import {
   type HandOffset,
 } from './hands.js';
 
-// Lengths here are body sizes, of about 90 cm on an adult.
+// Lengths here are body sizes, of about 85 cm on an adult.
 
 /** Samples a second. More show nothing new of a grip, and cost a long capture much memory. */
 const SAMPLE_RATE = 24;

@@ -45,7 +45,7 @@ interface LoopInput {
 }
 
 /** Fewer frames than this are poses, and have no seam. */
-const LEAST_FRAMES = 5;
+export const LEAST_FRAMES = 5;
 /** With fewer moving channels than this, a share of them says nothing. */
 const LEAST_CHANNELS = 3;
 /** A channel's range is measured on at most this many frames, so that the cost does not grow with the clip. */

@@ -3,7 +3,7 @@ import type { Playback } from '../animation/playback.js';
 import type { Body } from '../humanoid/body.js';
 import * as quat from '../math/quat.js';
 import { quantile, toDegrees } from '../math/scalar.js';
-import { movingAverage } from '../math/series.js';
+import { movingAverage, subtract } from '../math/series.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
 import { emptyPath, inPathSpace, setPoint, type Path, type Paths } from './contacts/paths.js';
@@ -80,7 +80,7 @@ export function measureSway(
   const strays = measureStrays(pathX, pathZ);
   const usual = quantile(strays, 0.75);
   if (usual < SWAY.least) return undefined;
-  const [onRootX, onRootZ] = [0, 2].map((axis) => hips[axis].map((at, frame) => at - path[axis][frame]));
+  const [onRootX, onRootZ] = [0, 2].map((axis) => subtract(hips[axis], path[axis]));
   const hipsSway = quantile(measureStrays(onRootX, onRootZ), 0.75);
   return hipsSway > Math.min(SWAY.hipsShare * usual, SWAY.stiff) ? undefined : { usual, strays };
 }

@@ -6,3 +6,9 @@ const PLACEHOLDER =
 export function displayName(clipName: string, fileName: string): string {
   return PLACEHOLDER.test(clipName) ? fileName : clipName;
 }
+
+/** The same, for a list of a file's clips. Among several, a placeholder follows the file's name to tell it apart. */
+export function listedName(clipName: string, fileName: string, clipCount: number): string {
+  const name = displayName(clipName, fileName);
+  return clipCount > 1 && clipName !== '' && name !== clipName ? `${name} (${clipName})` : name;
+}

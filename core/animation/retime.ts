@@ -6,8 +6,6 @@ import { decimate } from './low-pass.js';
 import { lastKeyAt, sampleKeys, valueKind, type ValueKind } from './sampling.js';
 import { timeRange } from './timeline.js';
 
-export type { ValueKind };
-
 /**
  * Maps `from` onto the times 0 to `seconds`, and cuts off the rest. Everything that the clip has goes along:
  * a host applies `retimeKeys` to the channels that only it knows, such as morph weights.

@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by.js';
 import type { Transform } from '../math/transform.js';
 import type { TranslationRetargeting } from './settings.js';
 
@@ -26,6 +27,11 @@ export interface Bone {
 
 /** Parents come before their children. */
 export type Skeleton = readonly Bone[];
+
+/** A node that is no joint may still be a bone: some rigs are made of plain nodes. */
+export function canBeBone({ kind }: Pick<Bone, 'kind'>): boolean {
+  return kind !== 'mesh' && kind !== 'object';
+}
 
 /** The bone, its parent, and so on to the top. Empty for -1. */
 export function lineage(skeleton: Skeleton, bone: number): number[] {
@@ -77,13 +83,7 @@ export function findBones(skeleton: Skeleton, name: string): number[] {
 }
 
 function indexByBaseName(skeleton: Skeleton): Map<string, number[]> {
-  const index = new Map<string, number[]>();
-  skeleton.forEach(({ name }, bone) => {
-    const { base } = splitName(name);
-    if (!index.has(base)) index.set(base, []);
-    index.get(base)!.push(bone);
-  });
-  return index;
+  return groupBy(skeleton.keys(), (bone) => splitName(skeleton[bone].name).base);
 }
 
 /** The bones in their order, but each after its parent. `findParent` gives them other parents than their own. */

@@ -1,5 +1,6 @@
 import type { BaselineEntry } from '../../schemas/generated/baseline.js';
 import type { CheckCode, Finding, Measured } from '../../schemas/generated/check-report.js';
+import { groupBy } from '../group-by.js';
 
 /** A baseline's entry, for a file that is known already. */
 export type Accepted = Omit<BaselineEntry, 'file'>;
@@ -37,9 +38,8 @@ export function pairEntries<Entry extends Accepted>(
   findings: readonly Finding[],
   entries: readonly Entry[],
 ): Map<Finding, Entry> {
-  const free = new Map<string, Entry[]>();
-  for (const entry of entries.toSorted((a, b) => size(a) - size(b)))
-    if (!free.get(kindOf(entry))?.push(entry)) free.set(kindOf(entry), [entry]);
+  const smallestFirst = entries.toSorted((a, b) => size(a) - size(b));
+  const free = groupBy(smallestFirst, kindOf);
 
   const pairs = new Map<Finding, Entry>();
   const largestFirst = findings.filter(isFault).sort((a, b) => size(toAccepted(b)) - size(toAccepted(a)));

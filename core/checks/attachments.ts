@@ -6,7 +6,7 @@ import { labelBones } from '../humanoid/names.js';
 import { findBodyChain, findControls, findHand } from '../humanoid/parts.js';
 import * as vec3 from '../math/vec3.js';
 import type { Vec3 } from '../math/vec3.js';
-import { findEpisodes, inCm, joined, findPeak, measureFrames, spoken, type Fault } from './fault.js';
+import { findEpisodes, inCm, mergeEpisodes, findPeak, measureFrames, spoken, type Fault } from './fault.js';
 import { trackOffset } from './parts.js';
 import type { ClipContext, Humanoid } from './context.js';
 
@@ -62,7 +62,7 @@ export function findAttachmentDrift(context: Humanoid<ClipContext>): Fault[] {
     if (!grip) return [];
 
     const gapsCm = measureGaps(playback, bone, grip).map((gap) => gap * space.cmPerUnit);
-    const episode = joined(findEpisodes(playback.times, gapsCm, DRIFT * sizeCm));
+    const episode = mergeEpisodes(findEpisodes(playback.times, gapsCm, DRIFT * sizeCm));
     if (!episode) return [];
     drifting.add(bone);
     const measured = inCm(episode.peak);

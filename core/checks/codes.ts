@@ -112,3 +112,8 @@ export const ALL_CODES = Object.keys(CODES) as CheckCode[];
 export function nameRepair({ repair }: Pick<Finding, 'repair'>): string {
   return repair ? `${repair} repairs it.` : 'No tool repairs it.';
 }
+
+/** The codes whose usual repair is this tool. */
+export function codesRepairedBy(tool: string): CheckCode[] {
+  return ALL_CODES.filter((code) => CODES[code].repair === tool);
+}

@@ -1,4 +1,4 @@
-import { lineage } from '../animation/skeleton.js';
+import { canBeBone, lineage } from '../animation/skeleton.js';
 import { findControls } from '../humanoid/parts.js';
 import type { Fault } from './fault.js';
 import { isGameIkBone } from './parts.js';
@@ -28,10 +28,7 @@ export function findScaledArmatures({ skeleton, body }: RigContext): Fault[] {
 export function findControlBones(context: RigContext): Fault[] {
   const { skeleton } = context;
   return findControls(context)
-    .filter(
-      (bone) =>
-        skeleton[bone].kind !== 'mesh' && skeleton[bone].kind !== 'object' && !isGameIkBone(context, bone),
-    )
+    .filter((bone) => canBeBone(skeleton[bone]) && !isGameIkBone(context, bone))
     .map((bone) => ({
       code: 'export-bones',
       bone,

@@ -49,7 +49,7 @@ export function findEpisodes(times: Numbers, values: Float64Array, limit: number
 }
 
 /** Several episodes as one, from the start of the first to the end of the last. */
-export function joined(episodes: readonly Episode[]): Episode | undefined {
+export function mergeEpisodes(episodes: readonly Episode[]): Episode | undefined {
   if (episodes.length === 0) return undefined;
   const worst = episodes.reduce((a, b) => (b.peak > a.peak ? b : a));
   const [{ first }, { last }] = [episodes[0].seconds, episodes[episodes.length - 1].seconds];
@@ -74,6 +74,11 @@ export function measureFrames(
     for (let frame = 0; frame < window.times.length; frame++) values[firstFrame + frame] = read(frame);
   }
   return values;
+}
+
+/** The span of a fault that is on one frame. */
+export function atTime(time: number): Span {
+  return { first: time, last: time, worst: time };
 }
 
 export const inCm = (value: number): Measured => ({ value: round(value, 2), unit: 'cm' });

@@ -1,24 +1,17 @@
-import type { Analysis } from '../analysis/analysis.js';
 import { SIDES, type Side } from '../humanoid/body.js';
-import { floorHeights } from '../analysis/floor.js';
-import { eitherPart } from '../analysis/contacts/detect.js';
-import { ownSteps, takesSteps, type Gait } from '../analysis/contacts/gait.js';
-import { measureExtent, pointAt, soleHeights } from '../analysis/contacts/paths.js';
+import { ownSteps, type Gait } from '../analysis/contacts/gait.js';
+import { measureExtent, pointAt } from '../analysis/contacts/paths.js';
 import { toDegrees } from '../math/scalar.js';
-import { addScaled, findRuns, lesser, minMax, subtract } from '../math/series.js';
+import { addScaled, lesser, minMax, subtract } from '../math/series.js';
 import * as vec3 from '../math/vec3.js';
 import { findEpisodes, inCm, spoken, type Episode, type Fault } from './fault.js';
-import { AIRBORNE, onStandingLevel, standsOrSteps } from './footing.js';
+import { AIRBORNE } from './footing.js';
 import { findLevels } from './levels.js';
 import type { ClipContext, Humanoid } from './context.js';
+import { findPlants } from './plants.js';
 
 /** How far from the ground a planted sole may be, in body sizes. */
 const HEIGHT = 0.04;
-/**
- * A foot stands, at any height, if for `seconds` its height varies by less than `legs`, its heel and ball are within
- * `tilt` of level, and its hip is `hipAbove` over it. Lengths are leg lengths.
- */
-const STANDING = { seconds: 0.15, legs: 0.01, tilt: 0.05, hipAbove: 0.6 };
 
 /** A clip's only dip under the floor is seen at `times` the usual depth, if it lasts less than `seconds`. */
 const LONE_DIP = { seconds: 0.25, times: 1.6 };
@@ -42,30 +35,6 @@ interface Sighting extends Episode {
   readonly bone: number;
   /** The size of a warning, in body sizes. */
   readonly visible: number;
-}
-
-/** Where the feet stand, on each frame of `gait.paths` and for each of `SIDES`. Heights are in leg lengths. */
-export interface Plants {
-  readonly gait: Gait;
-  readonly floors: Float64Array;
-  /** The sole's lowest point, above the floor. */
-  readonly soles: readonly Float64Array[];
-  /** The least of those in a plant, and NaN where the foot is not planted. */
-  readonly heights: readonly Float64Array[];
-}
-
-/** Undefined with no plant, or only far above the floor: the body flies, swims or falls, and the game decides how high. */
-export function findPlants(analysis: Analysis): Plants | undefined {
-  const standing = onStandingLevel(analysis);
-  const { gait } = standing;
-  const floors = floorHeights(analysis.floor, gait.paths);
-  const soles = SIDES.map((side) => subtract(soleHeights(gait.paths[side]), floors));
-  const trustsContacts = standing === analysis || standsOrSteps(gait);
-  const heights = SIDES.map((side, i) => plantHeights(gait, side, soles[i], soles[1 - i], trustsContacts));
-  const { first, end } = ownSteps(gait);
-  const lowest = Math.min(...heights.map((each) => minMax(each, first, end)[0]));
-  if (lowest === Infinity || (lowest > AIRBORNE && !takesSteps(gait.planted))) return undefined;
-  return { gait, floors, soles, heights };
 }
 
 /** `HEIGHT` in leg lengths. */
@@ -98,10 +67,11 @@ export function findHeightFaults(context: Humanoid<ClipContext>): Fault[] {
       (episode) => episode.peak - sunk > (isFolded(episode) ? limit / 4 : limit),
     );
     const floats = findEpisodes(times, subtract(plants[i], above), limit).map((episode) => {
-      // A plant has one height, that of its lowest frame.
+      // A plant has one height, that of its lowest frame. Where the floor moves, the float may end before that frame.
       const lowest =
         soles[i].indexOf(plants[i][episode.at], first + times.indexOf(episode.seconds.first)) - first;
-      return { ...episode, seconds: { ...episode.seconds, worst: times[lowest] ?? episode.seconds.worst } };
+      const worst = times[lowest] <= episode.seconds.last ? times[lowest] : episode.seconds.worst;
+      return { ...episode, seconds: { ...episode.seconds, worst } };
     });
     return [
       ...floats.map((episode) => ({
@@ -164,32 +134,4 @@ function measureFold(leg: Gait['paths'][Side], frame: number): number {
   const [heel, ball, tip] = [leg.heel, leg.ball, leg.tip].map((path) => pointAt(path, frame));
   const [foot, toe] = [vec3.normalize(vec3.subtract(ball, heel)), vec3.normalize(vec3.subtract(tip, ball))];
   return toe[1] < foot[1] ? toDegrees(vec3.angle(foot, toe)) : 0;
-}
-
-/** On each frame of a plant, the sole's least height above the floor in it. NaN where the foot is not planted. */
-function plantHeights(
-  gait: Gait,
-  side: Side,
-  sole: Float64Array,
-  otherSole: Float64Array,
-  trustsContacts: boolean,
-): Float64Array {
-  const {
-    times,
-    [side]: { hip, heel, ball },
-  } = gait.paths;
-  const heights = new Float64Array(times.length).fill(NaN);
-  for (const { first, end } of trustsContacts ? findRuns(eitherPart(gait.planted[side])) : []) {
-    heights.fill(minMax(sole, first, end)[0], first, end + 1);
-  }
-  const bears = (frame: number): boolean =>
-    Math.abs(heel[1][frame] - ball[1][frame]) < STANDING.tilt &&
-    hip[1][frame] - Math.min(heel[1][frame], ball[1][frame]) > STANDING.hipAbove &&
-    sole[frame] < otherSole[frame] + STANDING.tilt;
-  for (let first = 0, end = 0; first < times.length; first = Math.max(end, first + 1)) {
-    end = first;
-    while (end < times.length && bears(end) && Math.abs(sole[end] - sole[first]) < STANDING.legs) end++;
-    if (times[end - 1] - times[first] >= STANDING.seconds) heights.fill(sole[first], first, end);
-  }
-  return heights;
 }

@@ -17,13 +17,30 @@ import {
   driftLimitDegrees,
   startsAtRest,
 } from '../solvers/follow/state.js';
-import { findEpisodes, inCm, inDegrees, joined, measureFrames, spoken, type Fault } from './fault.js';
+import {
+  findEpisodes,
+  inCm,
+  inDegrees,
+  mergeEpisodes,
+  measureFrames,
+  spoken,
+  type Episode,
+  type Fault,
+} from './fault.js';
 import type { ClipContext, RigContext } from './context.js';
 
 /** In body sizes. A parked hand's IK bone is much further off than this. */
 const NEAR_HAND = 0.12;
 /** A shorter clip is a pose, such as one of an aim offset. */
 const POSE_SECONDS = 0.5;
+
+/** An IK bone that is off its driver. */
+interface Stray extends Episode {
+  readonly link: Link;
+  readonly measured: Measured;
+  /** `up to 4.0 cm from foot_l` */
+  readonly howFar: string;
+}
 
 export function findNamingFaults(context: RigContext): Fault[] {
   const { pairs, ambiguity } = matchPairs(context);
@@ -81,65 +98,76 @@ function checkCharacter(context: ClipContext, links: readonly Link[]): Fault[] {
     const hands = links.filter(({ upstream }) => upstream.includes(link));
     return splitName(link.rule.bone).base === 'ik_hand_gun' && hands.length > 0 && hands.every(isInSync);
   };
-  const faults = links
+  const strays = links
     .filter((link) => !isInSync(link) && !isOffsetGun(link))
-    .flatMap((link) => locateFault(context, playback, link, states.get(link)!.state === 'parked'));
-  return softenKeyedHands(context, playback, faults);
+    .flatMap((link) => measureStray(context, playback, link) ?? []);
+  const still = strays.filter(({ link }) => states.get(link)!.state === 'parked');
+  const keyedAs = findKeyedHands(context, playback, still);
+  return strays.map((stray): Fault => {
+    const { link, seconds, measured, howFar } = stray;
+    const found = { bone: link.bone, seconds, measured };
+    if (!still.includes(stray))
+      return {
+        ...found,
+        code: 'ik-drift',
+        says: `drifts ${howFar}.`,
+        isMinor: isSmall(context, playback, stray),
+      };
+    return keyedAs
+      ? { ...found, code: 'ik-drift', says: `holds still ${howFar}.`, isMinor: keyedAs === 'near' }
+      : { ...found, code: 'ik-parked', says: `is parked, ${howFar}.` };
+  });
 }
 
 /**
  * A retarget parks the feet too. Where only the hands' IK bones hold still, they were keyed so if they are near their
  * hands, as in an aiming pose, or if the clip is a pose that has moved them.
  */
-function softenKeyedHands({ skeleton, sizeCm }: ClipContext, playback: Playback, faults: Fault[]): Fault[] {
-  const parked = faults.filter(({ code }) => code === 'ik-parked');
-  if (!parked.every(({ bone }) => /hand/.test(splitName(skeleton[bone!].name).base))) return faults;
-  const areNear = parked.every(
-    ({ measured }) => measured.unit === 'cm' && measured.value < NEAR_HAND * sizeCm,
-  );
+function findKeyedHands(
+  { skeleton, sizeCm }: ClipContext,
+  playback: Playback,
+  still: readonly Stray[],
+): 'near' | 'posed' | undefined {
+  if (!still.every(({ link }) => /hand/.test(splitName(skeleton[link.bone].name).base))) return undefined;
+  if (still.every(({ measured }) => measured.unit === 'cm' && measured.value < NEAR_HAND * sizeCm))
+    return 'near';
   const isPose = playback.times[playback.times.length - 1] - playback.times[0] < POSE_SECONDS;
-  if (!areNear && !(isPose && parked.some(({ bone }) => !startsAtRest(playback, bone!)))) return faults;
-  return faults.map((fault) =>
-    parked.includes(fault)
-      ? {
-          ...fault,
-          code: 'ik-drift',
-          says: fault.says.replace('is parked,', 'holds still'),
-          isMinor: areNear,
-        }
-      : fault,
-  );
+  return isPose && still.some(({ link }) => !startsAtRest(playback, link.bone)) ? 'posed' : undefined;
 }
 
 /** When the bone is off its driver, and how far: in distance, else in angle, else in scale. */
-function locateFault(context: ClipContext, playback: Playback, link: Link, isParked: boolean): Fault[] {
+function measureStray(context: ClipContext, playback: Playback, link: Link): Stray | undefined {
   const figures: [limit: number, read: (gap: Gap) => number, inUnit: (value: number) => Measured][] = [
     [driftLimitCm(context), (gap) => gap.distance * context.space.cmPerUnit, inCm],
     [driftLimitDegrees(context), (gap) => gap.degrees, inDegrees],
     [DRIFT_LIMITS.scale, (gap) => gap.scale, (value) => ({ value: round(value, 3), unit: 'ratio' })],
   ];
   for (const [least, read, inUnit] of figures) {
-    const episode = joined(findEpisodes(playback.times, measureGaps(playback, link, read), least));
+    const episode = mergeEpisodes(findEpisodes(playback.times, measureGaps(playback, link, read), least));
     if (!episode) continue;
     const measured = inUnit(episode.peak);
     const amount = measured.unit === 'ratio' ? `${round(100 * episode.peak, 0)}% in scale` : spoken(measured);
-    const gap = `up to ${amount} from ${context.skeleton[link.driver].name}`;
-    const { ikDrift, ikDriftDegrees } = context.limits;
-    const limit = { cm: ikDrift * context.sizeCm, degrees: ikDriftDegrees }[measured.unit as string] ?? 0;
-    const isSmall =
-      episode.peak < limit &&
-      !(
-        measured.unit === 'cm' &&
-        measureGaps(playback, link, (gap) => gap.degrees).some((gap) => gap > ikDriftDegrees)
-      );
-    const found = { bone: link.bone, seconds: episode.seconds, measured };
-    return [
-      isParked
-        ? { ...found, code: 'ik-parked', says: `is parked, ${gap}.` }
-        : { ...found, code: 'ik-drift', says: `drifts ${gap}.`, isMinor: isSmall },
-    ];
+    return {
+      ...episode,
+      link,
+      measured,
+      howFar: `up to ${amount} from ${context.skeleton[link.driver].name}`,
+    };
   }
-  return [];
+  return undefined;
+}
+
+/** A drift is too small to see only if it is so in both distance and angle. One in scale never is. */
+function isSmall(
+  { limits, sizeCm }: ClipContext,
+  playback: Playback,
+  { link, measured, peak }: Stray,
+): boolean {
+  if (measured.unit !== 'cm') return measured.unit === 'degrees' && peak < limits.ikDriftDegrees;
+  return (
+    peak < limits.ikDrift * sizeCm &&
+    !measureGaps(playback, link, (gap) => gap.degrees).some((degrees) => degrees > limits.ikDriftDegrees)
+  );
 }
 
 function measureGaps(playback: Playback, link: Link, figure: (gap: Gap) => number): Float64Array {

@@ -5,7 +5,7 @@ import { SIDES } from '../humanoid/body.js';
 import { findBodyChain } from '../humanoid/parts.js';
 import { round } from '../math/scalar.js';
 import type { ClipContext } from './context.js';
-import type { Fault } from './fault.js';
+import { atTime, type Fault } from './fault.js';
 
 /** A length within this share of a frame of a whole number is whole. */
 const WHOLE_FRAME = 0.05;
@@ -23,7 +23,7 @@ export function findPartialFrame({ analysis: { grid }, take: { clip } }: ClipCon
   return [
     {
       code: 'partial-frame',
-      seconds: { first: grid.end, last: grid.end, worst: grid.end },
+      seconds: atTime(grid.end),
       measured: { value: round(frames, 2), unit: 'frames' },
       says: `The clip is ${frames.toFixed(2)} frames long at ${rate} a second, and Unreal imports only whole frames.`,
       repairOptions: { fps: rate },

@@ -1,7 +1,7 @@
 import { sampleVisibleChannels } from '../analysis/channels.js';
 import * as vec3 from '../math/vec3.js';
 import type { ClipContext } from './context.js';
-import { inChannelUnit, spoken, type Fault } from './fault.js';
+import { atTime, inChannelUnit, spoken, type Fault } from './fault.js';
 import { isLimb } from './parts.js';
 
 /** No more bones than this are listed for one seam. */
@@ -13,7 +13,7 @@ export function findLoopSeams(context: ClipContext): Fault[] {
   const { analysis, limits, sizeCm } = context;
   const { loop, grid } = analysis;
   if (!loop.loops) return [];
-  const seconds = { first: grid.end, last: grid.end, worst: grid.end };
+  const seconds = atTime(grid.end);
   const faults = loop.gaps.map(({ track, size }): Fault => {
     const measured = inChannelUnit(track.channel, size);
     const limit = track.channel === 'rotation' ? limits.seamDegrees : limits.seamDistance * sizeCm;
@@ -53,7 +53,7 @@ export function findSeamKinks(context: ClipContext): Fault[] {
     faults.push({
       code: 'loop-velocity',
       bone: track.bone,
-      seconds: { first: grid.end, last: grid.end, worst: grid.end },
+      seconds: atTime(grid.end),
       measured: { value: speed, unit: 'degrees/s' },
       says: `changes its speed by ${speed}° a second where the loop begins again.`,
       isMinor: speed < limits.seamSpeed || kink < STANDS_OUT.seen * within,

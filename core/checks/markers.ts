@@ -3,10 +3,11 @@ import { eitherPart } from '../analysis/contacts/detect.js';
 import { isNamedAsGait } from '../analysis/loop.js';
 import type { Marker } from '../animation/clip.js';
 import { SIDES, type Side } from '../humanoid/body.js';
+import { splitWords } from '../humanoid/names.js';
 import { findRuns } from '../math/series.js';
 import { shortList } from '../words.js';
 import type { ClipContext, Humanoid } from './context.js';
-import type { Fault } from './fault.js';
+import { atTime, type Fault } from './fault.js';
 
 /** Seconds. A marker this near a contact is on it. */
 const ON_CONTACT = 0.1;
@@ -55,7 +56,7 @@ function findDisorder({ analysis }: Humanoid<ClipContext>, steps: readonly Marke
   const names = SIDES.map((side) => steps.find(({ name }) => sideOf(name) === side)?.name);
   const fault = ({ seconds: time }: Marker, count: number, says: string): Fault => ({
     code: 'marker-order',
-    seconds: { first: time, last: time, worst: time },
+    seconds: atTime(time),
     measured: { value: count, unit: 'markers' },
     says,
     // A start or a stop may shuffle, and is not blended in step.
@@ -100,10 +101,8 @@ function findLastToLand({ gait }: Analysis, seconds: number): Side | undefined {
 
 /** `L`, `Left`, `LeftFoot`, `Foot_L`, and their kin. */
 function sideOf(markerName: string): Side | undefined {
-  const words = markerName
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .split(/[^a-z]+/);
-  const isStep = words.every((word) => /^(l|r|left|right|foot|plant|step|down|)$/.test(word));
+  // A marker has no namespace, so `Weapon:Left` keeps its first word.
+  const words = splitWords(markerName.replace(/[:|]/g, ' '));
+  const isStep = words.every((word) => /^(l|r|left|right|foot|plant|step|down|\d+)$/.test(word));
   return isStep ? SIDES.find((side) => words.includes(side) || words.includes(side[0])) : undefined;
 }

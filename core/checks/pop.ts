@@ -1,5 +1,6 @@
 import { findPops, type Pop } from '../analysis/pops.js';
 import { isWithin } from '../animation/skeleton.js';
+import { groupBy } from '../group-by.js';
 import { labelBones } from '../humanoid/names.js';
 import type { ClipContext } from './context.js';
 import { inChannelUnit, spoken, type Fault } from './fault.js';
@@ -19,9 +20,7 @@ export function findPopFaults(context: ClipContext): Fault[] {
 }
 
 export function judgePops(context: ClipContext, pops: readonly Pop[]): Fault[] {
-  const byFrame = new Map<number, Pop[]>();
-  for (const pop of pops) if (!byFrame.get(pop.frame)?.push(pop)) byFrame.set(pop.frame, [pop]);
-  return [...byFrame]
+  return [...groupBy(pops, ({ frame }) => frame)]
     .sort(([a], [b]) => a - b)
     .flatMap(([, all]) => {
       const faults = all

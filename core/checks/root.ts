@@ -6,7 +6,16 @@ import { median } from '../math/scalar.js';
 import { minMax } from '../math/series.js';
 import * as vec3 from '../math/vec3.js';
 import type { ClipContext, Humanoid } from './context.js';
-import { findEpisodes, findPeak, inCm, inDegrees, joined, spoken, type Fault } from './fault.js';
+import {
+  atTime,
+  findEpisodes,
+  findPeak,
+  inCm,
+  inDegrees,
+  mergeEpisodes,
+  spoken,
+  type Fault,
+} from './fault.js';
 import { AIRBORNE, onStandingLevel, standsOrSteps, takesFloorAlong } from './footing.js';
 
 // An engine takes the root's motion for the capsule's. So a root is level, on the floor, and starts at the origin.
@@ -36,7 +45,7 @@ export function findRootFaults(context: Humanoid<ClipContext>): Fault[] {
 }
 
 function findTilt({ analysis, limits }: Humanoid<ClipContext>): Fault | undefined {
-  const episode = joined(
+  const episode = mergeEpisodes(
     findEpisodes(analysis.paths.times, analysis.rootPath!.tilts, NOTE_SHARE * limits.rootTilt),
   );
   if (!episode) return undefined;
@@ -102,7 +111,7 @@ function findOffset({
   const [measured, time] = [inCm(cm), paths.times[first]];
   return {
     code: 'root-offset',
-    seconds: { first: time, last: time, worst: time },
+    seconds: atTime(time),
     measured,
     says: `starts ${spoken(measured)} from the origin.`,
     // A whole rig that stands to one side of its scene was put there.

@@ -1,6 +1,6 @@
 import { Analysis } from '../analysis/analysis.js';
 import { isMoving } from '../animation/clip.js';
-import { findBones, lineage, splitName, type Skeleton } from '../animation/skeleton.js';
+import { canBeBone, findBones, lineage, splitName, type Skeleton } from '../animation/skeleton.js';
 import type { Rig } from '../animation/take.js';
 import { findBodyChain } from '../humanoid/parts.js';
 import { shortList } from '../words.js';
@@ -14,12 +14,11 @@ const essentials = new WeakMap<Skeleton, ReadonlySet<number>>();
 export function findSkeletonMismatch({ skeleton, clips, projectSkeleton: project }: RigContext): Fault[] {
   if (!project || project.skeleton === skeleton) return [];
   const isIn = (other: Skeleton, name: string): boolean => findBones(other, splitName(name).base).length > 0;
-  const isBone = ({ kind }: Skeleton[number]): boolean => kind !== 'mesh' && kind !== 'object';
   const shared = skeleton.flatMap(({ name }, bone) => (isIn(project.skeleton, name) ? bone : []));
   // Nodes above the skeleton, and Blender's leaves, are no bones to an importer.
   const above = new Set(shared.length > 0 ? lineage(skeleton, skeleton[shared[0]].parent) : []);
   const extra = skeleton.flatMap((each, bone) =>
-    isBone(each) && !shared.includes(bone) && !above.has(bone) && !/_end$/.test(each.name) ? bone : [],
+    canBeBone(each) && !shared.includes(bone) && !above.has(bone) && !/_end$/.test(each.name) ? bone : [],
   );
   const moving = new Set(
     clips.flatMap(({ tracks }) =>
@@ -31,7 +30,7 @@ export function findSkeletonMismatch({ skeleton, clips, projectSkeleton: project
     (bone) => project.skeleton[bone].kind !== 'joint',
   );
   const lacking = project.skeleton.flatMap((each, bone) =>
-    isBone(each) && !aboveProject.includes(bone) && !isIn(skeleton, each.name) ? bone : [],
+    canBeBone(each) && !aboveProject.includes(bone) && !isIn(skeleton, each.name) ? bone : [],
   );
   const needed = lacking.filter((bone) => findEssentialBones(project).has(bone));
   const names = (of: Skeleton, first: readonly number[], all: readonly number[]): string[] =>

@@ -6,7 +6,15 @@ import { SIDES, type Side } from '../humanoid/body.js';
 import { labelBones, says } from '../humanoid/names.js';
 import { findControls } from '../humanoid/parts.js';
 import * as vec3 from '../math/vec3.js';
-import { findEpisodes, inCm, joined, measureFrames, spoken, type Episode, type Fault } from './fault.js';
+import {
+  findEpisodes,
+  inCm,
+  mergeEpisodes,
+  measureFrames,
+  spoken,
+  type Episode,
+  type Fault,
+} from './fault.js';
 import { isGameIkBone, trackOffset } from './parts.js';
 import type { ClipContext, Humanoid } from './context.js';
 
@@ -80,5 +88,5 @@ function departure(
     const offsetAt = trackOffset(window, control, from);
     return (frame) => vec3.distance(offsetAt(frame), begin) * space.cmPerUnit;
   });
-  return joined(findEpisodes(playback.times, cm, MOVES * sizeCm));
+  return mergeEpisodes(findEpisodes(playback.times, cm, MOVES * sizeCm));
 }

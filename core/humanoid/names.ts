@@ -64,7 +64,7 @@ export function says(label: Label, ...words: string[]): boolean {
   return label.words.some((word) => words.includes(word));
 }
 
-function splitWords(name: string): string[] {
+export function splitWords(name: string): string[] {
   const base = name.slice(Math.max(name.lastIndexOf('|'), name.lastIndexOf(':')) + 1);
   return translateMmd(base)
     .replace(/([a-z])([A-Z])/g, '$1 $2')

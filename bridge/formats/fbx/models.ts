@@ -80,11 +80,6 @@ function classify({ subtype }: FbxObject): Bone['kind'] {
   return /Camera|Light|Effector|Marker/.test(subtype) ? 'object' : undefined;
 }
 
-/** A node that is no joint may still be a bone: some rigs are made of plain nodes. */
-export function canBeBone({ kind }: Pick<Bone, 'kind'>): boolean {
-  return kind !== 'mesh' && kind !== 'object';
-}
-
 export function readModel(object: FbxObject, parent: number, properties: Properties): Model {
   const vector = (name: string): Vec3 => properties.vector(name, vec3.ZERO);
   const isActive =

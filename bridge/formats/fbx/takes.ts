@@ -1,9 +1,10 @@
 import { CHANNELS, type Channel, type TimeRange } from '../../../core/animation/clip.js';
+import { canBeBone } from '../../../core/animation/skeleton.js';
 import type { Allowance } from './allowance.js';
 import type { CurveReader } from './curve-reader.js';
 import type { Curve } from './curve.js';
 import type { Contribution, Layer } from './layers.js';
-import { canBeBone, type Model } from './models.js';
+import type { Model } from './models.js';
 import { findSources, type FbxObject, type Objects } from './objects.js';
 import type { Settings } from './settings.js';
 

@@ -1,6 +1,7 @@
 // What a file holds beyond its scene, and what reading it guessed or did not apply, in words for the user.
 import type { Scene } from '../../../core/animation/take.js';
 import { shortList } from '../../../core/words.js';
+import { UNIT_NOTE } from '../format.js';
 import { findPointer, findTarget } from './animations.js';
 import { describeUnreadRecord } from './clip-record.js';
 import { isObject, type GltfJson } from './json.js';
@@ -37,8 +38,7 @@ export function listReadingNotes({ space, skeleton, clips }: Scene): string[] {
   const constrained = skeleton.filter((bone) => bone.isConstrained).map(({ name }) => `"${name}"`);
   const named = shortList(constrained, 3);
   return [
-    space.cmPerUnit === 1 &&
-      'glTF is in metres by rule, but these bones are longer than 4 units, so they were taken to be in centimetres.',
+    space.cmPerUnit === 1 && UNIT_NOTE,
     constrained.length > 0 &&
       `Constraints (VRMC_node_constraint) are not evaluated: a VRM player may move ${named} differently.`,
     ...clips

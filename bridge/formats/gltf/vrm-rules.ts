@@ -1,5 +1,6 @@
 // What the VRMC_vrm and VRMC_vrm_animation 1.0 specifications allow a file to hold.
-import { isMoving, slotOf, widthOf, type Clip, type Track } from '../../../core/animation/clip.js';
+import { holdsRest } from '../../../core/animation/at-rest.js';
+import { isMoving, slotOf, type Clip, type Track } from '../../../core/animation/clip.js';
 import { lineage, type Skeleton } from '../../../core/animation/skeleton.js';
 import { TakeForgeError } from '../../../core/errors.js';
 import type { Draft } from './draft.js';
@@ -62,14 +63,7 @@ export function applyVrmAnimationRules(skeleton: Skeleton, clip: Clip, before?: 
     if (role === undefined) return false;
     return EYES.includes(role) || channel === 'scale' || (channel === 'translation' && role !== 'hips');
   };
-  const isAtRest = (track: Track): boolean => {
-    const width = widthOf(track.channel);
-    const first = track.values.subarray(track.interpolation === 'cubic' ? width : 0);
-    const rest = skeleton[track.bone].rest[track.channel];
-    const matches = (sign: number): boolean =>
-      rest.every((value, i) => Math.abs(sign * first[i] - value) <= REST_TOLERANCE);
-    return !isMoving(track) && (matches(1) || (track.channel === 'rotation' && matches(-1)));
-  };
+  const isAtRest = (track: Track): boolean => holdsRest(track, skeleton[track.bone].rest, REST_TOLERANCE);
   const tolerated = new Set(
     before?.tracks.filter((track) => isForbidden(track) && !isAtRest(track)).map(slotOf),
   );

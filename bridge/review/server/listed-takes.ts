@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import { displayName } from '../../../core/animation/clip-names.js';
+import { listedName } from '../../../core/animation/clip-names.js';
 import { isOutstanding } from '../../../core/checks/accepted.js';
 import { checkRig } from '../../../core/checks/check.js';
 import type { ListedFault, ListedTake } from '../../../schemas/generated/review-listing.js';
@@ -28,11 +28,9 @@ export function toReviewTakes(asset: Asset, stores: ReviewTake['stores']): Named
     const earlier = namesakes.get(clip.name) ?? 0;
     namesakes.set(clip.name, earlier + 1);
     if (settings?.isExcluded(clip.name)) return [];
-    const name = displayName(clip.name, fileName);
     return {
       id: `${earlier}:${clip.name}`,
-      // Several placeholders in one file would all read alike.
-      name: clips.length > 1 && name !== clip.name && clip.name ? `${name} (${clip.name})` : name,
+      name: listedName(clip.name, fileName, clips.length),
       take: { space, skeleton, fingerprint, clip: { ...clip, extras: undefined } },
       clip: index,
       stated: settings?.optionsFor(clip.name) ?? {},

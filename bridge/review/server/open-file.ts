@@ -3,7 +3,7 @@ import { TakeForgeError } from '../../../core/errors.js';
 import type { FileSettings } from '../../../core/pipeline/settings.js';
 import type { BoneMap } from '../../../schemas/generated/bone-map.js';
 import { loadFormat } from '../../formats/index.js';
-import type { Asset } from '../../workspace/asset.js';
+import { withUnit, type Asset } from '../../workspace/asset.js';
 import type { Input } from '../../workspace/inputs.js';
 import { loadBaseline } from '../../workspace/project/baseline.js';
 import { findBaselinePath, findProjectFile } from '../../workspace/project/find.js';
@@ -31,13 +31,9 @@ export async function openFile(
   const project = (await findSettingsFingerprint(path))(path);
   const read = await readAsset(path, { skeletons: !isFound });
   const asset: Asset = {
-    ...read,
+    ...(cmPerUnit ? withUnit(read, cmPerUnit) : read),
     fingerprint: [read.fingerprint, project, cmPerUnit].join(';'),
     settings: map ? withMap(read.settings, map) : read.settings,
-    ...(cmPerUnit && {
-      space: { ...read.space, cmPerUnit },
-      notes: read.notes?.filter((note) => !/\bunit\b/.test(note)),
-    }),
   };
   const stores = asset.format === 'fbx' ? [...(await loadFormat('fbx')).supports] : undefined;
   return { asset, takes: toReviewTakes(asset, stores) };

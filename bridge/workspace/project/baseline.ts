@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { dirname, posix, relative, resolve, sep } from 'node:path';
+import { dirname, posix, resolve } from 'node:path';
 import { TakeForgeError } from '../../../core/errors.js';
 import { baselineFileSchema, type BaselineEntry } from '../../../schemas/generated/baseline.js';
+import { groupBy } from '../../../core/group-by.js';
 import { parseJson } from '../../formats/json-file.js';
 import { readText } from '../document-files.js';
-import { isInside, realPathOf } from '../paths.js';
+import { isInside, portablePath, realPathOf } from '../paths.js';
 import { currentFingerprint, type ReadFile } from '../read-bytes.js';
 import { naming } from '../system-errors.js';
 import { newRunId } from '../undo-store.js';
@@ -18,24 +19,23 @@ const WRITE_ATTEMPTS = 5;
 
 /** A file of accepted findings. One that does not exist yet accepts none. */
 export class Baseline {
-  private readonly byFile = new Map<string, BaselineEntry[]>();
+  private readonly byFile: ReadonlyMap<string, readonly BaselineEntry[]>;
 
   constructor(
     readonly path: string,
     readonly entries: readonly BaselineEntry[] = [],
     readonly file?: ReadFile,
   ) {
-    for (const entry of entries)
-      if (!this.byFile.get(foldName(entry.file))?.push(entry)) this.byFile.set(foldName(entry.file), [entry]);
+    this.byFile = groupBy(entries, (entry) => foldName(entry.file));
   }
 
   /** What its entries call a file. It is the same on every machine that has both in one tree. */
   nameOf(file: string): string {
     const folder = dirname(this.path);
     const steps = isInside(folder, file)
-      ? relative(folder, file)
-      : relative(realPathOf(folder), realPathOf(file));
-    return steps.replaceAll(sep, '/').normalize();
+      ? portablePath(folder, file)
+      : portablePath(realPathOf(folder), realPathOf(file));
+    return steps.normalize();
   }
 
   pathOf({ file }: BaselineEntry): string {

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { FileSettings } from '../../../core/pipeline/settings.js';
+import { ancestors } from '../paths.js';
 import { quietly } from '../system-errors.js';
-import { ancestors } from '../unreal/project.js';
 import type { Project } from './project.js';
 
 export const PROJECT_FILE = 'takeforge.json';

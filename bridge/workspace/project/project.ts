@@ -1,4 +1,4 @@
-import { dirname, parse, relative, resolve, sep } from 'node:path';
+import { dirname, parse, resolve } from 'node:path';
 import { displayName } from '../../../core/animation/clip-names.js';
 import { TakeForgeError } from '../../../core/errors.js';
 import type { Options } from '../../../core/options.js';
@@ -10,6 +10,7 @@ import {
 } from '../../../schemas/generated/takeforge.js';
 import { readDocument, readText } from '../document-files.js';
 import { parseJson } from '../../formats/json-file.js';
+import { portablePath } from '../paths.js';
 import { currentFingerprint, type ReadFile } from '../read-bytes.js';
 import { readScene } from '../read-scene.js';
 import { naming } from '../system-errors.js';
@@ -44,7 +45,7 @@ export class Project {
   /** What patterns are matched against: the path from the project's folder, and for a package its /Game/… path. */
   namesOf(file: string): string[] {
     const assetPath = /\.uasset$/i.test(file) && toAssetPath(file);
-    return [relative(dirname(this.path), file).replaceAll(sep, '/'), ...(assetPath ? [assetPath] : [])];
+    return [portablePath(dirname(this.path), file), ...(assetPath ? [assetPath] : [])];
   }
 
   settingsFor(file: string): FileSettings {

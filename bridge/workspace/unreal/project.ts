@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, type Dirent } from 'node:fs';
 import { basename, dirname, join, parse, resolve, sep } from 'node:path';
 import { decodeText } from '../../formats/text.js';
+import { ancestors } from '../paths.js';
 import { quietly } from '../system-errors.js';
 import { FileCache } from './file-cache.js';
 
@@ -94,13 +95,6 @@ export function findPackage(folder: string, steps: readonly string[]): string | 
   const exact = [folder, ...names].join(sep);
   if (existsSync(exact)) return exact;
   return names.reduce<string | undefined>((parent, name) => parent && findChild(parent, name), folder);
-}
-
-/** The path itself, its folder, and so on to the top. */
-export function ancestors(path: string): string[] {
-  const paths = [path];
-  for (let parent; (parent = dirname(paths.at(-1)!)) !== paths.at(-1);) paths.push(parent);
-  return paths;
 }
 
 function findDescriptor(folder: string): string | undefined {

@@ -2,9 +2,10 @@ import { basename, dirname, relative, resolve } from 'node:path';
 import type { Skeleton } from '../../../core/animation/skeleton.js';
 import { TakeForgeError } from '../../../core/errors.js';
 import { readSkeleton } from '../../formats/uasset/skeleton.js';
+import { ancestors } from '../paths.js';
 import { FileCache } from './file-cache.js';
 import { readPackageFile } from './package-file.js';
-import { ancestors, findPackage, findProject, toFile, type Mount } from './project.js';
+import { findPackage, findProject, toFile, type Mount } from './project.js';
 
 const MOST_REDIRECTS = 8;
 /** How many folders up from a clip its skeleton is looked for, when the project does not have it. */

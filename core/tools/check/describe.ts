@@ -2,6 +2,7 @@ import type { CheckCode, CheckReport, Finding, Span } from '../../../schemas/gen
 import type { CheckResult } from '../../../schemas/generated/check-run.js';
 import { isOutstanding } from '../../checks/accepted.js';
 import { nameRepair } from '../../checks/codes.js';
+import { groupBy } from '../../group-by.js';
 import { details, notes, table, text, type Block, type Cell } from '../../pipeline/blocks.js';
 import { shortList } from '../../words.js';
 
@@ -69,11 +70,7 @@ export interface FindingGroup {
 
 /** One group for each code and bone, or for each cause. */
 export function groupFindings(findings: readonly Finding[]): FindingGroup[] {
-  const groups = new Map<string, Finding[]>();
-  for (const finding of findings) {
-    const key = ONE_CAUSE.includes(finding.code) ? finding.code : `${finding.code} ${finding.bone}`;
-    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
-  }
+  const groups = groupBy(findings, ({ code, bone }) => (ONE_CAUSE.includes(code) ? code : `${code} ${bone}`));
   return [...groups.values()].map((group) => {
     const worst = group.reduce((a, b) =>
       b.measured.unit === a.measured.unit && b.measured.value > a.measured.value ? b : a,

@@ -27,7 +27,7 @@ export function run(take: Take, options: Options, analysis: Analysis): Transacti
 /** Checks a file's rig once, and each of its clips. */
 export function runFile(file: FileContext, options: Options): FileRun<CheckResult> {
   const { scene } = file;
-  const reports = (scene.clips.length > 0 ? file.takes : []).map((take) =>
+  const reports = file.takes.map((take) =>
     checkClip(take, {
       ...file.optionsFor(take, options),
       neighbours: neighboursOf(scene),

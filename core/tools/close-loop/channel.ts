@@ -13,13 +13,12 @@ import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 
 /** Keys this close are one, rounded in two ways. There is no velocity between them. */
-const SAME_SECONDS = 1e-4;
+export const SAME_SECONDS = 1e-4;
 /** A scale that differs by 1 counts as this many centimetres. */
 const SCALE_CM = 100;
 
 /** One track's keys, which can be compared and nudged in the same way whatever their channel. */
 export class LoopChannel {
-  readonly times: Numbers;
   /** The turn that the bone makes over one cycle, in its parent's space. */
   turn: Quat = quat.IDENTITY;
   /** The part of the way from the first key to the last that is travel, and no gap. */
@@ -29,10 +28,9 @@ export class LoopChannel {
   /** @param unit Degrees to a radian, or centimetres to a unit of the parent's space. */
   constructor(
     readonly track: Track,
-    times: Numbers,
+    readonly times: Numbers,
     readonly unit: number,
   ) {
-    this.times = times;
     this.values = sampleKeys(track, valueKind(track.channel), times);
   }
 

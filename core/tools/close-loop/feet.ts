@@ -13,6 +13,7 @@ import * as vec3 from '../../math/vec3.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { place, placeBones } from '../../solvers/place-bones.js';
 import { solveTwoBone } from '../../solvers/two-bone.js';
+import { SAME_SECONDS } from './channel.js';
 
 /** A leg is eased straight from this share of its length, so that its knee does not snap. */
 const EASY_REACH = 0.97;
@@ -99,8 +100,8 @@ function compareFoot(
 function flagPlanted(times: Numbers, contacts: readonly Contact[]): Uint8Array {
   const isPlanted = new Uint8Array(times.length);
   for (const { start, end } of contacts) {
-    for (let frame = lastKeyAt(times, start - 1e-4); times[frame] < end + 1e-4; frame++)
-      if (times[frame] > start - 1e-4) isPlanted[frame] = 1;
+    for (let frame = lastKeyAt(times, start - SAME_SECONDS); times[frame] < end + SAME_SECONDS; frame++)
+      if (times[frame] > start - SAME_SECONDS) isPlanted[frame] = 1;
   }
   // A foot that lifts just before the seam has no time to make up its gap in the air.
   const lastDown = isPlanted.lastIndexOf(1);
@@ -116,7 +117,7 @@ export function liftFeet(open: Analysis, closed: Analysis): Track[] {
     const atMost = Math.min(is[0], is[is.length - 1], open.floor.standingHeight);
     const moves = new FootMoves(is.length);
     paths.times.forEach((time, frame) => {
-      const lowest = Math.min(was[lastKeyAt(open.paths.times, time + 1e-4)], atMost);
+      const lowest = Math.min(was[lastKeyAt(open.paths.times, time + SAME_SECONDS)], atMost);
       moves.set(frame, vec3.scale(body.up, Math.max(lowest - is[frame], 0) * body.legLength));
     });
     return moves;

@@ -2,6 +2,7 @@ import type { CloseLoopReport, SeamFigures } from '../../../schemas/generated/cl
 import { onJoinedRig } from '../../analysis/joined-run.js';
 import type { Analysis } from '../../analysis/analysis.js';
 import { measureSlide, type Slide } from '../../analysis/contacts/slide.js';
+import { LEAST_FRAMES } from '../../analysis/loop.js';
 import { withTracks, type Track } from '../../animation/clip.js';
 import type { Take } from '../../animation/take.js';
 import { replacing, type ClipEdit, type Transaction } from '../../animation/transaction.js';
@@ -16,8 +17,6 @@ import { chooseRange, type Options } from './range.js';
 import { closeSeam, fadeGap, isOpen, measureKink } from './seam.js';
 
 const LABEL = 'Close Loop';
-/** Fewer frames than this are poses. */
-const LEAST_FRAMES = 5;
 /** In leg lengths and seconds. Planted feet that go this much faster or further than they did have a new slide. */
 const NEW_SLIDE = { speed: 0.01, distance: 0.015 };
 const MOST_LOCKS = 3;

@@ -1,3 +1,4 @@
+import { codesRepairedBy } from '../../checks/codes.js';
 import type { Tool } from '../../pipeline/tool.js';
 import { OPTIONS } from './options.js';
 
@@ -13,6 +14,6 @@ export const CLOSE_LOOP: Tool = {
     unchanged: { text: 'already closed' },
     skipped: { text: 'skipped' },
   },
-  repairs: ['loop-seam', 'loop-velocity'],
+  repairs: codesRepairedBy('close-loop'),
   load: () => import('./run.js'),
 };

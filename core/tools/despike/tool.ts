@@ -1,3 +1,4 @@
+import { codesRepairedBy } from '../../checks/codes.js';
 import type { Tool } from '../../pipeline/tool.js';
 import { OPTIONS } from './options.js';
 
@@ -11,6 +12,6 @@ export const DESPIKE: Tool = {
     despiked: { text: 'despiked', preview: 'would be despiked' },
     smooth: { text: 'with no pop to remove' },
   },
-  repairs: ['pop'],
+  repairs: codesRepairedBy('despike'),
   load: () => import('./run.js'),
 };

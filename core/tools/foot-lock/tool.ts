@@ -1,3 +1,4 @@
+import { codesRepairedBy } from '../../checks/codes.js';
 import type { Tool } from '../../pipeline/tool.js';
 import { OPTIONS } from './options.js';
 
@@ -14,6 +15,6 @@ export const FOOT_LOCK: Tool = {
     still: { text: 'already still' },
     'no-contacts': { text: 'with no planted foot' },
   },
-  repairs: ['foot-slide', 'root-scale'],
+  repairs: codesRepairedBy('foot-lock'),
   load: () => import('./run.js'),
 };

@@ -1,7 +1,7 @@
 import type { Paths } from '../../analysis/contacts/paths.js';
 import { SIDES } from '../../humanoid/body.js';
 import { changeOn, lesser, minMax, type Run } from '../../math/series.js';
-import { bridge, findUnknown, type Gaps } from './gaps.js';
+import { fillUnknown, findUnknown, type Gaps } from './gaps.js';
 
 // Lengths here are leg lengths, as in the paths.
 
@@ -39,7 +39,7 @@ export function followBody({ gait: { paths }, feet, body }: Gaps): Float64Array 
       for (let at = frame; Math.abs(times[at] - times[frame]) < HANDOVER_SECONDS; at += step) eased[at] = NaN;
     }
   }
-  return bridge(times, eased);
+  return fillUnknown(times, eased);
 }
 
 /** Past the first and the last plant, only a move toward the floor is one: any other is a jump. */

@@ -1,7 +1,7 @@
 import type { Analysis } from '../../analysis/analysis.js';
 import type { Gait } from '../../analysis/contacts/gait.js';
 import { ownFrames } from '../../analysis/contacts/timeline.js';
-import { findPlants } from '../../checks/foot-height.js';
+import { findPlants } from '../../checks/plants.js';
 import { SIDES, type Side } from '../../humanoid/body.js';
 import { lerp } from '../../math/scalar.js';
 import { ease, findRuns, lesser, minMax, nearbyMax, scaled, subtract, type Run } from '../../math/series.js';
@@ -111,7 +111,7 @@ function measureClimb({ paths }: Gait, { side, gaps, plants }: FootGaps): number
 }
 
 /** The values with each run of NaN eased from the value before it to the one after. At the ends they are held. */
-export function bridge(times: Float64Array, values: Float64Array): Float64Array {
+export function fillUnknown(times: Float64Array, values: Float64Array): Float64Array {
   const filled = values.slice();
   for (const { first, end } of findUnknown(values)) {
     const [before = values[end] ?? 0, after = before] = [values[first - 1], values[end]];

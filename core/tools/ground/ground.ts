@@ -91,7 +91,7 @@ export function ground(analysis: Analysis, isFlat: boolean): Grounding | undefin
   };
   const moveToes = (stage: Stage): Stage =>
     stage.gaps.isTerrain ? stage : advance(stage, bendToes(stage.analysis));
-  const improve = (stage: Stage, move: (stage: Stage) => Stage, measure: (gaps: Stage) => number): Stage => {
+  const improve = (stage: Stage, move: (stage: Stage) => Stage, measure: (stage: Stage) => number): Stage => {
     if (measure(stage) <= held) return stage;
     const next = move(stage);
     return measure(next) < (1 - MIN_GAIN) * measure(stage) ? next : stage;

@@ -6,7 +6,7 @@ import { easeKnee } from '../../solvers/foot-lock/knees.js';
 import type { LockPlan } from '../../solvers/foot-lock/plan.js';
 import { addNeededDrop, measureSpans, smoothDrop } from '../../solvers/foot-lock/reach.js';
 import { followBody } from './body.js';
-import { bridge, findStandingRange, type FootGaps, type Gaps } from './gaps.js';
+import { fillUnknown, findStandingRange, type FootGaps, type Gaps } from './gaps.js';
 
 // Lengths here are leg lengths, as in the paths.
 
@@ -97,7 +97,7 @@ function planRise(all: Gaps, { heights, gaps, plants }: FootGaps, tolerance: num
     const isOff = minMax(gaps, first, end - 1).some((gap) => Math.abs(gap) > tolerance);
     for (let frame = first; frame < end; frame++) planted[frame] = isOff ? -gaps[frame] : 0;
   }
-  const rise = bridge(times, planted);
+  const rise = fillUnknown(times, planted);
   const { first, end } = all.gait.period ? { first: 0, end: times.length } : findStandingRange(all);
   const depths = heights.map((height, frame) => (frame >= first && frame < end ? -height - rise[frame] : 0));
   const dips = new Float64Array(times.length);

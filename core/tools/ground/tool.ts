@@ -1,3 +1,4 @@
+import { codesRepairedBy } from '../../checks/codes.js';
 import type { Tool } from '../../pipeline/tool.js';
 import { OPTIONS } from './options.js';
 
@@ -16,6 +17,6 @@ export const GROUND: Tool = {
     kept: { text: 'kept as authored' },
     'no-contacts': { text: 'with no planted foot' },
   },
-  repairs: ['foot-float', 'foot-sink', 'toe-sink'],
+  repairs: codesRepairedBy('ground'),
   load: () => import('./run.js'),
 };

@@ -1,3 +1,4 @@
+import { codesRepairedBy } from '../../checks/codes.js';
 import type { Tool } from '../../pipeline/tool.js';
 import { OPTIONS } from './options.js';
 
@@ -13,6 +14,6 @@ export const HAND_LOCK: Tool = {
     held: { text: 'already held' },
     'no-grips': { text: 'with no grip' },
   },
-  repairs: ['grip-drift'],
+  repairs: codesRepairedBy('hand-lock'),
   load: () => import('./run.js'),
 };

@@ -13,7 +13,7 @@ import { toTargetSpace, span, type RetargetRig } from './rig.js';
 import type { RetargetPlan } from './plan.js';
 import { measureTravel } from './travel.js';
 
-export const SEGMENTS = [
+const SEGMENTS = [
   ['UpperArm', 'LowerArm'],
   ['LowerArm', 'Hand'],
   ['UpperLeg', 'LowerLeg'],

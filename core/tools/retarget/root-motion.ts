@@ -6,7 +6,9 @@ import { keyTimes } from '../../animation/timeline.js';
 import { TakeForgeError } from '../../errors.js';
 import type { Body } from '../../humanoid/body.js';
 import { lerp } from '../../math/scalar.js';
-import { measureExtent, type Path } from '../../analysis/contacts/paths.js';
+import { emptyPath, measureExtent, type Path } from '../../analysis/contacts/paths.js';
+import { subtract } from '../../math/series.js';
+import { mapAxes } from '../../solvers/root/smooth.js';
 import { isAnimated, shiftedTrack, measureTravel } from './travel.js';
 
 /** In leg lengths. Hips that stay this near a steady, straight trajectory are only swaying about it. */
@@ -87,29 +89,23 @@ function wanders([left, , forward]: Path, firstFrame: number, reach = STILL): bo
 function fitTrajectory(times: Numbers, hips: Path, firstFrame: number): Path {
   const last = times.length - 1;
   const seconds = times[last] - times[firstFrame] || 1;
-  const [left, up, forward] = hips.map((values) =>
+  const line = mapAxes(hips, (values) =>
     values.map((_, frame) =>
       lerp(values[firstFrame], values[last], Math.max(0, times[frame] - times[firstFrame]) / seconds),
     ),
   );
-  const away = [left, up, forward].map((line, axis) =>
-    line.map((value, frame) => (frame < firstFrame ? 0 : hips[axis][frame] - value)),
-  );
-  const strays = (reach: number): boolean => wanders([away[0], away[1], away[2]], firstFrame, reach);
-  if (
-    !wanders([left, up, forward], firstFrame) &&
-    !strays(LEAN) &&
-    Math.hypot(left[last], forward[last]) < 2 * SWAY
-  ) {
-    // A clip that is already in place keeps its lean, and a kick its lunge.
-    [left, up, forward].forEach((line) => line.fill(0));
-  } else if (strays(SWAY)) {
-    [left, up, forward].forEach((line, axis) => {
-      const bend = smoothed(times.subarray(firstFrame), away[axis].subarray(firstFrame));
-      bend.forEach((value, frame) => (line[firstFrame + frame] += value));
-    });
-  }
-  return [left, up, forward];
+  const away = mapAxes(hips, (values, axis) => subtract(values, line[axis]));
+  const isInPlace =
+    !wanders(line, firstFrame) &&
+    !wanders(away, firstFrame, LEAN) &&
+    Math.hypot(line[0][last], line[2][last]) < 2 * SWAY;
+  // A clip that is already in place keeps its lean, and a kick its lunge.
+  if (isInPlace) return emptyPath(times.length);
+  if (!wanders(away, firstFrame, SWAY)) return line;
+  return mapAxes(line, (values, axis) => {
+    const bend = smoothed(times.subarray(firstFrame), away[axis].subarray(firstFrame));
+    return values.map((value, frame) => (frame < firstFrame ? value : value + bend[frame - firstFrame]));
+  });
 }
 
 /** A weighted mean over time. Its window narrows toward the ends, which therefore stay where they are. */

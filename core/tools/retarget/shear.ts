@@ -1,6 +1,7 @@
 import type { Clip, Track } from '../../animation/clip.js';
 import { Playback } from '../../animation/playback.js';
 import { inPathSpace } from '../../analysis/contacts/paths.js';
+import { shifted, subtract } from '../../math/series.js';
 import { span, type RetargetRig } from './rig.js';
 import type { RetargetPlan } from './plan.js';
 import { shiftedTrack, measureTravel } from './travel.js';
@@ -32,9 +33,7 @@ export function pinSheared(plan: RetargetPlan, source: Playback, clip: Clip): Tr
     const { parent } = rig.skeleton[bone];
     const [own, above] = [bone, parent].map((each) => measureTravel(playback, rig.body, each));
     const standing = inPathSpace(rig.body, span(rig, parent, bone));
-    return own.map((values, axis) =>
-      values.map((value, frame) => standing[axis] + value - above[axis][frame]),
-    );
+    return own.map((values, axis) => subtract(shifted(values, standing[axis]), above[axis]));
   };
   let posed = Playback.of({ ...plan.target, clip }, source.times);
   return plan.target.skeleton.flatMap(({ parent }, bone) => {
@@ -45,9 +44,7 @@ export function pinSheared(plan: RetargetPlan, source: Playback, clip: Clip): Tr
       measureOffset(plan.source, source, drive.source),
       measureOffset(plan.target, posed, bone),
     ];
-    const [left, up, forward] = wanted.map((values, axis) =>
-      values.map((value, frame) => value - own[axis][frame]),
-    );
+    const [left, up, forward] = wanted.map((values, axis) => subtract(values, own[axis]));
     const track = shiftedTrack(posed, plan.target.body, bone, [left, up, forward]);
     posed = posed.with([track]);
     return track;

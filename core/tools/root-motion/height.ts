@@ -1,7 +1,7 @@
 import type { Analysis } from '../../analysis/analysis.js';
 import { listPlantedFrames } from '../../analysis/contacts/gait.js';
 import { lowestSole } from '../../analysis/floor.js';
-import { findRuns, maxAbs, movingAverage } from '../../math/series.js';
+import { findRuns, maxAbs, movingAverage, shifted } from '../../math/series.js';
 import { straighten } from '../../solvers/root/smooth.js';
 
 /** In leg lengths. Feet within `touching` of a level are on it. A rise that stays under `jump` is a running step, or noise. */
@@ -15,7 +15,7 @@ const SECONDS = { step: 0.6, takeOff: 0.1 };
  */
 export function fitHeight({ paths, gait, floor, referenceFrame }: Analysis, ground: number): Float64Array {
   const { times, hips } = paths;
-  const soles = lowestSole(paths).map((height) => height - floor.height);
+  const soles = shifted(lowestSole(paths), -floor.height);
   if (referenceFrame.isPresent && soles.length > 1) soles[0] = soles[1];
   const isAirborne = Uint8Array.from(soles, (height) => Number(Math.abs(height) > SOLE.touching));
   for (const frame of listPlantedFrames(gait)) isAirborne[frame] = 0;

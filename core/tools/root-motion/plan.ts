@@ -3,6 +3,7 @@ import { measureExtent, pointAt, type Path } from '../../analysis/contacts/paths
 import { lowestSole } from '../../analysis/floor.js';
 import { rotateAboutUp, type RootPath } from '../../analysis/root.js';
 import { toRadians, wrapAngle } from '../../math/scalar.js';
+import { subtract } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
 import type { OptionValues } from '../../options.js';
 import { fitRoot } from '../../solvers/root/fit.js';
@@ -89,7 +90,7 @@ function underFeet(analysis: Analysis, root: RootPath): RootPath {
 }
 
 function leavesRoot(hips: Path, root: Path): boolean {
-  const apart = mapAxes(hips, (values, axis) => values.map((value, frame) => value - root[axis][frame]));
+  const apart = mapAxes(hips, (values, axis) => subtract(values, root[axis]));
   const [left, , forward] = vec3.subtract(pointAt(apart, apart[0].length - 1), pointAt(apart, 0));
   return Math.hypot(left, forward) > LEAVES_ROOT.atEnd || measureExtent(apart) > LEAVES_ROOT.ever;
 }

@@ -1,3 +1,4 @@
+import { codesRepairedBy } from '../../checks/codes.js';
 import type { Tool } from '../../pipeline/tool.js';
 import { OPTIONS } from './options.js';
 
@@ -12,6 +13,7 @@ export const ROOT_MOTION: Tool = {
     changed: { text: 'changed', preview: 'would be changed' },
     unchanged: { text: 'unchanged' },
   },
-  repairs: ['root-tilt', 'root-height', 'root-offset', 'root-sway', 'root-motion-setting', 'root-scale'],
+  // A `root-scale` names it only where Foot Lock cannot reach.
+  repairs: [...codesRepairedBy('root-motion'), 'root-scale'],
   load: () => import('./run.js'),
 };

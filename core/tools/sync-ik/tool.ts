@@ -1,3 +1,4 @@
+import { codesRepairedBy } from '../../checks/codes.js';
 import type { Tool } from '../../pipeline/tool.js';
 import { OPTIONS } from './options.js';
 
@@ -13,6 +14,6 @@ export const SYNC_IK: Tool = {
     kept: { text: 'kept as authored' },
     'no-ik-bones': { text: 'with no IK bones' },
   },
-  repairs: ['ik-parked', 'ik-drift'],
+  repairs: codesRepairedBy('sync-ik'),
   load: () => import('./run.js'),
 };

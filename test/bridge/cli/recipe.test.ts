@@ -75,3 +75,28 @@ test('a recipe that matches no file is named', async () => {
     stderr: expect.stringContaining('"files" of recipes[1]'),
   });
 });
+
+test.each([
+  [
+    'the baseline',
+    'takeforge-baseline.json',
+    { findings: [{ file: 'in/a.glb', clip: 'Run', code: 'pop', value: 30, unit: 'degrees' }] },
+    1,
+  ],
+  ['a nearer project file', 'in/takeforge.json', { floor: 2 }, 1],
+  [
+    "another file's baseline entry",
+    'takeforge-baseline.json',
+    { findings: [{ file: 'in/b.glb', clip: 'Run', code: 'pop', value: 30, unit: 'degrees' }] },
+    0,
+  ],
+])('a change to %s decides whether an output is made again', async (_, name, content, made) => {
+  const cwd = scratchFolder();
+  scratchCopy(await writeRunner(), join(cwd, 'in', 'a.glb'));
+  const recipes = [{ files: 'in', steps: ['fix'], out: 'out' }];
+  writeFileSync(join(cwd, 'takeforge.json'), JSON.stringify({ version: 1, recipes }));
+  const summary = () => takeforge(['run', '--json'], { cwd }).json.summary;
+  expect(summary()).toMatchObject({ made: 1 });
+  writeFileSync(join(cwd, name), JSON.stringify({ version: 1, ...content }));
+  expect(summary()).toMatchObject({ made, upToDate: 1 - made, failed: 0 });
+});

@@ -13,6 +13,7 @@ import { check, inspect, read } from '../../../bridge/api/index.js';
 import { startBridge } from '../../../bridge/http/server.js';
 import { clipMatcher, fileMatcher } from '../../../bridge/workspace/project/patterns.js';
 import { scratchCopy, scratchFolder, takeforge } from '../../support/cli.js';
+import { editGlb } from '../../support/gltf-file.js';
 import { loadOracle } from '../../support/oracle.js';
 import { expectOnDrivers, writeRunner } from '../../support/rigs.js';
 import { unrealRunner } from '../review/editor-client.js';
@@ -194,4 +195,44 @@ describe('run', () => {
       stderr: expect.stringContaining('takeforge init'),
     });
   });
+});
+
+test('a stated unit drops the note on the guessed one', () => {
+  const { paths, run } = project({ overrides: [{ files: 'stated.glb', unit: 'mm' }] }, [
+    'guessed.glb',
+    'stated.glb',
+  ]);
+  for (const path of paths)
+    editGlb(path, ({ nodes }) => {
+      for (const node of nodes) node.translation &&= node.translation.map((value) => value * 1000);
+    });
+  expect(run('inspect', '.', '--json').json.files.map(({ fileNotes }) => fileNotes)).toEqual([
+    [expect.stringContaining('taken to be in centimetres')],
+    undefined,
+  ]);
+});
+
+test("leg extract goes by the project's bone map, as leg bake does", () => {
+  const { cwd, paths, run } = project({ map: 'map.json' });
+  editGlb(paths[0], ({ nodes }) => {
+    for (const node of nodes)
+      node.name = node.name
+        .replace('thigh', 'cuisse')
+        .replace('calf', 'mollet')
+        .replace(/^foot/, 'pied')
+        .replace('ball', 'orteil');
+  });
+  const bones = {
+    leftUpperLeg: 'cuisse_l',
+    leftLowerLeg: 'mollet_l',
+    leftFoot: 'pied_l',
+    rightUpperLeg: 'cuisse_r',
+    rightLowerLeg: 'mollet_r',
+    rightFoot: 'pied_r',
+  };
+  writeFileSync(join(cwd, 'map.json'), JSON.stringify({ version: 1, bones }));
+  expect(
+    run('inspect', 'run.glb', '--no-project', '--json').json.files[0].clips[0].analysis.body,
+  ).toBeUndefined();
+  expect(run('leg', 'extract', 'run.glb')).toMatchObject({ status: 0, stderr: '' });
 });

@@ -93,6 +93,14 @@ describe('sync markers', () => {
     expect(found(marked('LRLR'), 'markers-missing', set(3))).toEqual([]);
   });
 
+  test.each([
+    ['LFoot', 'RFoot', 1],
+    ['foot_l_01', 'foot_r_01', 1],
+    ['Weapon:Left', 'Weapon:Right', 0],
+  ])('%s and %s give %d finding when they are swapped', (left, right, count) => {
+    expect(found(marked([right, left, right, left]), 'marker-order')).toHaveLength(count);
+  });
+
   test('must alternate, each on its own foot', () => {
     const says = (names) => found(marked(names), 'marker-order').map(({ message }) => message);
     expect(says('LRLR')).toEqual([]);

@@ -124,3 +124,16 @@ describeWithData('real motion capture', () => {
     },
   );
 });
+
+test("a float's worst frame lies within its frames, though the plant outlasts it", () => {
+  // The root climbs past feet that stay 10 cm up, and settle a little.
+  const climb = (time) => 0.3 * Math.min(Math.max(time - 1, 0), 1);
+  const take = fixture(rootAt(2, (time) => [0, climb(time), 0])).shifted(boneNamed('pelvis'), (frame) => [
+    0,
+    0.1 - climb(frame / 30) - frame * 2e-4,
+    0,
+  ]);
+  const spans = found(take, 'foot-float').map(({ frames }) => frames);
+  expect(spans.length).toBeGreaterThan(0);
+  expect(spans.filter(({ first, last, worst }) => worst < first || worst > last)).toEqual([]);
+});

@@ -1,10 +1,9 @@
 import { CHANNELS, slotOf, type Clip, type Track } from '../../../../core/animation/clip.js';
-import { lineage } from '../../../../core/animation/skeleton.js';
+import { canBeBone, lineage } from '../../../../core/animation/skeleton.js';
 import { timeRange } from '../../../../core/animation/timeline.js';
 import { round } from '../../../../core/math/scalar.js';
 import { AxisChange } from '../axis-change.js';
 import { LATEST_START_SECONDS } from '../bake.js';
-import { canBeBone } from '../models.js';
 import { Clock } from './clock.js';
 import { writeFloatCurves } from './float-curves.js';
 import { propertyBlock } from './properties.js';

@@ -1,6 +1,6 @@
 import type { FloatCurve } from '../../../../core/animation/clip.js';
+import { canBeBone } from '../../../../core/animation/skeleton.js';
 import { MARK_ATTRIBUTE } from '../driver-mark.js';
-import { canBeBone } from '../models.js';
 import { setCurves, type Animatable } from './curve-nodes.js';
 import { encodeCurve } from './curves.js';
 import { numberProperty } from './properties.js';

@@ -1,5 +1,5 @@
 import { Matrix4, Vector3 } from 'three';
-import { splitName, type Skeleton } from '../../../../core/animation/skeleton.js';
+import { canBeBone, splitName, type Skeleton } from '../../../../core/animation/skeleton.js';
 import { median, sum, toDegrees } from '../../../../core/math/scalar.js';
 
 /** How a clip's skeleton moves a mesh's. */
@@ -44,7 +44,7 @@ export function bindSkeletons(mesh: Skeleton, clip: Skeleton): Binding | undefin
 
   const byName = new Map(clip.map(({ name }, bone) => [splitName(name).base, bone]));
   const bones = mesh.map(({ name, kind }) =>
-    kind === 'object' || kind === 'mesh' ? -1 : (byName.get(splitName(name).base) ?? -1),
+    canBeBone({ kind }) ? (byName.get(splitName(name).base) ?? -1) : -1,
   );
   const joints = mesh.flatMap(({ kind }, bone) => (kind === 'joint' ? bone : []));
   if (joints.filter((bone) => bones[bone] >= 0).length < LEAST_SHARE.matched * joints.length)

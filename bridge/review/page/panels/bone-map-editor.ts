@@ -1,3 +1,4 @@
+import { canBeBone } from '../../../../core/animation/skeleton.js';
 import type { Rig } from '../../../../core/animation/take.js';
 import { ROLES, type Role } from '../../../../core/humanoid/roles.js';
 import { kebabCase } from '../../../../core/names.js';
@@ -72,7 +73,7 @@ function roleRow(rig: Rig, which: MappedRig, role: Role, roles: RoleNames): HTML
   const offer = (): void => {
     if (select.length > 1) return;
     const bones = rig.skeleton.flatMap(({ name, kind }, bone) =>
-      name && kind !== 'object' && kind !== 'mesh' ? el('option', { value: bone }, name) : [],
+      name && canBeBone({ kind }) ? el('option', { value: bone }, name) : [],
     );
     select.append(el('option', { value: '' }, 'None'), ...bones);
   };
