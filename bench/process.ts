@@ -9,7 +9,7 @@ export const SCRATCH = resolve('out', 'bench');
 const FOLDER = join(SCRATCH, 'takes');
 const REPORT_MEMORY = `data:text/javascript,import{writeSync}from'node:fs';import{isMainThread}from'node:worker_threads';if(isMainThread)process.on('exit',()=>writeSync(3,String(process.resourceUsage().maxRSS)))`;
 
-export const PROGRAM = resolve('dist', 'takeforge.js');
+export const PROGRAM = resolve('dist', 'takeforge.cjs');
 export const SYNC_IK = [PROGRAM, 'sync-ik'];
 
 /** A fresh folder of copies, flushed so that the run does not pay for writing them, and an empty undo store. */

@@ -20,7 +20,7 @@ export async function run(): Promise<Row[]> {
   for (let take = 0; take < TAKES; take++) writeFileSync(join(scratch, `run_${take}.glb`), runner);
   const browser = await launch();
   const start = performance.now();
-  const review = await startReview(join(packageRoot(), 'dist', 'takeforge.js'), scratch, {
+  const review = await startReview(join(packageRoot(), 'dist', 'takeforge.cjs'), scratch, {
     TAKEFORGE_HOME: join(scratch, '.home'),
   });
   try {

@@ -31,8 +31,10 @@ export async function buildCommandLine(options) {
     plugins: [{ name: 'packages', setup }],
   });
   escapeToAscii('dist/main.cjs');
-  copyFileSync('scripts/launcher.js', 'dist/takeforge.js');
-  chmodSync('dist/takeforge.js', 0o755);
+  copyFileSync('scripts/launcher.cjs', 'dist/takeforge.cjs');
+  // Scripts written for the first release start the program by this name.
+  writeFileSync('dist/takeforge.js', "#!/usr/bin/env node\nimport './takeforge.cjs';\n");
+  for (const file of ['dist/takeforge.cjs', 'dist/takeforge.js']) chmodSync(file, 0o755);
 
   const apart = [...packages].map(([name, specifiers]) => {
     const modules = [...specifiers].sort().map((specifier) => `require('${specifier}')`);

@@ -1,11 +1,10 @@
-// Runs commands on the generated runner, and keeps what V8 compiled for them. See launcher.js.
+// Runs commands on the generated runner, and keeps what V8 compiled for them. See launcher.cjs.
 import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 
 /** Each starts from the cache that the one before it left, and adds to it. */
 const COMMANDS = [
@@ -15,10 +14,10 @@ const COMMANDS = [
 ];
 
 const WARM_UP = `
-import { writeFileSync } from 'node:fs';
+const { writeFileSync } = require('node:fs');
 const [, launcher, ...args] = process.argv;
 process.argv = ['node', 'takeforge', ...args];
-const { script, cache } = await import(launcher);
+const { script, cache } = require(launcher);
 process.on('exit', () => writeFileSync(cache, script.createCachedData()));
 `;
 
@@ -28,17 +27,10 @@ export async function makeCodeCache(options) {
     const maker = join(folder, 'runner.cjs');
     await build({ ...options, entryPoints: ['bridge/demo/runner.ts'], outfile: maker });
     writeFileSync(join(folder, 'runner.glb'), await createRequire(import.meta.url)(maker).runnerGlb());
-    const launcher = pathToFileURL(resolve('dist', 'takeforge.js')).href;
-    for (const command of COMMANDS) {
-      execFileSync(
-        process.execPath,
-        ['--input-type=module', '-e', WARM_UP, launcher, ...command.split(' ')],
-        {
-          cwd: folder,
-          env: { ...process.env, TAKEFORGE_HOME: folder },
-        },
-      );
-    }
+    const launcher = resolve('dist', 'takeforge.cjs');
+    const env = { ...process.env, TAKEFORGE_HOME: folder };
+    for (const command of COMMANDS)
+      execFileSync(process.execPath, ['-e', WARM_UP, launcher, ...command.split(' ')], { cwd: folder, env });
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

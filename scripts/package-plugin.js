@@ -13,7 +13,7 @@ const zip = resolve(process.argv[2] ?? join(root, 'out', `TakeForge-${version}.z
 const project = mkdtempSync(join(tmpdir(), 'takeforge-package-'));
 try {
   writeFileSync(join(project, 'Empty.uproject'), '{}');
-  execFileSync(process.execPath, [join(root, 'dist', 'takeforge.js'), 'install-plugin', project]);
+  execFileSync(process.execPath, [join(root, 'dist', 'takeforge.cjs'), 'install-plugin', project]);
   const plugins = join(project, 'Plugins');
   const entries = readdirSync(plugins, { recursive: true })
     .filter((path) => statSync(join(plugins, path)).isFile())

@@ -8,7 +8,7 @@ import { startReview } from '../test/bridge/review/programs.js';
 const [folder, search] = process.argv.slice(2);
 if (!search) throw new Error('Name a folder of parked clips, and words that find one of its takes.');
 
-const [browser, review] = await Promise.all([launch(), startReview(join('dist', 'takeforge.js'), folder)]);
+const [browser, review] = await Promise.all([launch(), startReview(join('dist', 'takeforge.cjs'), folder)]);
 try {
   const whole = await atWorstFrame({});
   await whole.screenshot({ path: join('docs', 'images', 'review-page.png') });

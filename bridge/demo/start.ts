@@ -14,4 +14,4 @@ const runner = await runnerGlb();
 for (const path of [parked, repaired]) writeFileSync(path, runner);
 
 await runProgram([declareTools], ['sync-ik', repaired]);
-printLines(['', `To see the fault and the repair side by side: node dist/takeforge.js review ${parked}`]);
+printLines(['', `To see the fault and the repair side by side: node dist/takeforge.cjs review ${parked}`]);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import { packageRoot } from '../package.js';
 import { attempt, type Job, type Operation, type Outcome, type Skipped } from './operation.js';
 
@@ -34,7 +34,8 @@ export async function* runInOrder<Result>(
   let spareThreads = operation.shared ? threads - 1 : 0;
   let wake = (): void => {};
 
-  const spawn = (): void => {
+  const spawn = async (): Promise<void> => {
+    const { Worker } = await import('node:worker_threads');
     const worker = new Worker(join(packageRoot(), 'dist', 'worker.cjs'), { workerData: queue });
     worker.on(
       'message',
@@ -46,7 +47,7 @@ export async function* runInOrder<Result>(
     workers.add(worker);
   };
 
-  const started = performance.now();
+  const started = Date.now();
   try {
     for (let due = 0; due < jobs.length;) {
       const outcome = finished.get(due);
@@ -63,8 +64,8 @@ export async function* runInOrder<Result>(
       const own = index < jobs.length ? index : due;
       finished.set(own, await attempt(operation, jobs[own]));
       const left = jobs.length - index - 2;
-      if (((performance.now() - started) / (index + 1)) * left > WORTH_A_THREAD_MS) {
-        for (spareThreads = Math.min(spareThreads, left); spareThreads > 0; spareThreads--) spawn();
+      if (((Date.now() - started) / (index + 1)) * left > WORTH_A_THREAD_MS) {
+        for (spareThreads = Math.min(spareThreads, left); spareThreads > 0; spareThreads--) await spawn();
       }
       if (workers.size > 0) await setImmediate();
     }

@@ -12,13 +12,14 @@ import {
   type Stats,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { threadId } from 'node:worker_threads';
 import { mayWrite } from './confinement.js';
 import { quietly } from './system-errors.js';
 
 const LEFTOVER = /^\.takeforge-(\d+)-\d+\.tmp$/;
 const ABANDONED_AFTER_MS = 3600_000;
 const STARTED_MS = Date.now() - 1000 * process.uptime();
+/** Tells the threads of a process apart. Their own ids would cost every start the loading of `worker_threads`. */
+const THREAD = Math.floor(Math.random() * 2 ** 48);
 
 const clearedFolders = new Set<string>();
 
@@ -36,7 +37,7 @@ export function writeAtomically(
   { like, commit = (rename) => rename() }: AtomicOptions = {},
 ): void {
   clearLeftovers(dirname(path));
-  const temporary = join(dirname(path), `.takeforge-${process.pid}-${threadId}.tmp`);
+  const temporary = join(dirname(path), `.takeforge-${process.pid}-${THREAD}.tmp`);
   const file = openSync(temporary, 'wx');
   try {
     try {

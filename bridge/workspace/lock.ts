@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, rmSync, statSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, rmSync, statSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { sleep } from './atomic.js';
 import { hashOf } from './read-bytes.js';
@@ -18,7 +18,7 @@ export function withLock(path: string, action: () => void): void {
   try {
     action();
   } finally {
-    if (isHeld) rmSync(lock, { force: true });
+    if (isHeld) quietly(() => unlinkSync(lock));
   }
 }
 

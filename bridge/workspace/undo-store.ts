@@ -9,7 +9,7 @@ import {
   type Stats,
 } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { writeAtomically } from './atomic.js';
 import { hashOf } from './read-bytes.js';
 import { quietly } from './system-errors.js';
@@ -103,7 +103,8 @@ export function listUndoCopies(): UndoCopy[] {
     return [
       {
         name,
-        file: join(folder, entry),
+        // Every run lists the whole store, and `join` would be most of that time.
+        file: folder + sep + entry,
         time: Number(time),
         bytes: Number(bytes),
         pathHash,

@@ -55,6 +55,7 @@ describe.each([
 
   beforeAll(async () => {
     cwd = scratchFolder();
+    // By the name that the first release gave it. `shell` runs it by its command.
     program = join(cwd, 'node_modules', 'takeforge', 'dist', 'takeforge.js');
     writeFileSync(join(cwd, 'package.json'), '{"type": "module"}');
     writeFileSync(join(cwd, 'Game.uproject'), '{"FileVersion": 3}');

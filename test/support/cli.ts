@@ -3,7 +3,7 @@ import { chmodSync, copyFileSync, mkdirSync, mkdtempSync, writeFileSync } from '
 import { basename, dirname, join } from 'node:path';
 import { PROJECT } from './shared.js';
 
-export const PROGRAM = join(PROJECT, 'dist', 'takeforge.js');
+export const PROGRAM = join(PROJECT, 'dist', 'takeforge.cjs');
 
 /** A new empty folder, removed when the whole run ends. */
 export const scratchFolder = () => mkdtempSync(join(process.env.TAKEFORGE_TEST_SCRATCH, 'case-'));
