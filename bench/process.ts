@@ -2,12 +2,13 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, fsyncSync, mkdirSync, openSync, rmSync, writeSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { median } from '../core/math/scalar.js';
 
 /** Beside the checkout and not in the system's temporary folder, which may be held in memory. */
 export const SCRATCH = resolve('out', 'bench');
 const FOLDER = join(SCRATCH, 'takes');
-const REPORT_MEMORY = `data:text/javascript,import{writeSync}from'node:fs';import{isMainThread}from'node:worker_threads';if(isMainThread)process.on('exit',()=>writeSync(3,String(process.resourceUsage().maxRSS)))`;
+const REPORT_MEMORY = pathToFileURL(resolve('bench', 'report-memory.js')).href;
 
 export const PROGRAM = resolve('dist', 'takeforge.cjs');
 export const SYNC_IK = [PROGRAM, 'sync-ik'];
