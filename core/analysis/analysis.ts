@@ -29,6 +29,8 @@ import { THRESHOLDS, type Thresholds } from './thresholds.js';
 
 export type { AnalysisOverrides } from './options.js';
 
+type Derive = (analysis: Analysis) => Analysis;
+
 /** What has been worked out so far. */
 interface Answers {
   body?: Body | TakeForgeError;
@@ -54,6 +56,7 @@ interface Answers {
 export class Analysis {
   readonly thresholds: Thresholds;
   private known: Answers;
+  private readonly views = new Map<Derive, Analysis>();
 
   /** @param body The take's body, where the caller has it already. */
   constructor(
@@ -209,10 +212,23 @@ export class Analysis {
     return next;
   }
 
+  /** What `derive` makes of this analysis, such as the clip after a repair. It is made once. */
+  view(derive: Derive): Analysis {
+    if (!this.views.has(derive)) this.views.set(derive, derive(this));
+    return this.views.get(derive)!;
+  }
+
   /** Lets go of a long take's paths, which are 135 MB for an hour. They are traced again if they are asked for. */
   release(): void {
     if (!this.known.legPlayback?.isLong) return;
-    this.known = { ...this.known, paths: undefined, timeline: undefined, gait: undefined };
+    this.known = {
+      ...this.known,
+      paths: undefined,
+      rootPath: undefined,
+      timeline: undefined,
+      gait: undefined,
+    };
+    this.views.clear();
   }
 
   private get statedLoop(): Pick<Loop, 'loops' | 'source'> | undefined {

@@ -57,9 +57,5 @@ function lock(analysis: Analysis): Analysis {
 }
 
 function oncePerClip(derive: (analysis: Analysis) => Analysis): (analysis: Analysis) => Analysis {
-  const known = new WeakMap<Analysis, Analysis>();
-  return (analysis) => {
-    if (!known.has(analysis)) known.set(analysis, derive(analysis));
-    return known.get(analysis)!;
-  };
+  return (analysis) => analysis.view(derive);
 }

@@ -1,8 +1,7 @@
 import type { CheckCode, Finding } from '../../../schemas/generated/check-report.js';
-import { Analysis } from '../../analysis/analysis.js';
-import { withTracks, type Track } from '../../animation/clip.js';
+import type { Analysis } from '../../analysis/analysis.js';
+import type { Track } from '../../animation/clip.js';
 import { buildMotion, transformAt } from '../../animation/motion.js';
-import { replacing } from '../../animation/transaction.js';
 import { isFault } from '../../checks/accepted.js';
 import { checkClip } from '../../checks/check.js';
 import { ALL_CODES } from '../../checks/codes.js';
@@ -12,8 +11,8 @@ import * as vec3 from '../../math/vec3.js';
 import { solveLegs } from '../../solvers/foot-lock/solve.js';
 import { placeBones } from '../../solvers/place-bones.js';
 import { bendToes, unfoldToes } from '../../solvers/toes.js';
-import { measureGaps, type Gaps } from './gaps.js';
 import { findUsualGap, measureWorstGap, planBody, planFeet } from './plan.js';
+import { Stage } from './stage.js';
 
 /**
  * In body sizes. A foot within `held` of the floor, which is 0.9 cm on an adult, is on it. Once anything must move, all
@@ -37,16 +36,9 @@ const AT_STAKE: readonly CheckCode[] = [
   'pop',
 ];
 
-/** A clip on its way to the floor. */
-export interface Stage {
-  readonly analysis: Analysis;
-  /** All that has been changed so far. */
-  readonly tracks: readonly Track[];
-  readonly gaps: Gaps;
-}
-
 export interface Grounding {
-  readonly first: Stage;
+  /** The worst gap as the clip came, in leg lengths. */
+  readonly gapBefore: number;
   readonly last: Stage;
   readonly isOnFloor: boolean;
   /** Why the clip was left as it came: the warnings that it would have got. */
@@ -55,50 +47,28 @@ export interface Grounding {
 
 /** Moves the body, then the legs, then the toes, until the result needs nothing more. Undefined if no foot is planted. */
 export function ground(analysis: Analysis, isFlat: boolean): Grounding | undefined {
-  const gaps = measureGaps(analysis, isFlat);
-  if (!gaps) return undefined;
+  const first = Stage.of(analysis, isFlat);
+  if (!first) return undefined;
+  const gapBefore = measureWorstGap(first.gaps);
   const [held, moved] = [TOLERANCE.held, TOLERANCE.moved].map(
     (size) => (size * analysis.sizeCm) / analysis.legCm,
   );
-  const advance = (stage: Stage, tracks: readonly Track[]): Stage => {
-    if (tracks.length === 0) return stage;
-    const edited = stage.analysis.after(replacing(tracks));
-    // A reference pose that was rebuilt from the clip changes with it, and the next run will see the new one.
-    const after =
-      analysis.body.referencePoseFrom === 'rebuilt' ? new Analysis(edited.take, edited.overrides) : edited;
-    const measured = measureGaps(after, isFlat);
-    return measured
-      ? {
-          analysis: after,
-          tracks: withTracks({ name: '', tracks: stage.tracks }, tracks).tracks,
-          gaps: measured,
-        }
-      : stage;
-  };
-  const solve = (stage: Stage, planner: typeof planBody): Stage => {
-    const { legPlayback, body } = stage.analysis;
-    const plan = planner(stage.gaps, moved);
-    return plan
-      ? advance(
-          stage,
-          placeBones(legPlayback, (window, at) => solveLegs(window, stage.gaps.gait.start + at, body, plan)),
-        )
-      : stage;
-  };
+  const solve = (stage: Stage, planner: typeof planBody): Stage =>
+    stage.advance(moveLegs(stage, planner, moved));
   const moveFeet = (stage: Stage): Stage => {
-    const placed = solve(advance(stage, moveRoot(stage, held)), planBody);
+    const placed = solve(stage.advance(moveRoot(stage, held)), planBody);
     return measureWorstGap(placed.gaps) > held ? solve(placed, planFeet) : placed;
   };
   const moveToes = (stage: Stage): Stage =>
-    stage.gaps.isTerrain ? stage : advance(stage, bendToes(stage.analysis));
+    stage.gaps.isTerrain ? stage : stage.advance(bendToes(stage.analysis));
   const improve = (stage: Stage, move: (stage: Stage) => Stage, measure: (stage: Stage) => number): Stage => {
-    if (measure(stage) <= held) return stage;
+    const before = measure(stage);
+    if (before <= held) return stage;
     const next = move(stage);
-    return measure(next) < (1 - MIN_GAIN) * measure(stage) ? next : stage;
+    return measure(next) < (1 - MIN_GAIN) * before ? next : stage;
   };
 
-  const first = { analysis, tracks: [], gaps };
-  let last = advance(first, unfoldToes(analysis));
+  let last = first.advance(unfoldToes(analysis));
   for (let pass = 0; pass < MAX_PASSES; pass++) {
     const next = improve(
       improve(last, moveFeet, (stage) => measureWorstGap(stage.gaps)),
@@ -108,26 +78,36 @@ export function ground(analysis: Analysis, isFlat: boolean): Grounding | undefin
     if (next === last) break;
     last = next;
   }
-  const harms = last === first || isFlat ? [] : findHarms(first.analysis, last.analysis);
+  const harms = last === first || isFlat ? [] : findHarms(first, last);
   if (harms.length > 0) last = first;
-  return { first, last, isOnFloor: measureWorstGap(last.gaps) <= held, harms };
+  return { gapBefore, last, isOnFloor: measureWorstGap(last.gaps) <= held, harms };
 }
 
 /**
  * The codes of the warnings that grounding brings, if it brings as many as it clears. Feet that dangle in a fall look
  * planted, and on the floor they would skate.
  */
-function findHarms(...analyses: [before: Analysis, after: Analysis]): CheckCode[] {
+function findHarms(first: Stage, last: Stage): CheckCode[] {
   const ignore = ALL_CODES.filter((code) => !AT_STAKE.includes(code));
-  const [before, after] = analyses.map((analysis) =>
-    checkClip(analysis.take, { ...analysis.overrides, ignore }, analysis).findings.filter(isFault),
-  );
+  const [after, before] = [last, first].map((stage) => {
+    const { analysis } = stage;
+    const { findings } = checkClip(analysis.take, { ...analysis.overrides, ignore }, analysis);
+    stage.release();
+    return findings.filter(isFault);
+  });
   const missingFrom = (others: readonly Finding[]) => (finding: Finding) =>
     !others.some(({ code, bone }) => code === finding.code && bone === finding.bone);
   const brought = after.filter(missingFrom(before));
   return brought.length < before.filter(missingFrom(after)).length
     ? []
     : [...new Set(brought.map(({ code }) => code))];
+}
+
+function moveLegs({ analysis, gaps }: Stage, planner: typeof planBody, tolerance: number): Track[] {
+  const plan = planner(gaps, tolerance);
+  if (!plan) return [];
+  const { legPlayback, body } = analysis;
+  return placeBones(legPlayback, (window, at) => solveLegs(window, gaps.gait.start + at, body, plan));
 }
 
 /** Lowering the hips alone would leave such a root off the floor. */

@@ -36,10 +36,10 @@ function groundTake(
   if (!result)
     return { label: 'Ground', fingerprint, report: { clip, status: 'no-contacts', ...UNMOVED }, edits: [] };
 
-  const { first, last, isOnFloor, harms } = result;
+  const { gapBefore, last, isOnFloor, harms } = result;
   const synced = afterRepair(analysis, [...last.tracks, ...carryProps(analysis, last.tracks)], options.rules);
   const cm = (legs: number): number => round(legs * analysis.legCm, 2);
-  const [was, now] = [first, last].map((stage) => stage.analysis.paths);
+  const [was, now] = [analysis.paths, last.analysis.paths];
   const balls = SIDES.map((side) => analysis.body.legs[side].ball);
   const isMoved = last.tracks.length > 0;
   const { isTerrain, hasStep } = last.gaps;
@@ -48,7 +48,7 @@ function groundTake(
   const report: GroundReport = {
     clip,
     status: isMoved ? (isOnFloor ? 'grounded' : 'partly-grounded') : unmoved,
-    gapCm: { before: cm(measureWorstGap(first.gaps)), after: cm(measureWorstGap(last.gaps)) },
+    gapCm: { before: cm(gapBefore), after: cm(measureWorstGap(last.gaps)) },
     hipsShiftCm: cm(largestRise([[was.hips, now.hips]])),
     footShiftCm: cm(largestRise(SIDES.map((side) => [was[side].ankle, now[side].ankle]))),
     toes: last.tracks.filter(({ bone }) => balls.includes(bone)).map(({ bone }) => skeleton[bone].name),
