@@ -1,4 +1,4 @@
-import { positionAt, rotationAt } from '../animation/motion.js';
+import { positionAt, rotationAt, type Motion } from '../animation/motion.js';
 import type { Playback } from '../animation/playback.js';
 import { SIDES, type ArmBones, type Body, type Side } from '../humanoid/body.js';
 import * as quat from '../math/quat.js';
@@ -9,15 +9,43 @@ import type { Vec3 } from '../math/vec3.js';
 
 export type Arms = Readonly<Record<Side, Required<Omit<ArmBones, 'clavicle'>>>>;
 
-/** One arm on one frame, in component space. */
-export interface ArmPose {
-  readonly shoulder: Vec3;
-  readonly elbow: Vec3;
-  readonly wrist: Vec3;
-  /** The hand's. */
-  readonly rotation: Quat;
-  /** The way that the hand points, at unit length. */
+/** One arm over some frames, in component space. */
+interface ArmMotion {
+  readonly upper: Motion;
+  readonly lower: Motion;
+  readonly hand: Motion;
+  /** The way that the hand points, in its own space. */
   readonly pointing: Vec3;
+}
+
+/** One arm on one frame, in component space. It reads its motion on demand, since a long take has many frames. */
+export class ArmPose {
+  constructor(
+    private readonly motion: ArmMotion,
+    private readonly frame: number,
+  ) {}
+
+  get shoulder(): Vec3 {
+    return positionAt(this.motion.upper, this.frame);
+  }
+
+  get elbow(): Vec3 {
+    return positionAt(this.motion.lower, this.frame);
+  }
+
+  get wrist(): Vec3 {
+    return positionAt(this.motion.hand, this.frame);
+  }
+
+  /** The hand's. */
+  get rotation(): Quat {
+    return rotationAt(this.motion.hand, this.frame);
+  }
+
+  /** The way that the hand points, at unit length. */
+  get pointing(): Vec3 {
+    return quat.rotate(this.rotation, this.motion.pointing);
+  }
 }
 
 export type ArmPoses = Readonly<Record<Side, ArmPose>>;
@@ -40,21 +68,15 @@ export function findArms({ arms }: Body): Arms | undefined {
 export function traceArms(playback: Playback, { referencePose }: Body, arms: Arms): ArmPoses[] {
   const poses: ArmPoses[] = [];
   for (const [window] of playback.windows()) {
-    const [left, right] = SIDES.map((side) => {
+    const [left, right] = SIDES.map((side): ArmMotion => {
       const { shoulder, elbow, wrist } = arms[side];
       const [upper, lower, hand] = [shoulder, elbow, wrist].map((bone) => window.component(bone));
       const forearm = vec3.subtract(referencePose[wrist].translation, referencePose[elbow].translation);
-      const pointingLocal = quat.rotate(quat.invert(referencePose[wrist].rotation), vec3.normalize(forearm));
-      return (frame: number): ArmPose => ({
-        shoulder: positionAt(upper, frame),
-        elbow: positionAt(lower, frame),
-        wrist: positionAt(hand, frame),
-        rotation: rotationAt(hand, frame),
-        pointing: quat.rotate(rotationAt(hand, frame), pointingLocal),
-      });
+      const pointing = quat.rotate(quat.invert(referencePose[wrist].rotation), vec3.normalize(forearm));
+      return { upper, lower, hand, pointing };
     });
     for (let frame = 0; frame < window.times.length; frame++)
-      poses.push({ left: left(frame), right: right(frame) });
+      poses.push({ left: new ArmPose(left, frame), right: new ArmPose(right, frame) });
   }
   return poses;
 }

@@ -25,6 +25,7 @@ export function isAngle(name: string): boolean {
 /** The clip's exact value where `written` is only that value rounded, so that what was not edited is not re-keyed. */
 export function undoRounding(name: string, written: Value, clip: Value): Value {
   const exact = isAngle(name) ? unwound([written, clip])[1] : clip;
-  const errors = [addValues(written, exact, -1)].flat();
-  return errors.every((error) => Math.abs(error) <= 0.6 * 10 ** -countDecimals(name)) ? exact : written;
+  const error = addValues(written, exact, -1);
+  const largest = typeof error === 'number' ? Math.abs(error) : Math.max(...error.map(Math.abs));
+  return largest <= 0.6 * 10 ** -countDecimals(name) ? exact : written;
 }
