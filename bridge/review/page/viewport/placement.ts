@@ -6,10 +6,10 @@ import type { Vec3 } from '../../../../core/math/vec3.js';
 import { timeToSample } from '../analysis/clock.js';
 import type { DrawnTake } from '../app/state.js';
 
-/** The camera follows the hips' mean over this long on each side, so that it does not sway with every step. */
-const STEADY_SECONDS = 0.5;
-/** The camera follows hips that range over more than this many leg lengths. */
-const TRAVEL_LEGS = 0.8;
+/** The camera follows the hips' mean over this long on each side, so that it does not sway with every step. A fall stops short. */
+const STEADY_SECONDS = { level: 0.5, height: 0.1 };
+/** The camera follows hips that range over more than this many leg lengths. A jump or a crouch stays under `height`. */
+const TRAVEL_LEGS = { level: 0.8, height: 2 };
 const FRAMES_FITTED = 24;
 
 /** How a take stands on the stage, whose space is in metres, with Y up, the floor at 0 and the body facing +Z. */
@@ -20,7 +20,7 @@ export class Placement {
   readonly bounds: Box3;
   /** The leg's length or the like, which markers are sized by. */
   readonly size: number;
-  /** Running sums of the hips' positions on the floor, for a body that travels. */
+  /** Running sums of the point under the hips that the camera follows, for a body that travels. */
   private readonly sums?: Vector3[];
   private readonly centre = new Vector3();
 
@@ -37,12 +37,15 @@ export class Placement {
         .set(...rig.left, 0, ...rig.up, -rig.floor, ...rig.forward, 0, 0, 0, 0, 1)
         .premultiply(new Matrix4().makeScale(metres, metres, metres));
 
-    const hips = (metrics.paths?.hips ?? []).map((point) => this.place(point).setY(0));
-    const range = new Box3().setFromPoints(hips);
     const legLength = rig.body && rig.body.legLength * metres;
+    const hips = toGround(
+      (metrics.paths?.hips ?? []).map((point) => this.place(point)),
+      legLength ?? 0,
+    );
+    const range = new Box3().setFromPoints(hips);
     if (original && !original.sums) this.centre.copy(original.centre);
     else range.getCenter(this.centre);
-    if (legLength && range.getSize(new Vector3()).length() > TRAVEL_LEGS * legLength) {
+    if (legLength && range.getSize(new Vector3()).length() > TRAVEL_LEGS.level * legLength) {
       const sum = new Vector3();
       this.sums = [new Vector3(), ...hips.map((point) => sum.add(point).clone())];
     }
@@ -70,20 +73,26 @@ export class Placement {
     return this.place(vector).sub(this.place(vec3.ZERO));
   }
 
-  /** The point of the floor that the camera follows. */
+  /** The point that the camera follows. It is on the floor, unless the body climbs or falls far. */
   anchorAt(time: number): Vector3 {
     const { sums } = this;
     if (!sums) return this.centre.clone();
     const { metrics } = this.drawn;
     const [sample, last] = [timeToSample(metrics, time), sums.length - 2];
-    const meanAt = (at: number): Vector3 => {
-      const reach = Math.min(Math.round(STEADY_SECONDS * metrics.grid.rate), at, last - at);
+    const meanAt = (at: number, seconds: number): Vector3 => {
+      const reach = Math.min(Math.round(seconds * metrics.grid.rate), at, last - at);
       return sums[at + reach + 1]
         .clone()
         .sub(sums[at - reach])
         .divideScalar(2 * reach + 1);
     };
-    return meanAt(Math.floor(sample)).lerp(meanAt(Math.min(Math.floor(sample) + 1, last)), sample % 1);
+    const [level, height] = [STEADY_SECONDS.level, STEADY_SECONDS.height].map((seconds) =>
+      meanAt(Math.floor(sample), seconds).lerp(
+        meanAt(Math.min(Math.floor(sample) + 1, last), seconds),
+        sample % 1,
+      ),
+    );
+    return level.setY(height.y);
   }
 
   private measureBounds(): Box3 {
@@ -119,4 +128,11 @@ export class Placement {
       ? bounds
       : new Box3(new Vector3(-0.5, 0, -0.5), new Vector3(0.5, 1, 0.5));
   }
+}
+
+/** Moves each position of the hips down to the floor, or by a leg's length where they climb or fall far. */
+function toGround(hips: Vector3[], legLength: number): Vector3[] {
+  const { min, max } = new Box3().setFromPoints(hips);
+  const climbs = max.y - min.y > TRAVEL_LEGS.height * legLength;
+  return hips.map((point) => point.setY(climbs ? point.y - legLength : 0));
 }

@@ -94,7 +94,8 @@ export class Stage {
     camera.updateProjectionMatrix();
   }
 
-  slideTo({ x, z }: Vector3): void {
+  slideTo({ x, y, z }: Vector3): void {
+    this.floor.position.y = -y;
     this.uniforms.travel.value.set(x % this.cell, z % this.cell);
   }
 }
