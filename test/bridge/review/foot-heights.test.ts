@@ -37,3 +37,10 @@ test('where the game puts a raised root back on the floor, a sunken foot is plot
   expect(measured.value).toBeCloseTo(10, 0);
   expect(metrics.heights.left[frames.worst]).toBeCloseTo(-measured.value, 1);
 });
+
+test('a root that dips far while the feet stay on the floor does not take the floor along', () => {
+  const root = (time) => ({ translation: [0, -0.5 * dip(time), 0] });
+  const pelvis = (time) => ({ translation: [0, sinking(0).translation[1] + 0.5 * dip(time), 0] });
+  const { heights } = measureTake(reviewed(standing(2, { root, pelvis }))).metrics;
+  expect(heights.left[30]).toBeCloseTo(heights.left[0], 1);
+});

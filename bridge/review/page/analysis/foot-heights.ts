@@ -1,7 +1,7 @@
 import type { Analysis } from '../../../../core/analysis/analysis.js';
 import { ownSteps } from '../../../../core/analysis/contacts/gait.js';
-import { tracePaths } from '../../../../core/analysis/contacts/paths.js';
-import { floorHeights } from '../../../../core/analysis/floor.js';
+import { tracePaths, type Paths } from '../../../../core/analysis/contacts/paths.js';
+import { floorHeights, lowestSole } from '../../../../core/analysis/floor.js';
 import { traceRoot } from '../../../../core/analysis/root.js';
 import type { Numbers } from '../../../../core/animation/clip.js';
 import { createClipContext } from '../../../../core/checks/context.js';
@@ -35,7 +35,7 @@ export function measureHeights(analysis: Analysis, findings: readonly Finding[])
   const { playback, body, floor, legCm, take } = analysis;
   const paths = tracePaths(playback, body);
   const floors = floorHeights(floor, paths);
-  const rises = measureRootRise(analysis);
+  const rises = measureRootRise(analysis, paths);
   const found = findings.filter(({ code }) => code in LEVEL_OF_CODE);
   const levelAt = found.length > 0 ? traceLevels(analysis) : undefined;
   const [heights, tips]: Series[] = [{}, {}];
@@ -61,11 +61,16 @@ export function measureHeights(analysis: Analysis, findings: readonly Finding[])
   return { heights, tips };
 }
 
-/** In leg lengths above the floor, on each frame. Only a root that climbs or drops far takes the floor along. */
-function measureRootRise({ playback, body, floor }: Analysis): Float64Array {
+/** In leg lengths above the floor, on each frame. Only a root that climbs or drops far, as the feet do, takes the floor along. */
+function measureRootRise({ playback, body, floor }: Analysis, paths: Paths): Float64Array {
   const rises = traceRoot(playback, body)?.path[1].map((height) => height - floor.height);
-  const [low, high] = rises ? minMax(rises) : [0, 0];
-  return high - low > AIRBORNE ? rises! : new Float64Array(playback.times.length);
+  const goesFar = (heights: Float64Array): boolean => {
+    const [low, high] = minMax(heights);
+    return high - low > AIRBORNE;
+  };
+  return rises && goesFar(rises) && goesFar(lowestSole(paths))
+    ? rises
+    : new Float64Array(playback.times.length);
 }
 
 /** By time, the lowest or the highest level that the check lets a foot stand on, in leg lengths above the floor. */
