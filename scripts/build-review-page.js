@@ -35,9 +35,5 @@ export async function buildReviewPage() {
   const embedded = files.map(({ path, contents }) => [basename(path), gzipSync(contents).toString('base64')]);
   mkdirSync(GENERATED, { recursive: true });
   writeFileSync(`${GENERATED}/page.js`, `export default ${JSON.stringify(Object.fromEntries(embedded))};\n`);
-  writeFileSync(
-    `${GENERATED}/page.d.ts`,
-    'declare const files: Record<string, string>;\nexport default files;\n',
-  );
   return Object.keys(metafile.inputs);
 }
