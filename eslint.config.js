@@ -82,6 +82,7 @@ export default typescript.config(
     },
   },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   CORE_LAYERS.map(coreLayer),
   BRIDGE_LAYERS.slice(0, -1).flatMap(bridgeLayer),
 );
