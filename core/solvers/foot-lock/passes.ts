@@ -5,11 +5,10 @@ import { replacing } from '../../animation/transaction.js';
 import { SIDES } from '../../humanoid/body.js';
 import { minMax } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
-import { placeBones } from '../place-bones.js';
 import { planFeet, planLock, type FeetPlan, type LockPlan, type PlanOptions, type Rises } from './plan.js';
 import { MAX_DROP } from './reach.js';
 import { measurePlantError } from './slip.js';
-import { solveLegs } from './solve.js';
+import { placeLegs } from './solve.js';
 
 export interface LockSettings {
   readonly stretch: boolean;
@@ -107,9 +106,7 @@ function planLegs({ analysis, gait, feet, options }: Pass, minGain: number): Loc
 /** The pass's tracks and the analysis of their result, or undefined if they gain too little. */
 function solvePass(pass: Pass, plan: LockPlan, minGain: number): Solved | undefined {
   const { analysis, gait } = pass;
-  const solved = placeBones(analysis.legPlayback, (window, firstFrame) =>
-    solveLegs(window, gait.start + firstFrame, analysis.body, plan),
-  );
+  const solved = placeLegs(analysis, gait, plan);
   const after = analysis.after(replacing(solved));
   return minGain === 0 || measureGain(pass, after) >= minGain ? { solved, after } : undefined;
 }

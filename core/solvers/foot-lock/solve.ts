@@ -1,3 +1,6 @@
+import type { Analysis } from '../../analysis/analysis.js';
+import type { Gait } from '../../analysis/contacts/gait.js';
+import type { Track } from '../../animation/clip.js';
 import { moveAlong, positionAt, rotationAt, STRIDE, type Motion } from '../../animation/motion.js';
 import type { Playback } from '../../animation/playback.js';
 import { SIDES, type Body, type Side } from '../../humanoid/body.js';
@@ -5,13 +8,18 @@ import * as quat from '../../math/quat.js';
 import * as vec3 from '../../math/vec3.js';
 import { inComponentSpace, pointAt } from '../../analysis/contacts/paths.js';
 import { kneeFacing } from '../../humanoid/knee.js';
-import { place, type Placements } from '../place-bones.js';
+import { place, placeBones, type Placements } from '../place-bones.js';
 import { solveTwoBone } from '../two-bone.js';
 import { aimLeg } from './locked-knee.js';
 import type { LockPlan } from './plan.js';
 
+/** The tracks that carry out a plan, which is on the gait's timeline. */
+export function placeLegs({ legPlayback, body }: Analysis, { start }: Gait, plan: LockPlan): Track[] {
+  return placeBones(legPlayback, (window, firstFrame) => solveLegs(window, start + firstFrame, body, plan));
+}
+
 /** The pelvis and the legs as planned, for a playback whose first frame is at `start` on the plan's timeline. */
-export function solveLegs(playback: Playback, start: number, body: Body, plan: LockPlan): Placements {
+function solveLegs(playback: Playback, start: number, body: Body, plan: LockPlan): Placements {
   const lowered = playback.component(body.hips).slice();
   const first = Math.max(-start, 0);
   moveAlong(

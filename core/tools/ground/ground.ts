@@ -8,7 +8,7 @@ import { ALL_CODES } from '../../checks/codes.js';
 import { SIDES } from '../../humanoid/body.js';
 import { lesser, minMax, subtract } from '../../math/series.js';
 import * as vec3 from '../../math/vec3.js';
-import { solveLegs } from '../../solvers/foot-lock/solve.js';
+import { placeLegs } from '../../solvers/foot-lock/solve.js';
 import { placeBones } from '../../solvers/place-bones.js';
 import { bendToes, unfoldToes } from '../../solvers/toes.js';
 import { findUsualGap, measureWorstGap, planBody, planFeet } from './plan.js';
@@ -105,9 +105,7 @@ function findHarms(first: Stage, last: Stage): CheckCode[] {
 
 function moveLegs({ analysis, gaps }: Stage, planner: typeof planBody, tolerance: number): Track[] {
   const plan = planner(gaps, tolerance);
-  if (!plan) return [];
-  const { legPlayback, body } = analysis;
-  return placeBones(legPlayback, (window, at) => solveLegs(window, gaps.gait.start + at, body, plan));
+  return plan ? placeLegs(analysis, gaps.gait, plan) : [];
 }
 
 /** Lowering the hips alone would leave such a root off the floor. */
