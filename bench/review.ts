@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { runnerGlb } from '../bridge/demo/runner.js';
-import { packageRoot } from '../bridge/package.js';
 import { median } from '../core/math/scalar.js';
 import { launch, NO_BROWSER, openPage, settled } from '../test/bridge/review/browser.js';
 import { startReview } from '../test/bridge/review/programs.js';
+import { PROGRAM } from './process.js';
 import type { Row } from './row.js';
 
 const TAKES = 1000;
@@ -20,7 +20,7 @@ export async function run(): Promise<Row[]> {
   for (let take = 0; take < TAKES; take++) writeFileSync(join(scratch, `run_${take}.glb`), runner);
   const browser = await launch();
   const start = performance.now();
-  const review = await startReview(join(packageRoot(), 'dist', 'takeforge.cjs'), scratch, {
+  const review = await startReview(PROGRAM, scratch, {
     TAKEFORGE_HOME: join(scratch, '.home'),
   });
   try {

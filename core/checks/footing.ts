@@ -14,13 +14,15 @@ const OFF_FLOOR = 0.05;
 export const AIRBORNE = 0.4;
 
 /** The clip with its floor where its feet stand. One that floats or sinks as a whole has contacts only there. */
-export const onStandingLevel = oncePerClip((analysis) => {
+export const onStandingLevel = (analysis: Analysis): Analysis => analysis.view(stateStandingLevel);
+
+function stateStandingLevel(analysis: Analysis): Analysis {
   const { floor, body, take } = analysis;
   if (Math.abs(floor.standingHeight - floor.height) <= OFF_FLOOR) return analysis;
   return analysis.stating({
     floor: (body.ground + floor.standingHeight * body.legLength) * take.space.cmPerUnit,
   });
-});
+}
 
 /** Far from the ground a still foot may just be hanging, so it takes a flat foot or a stride to show that it stands. */
 export function standsOrSteps({ planted }: Gait): boolean {
@@ -42,20 +44,18 @@ export function takesFloorAlong({ analysis: { rootPath }, take }: ClipContext, l
 }
 
 /** The clip as Foot Lock would leave it. A finding names that repair only if it has been seen to work. */
-export const afterFootLock = oncePerClip(lock);
+export const afterFootLock = (analysis: Analysis): Analysis => analysis.view(lock);
 
 /** Thresholds with which Foot Lock also takes a dragged foot for a planted one. */
 export const FIRM_LOCK = { contactSpeed: 1, contactSureSpeed: 0.9 };
 
-export const afterFirmLock = oncePerClip((analysis) => {
+export const afterFirmLock = (analysis: Analysis): Analysis => analysis.view(lockFirmly);
+
+function lockFirmly(analysis: Analysis): Analysis {
   const firm = analysis.stating({ thresholds: { ...analysis.overrides.thresholds, ...FIRM_LOCK } });
   return lock(firm).stating({ thresholds: analysis.overrides.thresholds });
-});
+}
 
 function lock(analysis: Analysis): Analysis {
   return lockUntilStill(analysis, { stretch: false }).last.analysis;
-}
-
-function oncePerClip(derive: (analysis: Analysis) => Analysis): (analysis: Analysis) => Analysis {
-  return (analysis) => analysis.view(derive);
 }

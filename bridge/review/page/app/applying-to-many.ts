@@ -1,3 +1,4 @@
+import { groupBy } from '../../../../core/group-by.js';
 import { counted } from '../../../../core/words.js';
 import type { ReviewApplyRequest } from '../../../../schemas/generated/review-apply-request.js';
 import type { Forecast } from '../../shared/messages.js';
@@ -69,8 +70,7 @@ export function stopApplying(): void {
 }
 
 function toRequests(rows: readonly Row[], call: ToolCall): [ReviewApplyRequest, Row[]][] {
-  const bySource = new Map<string, Row[]>();
-  for (const row of rows) bySource.set(row.source.id, [...(bySource.get(row.source.id) ?? []), row]);
+  const bySource = groupBy(rows, ({ source }) => source.id);
   return [...bySource].map(([source, own]) => [
     { ...call, source, fingerprint: own[0].source.fingerprint, takes: own.map(({ take }) => take) },
     own,
